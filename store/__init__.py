@@ -1,0 +1,1 @@
+"""SQLite: the data folder, the schema, the journal and the queries. All SQL lives here."""

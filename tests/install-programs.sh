@@ -1,0 +1,18 @@
+#!/bin/sh
+# Installs the system programs that some tests need, where that takes no password.
+# Tests whose program is still missing are skipped by name; in CI they fail.
+set -eu
+
+missing=""
+need() { command -v "$1" >/dev/null || missing="$missing $2"; }
+need git git
+need bwrap bubblewrap
+[ -n "$missing" ] || exit 0
+
+if [ "$(id -u)" = 0 ]; then as_root=""; else as_root="sudo -n"; fi
+if command -v apt-get >/dev/null && $as_root true 2>/dev/null; then
+    $as_root apt-get update -qq
+    $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends $missing
+else
+    echo "Not installed, so their tests will be skipped:$missing"
+fi
