@@ -1,0 +1,81 @@
+"""Opens a model, and keeps asking it through rate limits, outages and hangs."""
+
+import math
+import os
+import random
+from collections.abc import AsyncGenerator, Callable, Sequence
+from contextlib import aclosing, asynccontextmanager
+from urllib.parse import urlsplit
+
+import trio
+from attrs import evolve, frozen
+
+from .conversation import Api, Endpoint, Message, ModelError, Reply, Tool, Unavailable
+
+FIRST_PAUSE_S = 0.5
+LONGEST_PAUSE_S = 30
+
+
+@frozen
+class Model:
+    _api: Api
+
+    async def reply(
+        self,
+        system: str,
+        messages: Sequence[Message],
+        tools: Sequence[Tool] = (),
+        *,
+        max_tokens: int,
+        deadline: float = math.inf,
+        attempt_s: float = 300,
+        on_retry: Callable[[str], object] = lambda reason: None,
+    ) -> Reply:
+        """The model's next turn.
+
+        An attempt that takes over `attempt_s` counts as a hang. `ModelError` is raised at once if
+        the API refuses the request itself, and otherwise at `deadline`, which is on trio's clock.
+        """
+        pause_s, reason = FIRST_PAUSE_S, "no answer"
+        with trio.move_on_at(deadline):
+            while True:
+                started = trio.current_time()
+                try:
+                    with trio.move_on_after(attempt_s):
+                        reply = await self._api.ask(system, messages, tools, max_tokens)
+                        return evolve(reply, seconds=trio.current_time() - started)
+                    raise Unavailable(f"no answer in {attempt_s:g} s")
+                except Unavailable as error:
+                    reason = str(error)
+                    on_retry(reason)
+                    # Jitter keeps parallel callers from coming back in step.
+                    await trio.sleep(max(error.retry_after_s, pause_s * random.uniform(0.5, 1)))
+                    pause_s = min(pause_s * 2, LONGEST_PAUSE_S)
+        raise ModelError(f"the model was still unavailable when time ran out ({reason})")
+
+
+@asynccontextmanager
+async def open_model(endpoint: Endpoint) -> AsyncGenerator[Model]:
+    """Raises `ModelError` if the SDK or the key is missing. Opening makes no request."""
+    async with aclosing(_connect(endpoint)) as api:
+        yield Model(api)
+
+
+def _connect(endpoint: Endpoint) -> Api:
+    if endpoint.base_url and urlsplit(endpoint.base_url).scheme not in ("http", "https"):
+        raise ModelError(f"base_url must start with http:// or https://, not {endpoint.base_url!r}")
+    variable = f"{endpoint.api.upper()}_API_KEY"
+    key = os.environ.get(variable)
+    if not key and not endpoint.base_url:
+        raise ModelError(f"set {variable}, or give the base_url of a server that needs no key")
+    try:
+        if endpoint.api == "anthropic":
+            from .anthropic_api import AnthropicApi as Client
+        else:
+            from .openai_api import OpenAiApi as Client
+    except ModuleNotFoundError as error:
+        raise ModelError(
+            f"the {error.name} package is missing; in the project's folder, "
+            "run: pip install '.[models]'"
+        ) from None
+    return Client(endpoint, key or "none")

@@ -1,0 +1,102 @@
+import socket
+import sys
+
+import pytest
+import trio
+
+from anthill.actors.models import Endpoint, ModelError, Prompt, Tool, ToolResult, Usage, open_model
+from tests.scripted_model import APIS, Fail, Hang, Say, ScriptedModel, call, in_order
+
+pytestmark = pytest.mark.parametrize("api", APIS)
+ADD = Tool("add", "Add numbers.", {"type": "object", "properties": {"a": {"type": "integer"}}})
+
+
+@pytest.fixture(autouse=True)
+def short_pauses(monkeypatch):
+    monkeypatch.setattr("anthill.actors.models.model.FIRST_PAUSE_S", 0.01)
+
+
+async def ask(endpoint, patience_s=30, **options):
+    async with open_model(endpoint) as model:
+        deadline = trio.current_time() + patience_s
+        return await model.reply(
+            "Be terse.", [Prompt("Hi")], max_tokens=50, deadline=deadline, **options
+        )
+
+
+async def test_tool_calls_and_their_results_make_a_round_trip(api):
+    both = Say("Adding.", calls=(("add", {"a": 1}), ("add", {"a": 2})))
+    with ScriptedModel(in_order(both, Say("3"))) as server:
+        async with open_model(server.endpoint(api)) as model:
+            first = await model.reply("Be terse.", [Prompt("1+2?")], [ADD], max_tokens=50)
+            results = [ToolResult(each.id, str(each.arguments["a"])) for each in first.calls]
+            conversation = [Prompt("1+2?"), first, *results]
+            second = await model.reply("Be terse.", conversation, [ADD], max_tokens=50)
+    sent = server.requests[-1]
+    assert (first.text, second.text, second.calls) == ("Adding.", "3", ())
+    assert (sent.system, sent.prompts, sent.results) == ("Be terse.", ["1+2?"], ["1", "2"])
+    assert (sent.tools, sent.max_tokens, sent.turn) == (["add"], 50, 1)
+
+
+@pytest.mark.parametrize("usage", [Usage(1000, 7, cached_tokens=900), None])
+async def test_usage_means_the_same_on_both_apis_and_is_never_guessed(api, usage):
+    with ScriptedModel(in_order(Say("Hi", usage=usage))) as server:
+        assert (await ask(server.endpoint(api))).usage == usage
+
+
+async def test_arguments_that_are_no_object_are_marked(api):
+    with ScriptedModel(in_order(Say(calls=(("add", '{"a": '),), cut_short=True))) as server:
+        reply = await ask(server.endpoint(api))
+    assert (reply.calls[0].arguments, reply.cut_short) == (None, True)
+
+
+async def test_rate_limits_outages_hangs_and_garbage_are_retried(api):
+    reasons = []
+    script = in_order(Fail(429), Fail(500), Hang(), b"<html>", b"{}", call("add", a=1))
+    with ScriptedModel(script) as server:
+        reply = await ask(server.endpoint(api), attempt_s=1, on_retry=reasons.append)
+    assert reply.calls[0].arguments == {"a": 1}
+    assert {"HTTP 429", "HTTP 500", "no answe", "the answ"} == {reason[:8] for reason in reasons}
+    assert reply.seconds < 1
+
+
+async def test_retry_after_is_honoured_until_the_deadline(api):
+    script = in_order(Fail(429, retry_after=60))
+    with ScriptedModel(script) as server, pytest.raises(ModelError, match=r"ran out.*429"):
+        await ask(server.endpoint(api), patience_s=1)
+    assert len(server.requests) == 1
+
+
+async def test_a_refused_request_is_not_retried(api):
+    with ScriptedModel(in_order(Fail(401))) as server, pytest.raises(ModelError, match="HTTP 401"):
+        await ask(server.endpoint(api))
+    assert len(server.requests) == 1
+
+
+async def test_a_server_that_is_down_is_named(api):
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        url = f"http://127.0.0.1:{deaf.getsockname()[1]}"
+        with pytest.raises(ModelError, match=f"cannot reach {url}"):
+            await ask(Endpoint(api, "any", url), patience_s=1)
+
+
+async def test_the_key_comes_from_the_usual_variable(api, monkeypatch):
+    monkeypatch.setenv(f"{api.upper()}_API_KEY", "made-up-key")
+    with ScriptedModel(in_order()) as server:
+        await ask(server.endpoint(api))
+    assert "made-up-key" in str(server.requests[0].headers)
+
+
+async def test_a_missing_key_is_named(api, monkeypatch):
+    monkeypatch.delenv(f"{api.upper()}_API_KEY", raising=False)
+    with pytest.raises(ModelError, match=f"set {api.upper()}_API_KEY"):
+        async with open_model(Endpoint(api, "any")):
+            pass
+
+
+async def test_a_missing_sdk_names_the_extra(api, monkeypatch):
+    monkeypatch.setitem(sys.modules, api, None)
+    monkeypatch.delitem(sys.modules, f"anthill.actors.models.{api}_api", raising=False)
+    with ScriptedModel(in_order()) as server, pytest.raises(ModelError, match=r"\[models\]"):
+        await ask(server.endpoint(api))
