@@ -1,0 +1,185 @@
+"""Folders as values, which is how files enter and leave a sandbox."""
+
+import io
+import os
+import stat
+import tarfile
+import time
+from collections.abc import Collection, Generator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import BinaryIO, Literal
+
+from attrs import Factory, define, field, frozen
+
+MOST_ENTRIES = 50_000
+MOST_DEPTH = 100
+MOST_LINK_STEPS = 300
+_PAGE_BYTES = 4096
+
+
+class CopyFailed(Exception):
+    """A folder could not be copied whole. The message says why."""
+
+
+@frozen
+class Entry:
+    data: bytes = field(default=b"", repr=False)  # a link's is its target
+    mode: int = 0o644
+    kind: Literal["file", "folder", "link"] = "file"
+
+
+Files = dict[str, Entry]  # by relative path
+FOLDER = Entry(mode=0o755, kind="folder")
+
+
+def tmpfs_bytes(files: Files) -> int:
+    """The most room that these files take in a tmpfs."""
+    return sum(len(entry.data) + _PAGE_BYTES for entry in files.values())
+
+
+def read_folder(path: Path, most_mb: int = 1024, skip: Collection[str] = ()) -> Files:
+    """A folder of the host, less entries named in `skip`. Raises `CopyFailed`.
+
+    Links are kept as links and never followed, so one that leads out of the folder is an error.
+    """
+    try:
+        with closing_fd(os.open(path, os.O_PATH | os.O_DIRECTORY)) as fd:
+            files, left_out = _Copy(str(path.resolve()), most_mb, skip).of(fd)
+    except OSError as error:
+        raise CopyFailed(f"{path}: {error.strerror}") from None
+    except CopyFailed as error:
+        raise CopyFailed(f"{path}: {error}") from None
+    if left_out:
+        raise CopyFailed(f"{path}: {left_out[0]}; put a plain file in its place, or remove it")
+    return files
+
+
+def read_workspace(fd: int, mounted_at: str, most_mb: int) -> tuple[Files, list[str]]:
+    """The files of an untrusted folder, and a line for each thing that had to be left out."""
+    return _Copy(mounted_at, most_mb, unlocks=True).of(fd)
+
+
+def write_folder(path: Path, files: Files) -> None:
+    for name, entry in files.items():
+        target = path / name
+        target.parent.mkdir(parents=True, exist_ok=True)
+        if entry.kind == "folder":
+            target.mkdir(exist_ok=True)
+        elif entry.kind == "link":
+            target.symlink_to(os.fsdecode(entry.data))
+        else:
+            target.write_bytes(entry.data)
+            target.chmod(entry.mode)
+
+
+def write_tar(archive: BinaryIO, folders: dict[str, Files]) -> None:
+    kinds = {"file": tarfile.REGTYPE, "folder": tarfile.DIRTYPE, "link": tarfile.SYMTYPE}
+    now = int(time.time())
+    with tarfile.open(fileobj=archive, mode="w", format=tarfile.GNU_FORMAT) as tar:
+        for folder, files in folders.items():
+            for name, entry in {".": FOLDER, **files}.items():
+                member = tarfile.TarInfo(f"{folder}/{name}")
+                member.type, member.mode, member.mtime = kinds[entry.kind], entry.mode, now
+                if entry.kind == "link":
+                    member.linkname = os.fsdecode(entry.data)
+                else:
+                    member.size = len(entry.data)
+                tar.addfile(member, io.BytesIO(entry.data))
+
+
+@contextmanager
+def closing_fd(fd: int) -> Generator[int]:
+    try:
+        yield fd
+    finally:
+        os.close(fd)
+
+
+@define
+class _Copy:
+    """Walks by descriptor, so that no link is followed even if the folder changes meanwhile."""
+
+    location: str
+    most_mb: int
+    skip: Collection[str] = ()
+    unlocks: bool = False  # whether to read what its owner has made unreadable
+    files: Files = Factory(dict[str, Entry])
+    left_out: list[str] = Factory(list[str])
+    size: int = 0
+
+    def of(self, fd: int) -> tuple[Files, list[str]]:
+        self._visit(fd, "")
+        leaving = [name for name in self.files if self._leads_out(name)]
+        for name in leaving:
+            del self.files[name]
+            self.left_out.append(f"{name} is a link that leads out of the folder")
+        return self.files, self.left_out
+
+    def _visit(self, fd: int, name: str) -> None:
+        if len(self.files) + len(self.left_out) > MOST_ENTRIES or name.count("/") > MOST_DEPTH:
+            raise CopyFailed(f"there are over {MOST_ENTRIES:,} files, or {MOST_DEPTH} levels")
+        try:
+            found = os.fstat(fd)
+            if stat.S_ISDIR(found.st_mode):
+                self._folder(fd, name, found)
+            elif stat.S_ISREG(found.st_mode):
+                self._file(fd, name, found)
+            elif stat.S_ISLNK(found.st_mode):
+                self._link(fd, name)
+            else:
+                self.left_out.append(f"{name} is a pipe, a socket or a device")
+        except OSError as error:
+            raise CopyFailed(f"{name or '.'}: {error.strerror}") from None
+
+    def _folder(self, fd: int, name: str, found: os.stat_result) -> None:
+        if name:
+            self.files[name] = FOLDER
+        with self._readable(fd, found, 0o500) as path:
+            for child in sorted({each.name for each in path.iterdir()}.difference(self.skip)):
+                with closing_fd(os.open(child, os.O_PATH | os.O_NOFOLLOW, dir_fd=fd)) as inner:
+                    self._visit(inner, f"{name}/{child}" if name else child)
+
+    def _file(self, fd: int, name: str, found: os.stat_result) -> None:
+        self.size += found.st_size  # the apparent size, as a sparse file takes no room until copied
+        if self.size > self.most_mb << 20:
+            raise CopyFailed(f"with {name}, the files come to over {self.most_mb} MB")
+        with self._readable(fd, found, 0o400) as path, path.open("rb") as file:
+            mode = 0o755 if found.st_mode & stat.S_IXUSR else 0o644
+            self.files[name] = Entry(file.read(found.st_size), mode)
+
+    def _link(self, fd: int, name: str) -> None:
+        target = os.readlink("", dir_fd=fd)
+        if target.startswith(f"{self.location}/"):  # made relative, it holds in a copy too
+            target = "../" * name.count("/") + "." + target.removeprefix(self.location)
+        self.files[name] = Entry(os.fsencode(target), kind="link")
+
+    @contextmanager
+    def _readable(self, fd: int, found: os.stat_result, needed: int) -> Generator[Path]:
+        path = Path(f"/proc/self/fd/{fd}")
+        with ExitStack() as afterwards:
+            if self.unlocks and found.st_mode & needed != needed:
+                path.chmod(found.st_mode | needed)
+                afterwards.callback(path.chmod, found.st_mode)
+            yield path
+
+    def _leads_out(self, name: str) -> bool:
+        """Resolves as the kernel would, since `..` after a link is not what it seems."""
+        reached: list[str] = []
+        ahead = name.split("/")
+        for _ in range(MOST_LINK_STEPS):
+            if not ahead:
+                return False
+            part = ahead.pop(0)
+            entry = self.files.get("/".join([*reached, part]))
+            if entry and entry.kind == "link":
+                if entry.data.startswith(b"/"):
+                    return True
+                ahead[:0] = os.fsdecode(entry.data).split("/")
+            elif part == "..":
+                if not reached:
+                    return True
+                reached.pop()
+            elif part not in ("", "."):
+                reached.append(part)
+        return True

@@ -1,0 +1,191 @@
+"""What a sandbox can see and do, as a bubblewrap command line.
+
+There are two stages. The outer one only makes a tmpfs of the right size and unpacks the files into
+it. The inner one is the sandbox, and sees parts of that tmpfs as its workspace, /tmp, /dev/shm and
+read-only folders. So one limit covers them all, and no folder of the host is bound but the system.
+"""
+
+import os
+import platform
+import shutil
+import subprocess
+import sys
+from collections.abc import Mapping
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Annotated, BinaryIO
+
+from attrs import frozen
+from msgspec import Meta
+
+from .files import Entry, Files, tmpfs_bytes, write_tar
+from .syscalls import MACHINES, seccomp_filter
+
+WORKSPACE = "/workspace"
+_STAGE = "/dev/shm"  # where the outer stage mounts the tmpfs
+_NOBODY = 65534
+_PATH = "/usr/local/bin:/usr/bin:/bin:/usr/local/sbin:/usr/sbin:/sbin"
+_ENVIRONMENT = {"PATH": f"{_PATH}:/tools", "HOME": "/tmp", "USER": "guest", "LANG": "C.UTF-8"}
+_SYSTEM = ("usr", "bin", "sbin", "lib", "lib32", "lib64")
+_HOST_ETC = ("alternatives", "ld.so.cache", "fonts", "mime.types")
+_HOST_SECRETS = ("/usr/etc", "/usr/local/etc", "/usr/src", "/usr/local/src")
+_OWN_ETC = {
+    "passwd": Entry(b"guest:x:1000:1000::/tmp:/bin/bash\n"),
+    "group": Entry(b"guest:x:1000:\n"),
+    "hosts": Entry(b"127.0.0.1 localhost sandbox\n"),
+}
+_SUPERVISOR = {"supervisor.py": Entry((Path(__file__).parent / "data/supervisor.py").read_bytes())}
+# If the machine itself runs out of memory, the sandbox is the first to go.
+_UNPACK = f'echo 1000 >/proc/self/oom_score_adj && tar -xf - -C {_STAGE} && exec "$@" </dev/null'
+
+
+class CannotConfine(Exception):
+    """No sandbox could be made. The message says how to mend that."""
+
+
+@frozen
+class Limits:
+    memory_mb: Annotated[int, Meta(ge=32, le=1 << 20)] = 2048  # of all processes together
+    disk_mb: Annotated[int, Meta(ge=1, le=1 << 20)] = 256  # workspace, /tmp and /dev/shm together
+    processes: Annotated[int, Meta(ge=8, le=4096)] = 128  # threads count too
+    output_kb: Annotated[int, Meta(ge=1, le=1 << 20)] = 1024  # of each stream of a `run`
+
+
+@frozen
+class Walls:
+    limits: Limits
+    workspace: Files
+    read_only: Mapping[str, Files]
+    env: Mapping[str, str]
+    image: Path | None
+    door: bool
+
+    def launch(self, control_fd: int) -> subprocess.Popen[bytes]:
+        """Start the sandbox. Call this on a thread that lasts: the sandbox dies with it."""
+        bwrap = _find_bwrap()
+        # Started by root, a sandbox would stay root to the host, and escape the process limit.
+        user = _NOBODY if os.geteuid() == 0 else None
+        with ExitStack() as stack:
+            archive, seccomp = _memory_file(stack), _memory_file(stack)
+            write_tar(archive, self._staged())
+            seccomp.write(seccomp_filter(platform.machine()))
+            archive.seek(0)
+            seccomp.seek(0)
+            command = [bwrap, *self._outer(), bwrap, *self._inner(seccomp.fileno(), control_fd)]
+            try:
+                return subprocess.Popen(
+                    command,
+                    bufsize=0,
+                    stdin=archive,
+                    stdout=subprocess.DEVNULL,
+                    stderr=subprocess.PIPE,
+                    pass_fds=[control_fd, seccomp.fileno()],
+                    env={},  # --clearenv alone would leave the host's in /proc
+                    cwd="/",
+                    user=user,
+                    group=user,
+                    extra_groups=[] if user else None,
+                    start_new_session=True,
+                )
+            except OSError as error:
+                raise explain(f"{bwrap}: {error.strerror}") from None
+
+    def _mounts(self) -> dict[str, Files]:
+        return {"/run/sandbox": _SUPERVISOR, **self.read_only}
+
+    def _staged(self) -> dict[str, Files]:
+        read_only = {str(index): files for index, files in enumerate(self._mounts().values())}
+        return {"workspace": self.workspace, "tmp": {}, "shm": {}, "etc": _OWN_ETC, **read_only}
+
+    def _outer(self) -> list[str]:
+        size = (self.limits.disk_mb << 20) + sum(map(tmpfs_bytes, self._mounts().values()))
+        return [
+            *["--unshare-user", "--unshare-pid", "--as-pid-1", "--die-with-parent"],
+            *["--ro-bind", "/", "/", "--proc", "/proc", "--dev", "/dev"],
+            *["--size", str(size), "--tmpfs", _STAGE, "--setenv", "PATH", _PATH],
+            *["/bin/sh", "-c", _UNPACK, "sh"],
+        ]
+
+    def _inner(self, seccomp_fd: int, control_fd: int) -> list[str]:
+        words = [
+            *["--unshare-all", "--unshare-user", "--disable-userns", "--cap-drop", "ALL"],
+            *["--as-pid-1", "--die-with-parent", "--new-session", "--seccomp", str(seccomp_fd)],
+            *["--uid", "1000", "--gid", "1000", "--hostname", "sandbox", "--clearenv"],
+            *["--ro-bind", f"{_STAGE}/etc", "/run/etc", "--proc", "/proc", "--dev", "/dev"],
+            *(_image_system(self.image) if self.image else _host_system()),
+            *["--bind", f"{_STAGE}/workspace", WORKSPACE, "--chdir", WORKSPACE],
+            *["--bind", f"{_STAGE}/tmp", "/tmp", "--bind", f"{_STAGE}/shm", "/dev/shm"],
+        ]
+        for name in _OWN_ETC:
+            words += ["--symlink", f"/run/etc/{name}", f"/etc/{name}"]
+        for index, path in enumerate(self._mounts()):
+            words += ["--ro-bind", f"{_STAGE}/{index}", path]
+        for name, value in {**_ENVIRONMENT, **self.env}.items():
+            words += ["--setenv", name, value]
+        settings = (control_fd, self.limits.processes, self.limits.memory_mb << 20, int(self.door))
+        return [
+            *words,
+            *["--remount-ro", "/proc", "--remount-ro", "/dev", "--remount-ro", "/"],
+            *["python3", "-I", "-S", "/run/sandbox/supervisor.py", *map(str, settings)],
+        ]
+
+
+def explain(failure: str) -> CannotConfine:
+    """Add the remedy to what bubblewrap said."""
+    remedies = {
+        "Unknown option": "Install bubblewrap 0.8 or later.",
+        "execvp python3": "Install python3 (3.8 or later) in /usr/bin, or in the image.",
+        "No space left": "The files do not fit: raise disk_mb.",
+        "bwrap: Permission denied": "Install bubblewrap where every user can run it.",
+        "source path": "Put the image where every user can read it.",
+    }
+    usual = (
+        "The sandbox needs unprivileged user namespaces. On Ubuntu 24.04 and later AppArmor blocks "
+        "them: give bwrap a profile with `userns,`, or run `sudo sysctl "
+        "kernel.apparmor_restrict_unprivileged_userns=0`. Elsewhere, see that the sysctl "
+        "user.max_user_namespaces is above 0, and that no container forbids them."
+    )
+    remedy = next((remedy for sign, remedy in remedies.items() if sign in failure), usual)
+    return CannotConfine(f"the sandbox did not start ({failure.strip()[:400]}). {remedy}")
+
+
+def require_linux() -> None:
+    if sys.platform != "linux" or platform.machine() not in MACHINES:
+        raise CannotConfine("the sandbox needs Linux on x86_64 or aarch64; use a virtual machine")
+
+
+def _find_bwrap() -> str:
+    if path := shutil.which("bwrap"):
+        return path
+    raise CannotConfine("bubblewrap is not installed; run: sudo apt-get install bubblewrap")
+
+
+def _memory_file(stack: ExitStack) -> BinaryIO:
+    return stack.enter_context(os.fdopen(os.memfd_create("sandbox"), "w+b"))
+
+
+def _host_system() -> list[str]:
+    words = _show(Path("/"), [*_SYSTEM, *(f"etc/{name}" for name in _HOST_ETC)])
+    for path in map(Path, _HOST_SECRETS):
+        if path.is_dir() and not path.is_symlink():
+            words += ["--tmpfs", str(path), "--remount-ro", str(path)]
+    return words
+
+
+def _image_system(image: Path) -> list[str]:
+    image = image.resolve()
+    if image == Path("/") or not (image / "usr").is_dir():
+        raise CannotConfine(f"{image} is not an unpacked root filesystem of its own")
+    etc = [f"etc/{path.name}" for path in image.glob("etc/*") if path.name not in _OWN_ETC]
+    return _show(image, [*_SYSTEM, "opt", *etc])
+
+
+def _show(root: Path, names: list[str]) -> list[str]:
+    words: list[str] = []
+    for name in names:
+        path = root / name
+        if path.is_symlink():
+            words += ["--symlink", str(path.readlink()), f"/{name}"]
+        elif path.exists():
+            words += ["--ro-bind", str(path), f"/{name}"]
+    return words
