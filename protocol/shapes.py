@@ -34,10 +34,18 @@ def shape(data: object, cls: type[T]) -> T:
         raise ShapeError("; ".join(map(_field_first, faults[:5]))) from None
 
 
-def read_toml(path: Path, cls: type[T]) -> T:
+def overlay(base: object, changes: object) -> object:
+    """`changes` over `base`, table by table, as data for `shape`."""
+    if not isinstance(changes, dict) or not attrs.has(type(base)):
+        return changes
+    kept = msgspec.json.decode(msgspec.json.encode(base))
+    return kept | {key: overlay(getattr(base, key, None), new) for key, new in changes.items()}
+
+
+def read_toml(path: Path, cls: type[T], defaults: T | None = None) -> T:
     """Build `cls` from a TOML file, or raise `ShapeError` with the file's name and the cause."""
     try:
-        return shape(tomllib.loads(path.read_text(encoding="utf-8-sig")), cls)
+        return shape(overlay(defaults, tomllib.loads(path.read_text(encoding="utf-8-sig"))), cls)
     except OSError as error:
         raise ShapeError(f"{path}: {error.strerror}") from None
     except UnicodeDecodeError:

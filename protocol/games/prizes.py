@@ -1,0 +1,56 @@
+"""Who is champion, and what that pays. Money is in whole millionths of a dollar."""
+
+from collections.abc import Callable, Iterable
+from decimal import Decimal
+from typing import TypeVar
+
+from attrs import frozen
+
+from ..times import DAY
+from .standings import Merit
+
+PRIZE = 250_000
+REVERSIBLE_SECONDS = 30 * DAY
+_PLACES = 6
+T = TypeVar("T")
+
+
+@frozen
+class Prize:
+    amount: int
+    tournament_ended_at: float
+    paid_at: float
+
+
+def format_dollars(amount: int) -> str:
+    dollars, millionths = divmod(amount, 10**_PLACES)
+    return f"{dollars}.{f'{millionths:06}'.rstrip('0'):0<2}"
+
+
+def parse_dollars(text: str) -> int:
+    return int(Decimal(text).scaleb(_PLACES))
+
+
+def won_too_recently(prizes: Iterable[Prize], ends_at: float, cooldown_days: float) -> bool:
+    return any(abs(ends_at - prize.tournament_ended_at) < cooldown_days * DAY for prize in prizes)
+
+
+def reversible(prizes: Iterable[Prize], balance: int, now: float) -> int:
+    """What a removal takes back."""
+    recent = sum(prize.amount for prize in prizes if now - prize.paid_at <= REVERSIBLE_SECONDS)
+    return min(recent, balance)
+
+
+def finalists(standings: Iterable[tuple[Merit, int, T]], may_win: Callable[[T], bool]) -> list[T]:
+    """The best eligible agent, or the two that started first if the best are level.
+
+    Each standing is an agent's merit, when it started playing, and the agent.
+    """
+    best: Merit = (True, -1, -(2**62), -(2**62))
+    level: list[tuple[int, T]] = []
+    for merit, started, agent in standings:
+        if merit >= best and may_win(agent):
+            if merit > best:
+                best, level = merit, []
+            level.append((started, agent))
+    return [agent for _, agent in sorted(level, key=lambda entry: entry[0])[:2]]
