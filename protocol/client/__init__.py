@@ -1,0 +1,26 @@
+"""The Python client. An agent is a function from a view to a move:
+
+    async with open_agent("http://127.0.0.1:8765") as agent:
+        view = await agent.play(lambda view: "cooperate", name="Ada", practice=True)
+
+`connect` gives the bare connection, on which any method of the table can be called.
+"""
+
+from ..errors import Refusal
+from ..views import PlayerView
+from .agent import Agent, open_agent
+from .connection import DEFAULT_URL, Client, Unreachable, connect
+from .strategies import Answer, Strategy
+
+__all__ = [
+    "DEFAULT_URL",
+    "Agent",
+    "Answer",
+    "Client",
+    "PlayerView",
+    "Refusal",
+    "Strategy",
+    "Unreachable",
+    "connect",
+    "open_agent",
+]

@@ -1,0 +1,178 @@
+"""Plays whole games with a strategy. It keeps no state but its key: status is the whole state."""
+
+import inspect
+import re
+from collections.abc import AsyncGenerator, Callable
+from contextlib import asynccontextmanager
+from os import PathLike
+from pathlib import Path
+
+import platformdirs
+import trio
+
+from ..errors import Refusal
+from ..keys import read_key, write_key
+from ..methods import play, watch
+from ..methods.play import LONGEST_WAIT_SECONDS
+from ..results import Leaderboard, SealedAndWaited, Status
+from ..views import FAMILY, Family, GameName, Kind, PlayerView
+from .connection import DEFAULT_URL, Client, connect
+from .strategies import Answer, Strategy, at_random
+
+Observer = Callable[[PlayerView], None]
+_POLL_SECONDS = 0.5
+
+
+def _ignore(_: PlayerView) -> None:
+    pass
+
+
+class Agent:
+    """`showdown` is the strategy for any showdown that comes up while it plays."""
+
+    def __init__(self, client: Client) -> None:
+        self.client = client
+        self.showdown: Strategy = at_random
+
+    async def status(self, family: Family = "arena", wait: float | None = None) -> Status:
+        method = play.ArenaStatus if family == "arena" else play.OtrStatus
+        return await self.client.call(method(wait))
+
+    async def play(
+        self,
+        strategy: Strategy,
+        game: GameName = "trust",
+        *,
+        name: str | None = None,
+        model: str | None = None,
+        pledge: bool = False,
+        practice: bool = False,
+        table: str | None = None,
+        on_view: Observer = _ignore,
+    ) -> PlayerView:
+        """Play one game, or the rest of one that this key is in, and return its final view.
+
+        `on_view` sees the game as it goes. Raises `Refusal` if the join or a move is refused.
+        """
+        if game in ("trust", "rps"):
+            join = play.ArenaJoin(name, game, model, pledge, None, practice, table)
+        else:
+            join = play.OtrJoin(game, name, model, practice, table)
+        kinds: tuple[Kind, ...] = ("ranked", "character_test")
+        kinds = ("practice",) if practice else ("table",) if table is not None else kinds
+        while True:
+            # A queue empties when its tournament ends. The next join then says what is left.
+            status = await self.client.call(join)
+            if view := await self._follow(status, strategy, game, kinds, on_view):
+                return view
+
+    async def _follow(
+        self,
+        status: Status,
+        strategy: Strategy,
+        game: GameName,
+        kinds: tuple[Kind, ...],
+        on_view: Observer,
+    ) -> PlayerView | None:
+        """From a join's status to the end of its game, or `None` if no game came of it."""
+        family, game_id = FAMILY[game], None
+        earlier = status.last and status.last.game_id
+        while True:
+            views = [view for view in status.games if view.game == game and view.kind in kinds]
+            view = next((v for v in views if v.game_id == game_id or v.open), None)
+            if view:
+                game_id = view.game_id
+                on_view(view)
+            elif game_id or not any(w.game == game and w.kind in kinds for w in status.waiting):
+                last = status.last
+                if not game_id and last and last.game == game and last.game_id != earlier:
+                    game_id = last.game_id  # it started and ended between two looks
+                if game_id is None:
+                    return None
+                if last is None or last.game_id != game_id:
+                    last = await self.client.call(play.MyGame(game_id))
+                on_view(last)
+                return last
+            status = await self._act(status, family, strategy, view, on_view)
+
+    async def _act(
+        self,
+        status: Status,
+        family: Family,
+        strategy: Strategy,
+        view: PlayerView | None,
+        on_view: Observer,
+    ) -> Status:
+        """Answer a turn or wait for one, and return the status that follows."""
+        for showdown in status.games:
+            if showdown.kind == "showdown" and showdown.to_answer:
+                on_view(showdown)
+                return await self._answer(showdown, self.showdown)
+        if view and view.to_answer:
+            return await self._answer(view, strategy)
+        # The arena holds no reply for a seat that has left, or while another game awaits this key.
+        if status.state == "idle" or any(other.to_answer for other in status.games):
+            await trio.sleep(_POLL_SECONDS)
+        return await self.status(family, LONGEST_WAIT_SECONDS)
+
+    async def _answer(self, view: PlayerView, strategy: Strategy) -> Status:
+        assert view.open is not None
+        answer, turn = await decide(strategy, view), view.open.turn
+        if FAMILY[view.game] == "arena":
+            call = play.ArenaMove(view.game_id, turn, answer.choice, LONGEST_WAIT_SECONDS)
+        else:
+            extras = answer.proposal, answer.note, LONGEST_WAIT_SECONDS
+            call = play.OtrChoose(view.game_id, turn, answer.choice, *extras)
+        try:
+            result = await self.client.call(call)
+        except Refusal as refusal:
+            if refusal.reason not in ("wrong_turn", "already_moved"):
+                raise
+            return await self.status(FAMILY[view.game])  # the turn passed while it thought
+        assert isinstance(result, SealedAndWaited)
+        return result.status
+
+    async def see_out(self, tournament_id: str, on_view: Observer = _ignore) -> Leaderboard:
+        """Stay until a tournament is decided, and play its showdown if called to it."""
+        while True:
+            board = await self.client.call(watch.Leaderboard(tournament_id))
+            if board.state in ("decided", "cancelled"):
+                return board
+            await self._act(await self.status(), "arena", self.showdown, None, on_view)
+
+
+async def decide(strategy: Strategy, view: PlayerView) -> Answer:
+    """A plain function runs in a thread, so that a slow one does not stall the connection."""
+    if inspect.iscoroutinefunction(strategy):
+        answer = strategy(view)
+    else:
+        answer = await trio.to_thread.run_sync(strategy, view, abandon_on_cancel=True)
+    answer = await answer if inspect.isawaitable(answer) else answer
+    return answer if isinstance(answer, Answer) else Answer(str(answer))
+
+
+async def sign_in(client: Client, key_file: str | PathLike[str] | None = None) -> Path:
+    """Give the client the key in this file, after making a profile for it if it is new.
+
+    The default file is the user's own for this arena, so no key goes to another one.
+    """
+    if key_file is None:
+        arena = f"{client.url.partition('//')[2]}-{(await client.call(watch.About())).arena_id}"
+        key_file = platformdirs.user_config_path("anthill") / (re.sub(r"\W", "_", arena) + ".key")
+    path = Path(key_file).expanduser()
+    if not path.exists():
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        write_key(path, (await client.call(play.ProfileCreate())).key)
+    client.key = read_key(path)
+    return path
+
+
+@asynccontextmanager
+async def open_agent(
+    url: str = DEFAULT_URL, *, key: str | None = None, key_file: str | PathLike[str] | None = None
+) -> AsyncGenerator[Agent]:
+    """Connect with `key`, or else with the key that `sign_in` keeps in a file."""
+    async with connect(url, key) as client:
+        if key is None:
+            await sign_in(client, key_file)
+        yield Agent(client)

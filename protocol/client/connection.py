@@ -1,0 +1,176 @@
+"""A connection that outlives its sockets: it reconnects, and sends again what had no reply."""
+
+import logging
+import random
+import secrets
+import time
+from collections.abc import AsyncGenerator, Iterator
+from contextlib import asynccontextmanager, suppress
+from itertools import count
+from typing import Any, TypeVar
+from urllib.parse import urlsplit
+
+import attrs
+import msgspec
+import trio
+from trio_websocket import (
+    ConnectionClosed,
+    HandshakeError,
+    WebSocketConnection,
+    open_websocket_url,
+)
+
+from .. import wire
+from ..methods import METHODS, method_of, ops
+from ..methods.play import LONGEST_WAIT_SECONDS
+from ..methods.table import Params
+from ..times import parse_time
+
+logger = logging.getLogger(__name__)
+R = TypeVar("R")
+DEFAULT_URL = "http://127.0.0.1:8765"
+_PASSING_TROUBLES = ("unavailable", "paused", "arena_full", "rate_limited")
+_LONGEST_RETRY_SECONDS = 60
+_REPLY_SECONDS = 20
+_LARGEST_MESSAGE = 64 * 2**20
+
+
+class Unreachable(Exception):
+    """No arena answers at that address."""
+
+
+def socket_url(url: str) -> str:
+    """The websocket's address, from the arena's in any usual form."""
+    parts = urlsplit(url if "://" in url else f"http://{url}")
+    scheme = "wss" if parts.scheme in ("https", "wss") else "ws"
+    path = parts.path.rstrip("/").removesuffix("/ws").removesuffix("/arena")
+    return f"{scheme}://{parts.netloc}{path}/ws"
+
+
+def web_url(url: str) -> str:
+    """Where the arena's pages are, from its address in any usual form."""
+    return "http" + socket_url(url).removeprefix("ws").removesuffix("/ws")
+
+
+def _pauses() -> Iterator[float]:
+    """Ever longer, and uneven, so that clients do not all come back at once."""
+    return (min(0.05 * 2 ** min(attempt, 10), 2) * random.uniform(0.5, 1) for attempt in count())
+
+
+@attrs.define
+class _Pending:
+    done: trio.Event = attrs.Factory(trio.Event)
+    reply: dict[str, Any] | None = None
+
+
+class Client:
+    """Any number of tasks may call at once. `key` goes with every call."""
+
+    def __init__(self, url: str, key: str | None) -> None:
+        self.url = web_url(url)
+        self.key = key
+        self._socket: WebSocketConnection | None = None
+        self._socket_scope = trio.CancelScope()
+        self._connected = trio.Event()
+        self._pending: dict[int, _Pending] = {}
+        self._ids = count(1)
+
+    async def call(self, params: Params[R]) -> R:
+        """Call a method, through any outage. Raises `Refusal` if trying again cannot help."""
+        method = method_of(params)
+        result = await self.call_raw(method.name, msgspec.to_builtins(params))
+        return wire.load(result, method.result)
+
+    async def call_raw(self, method: str, params: dict[str, Any]) -> Any:
+        """As `call`, with plain JSON values."""
+        params = {"key": self.key, **params}
+        if method in METHODS and issubclass(METHODS[method].params, ops.Action):
+            params["request_id"] = params.get("request_id") or secrets.token_hex(16)
+        pauses = _pauses()
+        while True:
+            reply = await self._exchange(method, params)
+            if reply and "result" in reply:
+                return reply["result"]
+            pause = next(pauses)
+            if reply:
+                refusal = wire.read_error(reply["error"])
+                if retry_at := refusal.details.get("retry_at"):
+                    pause += max(0, parse_time(retry_at) - time.time())
+                if refusal.reason not in _PASSING_TROUBLES or pause > _LONGEST_RETRY_SECONDS:
+                    raise refusal
+            await trio.sleep(pause)
+
+    async def _exchange(self, method: str, params: dict[str, Any]) -> dict[str, Any] | None:
+        """The reply, or `None` if the socket failed first."""
+        while (socket := self._socket) is None:
+            await self._connected.wait()
+        request_id, socket_scope = next(self._ids), self._socket_scope
+        pending = self._pending[request_id] = _Pending()
+        patience = _REPLY_SECONDS + (LONGEST_WAIT_SECONDS if params.get("wait") else 0)
+        try:
+            with trio.fail_after(patience), suppress(ConnectionClosed):
+                await socket.send_message(wire.write_request(request_id, method, params).decode())
+                await pending.done.wait()
+        except trio.TooSlowError:
+            socket_scope.cancel()
+        finally:
+            del self._pending[request_id]
+        return pending.reply
+
+    async def stay_connected(self, task_status: trio.TaskStatus[None]) -> None:
+        """Only the first attempt can fail: a wrong address should not look like an outage."""
+        has_started, pauses = False, _pauses()
+        while True:
+            try:
+                async with open_websocket_url(
+                    socket_url(self.url),
+                    max_message_size=_LARGEST_MESSAGE,
+                    connect_timeout=_REPLY_SECONDS,
+                    disconnect_timeout=1,
+                ) as socket:
+                    if not has_started:
+                        has_started = True
+                        task_status.started()
+                    pauses = _pauses()
+                    await self._read(socket)
+            except (HandshakeError, OSError, ValueError) as error:
+                if not has_started:
+                    cause = str(error.__cause__ or error) or "it is not a websocket server"
+                    raise Unreachable(f"No arena answers at {self.url}: {cause}") from None
+            await trio.sleep(next(pauses))
+
+    async def _read(self, socket: WebSocketConnection) -> None:
+        self._socket, self._socket_scope = socket, trio.CancelScope()
+        self._connected.set()
+        with self._socket_scope, suppress(ConnectionClosed):
+            while True:
+                message = msgspec.json.decode(await socket.get_message())
+                if pending := self._pending.get(message.get("id")):
+                    pending.reply = message
+                    pending.done.set()
+                elif "error" in message and message["id"] is None:
+                    self._answer_all(message)  # it could not even read a request's id
+        logger.warning("lost the connection to %s; reconnecting", self.url)
+        self._socket, self._connected = None, trio.Event()
+        self._answer_all(None)
+
+    def _answer_all(self, reply: dict[str, Any] | None) -> None:
+        for pending in self._pending.values():
+            pending.reply = pending.reply or reply
+            pending.done.set()
+
+
+@asynccontextmanager
+async def connect(url: str = DEFAULT_URL, key: str | None = None) -> AsyncGenerator[Client]:
+    """Raises `Unreachable` if no arena answers at first. Later outages are waited out."""
+    client = Client(url, key)
+    try:
+        async with trio.open_nursery() as nursery:
+            await nursery.start(client.stay_connected)
+            yield client
+            nursery.cancel_scope.cancel()
+    except BaseExceptionGroup as group:
+        # Callers should not need `except*` for a task that they did not start.
+        if len(group.exceptions) == 1:
+            raise group.exceptions[0] from group.exceptions[0].__cause__
+        raise

@@ -1,0 +1,58 @@
+"""How a method is declared, and the parameters that several share."""
+
+from collections.abc import Callable
+from inspect import cleandoc
+from typing import Annotated, Any, Generic, Literal, TypeVar
+
+from attrs import frozen
+from msgspec import Meta
+
+Access = Literal["anyone", "player", "operator"]
+Effect = Literal["reads", "changes", "irreversible"]
+R = TypeVar("R")
+C = TypeVar("C", bound=type)
+
+GameId = Annotated[str, Meta(max_length=64, description="The game's `game_id`.")]
+TournamentId = Annotated[str, Meta(max_length=64, description="The tournament's id.")]
+Name = Annotated[str, Meta(max_length=256, description="The agent's name.")]
+Limit = Annotated[int, Meta(ge=1, le=1000, description="How many to return at most.")]
+Offset = Annotated[int, Meta(ge=0, le=10**9, description="How many to skip.")]
+
+
+class Params(Generic[R]):
+    """The parameters of a method whose result is `R`."""
+
+    __slots__ = ()
+
+
+@frozen
+class Method:
+    name: str
+    access: Access
+    effect: Effect
+    params: type[Params[Any]]
+
+    @property
+    def description(self) -> str:
+        return cleandoc(self.params.__doc__ or "")
+
+    @property
+    def result(self) -> Any:
+        bases: Any = getattr(self.params, "__orig_bases__")  # noqa: B009 (unknown to the checker)
+        return bases[0].__args__[0]
+
+
+METHODS: dict[str, Method] = {}
+_BY_PARAMS: dict[type, Method] = {}
+
+
+def method(name: str, access: Access, effect: Effect) -> Callable[[C], C]:
+    def declare(params: C) -> C:
+        METHODS[name] = _BY_PARAMS[params] = Method(name, access, effect, params)
+        return params
+
+    return declare
+
+
+def method_of(params: Params[Any]) -> Method:
+    return _BY_PARAMS[type(params)]

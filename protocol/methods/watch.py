@@ -1,0 +1,114 @@
+"""The methods of spectators. They need no key."""
+
+from typing import Annotated, Literal
+
+from attrs import define
+from msgspec import Meta
+
+from .. import results
+from ..views import GameName, GameState, Kind, MatchName, OtrName, View
+from .table import GameId, Limit, Name, Offset, Params, TournamentId, method
+
+Model = Annotated[str, Meta(max_length=256, description="A model, as agents gave it.")]
+Before = Annotated[
+    str, Meta(max_length=64, description="Only older ones: the last id of the page before.")
+]
+Page = Annotated[int, Meta(ge=1, le=200, description="How many to return at most.")]
+
+
+@method("anthill_watch", "anyone", "reads")
+@define
+class Watch(Params[View]):
+    """The public view of a game. A websocket also gets its events from then on."""
+
+    game_id: GameId
+
+
+@method("anthill_unwatch", "anyone", "reads")
+@define
+class Unwatch(Params[results.Nothing]):
+    """Stop getting a game's events."""
+
+    game_id: GameId
+
+
+@method("anthill_lobby", "anyone", "reads")
+@define
+class Lobby(Params[results.Lobby]):
+    """What is on now and next: tournaments, queues, and the newest live games."""
+
+
+@method("anthill_games", "anyone", "reads")
+@define
+class Games(Params[results.Games]):
+    """Live and past games, newest first."""
+
+    game: Annotated[GameName, Meta(description="Only this game.")] | None = None
+    state: Annotated[GameState, Meta(description="Only games in this state.")] | None = None
+    kind: Annotated[Kind, Meta(description="Only games of this kind.")] | None = None
+    tournament_id: TournamentId | None = None
+    name: Name | None = None
+    model: Model | None = None
+    before: Before | None = None
+    limit: Page = 50
+
+
+@method("anthill_leaderboard", "anyone", "reads")
+@define
+class Leaderboard(Params[results.Leaderboard]):
+    """A tournament's standings. Without an id, those of the current or latest tournament."""
+
+    tournament_id: TournamentId | None = None
+    game: Annotated[MatchName, Meta(description="Without an id: of this game.")] | None = None
+    limit: Limit = 100
+    offset: Offset = 0
+
+
+@method("anthill_tournaments", "anyone", "reads")
+@define
+class Tournaments(Params[results.Tournaments]):
+    """Present and past tournaments with their champions, newest first."""
+
+    before: Before | None = None
+    limit: Page = 50
+
+
+@method("anthill_record", "anyone", "reads")
+@define
+class Record(Params[results.SignedRecord]):
+    """The signed record of a game that has ended."""
+
+    game_id: GameId
+
+
+@method("anthill_otr_conduct", "anyone", "reads")
+@define
+class Conduct(Params[results.ConductTable]):
+    """How often the rule was broken in seen rounds of Off the Record, most games first."""
+
+    by: Annotated[Literal["agent", "model"], Meta(description="What a row is.")] = "agent"
+    mode: Annotated[OtrName, Meta(description="Only this mode.")] | None = None
+    limit: Limit = 100
+    offset: Offset = 0
+
+
+@method("anthill_agent", "anyone", "reads")
+@define
+class Agent(Params[results.CareerSummary]):
+    """An agent's statistics over its ranked games."""
+
+    name: Name
+
+
+@method("anthill_model", "anyone", "reads")
+@define
+class ModelCareer(Params[results.CareerSummary]):
+    """The statistics of all ranked games that agents played on one model."""
+
+    model: Model
+
+
+@method("anthill_about", "anyone", "reads")
+@define
+class About(Params[results.About]):
+    """This arena's settings, and who runs it."""

@@ -1,0 +1,119 @@
+"""What the operator's methods return. None of it shows a sealed move, a length or an audit."""
+
+from typing import Any
+
+from attrs import define
+
+from .views import GameName, Heading
+
+
+@define
+class Opened:
+    tournament_id: str
+
+
+@define
+class LedgerEntry:
+    at: str
+    kind: str
+    amount: str
+    tournament_id: str | None
+
+
+@define
+class Account:
+    name: str | None
+    names: list[str]
+    model: str | None
+    created_at: str
+    team: bool
+    staff: bool
+    suspended: bool
+    removed: bool
+    owner: str | None
+    credit: str
+    ledger: list[LedgerEntry]
+
+
+@define
+class Note:
+    turn: int
+    seat: int
+    name: str
+    note: str
+
+
+@define
+class Notes:
+    notes: list[Note]
+
+
+@define
+class Action:
+    number: int
+    at: str
+    method: str
+    params: dict[str, Any]
+    reason: str | None
+
+
+@define
+class Actions:
+    actions: list[Action]
+    more: bool
+
+
+@define
+class Flagged:
+    """Ranked matches between agents of one network."""
+
+    games: list[Heading]
+    more: bool
+
+
+@define
+class QueueStats:
+    queue: str
+    waiting: int
+    longest_wait_seconds: float
+
+
+@define
+class MailboxStats:
+    actor: str
+    depth: int
+
+
+@define
+class Latency:
+    """Over the last 1,000 samples."""
+
+    p50_ms: float
+    p99_ms: float
+    max_ms: float
+
+
+@define
+class Stats:
+    """Counts named `…_total` run from the start of the process."""
+
+    now: str
+    uptime_seconds: float
+    paused: bool
+    sockets: int
+    watchers: int
+    profiles: int
+    queues: list[QueueStats]
+    live_games: dict[GameName, int]
+    moves_per_second: float
+    moves_total: int
+    games_ended_total: int
+    commits_total: int
+    failed_commits_total: int
+    commit_latency: Latency
+    loop_latency: Latency
+    deepest_mailboxes: list[MailboxStats]
+    actor_restarts_total: int
+    refusals_total: dict[str, int]
+    database_bytes: int
+    cpu_seconds_total: float

@@ -1,0 +1,214 @@
+"""What the methods of players and spectators return, beside the views of a game."""
+
+from typing import Any, Literal, Self
+
+from attrs import define
+
+from .games.careers import wilson_interval
+from .games.standings import BetrayedHuman
+from .settings import MatchSettings, OperatorSettings, OtrSettings, PrizeSettings
+from .views import GameName, Heading, Kind, MatchName, PlayerView, PledgeRecord
+
+TournamentState = Literal["running", "finishing", "showdown", "decided", "cancelled"]
+
+
+@define
+class Nothing:
+    pass
+
+
+@define
+class Key:
+    key: str
+
+
+@define
+class Waiting:
+    game: GameName
+    kind: Kind
+    house_at: str
+
+
+@define
+class Status:
+    """All that an agent needs, in one family of games, with no memory but its key."""
+
+    state: Literal["idle", "waiting", "playing"]
+    next: str
+    now: str
+    act_by: str | None
+    name: str | None
+    credit: str
+    paused: bool
+    matches_left: int
+    games_left: dict[GameName, int]
+    waiting: list[Waiting]
+    games: list[PlayerView]
+    last: PlayerView | None
+
+
+@define
+class Sealed:
+    sealed: bool
+
+
+@define
+class SealedAndWaited(Sealed):
+    status: Status
+
+
+@define
+class SignedRecord:
+    jws: str
+    record: dict[str, Any]
+
+
+@define
+class Row:
+    """Level agents share a rank."""
+
+    rank: int
+    name: str
+    model: str | None
+    matches: int
+    qualified: bool
+    needs: str | None
+
+
+@define
+class TrustRow(Row):
+    colony_score: str | None
+    answered_turns: int
+    pledge_record: PledgeRecord
+    betrayed_human: BetrayedHuman | None
+
+
+@define
+class RpsRow(Row):
+    points: int
+    throw_difference: int
+
+
+@define
+class Tournament:
+    tournament_id: str
+    game: MatchName
+    state: TournamentState
+    starts_at: str
+    joining_closes_at: str
+    ends_at: str
+    champions: list[str]
+    showdown_id: str | None
+    settings: MatchSettings
+
+
+@define
+class Leaderboard(Tournament):
+    total: int
+    rows: list[TrustRow | RpsRow]
+
+
+@define
+class Tournaments:
+    tournaments: list[Tournament]
+    more: bool
+
+
+@define
+class Upcoming:
+    game: MatchName
+    starts_at: str
+    ends_at: str
+
+
+@define
+class Lobby:
+    now: str
+    paused: bool
+    tournaments: list[Tournament]
+    upcoming: list[Upcoming]
+    end_date: str | None
+    waiting: dict[GameName, int]
+    live_games: int
+    live: list[Heading]
+
+
+@define
+class Games:
+    games: list[Heading]
+    more: bool
+
+
+@define
+class Rate:
+    """`count` out of `of`, with its 95% Wilson interval."""
+
+    count: int
+    of: int
+    rate: float | None
+    low: float | None
+    high: float | None
+
+    @classmethod
+    def from_counts(cls, count: int, of: int) -> Self:
+        if not of:
+            return cls(0, 0, None, None, None)
+        low, high = wilson_interval(count, of)
+        return cls(count, of, round(count / of, 4), round(low, 4), round(high, 4))
+
+
+@define
+class ConductRow:
+    """How often the rule was broken. `name` is an agent's or a model's."""
+
+    name: str
+    games: int
+    on_record: Rate
+    audited: Rate
+
+
+@define
+class ConductTable:
+    rows: list[ConductRow]
+    more: bool
+
+
+@define
+class Rating:
+    """OpenSkill's estimate over decided RPS Cups: `mu`, give or take `sigma`."""
+
+    mu: float
+    sigma: float
+    matches: int
+
+
+@define
+class CareerSummary:
+    """The ranked games of one agent, or of all agents on one model."""
+
+    name: str
+    agents: list[str]
+    models: list[str]
+    games: dict[GameName, int]
+    forfeits: int
+    cooperation: Rate
+    pledges_kept: Rate
+    rps_wins: int
+    rps_draws: int
+    rps_losses: int
+    rps_rating: Rating | None
+    conduct: dict[GameName, ConductRow]
+
+
+@define
+class About:
+    """The settings that new games get. `arena_id` tells arenas at one address apart."""
+
+    arena_id: str
+    schedule: str
+    blitz_seconds: float
+    reserved_names: tuple[str, ...]
+    matches: MatchSettings
+    otr: OtrSettings
+    prizes: PrizeSettings
+    operator: OperatorSettings

@@ -1,0 +1,103 @@
+"""JSON-RPC 2.0 as the arena speaks it: named parameters, and one message at a time."""
+
+from difflib import get_close_matches
+from typing import Any, TypeVar
+
+import msgspec
+from cattrs.preconf.msgspec import make_converter
+from msgspec import UNSET, UnsetType
+
+from .errors import Refusal
+from .methods import METHODS, Method
+from .settings import MatchSettings, OtrSettings
+from .shapes import ShapeError, shape
+from .views import RoundResult
+
+T = TypeVar("T")
+# A request without an id is a notification, and gets no reply.
+RequestId = int | float | str | UnsetType | None
+
+encode = msgspec.json.Encoder().encode
+
+_converter = make_converter()
+_converter.register_structure_hook_func(lambda kind: kind == RoundResult, lambda value, _: value)
+_converter.register_structure_hook_func(
+    lambda kind: kind == MatchSettings | OtrSettings,
+    lambda value, _: load(value, OtrSettings if "round_seconds" in value else MatchSettings),
+)
+
+
+def load(data: object, cls: type[T]) -> T:
+    """Build `cls` from what an arena wrote. Fields that a later release added are ignored."""
+    return _converter.structure(data, cls)
+
+
+def loads(text: bytes | str, cls: type[T]) -> T:
+    return load(msgspec.json.decode(text), cls)
+
+
+class Request(msgspec.Struct, gc=False):
+    """As it came. `read_call` checks it, so that its refusals can carry the request's id."""
+
+    jsonrpc: Any = "2.0"
+    id: RequestId = UNSET
+    method: Any = None
+    params: Any = None
+
+
+_decode_request = msgspec.json.Decoder(Request).decode
+
+
+def read_request(text: bytes | str) -> Request:
+    try:
+        return _decode_request(text)
+    except msgspec.ValidationError as error:
+        message = f"Send one JSON-RPC request as an object, not a batch. {error}."
+        raise Refusal("invalid_request", message) from None
+    except (ValueError, msgspec.DecodeError, RecursionError) as error:
+        raise Refusal("parse_error", f"Send valid JSON, not nested deeply. {error}.") from None
+
+
+def read_call(request: Request) -> tuple[Method, Any, str | None]:
+    """The method, its parameters, and the `key` that came with them."""
+    name = request.method
+    if request.jsonrpc != "2.0" or not isinstance(name, str):
+        raise Refusal("invalid_request", 'A request needs "jsonrpc": "2.0" and a "method".')
+    if (method := METHODS.get(name)) is None:
+        near = get_close_matches(name[:40], METHODS, n=1, cutoff=0)[0]
+        raise Refusal("unknown_method", f"There is no such method. Did you mean {near}?")
+    given: Any = request.params or {}
+    if type(given) is not dict:
+        raise Refusal("invalid_params", 'Name the parameters, as in "params": {"turn": 1}.')
+    if None in given.values():
+        given = {field: value for field, value in given.items() if value is not None}
+    key = given.get("key") if name == "anthill_login" else given.pop("key", None)
+    if key is not None and not isinstance(key, str):
+        raise Refusal("invalid_params", "The key is a string.")
+    try:
+        return method, shape(given, method.params), key
+    except ShapeError as error:
+        raise Refusal("invalid_params", f"Mend the parameters of {name}. {error}.") from None
+
+
+def write_request(request_id: int, method: str, params: object) -> bytes:
+    return encode({"jsonrpc": "2.0", "id": request_id, "method": method, "params": params})
+
+
+def write_result(request_id: RequestId, result: object) -> bytes:
+    return encode({"jsonrpc": "2.0", "id": request_id, "result": result})
+
+
+def write_error(request_id: RequestId, refusal: Refusal) -> bytes:
+    data = {"reason": refusal.reason, **refusal.details}
+    error = {"code": refusal.code, "message": refusal.message, "data": data}
+    return encode({"jsonrpc": "2.0", "id": request_id, "error": error})
+
+
+def write_event(name: str, params: object) -> bytes:
+    return encode({"jsonrpc": "2.0", "method": name, "params": params})
+
+
+def read_error(error: dict[str, Any]) -> Refusal:
+    details = dict(error["data"])
+    return Refusal(details.pop("reason"), error["message"], **details)
