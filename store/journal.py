@@ -1,0 +1,135 @@
+"""Commit, then speak: writes go to disk in batches, and what was said waits for its batch."""
+
+import sqlite3
+import time
+from collections import deque
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Any, NoReturn, Protocol
+
+import trio
+from attrs import define
+from sqlite_utils import Database
+
+Statement = tuple[str, Sequence[Any]]
+Commit = Callable[[list[Statement]], Awaitable[None]]
+# Under load, a pause between commits makes batches larger and each write cheaper.
+_BUSY_BATCH = 8
+_BUSY_GAP_SECONDS = 0.005
+
+
+class CommitFailed(Exception):
+    """The batch may not be on disk. Its cause is SQLite's error."""
+
+
+class Consequence(Protocol):
+    """Something that waits for every write that came before it."""
+
+    def committed(self) -> None: ...
+
+    def discarded(self) -> None: ...
+
+
+@define
+class _Callback:
+    callback: Callable[[], object]
+
+    def committed(self) -> None:
+        self.callback()
+
+    def discarded(self) -> None:
+        pass
+
+
+class Writer:
+    """The one connection that writes. Either of its methods is a `Commit`."""
+
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    async def commit_in_thread(self, statements: list[Statement]) -> None:
+        # The statements only touch cached pages. In the thread, each would fight for the GIL.
+        with self._db.conn:
+            self._execute(statements)
+            await trio.to_thread.run_sync(self._db.commit)
+
+    async def commit_inline(self, statements: list[Statement]) -> None:
+        """For a mock clock, which would jump ahead while a thread works."""
+        with self._db.conn:
+            self._execute(statements)
+
+    def _execute(self, statements: list[Statement]) -> None:
+        self._db.begin()
+        execute = self._db.conn.cursor().execute
+        for sql, values in statements:
+            execute(sql, values)
+
+
+class Journal:
+    """A batch never ends inside a synchronous step, so each step is atomic."""
+
+    def __init__(self, commit: Commit) -> None:
+        self._commit = commit
+        self._statements: list[Statement] = []
+        self._waiting: list[Consequence] = []
+        self._in_flight: list[Consequence] = []
+        self._has_work = trio.Event()
+        self.commits = 0
+        self.commit_seconds: deque[float] = deque(maxlen=1000)
+
+    def write(self, sql: str, values: Sequence[Any] = ()) -> None:
+        if not self._statements:
+            self._has_work.set()
+        self._statements.append((sql, values))
+
+    def after_commit(self, consequence: Consequence) -> None:
+        if not self._waiting:
+            self._has_work.set()
+        self._waiting.append(consequence)
+
+    def then(self, callback: Callable[[], object]) -> None:
+        self.after_commit(_Callback(callback))
+
+    async def flushed(self) -> None:
+        done = trio.Event()
+        self.then(done.set)
+        await done.wait()
+
+    def mark(self) -> tuple[int, int]:
+        return len(self._statements), len(self._waiting)
+
+    def undo_to(self, mark: tuple[int, int]) -> None:
+        """Forget what the current step has added since `mark`."""
+        del self._statements[mark[0] :], self._waiting[mark[1] :]
+
+    def discard(self) -> None:
+        """After a failed commit: drop that batch and everything since."""
+        lost = self._in_flight + self._waiting
+        self._statements, self._waiting, self._in_flight = [], [], []
+        for consequence in lost:
+            consequence.discarded()
+
+    async def run(self, stamp: Callable[[], Statement]) -> NoReturn:
+        """Commit until one fails. `stamp` gives a statement that ends each batch."""
+        while True:
+            await self._has_work.wait()
+            self._has_work = trio.Event()
+            batch, self._in_flight = self._statements, self._waiting
+            self._statements, self._waiting = [], []
+            next_at = trio.current_time() + _BUSY_GAP_SECONDS
+            if batch:
+                await self.commit_now([*batch, stamp()])
+            for consequence in self._in_flight:
+                consequence.committed()
+            self._in_flight = []
+            if len(batch) >= _BUSY_BATCH and self._statements:
+                await trio.sleep_until(next_at)
+
+    async def commit_now(self, statements: list[Statement]) -> None:
+        """Only for `run`, or while it is not running."""
+        started = time.perf_counter()
+        try:
+            await self._commit(statements)
+        except sqlite3.Error as error:
+            raise CommitFailed(str(error)) from error
+        self.commits += 1
+        self.commit_seconds.append(time.perf_counter() - started)

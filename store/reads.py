@@ -1,0 +1,208 @@
+"""Every question put to the arena's tables. The answers hold committed data only."""
+
+from collections.abc import Iterable
+from typing import Any, TypeVar
+
+from sqlite_utils import Database
+
+from ..protocol.games.careers import Career
+from ..protocol.games.prizes import Prize
+from ..protocol.games.setup import Step
+from ..protocol.views import GameName, MatchName
+from . import rows
+from .rows import Row, Subject, columns
+from .writes import CAREER_COUNTS
+
+R = TypeVar("R", bound=Row)
+NO_LIMIT = 2**62
+_BY_RANK = "qualified desc, first desc, second desc, third desc, started"
+_CAREER_SUMS = ", ".join(f"sum({count})" for count in CAREER_COUNTS)
+_SHOWN_CAREERS = "careers c join profiles p on p.id = c.profile and not p.removed and games > 0"
+_SUBJECT_COLUMN: dict[Subject, str] = {"agent": "c.name", "model": "c.model"}
+
+
+class Reads:
+    def __init__(self, db: Database) -> None:
+        self._execute = db.conn.execute
+
+    def all(self, cls: type[R], clause: str = "", *values: Any) -> list[R]:
+        sql = f"select {', '.join(columns(cls))} from {cls.TABLE} {clause}"
+        return [cls(*row) for row in self._execute(sql, values)]
+
+    def _one(self, cls: type[R], clause: str, *values: Any) -> R | None:
+        return next(iter(self.all(cls, f"{clause} limit 1", *values)), None)
+
+    def _column(self, sql: str, *values: Any) -> list[Any]:
+        return [row[0] for row in self._execute(sql, values)]
+
+    def _value(self, sql: str, *values: Any) -> Any:
+        return next(iter(self._column(sql, *values)), None)
+
+    # What a start needs.
+
+    def arena(self) -> rows.ArenaRow:
+        return self.all(rows.ArenaRow)[0]
+
+    def tickets(self, cls: type[R]) -> list[R]:
+        return self.all(cls, "order by number")
+
+    def live_games(self) -> list[rows.GameRow]:
+        return self.all(rows.GameRow, "where state = 'playing'")
+
+    def undecided_tournaments(self) -> list[rows.TournamentRow]:
+        return self.all(rows.TournamentRow, "where state in ('running', 'finishing', 'showdown')")
+
+    def last_tournament_number(self) -> int:
+        return self._value("select max(number) from tournaments") or 0
+
+    def last_scheduled_start(self, game: MatchName) -> float:
+        sql = "select max(starts_at) from tournaments where game = ? and scheduled = 1"
+        return self._value(sql, game) or 0
+
+    def entrants(self, tournament: int) -> list[rows.EntrantRow]:
+        return self.all(rows.EntrantRow, "where tournament = ?", tournament)
+
+    def balances(self) -> Iterable[tuple[int, int]]:
+        return self._execute("select profile, sum(amount) from ledger group by profile")
+
+    def prizes(self) -> list[tuple[int, Prize]]:
+        sql = """select profile, amount, ends_at, at
+                 from ledger join tournaments on number = tournament"""
+        return [(profile, Prize(*prize)) for profile, *prize in self._execute(sql)]
+
+    def daily_games(self, midnight: float) -> list[tuple[int, GameName]]:
+        """A profile and a mode for each ranked game of Off the Record that started since then."""
+        sql = """select profile, g.game from games g cross join seats s on s.game = number
+                 where number in (select number from games where ended_at >= :midnight
+                                  union all select number from games where state = 'playing')
+                 and +started_at >= :midnight and +kind = 'ranked' and +state != 'voided'
+                 and +g.game in ('solo', 'colony')"""
+        return self._execute(sql, {"midnight": midnight}).fetchall()
+
+    # Games.
+
+    def game(self, number: int) -> rows.GameRow | None:
+        return self._one(rows.GameRow, "where number = ?", number)
+
+    def seats(self, game: int) -> list[rows.SeatRow]:
+        return self.all(rows.SeatRow, "where game = ? order by seat", game)
+
+    def steps(self, game: int) -> list[Step]:
+        sql = (
+            "select action, at, seat, choice, proposal, note from steps where game = ? order by seq"
+        )
+        return [Step(*row) for row in self._execute(sql, (game,))]
+
+    def record(self, game: int) -> str | None:
+        return self._value("select jws from records where game = ?", game)
+
+    def opponents(self, tournament: int, name: str, since_game: int) -> set[int]:
+        sql = """select theirs.profile from seats mine
+                 cross join games on number = mine.game
+                 cross join seats theirs on theirs.game = number and theirs.seat != mine.seat
+                 where mine.name = ? and mine.game >= ? and tournament = ? and state = 'finished'"""
+        return set(self._column(sql, name, since_game, tournament))
+
+    def game_numbers(
+        self, before: int, limit: int, *, flagged: bool = False, **filters: str | int | None
+    ) -> list[int]:
+        """Newest first. Filters are columns of `games`, or a seat's `name` or `model`."""
+        given = {column: value for column, value in filters.items() if value is not None}
+        by_seat = given.keys() & {"name", "model"}
+        source, number = "games g", "number"
+        if by_seat:
+            source = """seats s cross join games g on number = s.game
+                        cross join profiles p on p.id = s.profile and not p.removed"""
+            number = "s.game"
+        tests = [f"{'s' if column in by_seat else 'g'}.{column} = ?" for column in given]
+        tests += ["flagged"] * flagged
+        sql = f"""select distinct {number} from {source}
+                  where {" and ".join([*tests, f"{number} < ?"])} order by {number} desc limit ?"""
+        return self._column(sql, *given.values(), before, limit)
+
+    def games_ended_before(self, cutoff: float, limit: int) -> list[int]:
+        sql = "select number from games where ended_at <= ? order by ended_at limit ?"
+        return self._column(sql, cutoff, limit)
+
+    # Tournaments.
+
+    def tournament(self, number: int) -> rows.TournamentRow | None:
+        return self._one(rows.TournamentRow, "where number = ?", number)
+
+    def latest_tournament(self, game: MatchName | None) -> rows.TournamentRow | None:
+        clause = "where game = coalesce(?, game) order by number desc"
+        return self._one(rows.TournamentRow, clause, game)
+
+    def tournaments(self, before: int, limit: int) -> list[rows.TournamentRow]:
+        clause = "where number < ? order by number desc limit ?"
+        return self.all(rows.TournamentRow, clause, before, limit)
+
+    def champions(self, tournament: int) -> list[tuple[int, str]]:
+        sql = """select profile, name from ledger cross join entrants using (tournament, profile)
+                 where tournament = ? order by started"""
+        return self._execute(sql, (tournament,)).fetchall()
+
+    def standings(self, tournament: int, limit: int, offset: int) -> list[rows.EntrantRow]:
+        clause = f"where tournament = ? and listed order by {_BY_RANK} limit ? offset ?"
+        return self.all(rows.EntrantRow, clause, tournament, limit, offset)
+
+    def count_listed(self, tournament: int) -> int:
+        sql = "select count(*) from entrants where tournament = ? and listed"
+        return self._value(sql, tournament)
+
+    def count_ahead_of(self, row: rows.EntrantRow) -> int:
+        sql = """select count(*) from entrants where tournament = ? and listed
+                 and (qualified, first, second, third) > (?, ?, ?, ?)"""
+        return self._value(sql, row.tournament, row.qualified, row.first, row.second, row.third)
+
+    # Statistics. Removed profiles are in none of them.
+
+    def careers(self, subject: Subject, name: str) -> list[tuple[GameName, Career]]:
+        sql = f"""select game, {_CAREER_SUMS} from {_SHOWN_CAREERS}
+                  where {_SUBJECT_COLUMN[subject]} = ? group by game"""
+        return [(game, Career(*counts)) for game, *counts in self._execute(sql, (name,))]
+
+    def career_partners(self, subject: Subject, name: str, limit: int) -> list[str]:
+        """The models of an agent, or the agents of a model, most games first."""
+        other = _SUBJECT_COLUMN["model" if subject == "agent" else "agent"]
+        sql = f"""select {other} from {_SHOWN_CAREERS}
+                  where {_SUBJECT_COLUMN[subject]} = ? and c.model != ''
+                  group by 1 order by sum(games) desc, 1 limit ?"""
+        return self._column(sql, name, limit)
+
+    def conduct(
+        self, subject: Subject, games: tuple[GameName, ...], limit: int, offset: int
+    ) -> list[tuple[str, Career]]:
+        column = _SUBJECT_COLUMN[subject]
+        sql = f"""select {column}, {_CAREER_SUMS} from {_SHOWN_CAREERS}
+                  where game in ({", ".join("?" * len(games))}) and {column} != ''
+                  group by 1 order by 2 desc, 1 limit ? offset ?"""
+        found = self._execute(sql, (*games, limit, offset))
+        return [(name, Career(*counts)) for name, *counts in found]
+
+    def rating(self, subject: Subject, name: str) -> rows.RatingRow | None:
+        return self._one(rows.RatingRow, "where subject = ? and name = ?", subject, name)
+
+    def tournament_to_rate(self) -> rows.TournamentRow | None:
+        return self._one(rows.TournamentRow, "where rated_to is not null order by number")
+
+    def matches_to_rate(self, tournament: rows.TournamentRow, limit: int) -> list[int]:
+        sql = """select number from games where tournament = ? and number > ?
+                 and +state = 'finished' order by number limit ?"""
+        return self._column(sql, tournament.number, tournament.rated_to, limit)
+
+    # The operator's books.
+
+    def ledger(self, profile: int, limit: int) -> list[rows.LedgerRow]:
+        clause = "where profile = ? order by rowid desc limit ?"
+        return self.all(rows.LedgerRow, clause, profile, limit)
+
+    def actions(self, before: int, limit: int) -> list[rows.ActionRow]:
+        clause = "where number < ? order by number desc limit ?"
+        return self.all(rows.ActionRow, clause, before, limit)
+
+    def action(self, request_id: str) -> rows.ActionRow | None:
+        return self._one(rows.ActionRow, "where request_id = ?", request_id)
+
+    def size_in_bytes(self) -> int:
+        return self._value("select page_count * page_size from pragma_page_count, pragma_page_size")

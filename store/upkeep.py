@@ -1,0 +1,49 @@
+"""Backups and key rotation."""
+
+import tempfile
+from pathlib import Path
+
+from nacl.signing import SigningKey
+
+from ..protocol.keys import new_key, put_in_place, read_key, write_key
+from . import folder
+from .folder import DATABASE, OPERATOR_KEY, SIGNING_KEY, FolderError
+
+
+def back_up(source: Path, target: Path) -> None:
+    """Copy a data folder, in use or not, to a new folder that a server can start on."""
+    _require_arena(source)
+    if target.exists():
+        raise FolderError(f"{target} exists already. Name a new folder.")
+    with folder.explained(source):
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
+            draft = Path(scratch, "backup")
+            draft.mkdir(mode=0o700)
+            for name in (SIGNING_KEY, OPERATOR_KEY):
+                write_key(draft / name, read_key(source / name))
+            (draft / DATABASE).touch(mode=0o600)
+            with folder.connect(source / DATABASE) as db, folder.connect(draft / DATABASE) as copy:
+                db.conn.backup(copy.conn)
+                folder.check_pages(copy, source / DATABASE)
+            put_in_place(draft, target)
+
+
+def rotate_signing_key(path: Path) -> None:
+    """Old public keys stay in the published set, so that old records go on verifying."""
+    _require_arena(path)
+    with folder.explained(path), folder.locked(path), folder.open_database(path) as db:
+        key = SigningKey.generate()
+        folder.add_public_key(db, key)
+        write_key(path / SIGNING_KEY, bytes(key).hex())
+
+
+def rotate_operator_key(path: Path) -> None:
+    _require_arena(path)
+    with folder.explained(path), folder.locked(path):
+        write_key(path / OPERATOR_KEY, new_key())
+
+
+def _require_arena(path: Path) -> None:
+    if not (path / DATABASE).is_file():
+        raise FolderError(f"{path} holds no {DATABASE}. Name the arena's folder with --data.")

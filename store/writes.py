@@ -1,0 +1,77 @@
+"""Every change to the arena's tables. Each joins the journal's current batch."""
+
+from operator import attrgetter
+
+import attrs
+
+from ..protocol.games.careers import Career
+from ..protocol.games.setup import Step
+from ..protocol.views import Family, GameName
+from .journal import Journal, Statement
+from .rows import GameRow, Row, SeatRow, insertion
+
+CAREER_COUNTS = tuple(attrs.fields_dict(Career))
+_career_counts = attrgetter(*CAREER_COUNTS)
+_ADD_TO_CAREER = f"""
+    insert into careers (name, model, game, profile, {", ".join(CAREER_COUNTS)})
+    values (?, ?, ?, ?{", ?" * len(CAREER_COUNTS)})
+    on conflict do update set {", ".join(f"{c} = {c} + excluded.{c}" for c in CAREER_COUNTS)}
+"""
+# A disk that takes this much has room for real batches again.
+ROOM_TEST: tuple[Statement, ...] = (
+    ("update arena set ballast = randomblob(1048576)", ()),
+    ("update arena set ballast = null", ()),
+)
+
+
+def stamp(clock: float, last_game: int) -> Statement:
+    return "update arena set clock = ?, last_game = ?", (clock, last_game)
+
+
+class Writes:
+    def __init__(self, journal: Journal) -> None:
+        self._write = journal.write
+
+    def add(self, row: Row) -> None:
+        sql, values = insertion(type(row), "insert")
+        self._write(sql, values(row))
+
+    def put(self, row: Row) -> None:
+        """Add the row, or replace the one with its key."""
+        sql, values = insertion(type(row), "replace")
+        self._write(sql, values(row))
+
+    def heartbeat(self) -> None:
+        """Forces a commit, whose stamp saves the clock."""
+        self._write("select 1")
+
+    def paused(self, paused: bool) -> None:
+        self._write("update arena set paused = ?", (paused,))
+
+    def end_date(self, end_date: float | None) -> None:
+        self._write("update arena set end_date = ?", (end_date,))
+
+    def drop_ticket(self, number: int) -> None:
+        self._write("delete from tickets where number = ?", (number,))
+
+    def step(self, game: int, seq: int, step: Step) -> None:
+        self._write(
+            "insert into steps values (?, ?, ?, ?, ?, ?, ?, ?)",
+            (game, seq, step.action, step.at, step.seat, step.choice, step.proposal, step.note),
+        )
+
+    def game_ended(self, row: GameRow) -> None:
+        sql = "update games set state = ?, ended_at = ? where number = ?"
+        self._write(sql, (row.state, row.ended_at, row.number))
+
+    def last_game(self, profile: int, family: Family, game: int) -> None:
+        self._write(f"update profiles set last_{family} = ? where id = ?", (game, profile))
+
+    def add_to_career(self, seat: SeatRow, game: GameName, career: Career, sign: int) -> None:
+        counts = [sign * count for count in _career_counts(career)]
+        self._write(_ADD_TO_CAREER, (seat.name, seat.model or "", game, seat.profile, *counts))
+
+    def purge_game(self, number: int) -> None:
+        self._write("delete from games where number = ?", (number,))
+        for table in ("seats", "steps", "records"):
+            self._write(f"delete from {table} where game = ?", (number,))
