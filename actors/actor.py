@@ -1,0 +1,79 @@
+"""An actor: a trio task with a mailbox and one timer, whose steps a supervisor runs."""
+
+from abc import ABC, abstractmethod
+from collections import deque
+from math import inf
+from typing import Protocol
+
+import trio
+from trio.lowlevel import Abort, RaiseCancelT, Task
+
+from .calls import Call
+
+# Rounding can leave a timer due in less time than the clock can tell.
+_SHORTEST_SLEEP_SECONDS = 0.001
+
+
+class Supervisor(Protocol):
+    halted: bool
+
+    def handle(self, call: Call, actor: "Actor | None") -> None: ...
+
+    def tick(self, actor: "Actor") -> None: ...
+
+
+class Actor(ABC):
+    """Steps never await. Other actors only `wake` it: what is due follows from the state."""
+
+    label: str
+
+    def __init__(self) -> None:
+        self.mailbox: deque[Call] = deque()
+        self._sleeper: Task | None = None
+
+    @abstractmethod
+    def due_in(self) -> float:
+        """Seconds until `tick` has work: none or fewer if it has some now, `inf` if never."""
+
+    @abstractmethod
+    def tick(self) -> None: ...
+
+    @property
+    def is_done(self) -> bool:
+        return False
+
+    def post(self, call: Call) -> None:
+        self.mailbox.append(call)
+        self.wake()
+
+    def wake(self) -> None:
+        if (sleeper := self._sleeper) is not None:
+            self._sleeper = None
+            trio.lowlevel.reschedule(sleeper)
+
+    async def run(self, supervisor: Supervisor) -> None:
+        """Return when the actor is done, or the supervisor has halted."""
+        task, mailbox = trio.lowlevel.current_task(), self.mailbox
+        while True:
+            # One timer serves many wake-ups. It is only ever brought forward, which is rare.
+            with trio.CancelScope() as timer:
+                armed_for = inf
+                while True:
+                    # Calls that came in time are handled before the deadline is.
+                    while mailbox and not supervisor.halted:
+                        supervisor.handle(mailbox.popleft(), self)
+                    due_in = self.due_in()
+                    if due_in <= 0 and not supervisor.halted:
+                        supervisor.tick(self)
+                        due_in = self.due_in()
+                    if supervisor.halted or self.is_done:
+                        return
+                    due_at = trio.current_time() + max(due_in, _SHORTEST_SLEEP_SECONDS)
+                    if due_at < armed_for:
+                        timer.deadline = armed_for = due_at
+                    self._sleeper = task
+                    await trio.lowlevel.wait_task_rescheduled(self._abort)
+
+    def _abort(self, _: RaiseCancelT) -> Abort:
+        self._sleeper = None
+        return Abort.SUCCEEDED

@@ -1,0 +1,138 @@
+"""The arena in memory: every actor, and the facts that they share.
+
+It is built from the store, and thrown away whole if a step fails. Shared facts are checked and
+changed within the step of the actor that asks, so each change is one transaction.
+"""
+
+import secrets
+import time
+from collections.abc import Callable
+from importlib.resources import as_file, files
+from pathlib import Path
+
+from attrs import Factory, frozen
+
+from ..protocol import wire
+from ..protocol.games.dilemmas import Deck
+from ..protocol.games.draws import SEED_BYTES
+from ..protocol.settings import Settings
+from ..protocol.shapes import read_toml
+from ..protocol.signing import Signer
+from ..protocol.views import GameName
+from ..store.folder import Folder
+from ..store.journal import Commit, Journal
+from ..store.rows import ActionRow
+from ..store.writes import Writes
+from .actor import Actor
+from .calls import Call
+from .chores import Heartbeat, Purge, Rater
+from .clock import Clock
+from .feed import Feed
+from .games import Games
+from .limits import BYTES_PER_REQUEST, Limiter
+from .metrics import Metrics
+from .profiles import Profiles
+from .queues import Queues
+from .tournaments import Tournaments
+from .waits import Waits
+
+
+def load_deck(extra: Path | None = None) -> Deck:
+    """Our situations, and those of the operator's file. Raises `ValueError`."""
+    with as_file(files("anthill.protocol.games") / "data" / "situations.toml") as ours:
+        situations = read_toml(ours, Deck).situations
+    return Deck(situations + (read_toml(extra, Deck).situations if extra else ()))
+
+
+def seed_from_the_system(game: GameName, table_code: str | None) -> bytes:
+    return secrets.token_bytes(SEED_BYTES)
+
+
+@frozen
+class Surroundings:
+    """What the arena takes from outside. A test or a simulation passes in its own."""
+
+    folder: Folder
+    settings: Settings
+    deck: Deck = Factory(load_deck)
+    utc: Callable[[], float] = time.time
+    new_seed: Callable[[GameName, str | None], bytes] = seed_from_the_system
+    commit: Commit | None = None  # by default, in a thread
+    heartbeat_seconds: float = 1
+
+
+class Services:
+    """What lasts as long as the process does, through any number of arenas."""
+
+    def __init__(self, surroundings: Surroundings) -> None:
+        self.surroundings = surroundings
+        self.journal = Journal(surroundings.commit or surroundings.folder.writer.commit_in_thread)
+        self.feed = Feed(self.journal)
+        self.metrics = Metrics()
+        self.limiter = Limiter(surroundings.settings.limits, surroundings.utc)
+
+
+class Arena:
+    def __init__(self, services: Services, spawn: Callable[[Actor], None]) -> None:
+        outside = services.surroundings
+        self.id = bytes(outside.folder.public_keys[0]).hex()[:12]
+        self.spawn = spawn
+        self.settings = outside.settings
+        self.deck = outside.deck
+        self.new_seed = outside.new_seed
+        self.signer = Signer(outside.folder.signing_key)
+        self.reads = outside.folder.reads
+        self.journal = services.journal
+        self.writes = Writes(services.journal)
+        self.feed = services.feed
+        self.metrics = services.metrics
+        self.limiter = services.limiter
+
+        saved = self.reads.arena()
+        self.paused = bool(saved.paused)
+        self.clock = Clock(saved.clock, outside.utc)
+        self.unsaved_actions: dict[str, ActionRow] = {}  # by request id
+        self.profiles = Profiles(self)
+        self.games = Games(self, saved.last_game)
+        self.queues = Queues(self)
+        self.tournaments = Tournaments(self, saved.end_date)
+        self.waits = Waits(self)
+        self.rater = Rater(self)
+        self.tournaments.resume()
+        self.games.resume()
+        self.queues.resume()
+        heartbeat = Heartbeat(self, outside.heartbeat_seconds)
+        for actor in (self.tournaments, self.waits, self.rater, Purge(self), heartbeat):
+            spawn(actor)
+        if not self.paused:
+            self.clock.start()
+
+    def mailboxes(self) -> list[Actor]:
+        """The actors that calls are posted to."""
+        return [*self.games.live.values(), *self.queues.by_key.values()]
+
+    def wake_all(self) -> None:
+        for actor in self.mailboxes():
+            actor.wake()
+
+    def reply(self, call: Call, result: object) -> None:
+        call.reply = wire.write_result(call.id, result)
+        self.journal.after_commit(call)
+        if len(call.reply) > BYTES_PER_REQUEST:
+            self.limiter.charge_requests(call.caller, len(call.reply) / BYTES_PER_REQUEST)
+
+    def set_paused(self, paused: bool) -> None:
+        if paused == self.paused:
+            return
+        self.paused = paused
+        self.writes.paused(paused)
+        if paused:
+            self.clock.stop()
+        else:
+            self.clock.start()
+            self.announce_new_deadlines()
+            self.wake_all()
+
+    def announce_new_deadlines(self) -> None:
+        for game in self.games.live.values():
+            game.do("shift")

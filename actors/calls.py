@@ -1,0 +1,60 @@
+"""What a door hands the core: a caller for each connection, whose messages become calls."""
+
+from abc import ABC, abstractmethod
+from collections import deque
+from typing import Any
+
+from attrs import define, field
+from msgspec import UNSET
+
+from ..protocol import wire
+from ..protocol.errors import Refusal
+from ..protocol.methods import Method
+
+
+def unavailable() -> Refusal:
+    message = "The arena cannot take calls just now, and no deadline is running. Send it again."
+    return Refusal("unavailable", message)
+
+
+class Caller(ABC):
+    """A connection, or one request through a door that has none. The core keeps its fields."""
+
+    def __init__(self, address: str, *, gets_events: bool) -> None:
+        self.address = address
+        self.gets_events = gets_events
+        self.is_connected = True
+        self.key_hash: bytes | None = None
+        self.watches: set[str] | None = None
+        # Its calls take effect in the order sent, so they wait here while one is in a mailbox.
+        self.is_busy = False
+        self.backlog: deque[Call] | None = None
+
+    @abstractmethod
+    def send(self, message: bytes) -> None:
+        """Take one JSON-RPC message, without blocking or raising."""
+
+    def send_broadcast(self, message: bytes) -> None:
+        """As `send`, in the same order, but it may wait while players are served."""
+        self.send(message)
+
+
+@define(eq=False)
+class Call:
+    """As a consequence in the journal, it delivers its reply."""
+
+    caller: Caller
+    id: wire.RequestId
+    method: Method
+    params: Any = field(repr=False)
+    key_hash: bytes | None = field(repr=False)  # of a key that came with this call
+    reply: bytes = field(default=b"", repr=False)
+    wait_until: float | None = None
+
+    def committed(self) -> None:
+        if self.id is not UNSET:
+            self.caller.send(self.reply)
+
+    def discarded(self) -> None:
+        self.reply = wire.write_error(self.id, unavailable())
+        self.committed()

@@ -1,0 +1,140 @@
+"""Actors that work in the background: the heartbeat, the purge, and the RPS ratings."""
+
+from abc import abstractmethod
+from math import inf
+from typing import TYPE_CHECKING
+
+import trio
+from openskill.models import PlackettLuce
+
+from ..protocol.games import rps
+from ..protocol.times import HOUR
+from ..store.rows import RatingRow, Subject
+from .actor import Actor
+from .game import GameActor
+from .games import RETENTION_SECONDS
+
+if TYPE_CHECKING:
+    from .arena import Arena
+
+_GAMES_PER_STEP = 40
+_RATING_MODEL = PlackettLuce()
+
+
+class Heartbeat(Actor):
+    """Saves the clock while anything depends on it, and notices a wall clock that steps."""
+
+    label = "heartbeat"
+
+    def __init__(self, arena: "Arena", seconds: float) -> None:
+        super().__init__()
+        self._arena = arena
+        self._seconds = seconds
+        self._due_at = trio.current_time() + seconds
+
+    def due_in(self) -> float:
+        return self._due_at - trio.current_time()
+
+    def tick(self) -> None:
+        arena = self._arena
+        arena.metrics.sample(lateness=-self.due_in())
+        self._due_at = trio.current_time() + self._seconds
+        if arena.clock.follow_wall_clock():
+            arena.announce_new_deadlines()
+        arena.tournaments.wake_all()
+        is_waited_on = any(queue.line.waiting for queue in arena.queues.by_key.values())
+        if arena.clock.is_running and (arena.games.live or is_waited_on):
+            arena.writes.heartbeat()
+
+
+class _Chore(Actor):
+    """Works in small steps from what is on disk, so each step waits for the last to commit."""
+
+    REST_SECONDS: float
+
+    def __init__(self, arena: "Arena") -> None:
+        super().__init__()
+        self._arena = arena
+        self._due_at = -inf
+        self._is_committing = False
+
+    @abstractmethod
+    def work(self) -> bool:
+        """Do one step, and say whether there was anything to do."""
+
+    def due_in(self) -> float:
+        return inf if self._is_committing else self._due_at - trio.current_time()
+
+    def tick(self) -> None:
+        self._due_at = trio.current_time() + self.REST_SECONDS
+        if self.work():
+            self._is_committing = True
+            self._arena.journal.then(self._committed)
+
+    def _committed(self) -> None:
+        self._is_committing = False
+        self.look_again()
+
+    def look_again(self) -> None:
+        self._due_at = -inf
+        self.wake()
+
+
+class Purge(_Chore):
+    """Deletes old games with their records and notes. Standings and statistics stay."""
+
+    label = "purge"
+    REST_SECONDS = HOUR
+
+    def work(self) -> bool:
+        arena = self._arena
+        cutoff = arena.clock.utc() - RETENTION_SECONDS
+        numbers = arena.reads.games_ended_before(cutoff, _GAMES_PER_STEP)
+        for number in numbers:
+            arena.games.purge(number)
+        return bool(numbers)
+
+
+class Rater(_Chore):
+    """Rates agents and models once a Cup is decided, since no match of it can be voided then."""
+
+    label = "ratings"
+    REST_SECONDS = inf
+
+    def work(self) -> bool:
+        arena = self._arena
+        if (tournament := arena.reads.tournament_to_rate()) is None:
+            return False
+        numbers = arena.reads.matches_to_rate(tournament, _GAMES_PER_STEP)
+        changed: dict[tuple[Subject, str], RatingRow] = {}
+        for match in filter(None, map(arena.games.ended, numbers)):
+            self._rate("agent", [seat.name for seat in match.seats], match, changed)
+            self._rate("model", [seat.model for seat in match.seats], match, changed)
+        tournament.rated_to = numbers[-1] if numbers else None
+        for row in (tournament, *changed.values()):
+            arena.writes.put(row)
+        return True
+
+    def _rate(
+        self,
+        subject: Subject,
+        sides: list[str | None] | list[str],
+        match: GameActor,
+        changed: dict[tuple[Subject, str], RatingRow],
+    ) -> None:
+        names = [name for name in sides if name]
+        if len(set(names)) < 2:  # against the house, or a model against itself
+            return
+        model, game = _RATING_MODEL, match.game
+        before = [
+            changed.get((subject, name))
+            or self._arena.reads.rating(subject, name)
+            or RatingRow(subject, name, model.mu, model.sigma, 0)
+            for name in names
+        ]
+        winner = rps.winner(game.rules.scores(game.history, ended=True), game.forfeited)
+        ranks = [float(winner not in (None, seat)) for seat in range(2)]
+        after = model.rate([[model.rating(row.mu, row.sigma)] for row in before], ranks=ranks)
+        for old, [new] in zip(before, after, strict=True):
+            row = RatingRow(subject, old.name, new.mu, new.sigma, old.matches + 1)
+            changed[subject, old.name] = row

@@ -1,0 +1,47 @@
+"""The arena's clock, which holds every deadline and wait, and stops when play cannot go on."""
+
+from collections.abc import Callable
+from math import inf
+
+import trio
+
+# A wall clock that strays further than this has been stepped, or the machine has slept.
+_TOLERANCE_SECONDS = 0.5
+
+
+class Clock:
+    """Starts stopped, at the reading that was last saved."""
+
+    def __init__(self, reading: float, utc: Callable[[], float]) -> None:
+        self.utc = utc
+        self.is_running = False
+        self._stopped_at = reading
+        self._ahead_of_trio = 0.0
+        self._behind_utc = 0.0
+
+    def now(self) -> float:
+        return trio.current_time() + self._ahead_of_trio if self.is_running else self._stopped_at
+
+    def until(self, reading: float) -> float:
+        return reading - self._ahead_of_trio - trio.current_time() if self.is_running else inf
+
+    def to_utc(self, reading: float) -> float:
+        """When the clock will show `reading`, if it runs from now on."""
+        return reading + (self._behind_utc if self.is_running else self.utc() - self._stopped_at)
+
+    def start(self) -> None:
+        self._ahead_of_trio = self._stopped_at - trio.current_time()
+        self._behind_utc = self.utc() - self._stopped_at
+        self.is_running = True
+
+    def stop(self) -> None:
+        self._stopped_at = self.now()
+        self.is_running = False
+
+    def follow_wall_clock(self) -> bool:
+        """Whether it had strayed, so that every deadline now falls at another UTC time."""
+        behind = self.utc() - self.now()
+        has_strayed = self.is_running and abs(behind - self._behind_utc) > _TOLERANCE_SECONDS
+        if has_strayed:
+            self._behind_utc = behind
+        return has_strayed

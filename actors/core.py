@@ -1,0 +1,179 @@
+"""The core, as the doors see it: messages in, messages out, whatever happens inside."""
+
+import logging
+import sqlite3
+from collections import Counter, deque
+from collections.abc import Callable
+from contextlib import suppress
+
+import trio
+from msgspec import UNSET
+
+from ..protocol import wire
+from ..protocol.errors import Refusal
+from ..protocol.keys import hash_key
+from ..protocol.signing import jwk_set
+from ..store import writes
+from ..store.folder import DATABASE, damaged, explained
+from ..store.journal import CommitFailed, Statement
+from .arena import Services, Surroundings
+from .calls import Call, Caller, unavailable
+from .supervisor import Supervisor
+
+logger = logging.getLogger(__name__)
+_LONGEST_BACKLOG = 1024
+_RETRY_SECONDS = 1
+
+
+class Core:
+    """`run` it, `connect` each caller, pass on what it sends, and `disconnect` it."""
+
+    def __init__(self, surroundings: Surroundings) -> None:
+        self.settings = surroundings.settings
+        self.jwks = jwk_set(surroundings.folder.public_keys)
+        self.services = Services(surroundings)
+        self.supervisor: Supervisor | None = None  # None while nothing can be saved
+        self._crashes: Counter[str] = Counter()
+        self._stopping = trio.Event()
+
+    @property
+    def is_serving(self) -> bool:
+        return self.supervisor is not None and not self._stopping.is_set()
+
+    def connect(self, caller: Caller, key: str | None = None) -> None:
+        """A wrong key is refused when a call needs it."""
+        self.services.metrics.sockets += caller.gets_events
+        if key is not None:
+            self.services.feed.log_in(caller, hash_key(key))
+
+    def disconnect(self, caller: Caller) -> None:
+        self.services.metrics.sockets -= caller.gets_events
+        caller.is_connected = False
+        self.services.feed.forget_caller(caller)
+
+    def receive(self, caller: Caller, text: bytes | str) -> bool:
+        """Take one JSON-RPC message. Returns false if the caller should be read more slowly."""
+        request_id: wire.RequestId = None
+        try:
+            try:
+                request = wire.read_request(text)
+                request_id = request.id
+            finally:
+                self.services.limiter.admit_request(caller)
+            method, params, key = wire.read_call(request)
+            self._accept(Call(caller, request_id, method, params, hash_key(key) if key else None))
+        except Refusal as refusal:
+            self.services.metrics.refusals[refusal.reason] += 1
+            if request_id is not UNSET or refusal.reason == "invalid_request":
+                caller.send(wire.write_error(None if request_id is UNSET else request_id, refusal))
+            return refusal.reason != "rate_limited"
+        return True
+
+    def admit_traffic(self, caller: Caller) -> bool:
+        """Count something that is no message, such as a ping. Returns as `receive` does."""
+        try:
+            self.services.limiter.admit_request(caller)
+        except Refusal:
+            return False
+        return True
+
+    def _accept(self, call: Call) -> None:
+        caller = call.caller
+        if self.supervisor is None:
+            raise unavailable()
+        if not caller.is_busy:
+            self.supervisor.dispatch(call)
+        elif len(backlog := caller.backlog or deque()) < _LONGEST_BACKLOG:
+            caller.backlog = backlog
+            backlog.append(call)
+        else:
+            raise Refusal("rate_limited", "Too many calls are under way. Wait for some replies.")
+
+    def stop(self) -> None:
+        """Make `run` save and answer what it has handled, refuse the rest, and return."""
+        self._stopping.set()
+        if self.supervisor:
+            self.supervisor.halt()
+
+    async def run(self, task_status: trio.TaskStatus[None] = trio.TASK_STATUS_IGNORED) -> None:
+        """Raises `FolderError` if the database turns out to be damaged."""
+        started = task_status.started
+        is_rebuild = False
+        while not self._stopping.is_set():
+            failure = await self._run_arena(started, is_rebuild)
+            started, is_rebuild = _nothing, True
+            if failure:
+                await self._outlast(failure)
+        self._refuse_unanswered()
+
+    async def _run_arena(
+        self, started: Callable[[], None], is_rebuild: bool
+    ) -> CommitFailed | None:
+        """Build an arena from the store, and run it until it halts and its writes have landed."""
+        journal, failure = self.services.journal, None
+        carried = self.supervisor.unanswered_calls() if self.supervisor else []
+
+        async def commit_until_failure() -> None:
+            nonlocal failure
+            try:
+                await journal.run(self._stamp)
+            except CommitFailed as error:
+                failure = error
+                supervisor.halt()
+                writer.cancel_scope.cancel()
+
+        async with trio.open_nursery() as writer:
+            async with trio.open_nursery() as actors:
+                with explained(self.services.surroundings.folder.path):
+                    self.supervisor = supervisor = Supervisor(self.services, actors, self._crashes)
+                built_at = trio.current_time()
+                writer.start_soon(commit_until_failure)
+                if is_rebuild:
+                    supervisor.recover()
+                elif supervisor.arena.tournaments.due_in() <= 0:
+                    supervisor.tick(supervisor.arena.tournaments)
+                for call in carried:
+                    supervisor.handle(call, None)
+                started()
+            self.services.journal.write(*self._stamp())
+            await journal.flushed()
+            writer.cancel_scope.cancel()
+        if is_rebuild and not failure:
+            # A step that crashes at once, again and again, must not take the whole processor.
+            with trio.move_on_at(built_at + _RETRY_SECONDS):
+                await self._stopping.wait()
+        return failure
+
+    def _stamp(self) -> Statement:
+        assert self.supervisor is not None
+        arena = self.supervisor.arena
+        return writes.stamp(arena.clock.now(), arena.games.last_number)
+
+    async def _outlast(self, failure: CommitFailed) -> None:
+        """Refuse every call, with the clock stopped, until the disk takes writes again."""
+        self.services.metrics.failed_commits += 1
+        self.services.journal.discard()
+        self._refuse_unanswered()
+        if type(failure.__cause__) is sqlite3.DatabaseError:
+            raise damaged(self.services.surroundings.folder.path / DATABASE, failure)
+        logger.error("a commit failed, so play is stopped", extra={"cause": str(failure)})
+        while not self._stopping.is_set():
+            with trio.move_on_after(_RETRY_SECONDS):
+                await self._stopping.wait()
+            with suppress(CommitFailed):
+                for statement in writes.ROOM_TEST:
+                    await self.services.journal.commit_now([statement])
+                logger.info("commits work again")
+                return
+
+    def _refuse_unanswered(self) -> None:
+        supervisor, self.supervisor = self.supervisor, None
+        for call in supervisor.unanswered_calls() if supervisor else ():
+            caller = call.caller
+            for refused in (call, *(caller.backlog or ())):
+                refused.discarded()
+            caller.is_busy, caller.backlog = False, None
+
+
+def _nothing() -> None:
+    pass

@@ -1,0 +1,15 @@
+"""What each method of the table does. A handler is one step: it checks first, then changes."""
+
+from . import inspecting, joining, operating, playing, statistics, watching
+from .table import HANDLERS, authorise
+
+__all__ = [
+    "HANDLERS",
+    "authorise",
+    "inspecting",
+    "joining",
+    "operating",
+    "playing",
+    "statistics",
+    "watching",
+]

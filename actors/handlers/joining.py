@@ -1,0 +1,182 @@
+"""Joining a game: who may, under what name, and where they go."""
+
+from typing import NoReturn
+
+from ...protocol.errors import Reason, Refusal
+from ...protocol.games import names
+from ...protocol.games.catalogue import RULES
+from ...protocol.games.pairing import network_of
+from ...protocol.games.rules import MatchRules, read_choice
+from ...protocol.methods.play import ArenaJoin, OtrJoin
+from ...protocol.times import DAY, format_time, start_of_day
+from ...protocol.views import FAMILY, TITLE, GameName, MatchName
+from ..arena import Arena
+from ..calls import Call
+from ..profiles import Lane, Profile
+from ..queues import Queue, QueueKey, Ticket
+from ..tournament import Tournament
+from .table import handles
+
+Join = ArenaJoin | OtrJoin
+# The share of the limit on live games that other games may take. The rest is for tournaments.
+_SHARE_OUTSIDE_TOURNAMENTS = 0.5
+
+
+def paused() -> Refusal:
+    return Refusal("paused", "The arena is paused, and no deadline is running. Try again later.")
+
+
+def _game(join: Join) -> GameName:
+    return join.game if isinstance(join, ArenaJoin) else join.mode
+
+
+def _lane(join: Join) -> Lane:
+    if join.practice or join.table is not None:
+        return "unranked"
+    return "tournament" if isinstance(join, ArenaJoin) else "otr"
+
+
+def _tournament(arena: Arena, join: Join) -> Tournament | None:
+    if isinstance(join, ArenaJoin) and _lane(join) == "tournament":
+        return arena.tournaments.current(join.game)
+    return None
+
+
+def _queue_key(join: Join, tournament: Tournament | None) -> QueueKey:
+    return _game(join), tournament and tournament.row.number, join.table
+
+
+def _queue(arena: Arena, join: Join) -> Queue | None:
+    return arena.queues.by_key.get(_queue_key(join, _tournament(arena, join)))
+
+
+@handles(ArenaJoin, OtrJoin, route=_queue)
+def join_game(arena: Arena, call: Call, profile: Profile) -> None:
+    join: Join = call.params
+    arena.waits.check_room(call, profile)
+    pledged, first_move = _read_opening(join)
+    tournament = _tournament(arena, join)
+    if not _has_joined(arena, profile, join, tournament, first_move):
+        name, model = _read_identity(arena, profile, join)
+        _check_entry(arena, call, profile, tournament)
+        arena.profiles.identify(profile, name, model)
+        ticket = Ticket(
+            arena.queues.next_ticket_number(),
+            profile.id,
+            *_queue_key(join, tournament),
+            network_of(call.caller.address),
+            arena.clock.now(),
+            pledged,
+            first_move,
+        )
+        if join.practice or ticket.game == "solo":
+            arena.queues.start_game([ticket], "practice" if join.practice else ticket.kind, None)
+        else:
+            arena.queues.of(ticket).enter(ticket)
+    arena.waits.reply_with_status(call, profile)
+
+
+def _read_opening(join: Join) -> tuple[bool, str | None]:
+    """The pledge and the first move."""
+    if join.practice and join.table is not None:
+        raise Refusal("invalid_params", "Give practice or table, not both.")
+    if isinstance(join, OtrJoin):
+        return False, None
+    if join.pledge and join.game != "trust":
+        raise Refusal("invalid_params", "Only the Trust Game has pledges. Leave pledge out.")
+    rules = RULES[join.game]
+    assert issubclass(rules, MatchRules)
+    return join.pledge, read_choice(join.first_move, rules.CHOICES) if join.first_move else None
+
+
+def _has_joined(
+    arena: Arena,
+    profile: Profile,
+    join: Join,
+    tournament: Tournament | None,
+    first_move: str | None,
+) -> bool:
+    """Whether this join repeats one that is under way. Anything else in its lane refuses it."""
+    lane = _lane(join)
+    if ticket := profile.tickets.get(lane):
+        if ticket.key != _queue_key(join, tournament) or join.practice:
+            leave = f"anthill_{FAMILY[ticket.game]}_leave"
+            message = f"You are waiting for another game ({ticket.game}). First call {leave}."
+            raise Refusal("already_playing", message)
+        if first_move and ticket.first_move is None:
+            ticket.first_move = first_move
+            arena.writes.put(ticket)
+        return True
+    for game in profile.games:
+        if game.lane == lane and game.is_playing(profile):
+            row = game.row
+            is_earlier = tournament is not None and row.tournament != tournament.row.number
+            if row.game != _game(join) or (row.kind == "practice") != join.practice or is_earlier:
+                message = f"You are playing game {game.id}. Finish it first, or resign it."
+                raise Refusal("already_playing", message, game_id=game.id)
+            return True
+    return False
+
+
+def _read_identity(arena: Arena, profile: Profile, join: Join) -> tuple[str, str | None]:
+    name = profile.name
+    if join.name is not None and join.name != name:
+        name = arena.profiles.check_name(join.name, profile, team=bool(profile.team))
+    if name is None:
+        raise Refusal("name_required", "Give a name, of 3 to 32 characters, when you first join.")
+    if name != profile.name and _is_in_a_tournament(arena, profile):
+        message = "A profile keeps one name through a tournament. Leave name out until it ends."
+        raise Refusal("name_refused", message)
+    is_same_model = join.model is None or join.model == profile.model
+    return name, profile.model if is_same_model else names.clean_model(join.model or "")
+
+
+def _is_in_a_tournament(arena: Arena, profile: Profile) -> bool:
+    return "tournament" in profile.tickets or any(
+        tournament.is_open and profile.id in tournament.entrants
+        for tournament in arena.tournaments.undecided.values()
+    )
+
+
+def _check_entry(arena: Arena, call: Call, profile: Profile, tournament: Tournament | None) -> None:
+    join: Join = call.params
+    lane = _lane(join)
+    if profile.suspended:
+        raise Refusal("suspended", "This profile is suspended, and cannot join. Ask the operator.")
+    if arena.paused:
+        raise paused()
+    share = 1 if lane == "tournament" else _SHARE_OUTSIDE_TOURNAMENTS
+    if len(arena.games.live) >= share * arena.settings.limits.live_games:
+        raise Refusal("arena_full", "The arena has all the games that it can hold. Try again soon.")
+    if lane == "unranked":
+        arena.limiter.take(arena.limiter.unranked, call.caller)
+    elif isinstance(join, ArenaJoin):
+        _check_tournament_entry(arena, profile, join.game, tournament)
+    elif not arena.games.left_today(profile, join.mode):
+        retry_at = format_time(start_of_day(arena.clock.utc()) + DAY)
+        message = f"You have had today's {join.mode} games. Join at {retry_at}, or with practice."
+        raise Refusal("daily_limit", message, retry_at=retry_at)
+
+
+def _check_tournament_entry(
+    arena: Arena, profile: Profile, game: MatchName, tournament: Tournament | None
+) -> None:
+    def refuse(reason: Reason, problem: str) -> NoReturn:
+        start = arena.tournaments.next_start(game)
+        retry_at = None if start is None else format_time(start)
+        when = f"The next one starts at {retry_at}" if retry_at else "No other is scheduled"
+        message = f"{problem}. {when}. Meanwhile, join with practice=true."
+        raise Refusal(reason, message, retry_at=retry_at)
+
+    title = TITLE[game]
+    if tournament is None:
+        refuse("no_tournament", f"No {title} is running")
+    if arena.clock.utc() >= tournament.row.closes_at:
+        refuse("joining_closed", f"This {title} takes no more entries")
+    settings = tournament.settings.matches
+    if not settings.admit_new_profiles and profile.created_at >= tournament.row.starts_at:
+        refuse("profile_too_new", f"Your profile was made after this {title} started")
+    if not tournament.matches_left(profile):
+        refuse(
+            "match_limit", f"You have had your {settings.per_tournament} matches in this {title}"
+        )

@@ -1,0 +1,93 @@
+"""Profiles, answers, status and leaving."""
+
+from ...protocol.errors import Refusal
+from ...protocol.games.setup import Step
+from ...protocol.methods import play
+from ...protocol.results import Key, Nothing, Sealed
+from ...protocol.views import FAMILY, Family
+from ..arena import Arena
+from ..calls import Call
+from ..game import GameActor
+from ..profiles import Profile
+from ..status import status_of
+from .joining import paused
+from .table import handles
+
+Answer = play.ArenaMove | play.OtrChoose
+Leave = play.ArenaLeave | play.OtrLeave
+_SEALED = Sealed(True)
+
+
+@handles(play.ProfileCreate)
+def create_profile(arena: Arena, call: Call, _: None) -> None:
+    arena.limiter.take(arena.limiter.profiles, call.caller)
+    profile, key = arena.profiles.create()
+    arena.feed.log_in(call.caller, profile.key_hash)
+    arena.reply(call, Key(key))
+
+
+@handles(play.Login)
+def log_in(arena: Arena, call: Call, _: Profile | None) -> None:
+    arena.feed.log_in(call.caller, call.key_hash)
+    arena.reply(call, Nothing())
+
+
+@handles(play.ArenaStatus, play.OtrStatus)
+def show_status(arena: Arena, call: Call, profile: Profile) -> None:
+    arena.waits.check_room(call, profile)
+    arena.waits.reply_with_status(call, profile)
+
+
+def _live_game(arena: Arena, params: Answer | Leave) -> GameActor | None:
+    return arena.games.live.get(params.game_id or "")
+
+
+def _own_game(arena: Arena, profile: Profile, game_id: str, family: Family | None) -> GameActor:
+    actor = arena.games.find(game_id)
+    if profile not in actor.profiles:
+        raise Refusal("not_found", "You have no seat in that game. Your status lists your games.")
+    if family not in (None, actor.family):
+        raise Refusal("not_found", f"That game takes the anthill_{actor.family}_… methods.")
+    return actor
+
+
+@handles(play.MyGame)
+def show_own_game(arena: Arena, call: Call, profile: Profile) -> None:
+    arena.reply(call, _own_game(arena, profile, call.params.game_id, None).own_view(profile))
+
+
+@handles(play.ArenaMove, play.OtrChoose, route=_live_game)
+def seal_answer(arena: Arena, call: Call, profile: Profile) -> None:
+    answer: Answer = call.params
+    family: Family
+    if isinstance(answer, play.ArenaMove):
+        family, text, proposal, note = "arena", answer.move, None, None
+    else:
+        family, text, proposal, note = "otr", answer.choice, answer.proposal, answer.note or None
+    actor = _own_game(arena, profile, answer.game_id, family)
+    seat = actor.profiles.index(profile)
+    choice = actor.game.check_answer(seat, answer.turn, text, proposal, note)
+    if choice is not None and arena.paused:
+        raise paused()
+    if answer.wait is None:
+        arena.reply(call, _SEALED)  # ahead of the reveal that this answer may bring
+    else:
+        arena.waits.check_room(call, profile)
+    if choice is not None:
+        arena.metrics.moves += 1
+        actor.take(Step("answer", arena.clock.now(), seat, choice, proposal, note))
+    if answer.wait is not None:
+        arena.waits.reply_with_status(call, profile)
+
+
+@handles(play.ArenaLeave, play.OtrLeave, route=_live_game)
+def leave(arena: Arena, call: Call, profile: Profile) -> None:
+    params: Leave = call.params
+    family: Family = "arena" if isinstance(params, play.ArenaLeave) else "otr"
+    if params.game_id is None:
+        for ticket in list(profile.tickets.values()):
+            if FAMILY[ticket.game] == family:
+                arena.queues.leave(ticket)
+    else:
+        _own_game(arena, profile, params.game_id, family).resign(profile)
+    arena.reply(call, status_of(arena, profile, family))

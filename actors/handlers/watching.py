@@ -1,0 +1,199 @@
+"""What anyone may look at: games, records, tournaments and the lobby."""
+
+from collections import Counter
+from collections.abc import Callable
+from itertools import islice
+from typing import TypeVar
+
+import msgspec
+
+from ...protocol import results
+from ...protocol.errors import Refusal
+from ...protocol.games.names import REMOVED_NAME
+from ...protocol.games.standings import shortfall
+from ...protocol.methods import watch
+from ...protocol.settings import TournamentSettings
+from ...protocol.signing import unverified_payload
+from ...protocol.times import format_time
+from ...protocol.views import GameName, Heading, MatchName
+from ...store.reads import NO_LIMIT
+from ...store.rows import EntrantRow, TournamentRow
+from ..arena import Arena
+from ..calls import Call
+from ..games import number_in
+from ..tournament import read_tally
+from ..tournaments import MATCH_NAMES, number_of_tournament
+from .table import answers, handles
+
+T = TypeVar("T")
+_LOBBY_GAMES = 24
+_LOBBY_UPCOMING = 3
+_read_settings = msgspec.json.Decoder(TournamentSettings).decode
+
+
+def page(fetch: Callable[[int], list[T]], limit: int) -> tuple[list[T], bool]:
+    """Up to `limit` items, and whether there are more."""
+    found = fetch(limit + 1)
+    return found[:limit], len(found) > limit
+
+
+@handles(watch.Watch)
+def watch_game(arena: Arena, call: Call, _: None) -> None:
+    game, caller = arena.games.find(call.params.game_id), call.caller
+    if caller.gets_events and not game.is_done:
+        limit, watches = arena.settings.limits.watches_per_socket, caller.watches or ()
+        if len(watches) >= limit and game.id not in watches:
+            message = f"A socket may watch {limit} games at once. First call anthill_unwatch."
+            raise Refusal("rate_limited", message)
+        arena.feed.watch(caller, game.id)
+    arena.reply(call, game.view())
+
+
+@handles(watch.Unwatch)
+def unwatch_game(arena: Arena, call: Call, _: None) -> None:
+    arena.feed.unwatch(call.caller, call.params.game_id)
+    arena.reply(call, results.Nothing())
+
+
+@answers(watch.Record)
+def show_record(arena: Arena, params: watch.Record) -> object:
+    game = arena.games.find(params.game_id)
+    if not game.is_done:
+        raise Refusal("not_ended", "That game is still running. Ask again once it has ended.")
+    jws = arena.games.record(game)
+    return {"jws": jws, "record": msgspec.Raw(unverified_payload(jws))}
+
+
+@answers(watch.Games)
+def list_games(arena: Arena, params: watch.Games) -> results.Games:
+    tournament = params.tournament_id and arena.tournaments.row_of(params.tournament_id).number
+    headings, more = find_games(
+        arena,
+        params.before,
+        params.limit,
+        game=params.game,
+        state=params.state,
+        kind=params.kind,
+        tournament=tournament,
+        name=params.name,
+        model=params.model,
+    )
+    return results.Games([h for h in headings if params.state in (None, h.state)], more)
+
+
+def find_games(
+    arena: Arena, before: str | None, limit: int, flagged: bool = False, **filters: str | int | None
+) -> tuple[list[Heading], bool]:
+    below = number_in(before) if before else NO_LIMIT
+    numbers, more = page(
+        lambda count: arena.reads.game_numbers(below, count, flagged=flagged, **filters), limit
+    )
+    return list(filter(None, map(arena.games.heading, numbers))), more
+
+
+@answers(watch.Lobby)
+def show_lobby(arena: Arena, _: watch.Lobby) -> results.Lobby:
+    tournaments, live = arena.tournaments, arena.games.live
+    waiting: Counter[GameName] = Counter()
+    for queue in arena.queues.by_key.values():
+        if not queue.is_table:
+            waiting[queue.game] += len(queue.line.waiting)
+    return results.Lobby(
+        now=format_time(arena.clock.utc()),
+        paused=arena.paused,
+        tournaments=[
+            results.Tournament(*_describe(arena, tournament.row))
+            for tournament in tournaments.undecided.values()
+        ],
+        upcoming=[
+            results.Upcoming(slot.game, format_time(slot.starts_at), format_time(slot.ends_at))
+            for slot in islice(tournaments.upcoming(), _LOBBY_UPCOMING)
+        ],
+        end_date=None if tournaments.end_date is None else format_time(tournaments.end_date),
+        waiting=dict(waiting),
+        live_games=len(live),
+        live=[game.heading() for game in islice(reversed(live.values()), _LOBBY_GAMES)],
+    )
+
+
+@answers(watch.Tournaments)
+def list_tournaments(arena: Arena, params: watch.Tournaments) -> results.Tournaments:
+    before = number_of_tournament(params.before) if params.before else NO_LIMIT
+    rows, more = page(lambda count: arena.reads.tournaments(before, count), params.limit)
+    return results.Tournaments([results.Tournament(*_describe(arena, row)) for row in rows], more)
+
+
+@answers(watch.Leaderboard)
+def show_leaderboard(arena: Arena, params: watch.Leaderboard) -> results.Leaderboard:
+    row = _chosen_tournament(arena, params)
+    rows: list[results.TrustRow | results.RpsRow] = []
+    rank, last_merit = 0, None
+    entrants = arena.reads.standings(row.number, params.limit, params.offset)
+    for place, entrant in enumerate(entrants, start=params.offset + 1):
+        merit = entrant.qualified, entrant.first, entrant.second, entrant.third
+        if last_merit is None and params.offset:
+            rank = arena.reads.count_ahead_of(entrant) + 1
+        elif merit != last_merit:
+            rank = place
+        last_merit = merit
+        rows.append(_standing(arena, row.game, rank, entrant))
+    return results.Leaderboard(*_describe(arena, row), arena.reads.count_listed(row.number), rows)
+
+
+def _chosen_tournament(arena: Arena, params: watch.Leaderboard) -> TournamentRow:
+    if params.tournament_id is not None:
+        return arena.tournaments.row_of(params.tournament_id)
+    for game in (params.game,) if params.game else MATCH_NAMES:
+        if current := arena.tournaments.current(game):
+            return current.row
+    if latest := arena.reads.latest_tournament(params.game):
+        return latest
+    raise Refusal("no_tournament", "There has been no such tournament yet. See anthill_lobby.")
+
+
+def _describe(arena: Arena, row: TournamentRow):  # noqa: ANN202 (the fields of `Tournament`)
+    """Standings and champions are read from the store, so the state that goes with them is too."""
+    row = arena.reads.tournament(row.number) or row
+    champions = [
+        REMOVED_NAME if arena.profiles.by_id[profile].removed else name
+        for profile, name in arena.reads.champions(row.number)
+    ]
+    return (
+        row.id,
+        row.game,
+        row.state,
+        format_time(row.starts_at),
+        format_time(row.closes_at),
+        format_time(row.ends_at),
+        champions,
+        row.showdown_id,
+        _read_settings(row.settings).matches,
+    )
+
+
+def _standing(
+    arena: Arena, game: MatchName, rank: int, entrant: EntrantRow
+) -> results.TrustRow | results.RpsRow:
+    tally = read_tally(entrant.tally)
+    is_removed = arena.profiles.by_id[entrant.profile].removed
+    name, model = (REMOVED_NAME, None) if is_removed else (entrant.name, entrant.model)
+    common = rank, name, model, tally.matches, bool(entrant.qualified), shortfall(game, tally)
+    if game == "rps":
+        return results.RpsRow(*common, tally.points, tally.throw_difference)
+    trust = tally.colony_score, tally.answered_turns, tally.pledge_record, tally.betrayed_human
+    return results.TrustRow(*common, *trust)
+
+
+@answers(watch.About)
+def show_about(arena: Arena, _: watch.About) -> results.About:
+    settings = arena.settings
+    return results.About(
+        arena.id,
+        settings.schedule,
+        settings.blitz_seconds,
+        settings.reserved_names,
+        settings.matches,
+        settings.otr,
+        settings.prizes,
+        settings.operator,
+    )

@@ -1,0 +1,106 @@
+"""Rate and connection limits, by socket and by network."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable
+from functools import lru_cache
+from ipaddress import IPv6Address, ip_address, ip_network
+
+import trio
+
+from ..protocol.errors import Refusal
+from ..protocol.games.pairing import network_of
+from ..protocol.settings import Limits
+from ..protocol.times import HOUR, format_time
+from .calls import Caller
+
+_BURST_SECONDS = 5
+# A long reply costs as much to make as several requests.
+BYTES_PER_REQUEST = 4096
+
+
+def membership(networks: tuple[str, ...]) -> Callable[[str], bool]:
+    """A test of whether an address is in any of these networks."""
+    parsed = [ip_network(network, strict=False) for network in networks]
+
+    @lru_cache(maxsize=4096)
+    def holds(address: str) -> bool:
+        ip = ip_address(address)
+        ip = (isinstance(ip, IPv6Address) and ip.ipv4_mapped) or ip
+        return any(ip in network for network in parsed)
+
+    return holds
+
+
+class Allowance:
+    """So many per period for each key, which may be spent at once and come back evenly."""
+
+    def __init__(self, count: float, seconds: float, what: str, utc: Callable[[], float]) -> None:
+        self._interval = seconds / count
+        self._seconds = seconds
+        self._what = what
+        self._utc = utc
+        self._whole_again_at: dict[Hashable, float] = {}
+        self._sweep_at_size = 1024
+
+    def check(self, key: Hashable) -> None:
+        now = trio.current_time()
+        wait = self._whole_again_at.get(key, now) - now + self._interval - self._seconds
+        if wait > self._interval / 1000:
+            retry_at = format_time(self._utc() + wait)
+            message = f"The limit is {self._what}. Try again at {retry_at}."
+            raise Refusal("rate_limited", message, retry_at=retry_at)
+
+    def spend(self, key: Hashable, count: float = 1) -> None:
+        now, times = trio.current_time(), self._whole_again_at
+        times[key] = max(times.get(key, now), now) + count * self._interval
+        if len(times) > self._sweep_at_size:
+            self._whole_again_at = {key: at for key, at in times.items() if at > now}
+            self._sweep_at_size = 2 * len(self._whole_again_at) + 1024
+
+
+class Limiter:
+    def __init__(self, limits: Limits, utc: Callable[[], float]) -> None:
+        def per_second(count: int, whose: str) -> Allowance:
+            what = f"{count} requests a second from one {whose}"
+            return Allowance(count * _BURST_SECONDS, _BURST_SECONDS, what, utc)
+
+        def per(seconds: float, count: int, what: str) -> Allowance:
+            return Allowance(count, seconds, f"{count} {what} from one network", utc)
+
+        self._is_exempt = membership(limits.exempt_networks)
+        self._most_sockets = limits.sockets_per_network
+        self._sockets: Counter[str] = Counter()
+        self._socket_requests = per_second(limits.requests_per_second, "connection")
+        self._network_requests = per_second(limits.network_requests_per_second, "network")
+        self.profiles = per(HOUR, limits.profiles_per_hour, "new profiles an hour")
+        self.unranked = per(HOUR, limits.unranked_games_per_hour, "unranked games an hour")
+        self.wrong_keys = per(60, limits.wrong_keys_per_minute, "wrong keys a minute")
+
+    def open_socket(self, address: str) -> None:
+        network = network_of(address)
+        if self._sockets[network] >= self._most_sockets and not self._is_exempt(address):
+            message = f"The limit is {self._most_sockets} connections from one network. Close some."
+            raise Refusal("rate_limited", message)
+        self._sockets[network] += 1
+
+    def close_socket(self, address: str) -> None:
+        network = network_of(address)
+        self._sockets[network] -= 1
+        if not self._sockets[network]:
+            del self._sockets[network]
+
+    def admit_request(self, caller: Caller) -> None:
+        if not self._is_exempt(caller.address):
+            self._socket_requests.check(caller)
+            self._network_requests.check(network_of(caller.address))
+            self.charge_requests(caller, 1)
+
+    def charge_requests(self, caller: Caller, count: float) -> None:
+        if not self._is_exempt(caller.address):
+            self._socket_requests.spend(caller, count)
+            self._network_requests.spend(network_of(caller.address), count)
+
+    def take(self, allowance: Allowance, caller: Caller) -> None:
+        if not self._is_exempt(caller.address):
+            allowance.check(network := network_of(caller.address))
+            allowance.spend(network)

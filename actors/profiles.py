@@ -1,0 +1,146 @@
+"""Profiles, the names that they own, and their credit."""
+
+from collections import defaultdict
+from typing import TYPE_CHECKING, Literal
+
+from attrs import Factory, define
+
+from ..protocol.errors import Refusal
+from ..protocol.games import names, prizes
+from ..protocol.games.prizes import Prize
+from ..protocol.keys import hash_key, new_key
+from ..store.rows import LedgerRow, NameRow, ProfileRow, TournamentRow
+
+if TYPE_CHECKING:
+    from .arena import Arena
+    from .game import GameActor
+    from .queues import Ticket
+
+# A profile waits for, or plays, at most one game in each of these at a time.
+Lane = Literal["tournament", "otr", "unranked"]
+
+
+@define(eq=False)
+class Profile(ProfileRow):
+    names: tuple[str, ...] = ()
+    credit: int = 0
+    prizes: tuple[Prize, ...] = ()
+    tickets: "dict[Lane, Ticket]" = Factory(dict[Lane, "Ticket"])
+    games: "tuple[GameActor, ...]" = ()  # those still running, even if it has left its seat
+
+
+class Profiles:
+    def __init__(self, arena: "Arena") -> None:
+        self._arena = arena
+        self._policy = names.NamePolicy(arena.settings.reserved_names)
+        self.by_id = {profile.id: profile for profile in arena.reads.all(Profile)}
+        self.by_key_hash = {profile.key_hash: profile for profile in self.by_id.values()}
+        self._last_id = max(self.by_id, default=0)
+        self._by_skeleton: dict[str, Profile] = {}
+        self._by_name: dict[str, Profile] = {}
+        self._by_owner: defaultdict[str | None, set[Profile]] = defaultdict(set)
+        for row in arena.reads.all(NameRow):
+            self._index_name(self.by_id[row.profile], row.name)
+        for profile_id, balance in arena.reads.balances():
+            self.by_id[profile_id].credit = balance
+        won: defaultdict[int, list[Prize]] = defaultdict(list)
+        for profile_id, prize in arena.reads.prizes():
+            won[profile_id].append(prize)
+        for profile in self.by_id.values():
+            profile.prizes = tuple(won.get(profile.id, ()))
+            if profile.owner is not None:
+                self._by_owner[profile.owner].add(profile)
+
+    def create(self, *, team: bool = False) -> tuple[Profile, str]:
+        """The profile, and its key."""
+        self._last_id += 1
+        profile = Profile(self._last_id, b"", self._arena.clock.utc(), team=team)
+        self.by_id[profile.id] = profile
+        return profile, self.give_key(profile)
+
+    def give_key(self, profile: Profile) -> str:
+        key = new_key()
+        self.by_key_hash.pop(profile.key_hash, None)
+        profile.key_hash = hash_key(key)
+        self.by_key_hash[profile.key_hash] = profile
+        self.save(profile)
+        return key
+
+    def save(self, profile: Profile) -> None:
+        self._arena.writes.put(profile)
+
+    # Names.
+
+    def named(self, name: str) -> Profile:
+        """The profile that owns this name, or one that looks like it."""
+        if profile := self._by_name.get(name) or next(iter(self._owners_of(name)), None):
+            return profile
+        raise Refusal("not_found", "No agent has that name. Check its spelling.")
+
+    def check_name(self, text: str, profile: Profile | None, *, team: bool) -> str:
+        """The name as it will be shown, if this profile may use it."""
+        name = names.clean_name(text)
+        self._policy.check(name, team=team)
+        if profile and name in profile.names:
+            return name
+        if any(owner is not profile for owner in self._owners_of(name)):
+            message = "Another profile has that name, or one that looks like it. Choose another."
+            raise Refusal("name_taken", message)
+        limit = self._arena.settings.limits.names_per_profile
+        if profile and len(profile.names) >= limit:
+            message = f"A profile may have {limit} names. Use one that you have had before."
+            raise Refusal("name_refused", message)
+        return name
+
+    def identify(self, profile: Profile, name: str, model: str | None) -> None:
+        if name not in profile.names:
+            self._index_name(profile, name)
+            self._arena.writes.add(NameRow(name, profile.id))
+        if (name, model) != (profile.name, profile.model):
+            profile.name, profile.model = name, model
+            self.save(profile)
+
+    def _owners_of(self, name: str) -> list[Profile]:
+        return [self._by_skeleton[key] for key in names.skeletons(name) if key in self._by_skeleton]
+
+    def _index_name(self, profile: Profile, name: str) -> None:
+        profile.names += (name,)
+        self._by_name[name] = profile
+        for key in names.skeletons(name):
+            self._by_skeleton.setdefault(key, profile)
+
+    # Prizes and credit.
+
+    def link(self, profile: Profile, owner: str | None) -> None:
+        self._by_owner[profile.owner].discard(profile)
+        profile.owner = owner
+        if owner is not None:
+            self._by_owner[owner].add(profile)
+        self.save(profile)
+
+    def may_win(self, profile: Profile, ends_at: float, cooldown_days: float) -> bool:
+        if profile.team or profile.staff or profile.suspended or profile.removed:
+            return False
+        kin = (profile,) if profile.owner is None else self._by_owner[profile.owner]
+        won = (prize for other in kin for prize in other.prizes)
+        return not prizes.won_too_recently(won, ends_at, cooldown_days)
+
+    def pay_prize(self, profile: Profile, amount: int, tournament: TournamentRow) -> None:
+        now = self._arena.clock.utc()
+        profile.prizes += (Prize(amount, tournament.ends_at, now),)
+        self._book(profile, LedgerRow(profile.id, "prize", amount, now, tournament.number))
+
+    def spend(self, profile: Profile, amount: int) -> None:
+        if amount > profile.credit:
+            message = f"The profile has ${prizes.format_dollars(profile.credit)}. Record no more."
+            raise Refusal("insufficient_credit", message)
+        self._book(profile, LedgerRow(profile.id, "spending", -amount, self._arena.clock.utc()))
+
+    def reverse_prizes(self, profile: Profile) -> None:
+        now = self._arena.clock.utc()
+        if amount := prizes.reversible(profile.prizes, profile.credit, now):
+            self._book(profile, LedgerRow(profile.id, "reversal", -amount, now))
+
+    def _book(self, profile: Profile, entry: LedgerRow) -> None:
+        profile.credit += entry.amount
+        self._arena.writes.add(entry)

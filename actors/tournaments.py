@@ -1,0 +1,130 @@
+"""All tournaments, and the actor that opens them on schedule."""
+
+from collections.abc import Iterator
+from functools import partial
+from math import inf
+from typing import TYPE_CHECKING, get_args
+
+from attrs import evolve
+
+from ..protocol import wire
+from ..protocol.errors import Refusal
+from ..protocol.games.schedule import Slot, official_slots
+from ..protocol.settings import TournamentSettings
+from ..protocol.views import MatchName
+from ..store.rows import TournamentRow
+from .actor import Actor
+from .games import number_in
+from .tournament import Tournament
+
+if TYPE_CHECKING:
+    from .arena import Arena
+
+MATCH_NAMES: tuple[MatchName, ...] = get_args(MatchName)
+
+
+def number_of_tournament(tournament_id: str) -> int:
+    return number_in(tournament_id.partition("-")[2])
+
+
+class Tournaments(Actor):
+    label = "schedule"
+
+    def __init__(self, arena: "Arena", end_date: float | None) -> None:
+        super().__init__()
+        self._arena = arena
+        self.end_date = end_date
+        self.undecided: dict[int | None, Tournament] = {}
+        self._unsaved: dict[int, TournamentRow] = {}  # decided, but not yet on disk
+        self._last_number = arena.reads.last_tournament_number()
+        self._last_start = {game: arena.reads.last_scheduled_start(game) for game in MATCH_NAMES}
+
+    def resume(self) -> None:
+        for row in self._arena.reads.undecided_tournaments():
+            self._run(row)
+
+    def current(self, game: MatchName) -> Tournament | None:
+        for tournament in self.undecided.values():
+            if tournament.row.game == game and tournament.is_open:
+                return tournament
+        return None
+
+    def row_of(self, tournament_id: str) -> TournamentRow:
+        number = number_of_tournament(tournament_id)
+        row = self.undecided[number].row if number in self.undecided else None
+        row = row or self._unsaved.get(number) or self._arena.reads.tournament(number)
+        if row is None or row.id != tournament_id:
+            raise Refusal("not_found", "There is no such tournament. See anthill_tournaments.")
+        return row
+
+    def default_settings(self, *, admit_new_profiles: bool) -> TournamentSettings:
+        settings = self._arena.settings
+        matches = settings.matches
+        if matches.admit_new_profiles is None:
+            matches = evolve(matches, admit_new_profiles=admit_new_profiles)
+        return TournamentSettings(matches, settings.prizes)
+
+    def open(self, slot: Slot, settings: TournamentSettings, *, scheduled: bool) -> Tournament:
+        self._last_number += 1
+        times = slot.starts_at, slot.closes_at, slot.ends_at
+        stored = wire.encode(settings).decode()
+        row = TournamentRow(self._last_number, slot.game, scheduled, *times, stored)
+        self._arena.writes.add(row)
+        if scheduled:
+            self._last_start[slot.game] = slot.starts_at
+        return self._run(row)
+
+    def _run(self, row: TournamentRow) -> Tournament:
+        tournament = self.undecided[row.number] = Tournament(self._arena, row)
+        self._arena.spawn(tournament)
+        return tournament
+
+    def wake_all(self) -> None:
+        for actor in (self, *self.undecided.values()):
+            actor.wake()
+
+    def changed(self, tournament: Tournament) -> None:
+        """Another may have been waiting for this one to end, or to be decided."""
+        self.wake_all()
+        if tournament.is_done:
+            number = tournament.row.number
+            self._unsaved[number] = self.undecided.pop(number).row
+            self._arena.journal.then(partial(self._unsaved.pop, number))
+
+    # The schedule.
+
+    def upcoming(self) -> Iterator[Slot]:
+        """Scheduled tournaments that have yet to open, soonest first. There may be no last one."""
+        settings, now = self._arena.settings, self._arena.clock.utc()
+        if settings.schedule == "official":
+            for slot in official_slots(now, self.end_date):
+                if slot.starts_at > self._last_start[slot.game]:
+                    yield slot
+        elif settings.schedule == "blitz":
+            for game in sorted(MATCH_NAMES, key=lambda game: self._free_from(game, now)):
+                starts_at = self._free_from(game, now)
+                ends_at = starts_at + settings.blitz_seconds
+                if self.end_date is None or starts_at < self.end_date:
+                    yield Slot(game, starts_at, ends_at, ends_at)
+
+    def next_start(self, game: MatchName) -> float | None:
+        slot = next((slot for slot in self.upcoming() if slot.game == game), None)
+        return slot and self._free_from(game, slot.starts_at)
+
+    def _free_from(self, game: MatchName, moment: float) -> float:
+        """One tournament of each game is open at a time, so a slot waits for the one before."""
+        current = self.current(game)
+        return max(moment, current.row.ends_at) if current else moment
+
+    def due_in(self) -> float:
+        starts = [start for game in MATCH_NAMES if (start := self.next_start(game)) is not None]
+        now = self._arena.clock.utc()
+        return min(starts, default=inf) - now
+
+    def tick(self) -> None:
+        is_blitz = self._arena.settings.schedule == "blitz"
+        for slot in self.upcoming():
+            if slot.starts_at > self._arena.clock.utc():
+                break
+            if self.current(slot.game) is None:
+                self.open(slot, self.default_settings(admit_new_profiles=is_blitz), scheduled=True)

@@ -1,0 +1,31 @@
+import pytest
+import trio
+import trio.testing
+
+from tests.rig import open_rig
+from tests.serving import Server
+
+
+def _run_under_mock_clock(test, clock, instruments):
+    return trio.run(test, clock=trio.testing.MockClock(autojump_threshold=0))
+
+
+def pytest_collection_modifyitems(items):
+    # pytest-trio uses a clock only if the test itself names it.
+    for item in items:
+        if "rig" in item.fixturenames:
+            item.add_marker(pytest.mark.trio(run=_run_under_mock_clock), append=False)
+
+
+@pytest.fixture
+async def rig(tmp_path):
+    """An arena under the mock clock, at the start of a Monday, with nothing scheduled."""
+    async with open_rig(tmp_path / "data") as rig:
+        yield rig
+
+
+@pytest.fixture
+def server(tmp_path):
+    """A server process with nothing scheduled."""
+    with Server(tmp_path) as server:
+        yield server
