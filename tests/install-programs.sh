@@ -6,6 +6,9 @@ set -eu
 missing=""
 need() { command -v "$1" >/dev/null || missing="$missing $2"; }
 need git git
+need curl curl
+need chromium chromium
+need nginx nginx-light
 need bwrap bubblewrap
 [ -n "$missing" ] || exit 0
 

@@ -8,7 +8,14 @@ import click
 COMMANDS = {
     "serve": "Run the arena.",
     "play": "Enter an agent, and print its games as they go.",
+    "tournament": "Compare strategies, models and programs over many games.",
+    "mcp": "Bridge an MCP client's stdio to an arena.",
+    "export": "Write an arena's public data as JSON Lines and CSV.",
     "verify": "Check a signed game record.",
+    "ops": "Act as the operator.",
+    "top": "Show how a server is doing, live.",
+    "backup": "Copy the data folder, while the arena serves or not.",
+    "rotate": "Replace the signing key or the operator's key.",
     "study": "Compare third-party skills in a sandbox.",
 }
 

@@ -1,0 +1,52 @@
+"""Who is calling, as far as a connection can tell, and whether to let them in."""
+
+from ipaddress import ip_address
+
+from ..actors.limits import Limiter, membership
+from ..protocol import wire
+from ..protocol.errors import Refusal
+from ..protocol.settings import Limits
+
+
+def bearer_key(authorization: str | None) -> str | None:
+    scheme, _, key = (authorization or "").strip().partition(" ")
+    return key.strip() if scheme.lower() == "bearer" else None
+
+
+def refusal_response(refusal: Refusal) -> bytes:
+    """For a connection that is turned away before any door has it."""
+    body = wire.write_error(None, refusal)
+    head = "HTTP/1.1 429 Too Many Requests\r\ncontent-type: application/json\r\nconnection: close"
+    return f"{head}\r\ncontent-length: {len(body)}\r\n\r\n".encode() + body
+
+
+class Admission:
+    def __init__(self, limits: Limits, limiter: Limiter) -> None:
+        self._limits = limits
+        self._limiter = limiter
+        self._is_proxy = membership(limits.trusted_proxies)
+
+    def client_address(self, peer: str, forwarded_for: list[str]) -> str:
+        """Each proxy that the operator named is believed about the hop before it, and no other."""
+        address = peer
+        for hop in reversed(",".join(forwarded_for).split(",")):
+            if not self._is_proxy(address):
+                break
+            try:
+                address = str(ip_address(hop.strip()))
+            except ValueError:
+                break
+        return address
+
+    def open(self, address: str) -> None:
+        """Count a connection, or raise `Refusal`. A proxy's count for its clients instead."""
+        if not self._is_proxy(address):
+            self._limiter.open_socket(address)
+
+    def close(self, address: str) -> None:
+        if not self._is_proxy(address):
+            self._limiter.close_socket(address)
+
+    def too_big(self) -> Refusal:
+        message = f"A message may have {self._limits.message_bytes} bytes. Send a shorter one."
+        return Refusal("invalid_request", message)

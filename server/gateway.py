@@ -1,0 +1,64 @@
+"""How an HTTP request reaches the core: as a caller that sends one message and gets no events."""
+
+import re
+from typing import Any
+
+import msgspec
+import trio
+from starlette.requests import Request
+
+from ..actors.calls import Caller
+from ..actors.core import Core
+from ..protocol import wire
+from .addresses import Admission, bearer_key
+
+_HOST = re.compile(r"[A-Za-z0-9.:\[\]-]{1,255}")
+
+
+class _OneCall(Caller):
+    def __init__(self, address: str) -> None:
+        super().__init__(address, gets_events=False)
+        self.reply = b""
+        self.has_reply = trio.Event()
+
+    def send(self, message: bytes) -> None:
+        self.reply = message
+        self.has_reply.set()
+
+
+class Gateway:
+    def __init__(self, core: Core, admission: Admission, local_url: str) -> None:
+        self.core = core
+        self.admission = admission
+        self.settings = core.settings
+        self._local_url = local_url
+
+    def address_for(self, request: Request) -> str:
+        """This arena's address, without a final slash, as pages and instructions should show it."""
+        if self.settings.public_url:
+            return self.settings.public_url.rstrip("/")
+        host = request.headers.get("host", "")
+        return f"http://{host}" if _HOST.fullmatch(host) else self._local_url
+
+    async def exchange(self, request: Request, message: bytes, *, has_reply: bool = True) -> bytes:
+        """Pass on one JSON-RPC message, with the request's bearer key and address."""
+        assert request.client is not None
+        forwarded_for = request.headers.getlist("x-forwarded-for")
+        caller = _OneCall(self.admission.client_address(request.client.host, forwarded_for))
+        self.core.connect(caller, bearer_key(request.headers.get("authorization")))
+        try:
+            self.core.receive(caller, message)
+            if has_reply:
+                await caller.has_reply.wait()
+            return caller.reply
+        finally:
+            self.core.disconnect(caller)
+
+    async def call(self, request: Request, method: str, params: dict[str, Any]) -> Any:
+        """The result, as plain JSON values. Raises `Refusal`."""
+        reply = msgspec.json.decode(
+            await self.exchange(request, wire.write_request(1, method, params))
+        )
+        if "error" in reply:
+            raise wire.read_error(reply["error"])
+        return reply["result"]

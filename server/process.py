@@ -1,0 +1,31 @@
+"""What a serving process sets up for itself: logs, limits, garbage collection and signals."""
+
+import gc
+import logging
+import resource
+import signal
+from contextlib import suppress
+
+from pythonjsonlogger.json import JsonFormatter
+
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+
+
+def log_as_json(level: int) -> None:
+    handler = logging.StreamHandler()
+    names = {"levelname": "level", "name": "logger", "message": "event"}
+    handler.setFormatter(JsonFormatter(list(names), rename_fields=names, timestamp="time"))
+    logging.basicConfig(level=logging.WARNING, handlers=[handler])
+    logging.getLogger("anthill").setLevel(level)
+
+
+def allow_many_sockets() -> None:
+    _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    with suppress(ValueError):  # macOS calls its hard limit unlimited, and refuses that
+        resource.setrlimit(resource.RLIMIT_NOFILE, (hard, hard))
+
+
+def tune_collector() -> None:
+    """Once started. With the defaults, collecting garbage takes about half of the server's time."""
+    gc.freeze()
+    gc.set_threshold(50_000, 20, 100)

@@ -1,0 +1,1 @@
+"""Tools for researchers: local tournaments, and exports of public data."""
