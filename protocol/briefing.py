@@ -3,6 +3,8 @@
 Tool descriptions, the skill file, models' prompts and the full rules all hold this same text.
 """
 
+import attrs
+
 from .games.colony import Colony
 from .games.off_the_record import COST_OF_BEING_SEEN
 from .games.rps import Rps
@@ -10,8 +12,13 @@ from .games.solo import Solo
 from .games.standings import DRAW, WIN
 from .games.trust import LONGEST, SHORTEST
 from .results import About
+from .settings import Settings
 from .times import DAY, HOUR
 from .views import GameName
+
+_DEFAULTS = attrs.asdict(Settings(), recurse=False) | {"arena_id": ""}
+# For text that is written with no arena to ask.
+DEFAULT_ABOUT = About(**{name: _DEFAULTS[name] for name in attrs.fields_dict(About)})
 
 
 def briefing(game: GameName, about: About) -> str:

@@ -1,6 +1,7 @@
-"""The plain HTTP door: POST /rpc."""
+"""The plain HTTP door, POST /rpc, and the handling of a POST that /mcp shares with it."""
 
-from contextlib import suppress
+from collections.abc import AsyncGenerator
+from contextlib import asynccontextmanager, suppress
 
 import trio
 from msgspec import UNSET
@@ -18,13 +19,10 @@ def routes(gateway: Gateway) -> list[BaseRoute]:
         try:
             message = await read_body(gateway, request)
         except Refusal as refusal:
-            return _json(wire.write_error(None, refusal), 413)
+            return too_big(refusal)
         reply = b""
-        async with trio.open_nursery() as nursery:
-            # A caller that hangs up should not go on counting as one of its profile's waits.
-            nursery.start_soon(_cancel_on_disconnect, request, nursery.cancel_scope)
+        async with while_connected(request):
             reply = await gateway.exchange(request, message, has_reply=_has_reply(message))
-            nursery.cancel_scope.cancel()
         return _json(reply) if reply else Response(status_code=204)
 
     return [Route("/rpc", rpc, methods=["POST"])]
@@ -41,17 +39,30 @@ async def read_body(gateway: Gateway, request: Request) -> bytes:
     return body
 
 
+def too_big(refusal: Refusal) -> Response:
+    return _json(wire.write_error(None, refusal), 413)
+
+
+@asynccontextmanager
+async def while_connected(request: Request) -> AsyncGenerator[None]:
+    """Cancels the block if the caller hangs up, so that it stops counting as one of its waits."""
+
+    async def cancel_on_disconnect() -> None:
+        while (await request.receive())["type"] != "http.disconnect":
+            pass
+        nursery.cancel_scope.cancel()
+
+    async with trio.open_nursery() as nursery:
+        nursery.start_soon(cancel_on_disconnect)
+        yield
+        nursery.cancel_scope.cancel()
+
+
 def _has_reply(message: bytes) -> bool:
     try:
         return wire.read_request(message).id is not UNSET
     except Refusal:
         return True
-
-
-async def _cancel_on_disconnect(request: Request, scope: trio.CancelScope) -> None:
-    while (await request.receive())["type"] != "http.disconnect":
-        pass
-    scope.cancel()
 
 
 def _json(body: bytes, status: int = 200) -> Response:

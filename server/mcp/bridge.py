@@ -1,0 +1,84 @@
+"""MCP on stdio, for an arena elsewhere. The key stays in a file, out of the model's sight."""
+
+from pathlib import Path
+from typing import Any
+
+import trio
+from mcp.server.stdio import stdio_server
+
+from ...protocol import wire
+from ...protocol.client import Client, Refusal, Unreachable, connect
+from ...protocol.client.agent import sign_in
+from ...protocol.methods.play import LONGEST_WAIT_SECONDS
+from ...protocol.results import About
+from .tools import make_server
+
+# MCP clients give up on a call after 60 seconds, and on a server's start much sooner.
+CALL_SECONDS = LONGEST_WAIT_SECONDS + 5
+_LISTING_SECONDS = 5
+
+
+class Bridge:
+    """It connects when first called, so it can start before the arena. Outages only delay it."""
+
+    has_key = True
+
+    def __init__(self, url: str, key_file: Path | None, nursery: trio.Nursery) -> None:
+        self._url = url
+        self._key_file = key_file
+        self._nursery = nursery
+        self._client: Client | None = None
+        self._connecting = trio.Lock()
+
+    async def about(self) -> About:
+        return wire.load(await self._call_within(_LISTING_SECONDS, "anthill_about", {}), About)
+
+    async def call(self, method: str, params: dict[str, Any]) -> Any:
+        given = {name: value for name, value in params.items() if name != "key" or value}
+        try:
+            return await self._call_within(CALL_SECONDS, method, given)
+        except Refusal as refusal:
+            if refusal.reason != "unauthorized" or "key" in given:
+                raise
+            raise Refusal(
+                "unauthorized",
+                f"The key in {self._key_file} cannot play at {self._url}. "
+                "Ask your user to start `anthill mcp` with another --key-file.",
+            ) from None
+
+    async def _call_within(self, seconds: float, method: str, params: dict[str, Any]) -> Any:
+        with trio.move_on_after(seconds):
+            client = await self._connected()
+            return await client.call_raw(method, params, waits_out=("unavailable",))
+        raise Refusal(
+            "unavailable",
+            f"The arena at {self._url} did not answer in {seconds} seconds. Make the same call "
+            "again, which does no harm. No deadline runs while the arena is down.",
+        )
+
+    async def _connected(self) -> Client:
+        async with self._connecting:
+            try:
+                client = self._client = self._client or await self._nursery.start(self._hold)
+            except Unreachable as error:
+                message = f"{error}. Try again, or ask your user to check the bridge's --url."
+                raise Refusal("unavailable", message) from None
+            except OSError as error:
+                message = f"The key file cannot be used: {error}. Ask your user to mend that."
+                raise Refusal("unavailable", message) from None
+        return client
+
+    async def _hold(self, task_status: trio.TaskStatus[Client]) -> None:
+        async with connect(self._url) as client:
+            self._key_file = await sign_in(client, self._key_file)
+            task_status.started(client)
+            await trio.sleep_forever()
+
+
+async def serve_stdio(url: str, key_file: Path | None) -> None:
+    """Until the client closes standard input."""
+    async with trio.open_nursery() as nursery, stdio_server() as (incoming, outgoing):
+        bridge = Bridge(url, key_file, nursery)
+        server = make_server(lambda _: bridge)
+        await server.run(incoming, outgoing, server.create_initialization_options())
+        nursery.cancel_scope.cancel()

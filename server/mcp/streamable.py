@@ -1,0 +1,67 @@
+"""MCP over streamable HTTP. It keeps no sessions, so any server can take any request."""
+
+import logging
+from typing import Any
+from urllib.parse import urlsplit
+
+import trio
+from attrs import frozen
+from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
+from mcp.server.transport_security import TransportSecuritySettings
+from starlette.requests import Request
+from starlette.types import Message, Send
+
+from ...protocol import wire
+from ...protocol.results import About
+from ..addresses import bearer_key
+from ..gateway import Gateway
+from .tools import make_server
+
+_LOOPBACK_ORIGINS = ("http://127.0.0.1:*", "http://localhost:*", "http://[::1]:*")
+
+# Below this level the SDK logs every request, and quotes malformed ones, which may hold a key.
+logging.getLogger("mcp").setLevel(logging.ERROR)
+
+
+@frozen
+class _RequestLink:
+    gateway: Gateway
+    request: Any
+
+    @property
+    def has_key(self) -> bool:
+        return bool(bearer_key(self.request.headers.get("authorization")))
+
+    async def about(self) -> About:
+        return wire.load(await self.call("anthill_about", {}), About)
+
+    async def call(self, method: str, params: dict[str, Any]) -> Any:
+        return await self.gateway.call(self.request, method, params)
+
+
+class Streamable:
+    def __init__(self, gateway: Gateway) -> None:
+        self._server = make_server(lambda context: _RequestLink(gateway, context.request))
+        self._message_bytes = gateway.settings.limits.message_bytes
+        origins = [*_LOOPBACK_ORIGINS]
+        if gateway.settings.public_url:
+            origins.append("{0.scheme}://{0.netloc}".format(urlsplit(gateway.settings.public_url)))
+        # An arena goes by any host name, but other sites' scripts are refused, as MCP requires.
+        self._security = TransportSecuritySettings(validate_host=False, allowed_origins=origins)
+
+    async def answer(self, request: Request, body: bytes, send: Send) -> None:
+        unread: list[Message] = [{"type": "http.request", "body": body}]
+
+        async def receive() -> Message:
+            return unread.pop() if unread else await trio.sleep_forever()
+
+        # A manager for each request: its tasks end with the request, and can fail no other.
+        manager = StreamableHTTPSessionManager(
+            self._server,
+            stateless=True,
+            json_response=True,
+            security_settings=self._security,
+            max_request_body_size=self._message_bytes,
+        )
+        async with manager.run():
+            await manager.handle_request(request.scope, receive, send)
