@@ -18,7 +18,7 @@ from .conversation import (
     ToolResult,
     Usage,
 )
-from .model import Model, open_model
+from .model import Model, check_endpoint, open_model
 
 __all__ = [
     "Endpoint",
@@ -31,5 +31,6 @@ __all__ = [
     "ToolCall",
     "ToolResult",
     "Usage",
+    "check_endpoint",
     "open_model",
 ]

@@ -57,13 +57,14 @@ def _tool(tool: Tool) -> types.ToolParam:
 
 def _turns(messages: Sequence[Message]) -> list[types.MessageParam]:
     """The results of parallel calls must arrive in one turn."""
-    return [
-        types.MessageParam(
-            role="assistant" if from_model else "user",
-            content=[block for message in group for block in _blocks(message)],
-        )
-        for from_model, group in groupby(messages, lambda message: isinstance(message, Reply))
-    ]
+    turns: list[types.MessageParam] = []
+    for from_model, group in groupby(messages, lambda message: isinstance(message, Reply)):
+        content = [block for message in group for block in _blocks(message)]
+        if from_model:
+            turns.append({"role": "assistant", "content": content})
+        else:
+            turns.append({"role": "user", "content": content})
+    return turns
 
 
 def _blocks(message: Message) -> list[Any]:

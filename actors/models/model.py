@@ -5,7 +5,7 @@ import os
 import random
 from collections.abc import AsyncGenerator, Callable, Sequence
 from contextlib import aclosing, asynccontextmanager
-from urllib.parse import urlsplit
+from importlib.util import find_spec
 
 import trio
 from attrs import evolve, frozen
@@ -56,26 +56,34 @@ class Model:
 
 @asynccontextmanager
 async def open_model(endpoint: Endpoint) -> AsyncGenerator[Model]:
-    """Raises `ModelError` if the SDK or the key is missing. Opening makes no request."""
+    """Raises as `check_endpoint` does. Opening makes no request."""
     async with aclosing(_connect(endpoint)) as api:
         yield Model(api)
 
 
-def _connect(endpoint: Endpoint) -> Api:
-    if endpoint.base_url and urlsplit(endpoint.base_url).scheme not in ("http", "https"):
+def check_endpoint(endpoint: Endpoint) -> None:
+    """Raises `ModelError` if the address is malformed, or the key or the SDK is missing."""
+    if endpoint.base_url and not endpoint.base_url.startswith(("http://", "https://")):
         raise ModelError(f"base_url must start with http:// or https://, not {endpoint.base_url!r}")
-    variable = f"{endpoint.api.upper()}_API_KEY"
-    key = os.environ.get(variable)
-    if not key and not endpoint.base_url:
-        raise ModelError(f"set {variable}, or give the base_url of a server that needs no key")
-    try:
-        if endpoint.api == "anthropic":
-            from .anthropic_api import AnthropicApi as Client
-        else:
-            from .openai_api import OpenAiApi as Client
-    except ModuleNotFoundError as error:
+    if not endpoint.base_url and not os.environ.get(_key_variable(endpoint)):
         raise ModelError(
-            f"the {error.name} package is missing; in the project's folder, "
+            f"set {_key_variable(endpoint)}, or give the base_url of a server that needs no key"
+        )
+    if find_spec(endpoint.api) is None:
+        raise ModelError(
+            f"the {endpoint.api} package is missing; in the project's folder, "
             "run: pip install '.[models]'"
-        ) from None
-    return Client(endpoint, key or "none")
+        )
+
+
+def _key_variable(endpoint: Endpoint) -> str:
+    return f"{endpoint.api.upper()}_API_KEY"
+
+
+def _connect(endpoint: Endpoint) -> Api:
+    check_endpoint(endpoint)
+    if endpoint.api == "anthropic":
+        from .anthropic_api import AnthropicApi as Client
+    else:
+        from .openai_api import OpenAiApi as Client
+    return Client(endpoint, os.environ.get(_key_variable(endpoint)) or "none")

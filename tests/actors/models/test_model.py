@@ -97,6 +97,5 @@ async def test_a_missing_key_is_named(api, monkeypatch):
 
 async def test_a_missing_sdk_names_the_extra(api, monkeypatch):
     monkeypatch.setitem(sys.modules, api, None)
-    monkeypatch.delitem(sys.modules, f"anthill.actors.models.{api}_api", raising=False)
     with ScriptedModel(in_order()) as server, pytest.raises(ModelError, match=r"\[models\]"):
         await ask(server.endpoint(api))
