@@ -9,11 +9,11 @@ Inside there is no network, nothing of the host but its read-only system files, 
 If the machine cannot confine, `open_sandbox` raises `CannotConfine`. Nothing ever runs unconfined.
 """
 
-from .files import CopyFailed, Entry, Files, read_folder, write_folder
+from .files import CopyFailed, Entry, Files, read_folder, tmpfs_bytes, write_folder
 from .program import Program, Result
 from .sandbox import Sandbox, open_sandbox
 from .self_test import self_test
-from .walls import WORKSPACE, CannotConfine, Limits
+from .walls import WORKSPACE, CannotConfine, Limits, require_linux
 
 __all__ = [
     "WORKSPACE",
@@ -27,6 +27,8 @@ __all__ = [
     "Sandbox",
     "open_sandbox",
     "read_folder",
+    "require_linux",
     "self_test",
+    "tmpfs_bytes",
     "write_folder",
 ]

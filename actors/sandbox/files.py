@@ -39,8 +39,9 @@ def tmpfs_bytes(files: Files) -> int:
 
 
 def read_folder(path: Path, most_mb: int = 1024, skip: Collection[str] = ()) -> Files:
-    """A folder of the host, less entries named in `skip`. Raises `CopyFailed`.
+    """A folder of the host, as a value. Raises `CopyFailed`.
 
+    `skip` lists names to leave out at any depth, or, after a slash, paths from the top.
     Links are kept as links and never followed, so one that leads out of the folder is an error.
     """
     try:
@@ -136,9 +137,12 @@ class _Copy:
         if name:
             self.files[name] = FOLDER
         with self._readable(fd, found, 0o500) as path:
-            for child in sorted({each.name for each in path.iterdir()}.difference(self.skip)):
+            for child in sorted(each.name for each in path.iterdir()):
+                child_name = f"{name}/{child}" if name else child
+                if child in self.skip or f"/{child_name}" in self.skip:
+                    continue
                 with closing_fd(os.open(child, os.O_PATH | os.O_NOFOLLOW, dir_fd=fd)) as inner:
-                    self._visit(inner, f"{name}/{child}" if name else child)
+                    self._visit(inner, child_name)
 
     def _file(self, fd: int, name: str, found: os.stat_result) -> None:
         self.size += found.st_size  # the apparent size, as a sparse file takes no room until copied

@@ -17,9 +17,14 @@ class Result:
     stderr: bytes = b""
     stopped: Stop | None = None  # the limit that ended it, in which case the output is partial
 
-    @property
-    def output(self) -> str:
-        return (self.stdout + self.stderr).decode(errors="replace")
+    def shown(self, most: int = 30_000) -> str:
+        """The output and the ending, for a reader. It says so wherever anything is missing."""
+        text = (self.stdout + self.stderr).decode(errors="replace").rstrip("\n")
+        if len(text) > most:
+            cut = f"\n[{len(text) - most:,} characters of output cut]\n"
+            text = text[: most // 2] + cut + text[-most // 2 :]
+        partial = "; the output is partial" if self.stopped else ""
+        return f"{text}\n[{self.ending}{partial}]".lstrip("\n")
 
     @property
     def ending(self) -> str:

@@ -15,6 +15,7 @@ from attrs import Factory, define, evolve
 
 from .files import Files, closing_fd, read_workspace
 from .meters import Meters
+from .nursery import plain_nursery
 from .program import Capture, Program, Result, Stop, feed, open_pipe
 from .walls import WORKSPACE, Limits, Walls, explain, require_linux
 
@@ -181,7 +182,7 @@ async def open_sandbox(
         cleanup.callback(_close, [workspace_fd, proc_fd])
         doors = [cleanup.enter_context(trio.socket.socket(fileno=fd)) for fd in door_fds]
         listener = trio.SocketListener(doors[0]) if doors else None
-        async with _plain_nursery() as nursery:
+        async with plain_nursery() as nursery:
             meters = Meters(proc_fd, workspace_fd)
             sandbox = Sandbox(limits, listener, process, control, meters, nursery, cleanup)
             nursery.start_soon(sandbox.watch)
@@ -189,20 +190,6 @@ async def open_sandbox(
                 yield sandbox
             finally:
                 await sandbox.stop()
-
-
-@asynccontextmanager
-async def _plain_nursery() -> AsyncGenerator[trio.Nursery]:
-    """Ends its tasks with the block, and lets the block's own error out without a group."""
-    try:
-        async with trio.open_nursery() as nursery:
-            yield nursery
-            nursery.cancel_scope.cancel()
-    except BaseExceptionGroup as group:
-        error, *others = group.exceptions
-        if others:
-            raise
-        raise error from error.__cause__
 
 
 async def _greeting(control: socket.socket, process: subprocess.Popen[bytes]) -> list[int]:

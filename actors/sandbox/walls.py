@@ -136,6 +136,7 @@ def explain(failure: str) -> CannotConfine:
         "Unknown option": "Install bubblewrap 0.8 or later.",
         "execvp python3": "Install python3 (3.8 or later) in /usr/bin, or in the image.",
         "No space left": "The files do not fit: raise disk_mb.",
+        "list too long": "A variable is over 128 KB: shorten it.",
         "bwrap: Permission denied": "Install bubblewrap where every user can run it.",
         "source path": "Put the image where every user can read it.",
     }
