@@ -1,0 +1,82 @@
+"""Reads a skill folder. Skills in the wild break the specification often, and still must load."""
+
+import re
+from contextlib import suppress
+from typing import Any, cast
+
+import yaml
+from attrs import field, frozen
+
+from ..sandbox import Files
+from .spec import StudyError
+
+SKILL_DIR = "/skill"
+_FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(.*?)^---[ \t]*$\n?", re.DOTALL | re.MULTILINE)
+# A `key: value` whose value is plain text: not quoted, and no block, list or table.
+_PLAIN_VALUE = re.compile(
+    r"""^([ \t]*(?:- )?)([\w-]+:)[ \t]+((?![|>"'{\[ \t]).*|\[.*\][ \t]+[^\s#].*)$""", re.MULTILINE
+)
+
+
+@frozen
+class Skill:
+    name: str
+    description: str
+    body: str
+    front_matter: dict[str, Any]
+    files: Files = field(repr=False)
+
+
+class _PlainLoader(yaml.BaseLoader):
+    """Every scalar is text, so `name: no` stays "no". Aliases could make a small file huge."""
+
+    def compose_node(self, parent: yaml.Node | None, index: int) -> yaml.Node | None:
+        if self.check_event(yaml.AliasEvent):
+            raise yaml.YAMLError("aliases are not supported")
+        return super().compose_node(parent, index)
+
+
+def read_skill(files: Files, folder_name: str) -> Skill:
+    """Raises `StudyError`. `folder_name` stands in for a missing name."""
+    entry = next((entry for name, entry in files.items() if name.lower() == "skill.md"), None)
+    if entry is None or entry.kind != "file":
+        raise StudyError(f"the skill folder {folder_name} has no plain file named SKILL.md")
+    try:
+        text = entry.data.decode("utf-8-sig").replace("\r\n", "\n")
+        found = _FRONT_MATTER.match(text)
+        front_matter = _parse(found[1]) if found else {}
+    except UnicodeDecodeError:
+        raise StudyError(f"{folder_name}/SKILL.md is not UTF-8 text; save it as UTF-8") from None
+    except (yaml.YAMLError, RecursionError) as error:
+        raise StudyError(f"{folder_name}/SKILL.md: its front matter is not YAML: {error}") from None
+    return Skill(
+        name=" ".join(words(front_matter.get("name"))) or folder_name,
+        description=" ".join(words(front_matter.get("description"))),
+        body=text[found.end() :] if found else text,
+        front_matter=front_matter,
+        files=files,
+    )
+
+
+def _parse(text: str) -> dict[str, Any]:
+    with suppress(yaml.YAMLError):
+        return table(yaml.load(text, _PlainLoader))
+    # Hosts accept an unquoted colon, and skills rely on it. As a block, such a value is valid.
+    mended = _PLAIN_VALUE.sub(
+        lambda line: f"{line[1]}{line[2]} >-\n{' ' * len(line[1])} {line[3]}", text
+    )
+    return table(yaml.load(mended, _PlainLoader))
+
+
+def table(value: object) -> dict[str, Any]:
+    """A part of the front matter that should be a mapping."""
+    return cast("dict[str, Any]", value) if isinstance(value, dict) else {}
+
+
+def items(value: object) -> list[Any]:
+    """A part of the front matter that should be a list, but may be a lone item."""
+    return cast("list[Any]", value) if isinstance(value, list) else [value] if value else []
+
+
+def words(value: object) -> list[str]:
+    return [word for item in items(value) for word in str(item).split()]

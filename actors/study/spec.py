@@ -1,0 +1,138 @@
+"""The study file. Its paths are relative to the file."""
+
+import re
+from collections import Counter
+from pathlib import Path
+from typing import Annotated
+
+from attrs import Factory, frozen
+from msgspec import Meta
+
+from ...protocol.shapes import ShapeError, read_toml
+from ..models import Endpoint
+from ..sandbox import Limits
+from .trust_grader import TrustGame
+
+Text = Annotated[str, Meta(min_length=1, pattern=r"^[^\x00]*\Z")]
+Count = Annotated[int, Meta(ge=1)]
+Seconds = Annotated[float, Meta(gt=0, le=7 * 24 * 3600)]
+Sha256 = Annotated[str, Meta(pattern=r"^[0-9a-f]{64}\Z")]
+_NAME = re.compile(r"\w[^/\x00-\x1f]{0,59}")  # it becomes a folder of the frozen copy
+
+
+class StudyError(Exception):
+    """The study cannot go on. The message says why, and what to do."""
+
+
+@frozen
+class RunLimits(Limits):
+    turns: Count = 30
+    tokens: Count = 500_000
+    reply_tokens: Count = 8192
+    seconds: Seconds = 900
+    command_seconds: Seconds = 120
+    grader_seconds: Seconds = 120
+    outage_seconds: Seconds = 900
+
+
+@frozen
+class Budget:
+    """For the whole study, over every time that it is resumed."""
+
+    turns: Count = 5000
+    tokens: Count = 20_000_000
+
+
+@frozen
+class Delegate:
+    file: Text
+    sha256: Sha256
+    prompt: Text
+    max_tokens: Count = 1024
+    model: Text | None = None
+
+
+@frozen
+class Arm:
+    name: Text
+    skill: Text | None = None
+    precompute: tuple[Text, ...] = ()
+    delegate: Delegate | None = None
+    tell_to_load: bool = True
+    untestable: Text | None = None
+    testable: bool = False
+
+
+@frozen
+class Task:
+    name: Text
+    prompt: Text
+    files: Text | None = None
+    arguments: str | None = None
+    grader: Text | None = None
+    grader_files: Text | None = None
+    criteria: tuple[Text, ...] = ()
+    trust_game: TrustGame | None = None
+
+
+@frozen
+class Review:
+    """Accepts one file of the frozen copy that differs from what was frozen."""
+
+    path: Text
+    sha256: Sha256
+    tests: tuple[Text, ...]
+
+
+@frozen
+class Study:
+    name: Text
+    baseline: Text
+    model: Endpoint
+    arms: tuple[Arm, ...]
+    tasks: tuple[Task, ...]
+    repeats: Annotated[int, Meta(ge=1, le=10_000)] = 5
+    margin: Annotated[float, Meta(ge=0, lt=1)] = 0.1
+    image: Text | None = None
+    limits: RunLimits = Factory(RunLimits)
+    budget: Budget = Factory(Budget)
+    reviewed: tuple[Review, ...] = ()
+
+
+def read_study(path: Path) -> Study:
+    try:
+        study = read_toml(path, Study)
+    except ShapeError as error:
+        raise StudyError(str(error)) from None
+    if faults := _faults(study):
+        raise StudyError(f"{path}: {'; '.join(faults)}")
+    return study
+
+
+def _faults(study: Study) -> list[str]:
+    faults: list[str] = []
+    arms = [arm.name for arm in study.arms]
+    for kind, names in (("arms", arms), ("tasks", [task.name for task in study.tasks])):
+        if not names:
+            faults.append(f"there are no {kind}, so there would be no runs")
+        faults += [
+            f"the name {name!r} must start with a letter or digit, and have no / and at most 60"
+            " characters"
+            for name in names
+            if not _NAME.fullmatch(name)
+        ]
+        repeated = [name for name, count in Counter(names).items() if count > 1]
+        faults += [f"two {kind} are named {name!r}" for name in repeated]
+    if study.baseline not in arms:
+        faults.append(f"the baseline {study.baseline!r} is not one of the arms: {', '.join(arms)}")
+    for arm in study.arms:
+        if arm.precompute and not arm.skill:
+            faults.append(f"arm {arm.name!r} has precompute, but no skill to load")
+        if arm.testable and arm.untestable:
+            faults.append(f"arm {arm.name!r} is marked both testable and untestable")
+    for task in study.tasks:
+        if sum(map(bool, (task.grader, task.criteria, task.trust_game))) != 1:
+            faults.append(f"task {task.name!r} needs exactly one of grader, criteria, trust_game")
+        if task.grader_files and not task.grader:
+            faults.append(f"task {task.name!r} has grader_files, but no grader")
+    return faults

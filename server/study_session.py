@@ -1,0 +1,44 @@
+"""What `anthill study run` becomes once the study is frozen: this module, from the copy."""
+
+import sys
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+
+import trio
+from attrs import evolve
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
+
+from ..actors.study.frozen import FrozenCopy
+from ..actors.study.ledger import Spending
+from ..actors.study.schedule import run_study
+from ..actors.study.spec import read_study
+from ..store.study import StudyStore
+from .study_terminal import explained_errors, publish, say
+
+
+def main(study_file: Path, copy: FrozenCopy, jobs: int, gate: bool) -> None:
+    plan, budget = copy.plan(study_file.resolve().parent), read_study(study_file).budget
+    plan = evolve(plan, study=evolve(plan.study, budget=budget))
+    columns = ("Runs", BarColumn(), MofNCompleteColumn(), "{task.description}", TimeElapsedColumn())
+    with (
+        closing(StudyStore(copy.out)) as store,
+        Progress(*columns, console=Console(stderr=True)) as progress,
+    ):
+        bar = progress.add_task("", total=None)
+
+        def show(ended: int, total: int, spent: Spending) -> None:
+            tokens = f"{spent.tokens:,} tokens"
+            progress.update(bar, completed=ended, total=total, description=tokens)
+
+        trio.run(partial(run_study, plan, store, copy.digest(), jobs=jobs, on_progress=show))
+        if Spending(*store.spent()).exhausts(budget):
+            say(f"The budget is spent. To go on, raise [budget] in {study_file} and run again.")
+    publish(copy, gate=gate)
+
+
+if __name__ == "__main__":
+    _, study_file, out, jobs, gate = sys.argv
+    with explained_errors():
+        main(Path(study_file), FrozenCopy(Path(out)), int(jobs), gate == "gate")

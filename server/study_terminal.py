@@ -1,0 +1,91 @@
+"""What the study commands print, and the status that they exit with."""
+
+import re
+import sys
+from collections.abc import Generator
+from contextlib import contextmanager
+
+import click
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from ..actors.models import ModelError
+from ..actors.sandbox import CannotConfine
+from ..actors.study.frozen import FrozenCopy
+from ..actors.study.report import ERRORS, Report, build_report
+from ..actors.study.spec import StudyError
+from .study_report import MEASURES, amount, change, interval, write_report
+
+GATE_FAILED = 3
+INTERRUPTED = 130
+_CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def say(text: str, *, err: bool = False) -> None:
+    click.echo(_inert(text), err=err)
+
+
+@contextmanager
+def explained_errors() -> Generator[None]:
+    """Ends the process with one plain message for whatever the user can mend."""
+    status = None
+    try:
+        yield
+    except* (StudyError, CannotConfine, ModelError, OSError) as errors:
+        first: BaseException = errors
+        while isinstance(first, BaseExceptionGroup):
+            first = first.exceptions[0]  # pyright: ignore[reportUnknownVariableType]
+        say(f"Error: {first}", err=True)
+        status = 1
+    except* KeyboardInterrupt:
+        say("Stopped. Finished runs are kept: run the same command to resume.", err=True)
+        status = INTERRUPTED
+    if status:
+        sys.exit(status)
+
+
+def publish(copy: FrozenCopy, *, gate: bool) -> None:
+    report = build_report(copy)
+    page = write_report(report, copy.out)
+    Console().print(_summary(report))
+    for arm in report.arms:
+        errors = [f"{arm.outcomes[kind]} {kind}" for kind in ERRORS if kind in arm.outcomes]
+        troubles = errors + ([f"{arm.flagged} flagged"] if arm.flagged else [])
+        verdict = f"{arm.verdict}. " if arm.verdict else ""
+        runs = f" Runs: {', '.join(troubles)}." if troubles else ""
+        say(f"{arm.name}: {verdict}{arm.reason}{runs}")
+    say(f"\n{report.caveat}\nReport: {page}, with report.json beside it.")
+    failures = [run for run in report.runs if run.outcome in ERRORS]
+    if failures and not any(run.graded for run in report.runs):
+        raise StudyError(f"no run could be graded. The first says: {failures[0].reason}")
+    if gate and not report.passes_gate:
+        say("The gate failed: it needs an arm beside the baseline, and all as_good.", err=True)
+        sys.exit(GATE_FAILED)
+
+
+def _summary(report: Report) -> Table:
+    table = Table(
+        "Arm",
+        title=Text(_inert(f"{report.name}: {len(report.runs)} of {report.runs_planned} runs")),
+        caption="Means a run, then the difference from the baseline and its 95% interval.",
+        box=box.HORIZONTALS,
+        show_lines=True,
+    )
+    for title in MEASURES.values():
+        table.add_column(title, justify="right")
+    for arm in report.arms:
+        cells: list[str] = []
+        for measure in MEASURES:
+            lines = [amount(arm.means.get(measure), measure)]
+            if difference := arm.differences.get(measure):
+                lines += [change(difference.estimate, measure), interval(difference, measure)]
+            cells.append("\n".join(lines))
+        table.add_row(Text(_inert(arm.name)), *map(Text, cells))
+    return table
+
+
+def _inert(text: str) -> str:
+    """Skills, models and graders write some of what is printed, and must not drive the terminal."""
+    return _CONTROL.sub(lambda found: found[0].encode("unicode_escape").decode(), text)

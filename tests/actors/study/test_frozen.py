@@ -1,0 +1,105 @@
+import hashlib
+import json
+
+import pytest
+
+from anthill.actors.study import frozen, results
+from anthill.actors.study.plan import read_plan
+from anthill.actors.study.spec import StudyError
+from tests.actors.study.lab import LOAD
+from tests.scripted_model import in_turn
+
+RUN_CODE = "code/anthill/actors/study/run.py"
+
+
+def freeze(lab):
+    lab.describe(arm={"skill": lab.skill("Old advice.")})
+    results.refreeze(lab.copy, read_plan(lab.study_file), lab.study_file)
+
+
+def verify(lab):
+    results.verify(lab.copy, read_plan(lab.study_file), lab.study_file)
+
+
+def edit_and_review(lab, tests):
+    code = lab.copy.root / RUN_CODE
+    code.write_text(code.read_text().replace("You work alone", "You work in the copy"))
+    review = {"path": RUN_CODE, "sha256": hashlib.sha256(code.read_bytes()).hexdigest()}
+    lab.write("test_patch.py", "")
+    lab.describe(arm={"skill": "skill"}, reviewed=[{**review, "tests": tests}])
+
+
+def test_the_manifest_lists_each_origin_and_hash(lab):
+    freeze(lab)
+    files = json.loads((lab.copy.out / "manifest.json").read_text())["files"]
+    skill, origin = files["inputs/skills/base/SKILL.md"], lab.folder / "skill/SKILL.md"
+    assert skill["origin"] == str(origin)
+    assert skill["sha256"] == hashlib.sha256(origin.read_bytes()).hexdigest()
+    assert files[RUN_CODE]["origin"].endswith("actors/study/run.py")
+
+
+@pytest.mark.parametrize("path", ["skill/SKILL.md", "skill/added.md"])
+def test_a_changed_origin_fails_the_check(lab, path):
+    freeze(lab)
+    verify(lab)
+    lab.write(path, "New advice.")
+    with pytest.raises(StudyError, match=f"changed since.*\n.*{path}"):
+        verify(lab)
+
+
+def test_changed_arena_code_fails_the_check(lab, monkeypatch):
+    monkeypatch.setattr(frozen, "_ARENA", lab.folder / "arena")
+    for layer in frozen._LAYERS:
+        lab.write(f"arena/{layer}/module.py", "old = 1")
+    freeze(lab)
+    lab.write("arena/store/module.py", "new = 1")
+    with pytest.raises(StudyError, match=r"arena/store/module\.py"):
+        verify(lab)
+
+
+def test_a_changed_setting_fails_the_check_but_a_changed_budget_does_not(lab):
+    freeze(lab)
+    lab.describe(arm={"skill": "skill"}, budget={"turns": 9})
+    verify(lab)
+    lab.describe(arm={"skill": "skill"}, margin=0.5)
+    with pytest.raises(StudyError, match=r"study\.toml"):
+        verify(lab)
+
+
+@pytest.mark.parametrize("path", [RUN_CODE, "code/sitecustomize.py", "inputs/skills/base/SKILL.md"])
+def test_an_unreviewed_edit_of_the_copy_fails_the_check(lab, path):
+    freeze(lab)
+    (lab.copy.root / path).write_text("changed = True")
+    with pytest.raises(StudyError, match=f"{path} .* is not listed"):
+        verify(lab)
+
+
+@pytest.mark.parametrize("tests", [[], ["absent.py"]])
+def test_a_review_needs_tests(lab, tests):
+    freeze(lab)
+    edit_and_review(lab, tests)
+    with pytest.raises(StudyError, match="must list test files"):
+        verify(lab)
+
+
+def test_the_study_runs_on_the_copys_code_and_inputs(lab):
+    freeze(lab)
+    edit_and_review(lab, ["test_patch.py::test_wording"])
+    lab.skill("New advice.")
+    lab.server.script = in_turn(LOAD)
+    assert "--keep-frozen" in lab.command("run", "study.toml").stderr
+    assert lab.command("run", "study.toml", "--keep-frozen").returncode == 0
+    assert lab.server.requests[0].system.startswith("You work in the copy")
+    assert lab.results[0].endswith("Old advice.")
+    assert lab.report_json()["copy_edits"] == [RUN_CODE]
+
+
+def test_a_copy_that_finished_runs_rest_on_is_never_changed(lab):
+    freeze(lab)
+    freeze(lab)
+    lab.run()
+    with pytest.raises(StudyError, match="never changed"):
+        freeze(lab)
+    edit_and_review(lab, ["test_patch.py"])
+    with pytest.raises(StudyError, match="changed since runs were finished"):
+        verify(lab)
