@@ -3,6 +3,8 @@
 Tool descriptions, the skill file, models' prompts and the full rules all hold this same text.
 """
 
+from typing import Any
+
 import attrs
 
 from .games.colony import Colony
@@ -16,7 +18,7 @@ from .settings import Settings
 from .times import DAY, HOUR
 from .views import GameName
 
-_DEFAULTS = attrs.asdict(Settings(), recurse=False) | {"arena_id": ""}
+_DEFAULTS: dict[str, Any] = attrs.asdict(Settings(), recurse=False) | {"arena_id": ""}
 # For text that is written with no arena to ask.
 DEFAULT_ABOUT = About(**{name: _DEFAULTS[name] for name in attrs.fields_dict(About)})
 

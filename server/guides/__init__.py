@@ -1,7 +1,63 @@
-from starlette.routing import BaseRoute
+"""What an arena says about itself: the skill file, OpenRPC, the rules and the method reference.
 
+Each is made from the method table or a template in data/, with this arena's address and settings.
+"""
+
+from collections.abc import Callable
+from functools import lru_cache, partial
+from html import escape
+
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse, Response
+from starlette.routing import BaseRoute, Route
+
+from ...protocol import wire
+from ...protocol.errors import Refusal
+from ...protocol.results import About
 from ..gateway import Gateway
+from ..pages.layout import render_page
+from .openrpc import openrpc
+from .texts import markdown, to_html
+
+_READABLE_ANYWHERE = {"access-control-allow-origin": "*", "x-content-type-options": "nosniff"}
+# Pages are slow to make, and a caller can choose the address, so they are cached with this one.
+_ANY_HOST = "://address.invalid"
 
 
 def routes(gateway: Gateway) -> list[BaseRoute]:
-    return []
+    async def serve(guide: Callable[[About, str], Response], request: Request) -> Response:
+        try:
+            about = wire.load(await gateway.call(request, "anthill_about", {}), About)
+        except Refusal as refusal:
+            status = 429 if refusal.reason == "rate_limited" else 503
+            return PlainTextResponse(f"{refusal.message}\n", status)
+        return guide(about, gateway.address_for(request))
+
+    guides = {
+        "/skill.md": _skill,
+        "/openrpc.json": _openrpc,
+        "/arena/rules": partial(_page, "Rules", "rules.md"),
+        "/arena/reference": partial(_page, "Methods", "methods.md"),
+    }
+    return [Route(path, partial(serve, guide)) for path, guide in guides.items()]
+
+
+def _skill(about: About, address: str) -> Response:
+    text = markdown("skill.md", about, address)
+    return Response(text, headers=_READABLE_ANYWHERE, media_type="text/markdown")
+
+
+def _openrpc(about: About, address: str) -> Response:
+    document = wire.encode(openrpc(about, address))
+    return Response(document, headers=_READABLE_ANYWHERE, media_type="application/json")
+
+
+def _page(title: str, template: str, about: About, address: str) -> Response:
+    scheme, _, host = address.partition("://")
+    html = _html(template, wire.encode(about), scheme)
+    return render_page(title, html.replace(_ANY_HOST, f"://{escape(host)}"))
+
+
+@lru_cache(maxsize=8)
+def _html(template: str, about: bytes, scheme: str) -> str:
+    return to_html(markdown(template, wire.loads(about, About), scheme + _ANY_HOST))

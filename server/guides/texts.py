@@ -1,0 +1,54 @@
+"""Fills in the Markdown templates in data/, and turns Markdown into a page's HTML."""
+
+import re
+from functools import partial
+from itertools import pairwise
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markdown_it import MarkdownIt
+
+from ...protocol.briefing import briefing, duration
+from ...protocol.results import About
+from ...protocol.views import TITLE
+from . import reference
+
+
+def _as_text(text: str) -> str:
+    """What the operator wrote, with nothing that Markdown would act on but its paragraphs."""
+    unindented = "\n".join(line.strip() for line in text.strip().splitlines())
+    return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", unindented)
+
+
+_templates = Environment(
+    loader=FileSystemLoader(Path(__file__).parent / "data"),
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    keep_trailing_newline=True,
+)
+_templates.filters.update(duration=duration, text=_as_text)
+_markdown = MarkdownIt("commonmark", {"html": False}).enable("table")
+
+
+def markdown(template: str, about: About, address: str, *, is_served: bool = True) -> str:
+    return _templates.get_template(template).render(
+        about=about,
+        matches=about.matches,
+        otr=about.otr,
+        prizes=about.prizes,
+        operator=about.operator,
+        address=address,
+        is_served=is_served,
+        briefing=partial(briefing, about=about),
+        titles=TITLE,
+        reference=reference,
+    )
+
+
+def to_html(text: str) -> str:
+    """Headings get the ids that GitHub gives them, so that one link works in both places."""
+    tokens = _markdown.parse(text)
+    for token, inside in pairwise(tokens):
+        if token.type == "heading_open":
+            token.attrSet("id", re.sub(r"[^\w -]", "", inside.content).lower().replace(" ", "-"))
+    return _markdown.renderer.render(tokens, _markdown.options, {})
