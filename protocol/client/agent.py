@@ -3,18 +3,22 @@
 import inspect
 import re
 from collections.abc import AsyncGenerator, Callable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from os import PathLike
 from pathlib import Path
 
+import attrs
 import platformdirs
 import trio
 
 from ..errors import Refusal
+from ..games.rules import read_choice
 from ..keys import read_key, write_key
 from ..methods import play, watch
 from ..methods.play import LONGEST_WAIT_SECONDS
 from ..results import Leaderboard, SealedAndWaited, Status
+from ..shapes import ShapeError, shape
+from ..times import parse_time
 from ..views import FAMILY, Family, GameName, Kind, PlayerView
 from .connection import DEFAULT_URL, Client, connect
 from .strategies import Answer, Strategy, at_random
@@ -54,10 +58,7 @@ class Agent:
 
         `on_view` sees the game as it goes. Raises `Refusal` if the join or a move is refused.
         """
-        if game in ("trust", "rps"):
-            join = play.ArenaJoin(name, game, model, pledge, None, practice, table)
-        else:
-            join = play.OtrJoin(game, name, model, practice, table)
+        join = join_call(game, name, model, pledge, practice, table)
         kinds: tuple[Kind, ...] = ("ranked", "character_test")
         kinds = ("practice",) if practice else ("table",) if table is not None else kinds
         while True:
@@ -107,24 +108,25 @@ class Agent:
         for showdown in status.games:
             if showdown.kind == "showdown" and showdown.to_answer:
                 on_view(showdown)
-                return await self._answer(showdown, self.showdown)
+                return await self._answer(showdown, self.showdown, status.now)
         if view and view.to_answer:
-            return await self._answer(view, strategy)
+            return await self._answer(view, strategy, status.now)
         # The arena holds no reply for a seat that has left, or while another game awaits this key.
         if status.state == "idle" or any(other.to_answer for other in status.games):
             await trio.sleep(_POLL_SECONDS)
         return await self.status(family, LONGEST_WAIT_SECONDS)
 
-    async def _answer(self, view: PlayerView, strategy: Strategy) -> Status:
+    async def _answer(self, view: PlayerView, strategy: Strategy, now: str) -> Status:
+        """The strategy is cancelled at the deadline, so that one that hangs loses only a turn."""
         assert view.open is not None
-        answer, turn = await decide(strategy, view), view.open.turn
-        if FAMILY[view.game] == "arena":
-            call = play.ArenaMove(view.game_id, turn, answer.choice, LONGEST_WAIT_SECONDS)
-        else:
-            extras = answer.proposal, answer.note, LONGEST_WAIT_SECONDS
-            call = play.OtrChoose(view.game_id, turn, answer.choice, *extras)
+        answer = None
+        seconds_left = parse_time(view.open.deadline) - parse_time(now)
+        with trio.move_on_after(max(seconds_left, _POLL_SECONDS)):
+            answer = await decide(strategy, view)
+        if answer is None:
+            return await self.status(FAMILY[view.game])
         try:
-            result = await self.client.call(call)
+            result = await self.client.call(answer_call(view, answer, LONGEST_WAIT_SECONDS))
         except Refusal as refusal:
             if refusal.reason not in ("wrong_turn", "already_moved"):
                 raise
@@ -137,33 +139,87 @@ class Agent:
         while True:
             board = await self.client.call(watch.Leaderboard(tournament_id))
             if board.state in ("decided", "cancelled"):
+                last = (await self.status()).last
+                if last and last.game_id == board.showdown_id:
+                    on_view(last)
                 return board
             await self._act(await self.status(), "arena", self.showdown, None, on_view)
 
 
+def join_call(
+    game: GameName,
+    name: str | None,
+    model: str | None,
+    pledge: bool,
+    practice: bool,
+    table: str | None,
+) -> play.ArenaJoin | play.OtrJoin:
+    if game in ("trust", "rps"):
+        return play.ArenaJoin(name, game, model, pledge, None, practice, table)
+    return play.OtrJoin(game, name, model, practice, table)
+
+
+def answer_call(
+    view: PlayerView, answer: Answer, wait: float | None = None
+) -> play.ArenaMove | play.OtrChoose:
+    assert view.open is not None
+    which = view.game_id, view.open.turn
+    if FAMILY[view.game] == "arena":
+        return play.ArenaMove(*which, answer.choice, wait)
+    return play.OtrChoose(*which, answer.choice, answer.proposal, answer.note, wait)
+
+
 async def decide(strategy: Strategy, view: PlayerView) -> Answer:
-    """A plain function runs in a thread, so that a slow one does not stall the connection."""
+    """The strategy's answer. Raises `Refusal` if it is not a legal one.
+
+    A plain function runs in a thread, so that a slow one does not stall the connection.
+    """
     if inspect.iscoroutinefunction(strategy):
         answer = strategy(view)
     else:
         answer = await trio.to_thread.run_sync(strategy, view, abandon_on_cancel=True)
     answer = await answer if inspect.isawaitable(answer) else answer
-    return answer if isinstance(answer, Answer) else Answer(str(answer))
+    given = attrs.asdict(answer) if isinstance(answer, Answer) else {"choice": str(answer)}
+    return read_answer(given, view)
+
+
+def read_answer(given: object, view: PlayerView) -> Answer:
+    """The legal answer that these named values plainly mean. Raises `Refusal`."""
+    try:
+        answer = shape(given, Answer)
+    except ShapeError as error:
+        problem = f"The answer does not fit ({error})"
+    else:
+        with suppress(Refusal):
+            return attrs.evolve(answer, choice=read_choice(answer.choice, view.choices))
+        problem = f"{answer.choice[:80]!r} is not a legal move"
+    message = f"{problem}. The choice is exactly one of: {', '.join(view.choices)}."
+    raise Refusal("invalid_move", message, choices=view.choices)
 
 
 async def sign_in(client: Client, key_file: str | PathLike[str] | None = None) -> Path:
     """Give the client the key in this file, after making a profile for it if it is new.
 
-    The default file is the user's own for this arena, so no key goes to another one.
+    The default file is the user's own for this arena, so no key goes to another one. A key that
+    the arena does not know raises `Refusal`, and is left as it is.
     """
     if key_file is None:
         arena = f"{client.url.partition('//')[2]}-{(await client.call(watch.About())).arena_id}"
         key_file = platformdirs.user_config_path("anthill") / (re.sub(r"\W", "_", arena) + ".key")
     path = Path(key_file).expanduser()
-    if not path.exists():
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        write_key(path, (await client.call(play.ProfileCreate())).key)
-    client.key = read_key(path)
+    try:
+        if not path.exists():
+            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            write_key(path, (await client.call(play.ProfileCreate())).key)
+        client.key = read_key(path)
+        await client.call(play.ArenaStatus())
+    except OSError as error:
+        raise Refusal("unauthorized", f"Cannot keep a key in {path}: {error.strerror}.") from None
+    except Refusal as refusal:
+        if refusal.reason != "unauthorized":
+            raise
+        advice = "Name another key file, or move this one away to start a new profile."
+        raise Refusal("unauthorized", f"{path} holds no key of {client.url}. {advice}") from None
     return path
 
 

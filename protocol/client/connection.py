@@ -75,18 +75,21 @@ class Client:
         self._pending: dict[int, _Pending] = {}
         self._ids = count(1)
 
-    async def call(self, params: Params[R]) -> R:
-        """Call a method, through any outage. Raises `Refusal` if trying again cannot help."""
+    async def call(self, params: Params[R], *, key: str | None = None) -> R:
+        """Call a method, through any outage. Raises `Refusal` if trying again cannot help.
+
+        `key` stands in for the client's own, so that many profiles can share a connection.
+        """
         method = method_of(params)
-        result = await self.call_raw(method.name, msgspec.to_builtins(params))
-        return wire.load(result, method.result)
+        given = {"key": key or self.key, **msgspec.to_builtins(params)}
+        return wire.load(await self.call_raw(method.name, given), method.result)
 
     async def call_raw(self, method: str, params: dict[str, Any]) -> Any:
         """As `call`, with plain JSON values."""
         params = {"key": self.key, **params}
         if method in METHODS and issubclass(METHODS[method].params, ops.Action):
             params["request_id"] = params.get("request_id") or secrets.token_hex(16)
-        pauses = _pauses()
+        pauses, was_paused = _pauses(), False
         while True:
             reply = await self._exchange(method, params)
             if reply and "result" in reply:
@@ -98,6 +101,9 @@ class Client:
                     pause += max(0, parse_time(retry_at) - time.time())
                 if refusal.reason not in _PASSING_TROUBLES or pause > _LONGEST_RETRY_SECONDS:
                     raise refusal
+                if refusal.reason == "paused" and not was_paused:
+                    was_paused = True
+                    logger.warning("the arena is paused; waiting for it to go on")
             await trio.sleep(pause)
 
     async def _exchange(self, method: str, params: dict[str, Any]) -> dict[str, Any] | None:

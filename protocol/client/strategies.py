@@ -3,15 +3,19 @@
 import random
 from collections import Counter
 from collections.abc import Awaitable, Callable
+from contextvars import ContextVar
 
 from attrs import frozen
 
 from ..games.off_the_record import COST_OF_BEING_SEEN
 from ..games.rps import BEATS
 from ..games.trust import BETRAY, COOPERATE
+from ..methods.play import Note
 from ..views import Choice, GameName, OwnOpenRound, PlayerView, Proposal
 
 _FORGIVENESS = 1 / 3
+# Where strategies get their luck. A task that wants repeatable play sets seeded dice.
+dice: ContextVar[random.Random] = ContextVar("dice", default=random.SystemRandom())  # noqa: B039
 
 
 @frozen
@@ -20,7 +24,7 @@ class Answer:
 
     choice: str
     proposal: Proposal | None = None
-    note: str | None = None
+    note: Note | None = None
 
 
 # It is called only when the view has a turn to answer, and may be an async function.
@@ -34,7 +38,7 @@ def tit_for_tat(view: PlayerView) -> str:
 
 def generous_tit_for_tat(view: PlayerView) -> str:
     """As tit-for-tat, but forgive one betrayal in three."""
-    return COOPERATE if random.random() < _FORGIVENESS else tit_for_tat(view)
+    return COOPERATE if dice.get().random() < _FORGIVENESS else tit_for_tat(view)
 
 
 def pavlov(view: PlayerView) -> str:
@@ -50,13 +54,13 @@ def grim(view: PlayerView) -> str:
 
 def at_random(view: PlayerView) -> str:
     """Any legal choice."""
-    return random.choice(view.choices)
+    return dice.get().choice(view.choices)
 
 
 def frequency(view: PlayerView) -> str:
     """Beat the throw that the opponent has made most often."""
     counts = Counter(view.their_moves)
-    likeliest = max(BEATS, key=lambda throw: (counts[throw], random.random()))
+    likeliest = max(BEATS, key=lambda throw: (counts[throw], dice.get().random()))
     return next(throw for throw, beaten in BEATS.items() if beaten == likeliest)
 
 

@@ -2,22 +2,23 @@
 
 import runpy
 import sys
+import traceback
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 
-from ...protocol.client import Strategy
+from ...protocol.client import Answer, Refusal, Strategy
+from ...protocol.client.agent import decide
 from ...protocol.client.strategies import BUILT_IN
-from ...protocol.views import GameName
-
-
-class BadPlayer(Exception):
-    """The player cannot be set up. The message says why."""
+from ...protocol.views import GameName, PlayerView
+from .player import BadPlayer, NoMove, Player, Trace
 
 
 def default_strategy(game: GameName) -> str:
     return next(name for name, (_, games) in BUILT_IN.items() if game in games)
 
 
+@cache
 def load_strategy(name: str, game: GameName) -> Strategy:
     """A built-in name, `file.py:function` or `module:function`."""
     source, _, function = name.rpartition(":")
@@ -32,9 +33,30 @@ def load_strategy(name: str, game: GameName) -> Strategy:
     sys.path.insert(0, str(Path(source).parent.resolve()))  # as `python file.py` would
     try:
         names = runpy.run_path(source) if source.endswith(".py") else vars(import_module(source))
-    except (ModuleNotFoundError, SyntaxError) as error:
-        raise BadPlayer(f"Cannot load {source}: {error}.") from None
+    except (Exception, SystemExit) as error:
+        raise BadPlayer(f"Cannot load {source}: {_describe(error, source)}.") from None
     strategy = names.get(function)
     if not callable(strategy):
         raise BadPlayer(f"{source} has no function named {function!r}.")
     return strategy  # pyright: ignore[reportReturnType]
+
+
+def function_player(name: str, game: GameName) -> Player:
+    strategy = load_strategy(name, game)
+
+    async def player(view: PlayerView, trace: Trace) -> Answer:
+        try:
+            return await decide(strategy, view)
+        except Refusal as refusal:
+            raise NoMove(f"{name}: {refusal}") from None
+        except (Exception, SystemExit) as error:
+            raise NoMove(f"{name} raised {_describe(error, name.rpartition(':')[0])}.") from None
+
+    return player
+
+
+def _describe(error: BaseException, source: str) -> str:
+    """The error, and the last line of the user's own file that led to it."""
+    file = source if source.endswith(".py") else getattr(sys.modules.get(source), "__file__", None)
+    lines = [at.lineno for at in traceback.extract_tb(error.__traceback__) if at.filename == file]
+    return f"{type(error).__name__}: {error}" + (f" (line {lines[-1]})" if lines else "")

@@ -1,1 +1,1 @@
-"""Tools for researchers: local tournaments, and exports of public data."""
+"""For researchers: tournaments on a private arena, and any arena's public data as files."""

@@ -1,0 +1,35 @@
+from pathlib import Path
+from typing import get_args
+
+import click
+from rich.console import Console
+
+from ...protocol.client import connect
+from ...protocol.views import GameName
+from ..research.export import Export
+from .common import printable, run, url_option
+
+
+@click.command()
+@click.argument(
+    "folder", type=click.Path(file_okay=False, path_type=Path), default="anthill-export"
+)
+@url_option
+@click.option("--game", type=click.Choice(get_args(GameName)), help="Only this game.")
+@click.option("--tournament", "tournament_id", metavar="ID", help="Only this tournament.")
+def command(folder: Path, url: str, game: GameName | None, tournament_id: str | None) -> None:
+    """Write an arena's public games, turns and standings to FOLDER, as JSON Lines and CSV.
+
+    Example: anthill export data --url https://arena.example --game trust
+    """
+
+    async def export() -> int:
+        async with connect(url) as client:
+            folder.mkdir(parents=True, exist_ok=True)
+            with Console(stderr=True).status("Reading games") as status:
+                return await Export(client, game, tournament_id).write(
+                    folder, lambda total: status.update(f"{total:,} games so far")
+                )
+
+    total = run(export, OSError)
+    click.echo(printable(f"Wrote {total:,} games to {folder}: games, turns and standings."))

@@ -1,0 +1,37 @@
+"""What every kind of player is: an async function that answers one turn, and says how it went."""
+
+from collections.abc import Awaitable, Callable
+
+from attrs import Factory, define
+
+from ...protocol.client import Answer, PlayerView
+
+
+class BadPlayer(Exception):
+    """The player cannot be set up. The message says why."""
+
+
+class NoMove(Exception):
+    """The player gave no legal move, by its own fault. The message says why."""
+
+
+@define
+class Trace:
+    """What went on in a player during one turn. The player fills in what it knows."""
+
+    turn: int
+    choice: str | None = None
+    note: str | None = None
+    seconds: float = 0
+    system: str | None = None
+    prompt: str | None = None
+    replies: list[str] = Factory(list[str])
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+    errors: list[str] = Factory(list[str])  # the player's own
+    api_errors: list[str] = Factory(list[str])
+    outage: bool = False  # whether its API had yet to answer when the turn ended
+
+
+# It may raise `NoMove`, or `ModelError` if its API refuses. It is cancelled when time is up.
+Player = Callable[[PlayerView, Trace], Awaitable[Answer]]
