@@ -1,0 +1,102 @@
+from collections import Counter
+
+import pytest
+import trio
+
+from anthill.actors import game
+from anthill.actors.clock import Clock
+from anthill.actors.feed import Feed
+from anthill.actors.handlers import joining
+from anthill.actors.tournament import Tournament
+from anthill.protocol.games import prizes
+from anthill.store.journal import Journal
+from tests.simulation.plan import CROWDED_EVERY
+from tests.simulation.run import simulate
+
+
+def test_every_invariant_holds_through_every_kind_of_fault():
+    counts = sum((simulate(seed).counts for seed in range(1, 9)), Counter())
+    games = ("trust games", "rps games", "solo games", "colony games", "champions")
+    faults = ("crash", "full_disk", "kill_before_commit", "kill_after_commit", "stop")
+    assert [what for what in games + faults if not counts[what]] == []
+
+
+def test_every_invariant_holds_with_hundreds_of_agents():
+    assert simulate(CROWDED_EVERY).counts["agents"] >= 200
+
+
+def test_a_seed_replays_message_for_message():
+    assert simulate(2) == simulate(2) != simulate(3)
+
+
+def replies_before_the_commit(patch):
+    commit = Journal.commit_now
+
+    async def speak_then_commit(journal, statements):
+        early = [c for c in journal._in_flight if b'"sealed"' in getattr(c, "reply", b"")]
+        for call in early:
+            journal._in_flight.remove(call)
+            call.committed()
+        await commit(journal, statements)
+
+    patch.setattr(Journal, "commit_now", speak_then_commit)
+
+
+def deadlines_run_during_downtime(patch):
+    build = Clock.__init__
+    patch.setattr(Clock, "__init__", lambda clock, _, utc: build(clock, trio.current_time(), utc))
+
+
+def a_voided_match_still_counts(patch):
+    count = Tournament.count
+    patch.setattr(Tournament, "count", lambda *args: count(*args) if args[-1] > 0 else None)
+
+
+def a_recent_winner_wins_again(patch):
+    patch.setattr(prizes, "won_too_recently", lambda *_: False)
+
+
+def the_prize_is_doubled(patch):
+    patch.setattr(prizes, "PRIZE", 2 * prizes.PRIZE)
+
+
+def matches_have_no_cap(patch):
+    patch.setattr(Tournament, "matches_left", lambda *_: 1)
+
+
+def a_playing_agent_may_join(patch):
+    has_joined = joining._has_joined
+
+    def only_if_waiting(arena, profile, *rest):
+        return bool(profile.tickets) and has_joined(arena, profile, *rest)
+
+    patch.setattr(joining, "_has_joined", only_if_waiting)
+
+
+def watchers_get_a_players_view(patch):
+    patch.setitem(game._SHOW_PUBLIC, "revealed", lambda audiences: audiences.own_revealed(0))
+
+
+def subscriptions_outlive_their_game(patch):
+    patch.setattr(Feed, "forget_game", lambda *_: None)
+
+
+PLANTED = {
+    replies_before_the_commit: "move was lost|was on time",
+    deadlines_run_during_downtime: "was on time",
+    a_voided_match_still_counts: "recount",
+    a_recent_winner_wins_again: "recount",
+    the_prize_is_doubled: "was paid",
+    matches_have_no_cap: "too many matches",
+    a_playing_agent_may_join: "two ranked matches",
+    watchers_get_a_players_view: "a secret leaked",
+    subscriptions_outlive_their_game: "subscriptions are left over",
+}
+
+
+@pytest.mark.parametrize("plant", PLANTED)
+def test_a_planted_fault_is_caught(plant, monkeypatch):
+    plant(monkeypatch)
+    with pytest.raises(AssertionError, match=PLANTED[plant]):
+        for seed in range(1, CROWDED_EVERY):
+            simulate(seed)
