@@ -78,7 +78,6 @@ def _play(plan: Plan, shelf: Shelf, out: Path) -> None:
     if not to_play:
         return
     process.allow_many_sockets()
-    process.tune_collector()
     columns = *Progress.get_default_columns(), MofNCompleteColumn()
     with Progress(*columns, console=Console(stderr=True)) as progress:
         bar = progress.add_task(TITLE[plan.game], total=total, completed=done)

@@ -1,0 +1,1 @@
+from tests.players import arena  # noqa: F401
