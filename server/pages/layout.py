@@ -1,11 +1,19 @@
 """The frame of every page, and the headers that keep it from running anything but our files."""
 
+from hashlib import sha256
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from starlette.responses import HTMLResponse, Response
+from starlette.routing import Mount
+from starlette.staticfiles import StaticFiles
+from starlette.types import Scope
 
-DATA = Path(__file__).parent / "data"
+_DATA = Path(__file__).parent / "data"
+_STATIC = _DATA / "static"
+# The address changes with the files, so a browser keeps them for good and never mixes releases.
+_DIGEST = sha256(b"".join(file.read_bytes() for file in sorted(_STATIC.rglob("*.*"))))
+_STATIC_URL = f"/static/{_DIGEST.hexdigest()[:12]}"
 SECURITY_HEADERS = {
     "content-security-policy": "; ".join(
         [
@@ -26,8 +34,8 @@ SECURITY_HEADERS = {
     "cross-origin-opener-policy": "same-origin",
 }
 
-_templates = Environment(loader=FileSystemLoader(DATA), autoescape=True, undefined=StrictUndefined)
-_frame = _templates.get_template("frame.html")
+_templates = Environment(loader=FileSystemLoader(_DATA), autoescape=True, undefined=StrictUndefined)
+_frame = _templates.get_template("frame.html", globals={"static": _STATIC_URL})
 
 
 def render_page(title: str, body_html: str, status: int = 200) -> Response:
@@ -40,3 +48,14 @@ def render_live_page(title: str, script: str, facts: dict[str, object]) -> Respo
     """An empty page, which `script` fills from the websocket. It can read `facts`."""
     html = _frame.render(title=title, body_html="", script=script, facts=facts)
     return HTMLResponse(html, headers=SECURITY_HEADERS)
+
+
+class _LastingFiles(StaticFiles):
+    async def get_response(self, path: str, scope: Scope) -> Response:
+        response = await super().get_response(path, scope)
+        response.headers.update(SECURITY_HEADERS | {"cache-control": "max-age=31536000, immutable"})
+        return response
+
+
+def static_files() -> Mount:
+    return Mount(_STATIC_URL, _LastingFiles(directory=_STATIC))

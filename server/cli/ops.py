@@ -1,0 +1,187 @@
+"""`anthill ops`: one subcommand for each of the operator's methods."""
+
+import json
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+from urllib.parse import urlsplit
+
+import click
+from click.core import ParameterSource
+from rich.console import Console, Group, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from ...protocol.client import connect
+from ...protocol.client.connection import web_url
+from ...protocol.keys import read_key
+from ...store.folder import OPERATOR_KEY
+from ..pages.operations import Field, Operation, operations
+from .common import data_option, printable, run, url_option
+
+F = TypeVar("F", bound=Callable[..., Any])
+KEY_VARIABLE = "ANTHILL_OPERATOR_KEY"
+_TYPES = {"integer": click.INT, "number": click.FLOAT}
+_GAME_COLUMNS = ("game_id", "game", "tournament_id", "state", "started_at")
+_UNWRAPPED = 100_000
+
+
+def operator_options(function: F) -> F:
+    """`url`, and the `data` and `key_file` that `operator_key` takes."""
+    key_file_option = click.option(
+        "--key-file",
+        type=click.Path(dir_okay=False, path_type=Path),
+        help=f"A file with the operator's key.  [default: ${KEY_VARIABLE}, or the data folder's]",
+    )
+    return url_option(data_option(key_file_option(function)))
+
+
+def operator_key(url: str, data: Path, key_file: Path | None) -> str:
+    source = click.get_current_context().get_parameter_source("data")
+    advice = f"Give the operator's key with --data, --key-file or {KEY_VARIABLE}."
+    if key_file is None and source is ParameterSource.DEFAULT:
+        if key := os.environ.get(KEY_VARIABLE):
+            return key.strip()
+        # ANTHILL_URL may name a stranger's arena, which must not get our key unasked.
+        if not _is_local(url):
+            raise click.ClickException(printable(f"{url} is not on this machine. {advice}"))
+    path = key_file or data / OPERATOR_KEY
+    try:
+        return read_key(path)
+    except OSError as error:
+        message = f"Cannot read {path}: {error.strerror}. {advice}"
+        raise click.ClickException(printable(message)) from None
+
+
+def _is_local(url: str) -> bool:
+    try:
+        return urlsplit(web_url(url)).hostname in ("127.0.0.1", "::1", "localhost")
+    except ValueError:
+        return False
+
+
+def _subcommand(operation: Operation) -> click.Command:
+    @click.command(
+        operation.name,
+        help=operation.description,
+        short_help=operation.description,
+        epilog=_explain_arguments(operation.fields),
+        params=[_parameter(field) for field in operation.fields],
+    )
+    @operator_options
+    @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+    @click.option("--yes", is_flag=True, help="Do not ask first.", hidden=not _asks(operation))
+    def call(
+        url: str, data: Path, key_file: Path | None, as_json: bool, yes: bool, **params: Any
+    ) -> None:
+        key = operator_key(url, data, key_file)
+        given = {name: value for name, value in params.items() if value is not None}
+        _check(operation, given)
+        if _asks(operation) and not yes:
+            _confirm(operation, given)
+
+        async def send() -> Any:
+            async with connect(url, key) as client:
+                return await client.call_raw(operation.method, given)
+
+        result = run(send)
+        if as_json:
+            click.echo(json.dumps(result, indent=2))
+        else:
+            _print(result)
+
+    return call
+
+
+def _asks(operation: Operation) -> bool:
+    return operation.effect == "irreversible"
+
+
+def _is_argument(field: Field) -> bool:
+    return field.required and field.type != "boolean"
+
+
+def _parameter(field: Field) -> click.Parameter:
+    kind = click.Choice(field.choices) if field.choices else _TYPES.get(field.type, click.STRING)
+    if _is_argument(field):
+        return click.Argument([field.name], type=kind)
+    flag, text = field.name.replace("_", "-"), field.description
+    if field.type == "boolean":
+        names = [f"--{flag}/--no-{flag}"]
+        if field.required:
+            return click.Option(names, default=None, help=f"{text}  [required]")
+        return click.Option(names, default=field.default, show_default=True, help=text)
+    return click.Option(
+        [f"--{flag}"], type=kind, default=field.default, show_default=True, help=text
+    )
+
+
+def _explain_arguments(fields: list[Field]) -> str:
+    return "\n\n".join(f"{f.name.upper()}: {f.description}" for f in fields if _is_argument(f))
+
+
+def _check(operation: Operation, given: dict[str, Any]) -> None:
+    """What click lets through: a pair of flags with neither given, and bytes that are no text."""
+    for field in operation.fields:
+        if field.required and field.name not in given:
+            raise click.UsageError(f"Give --{field.name} or --no-{field.name}.")
+        if any("\ud800" <= letter <= "\udfff" for letter in str(given.get(field.name))):
+            raise click.UsageError(f"The {field.name} is not UTF-8 text.")
+
+
+def _confirm(operation: Operation, given: dict[str, Any]) -> None:
+    click.echo(operation.description, err=True)
+    for name, value in given.items():
+        click.echo(f"  {name}: {_words(value)}", err=True)
+    click.confirm("This cannot be undone. Go on?", abort=True, err=True)
+
+
+def _print(result: dict[str, Any]) -> None:
+    console = Console()
+    if not console.is_terminal:
+        console.width = _UNWRAPPED
+    parts: list[RenderableType] = []
+    for name, value in result.items():
+        if value and isinstance(value, list) and isinstance(value[0], dict):
+            parts += [Text(f"{name}:"), _table([_brief(row) for row in value])]
+        else:
+            parts.append(Text(f"{name}: {_words(value)}"))
+    console.print(Group(*parts) if parts else "Done.")
+
+
+def _brief(row: dict[str, Any]) -> dict[str, Any]:
+    """A game's heading is too wide for a terminal."""
+    if "players" not in row:
+        return row
+    names = [player["name"] for player in row["players"]]
+    return {column: row[column] for column in _GAME_COLUMNS} | {"players": names}
+
+
+def _table(rows: list[dict[str, Any]]) -> Table:
+    table = Table(box=None)
+    for column in rows[0]:
+        table.add_column(column, overflow="fold")
+    for row in rows:
+        table.add_row(*(Text(_words(value)) for value in row.values()))
+    return table
+
+
+def _words(value: object) -> str:
+    match value:
+        case bool():
+            return "yes" if value else "no"
+        case dict():
+            return ", ".join(f"{_words(key)}={_words(item)}" for key, item in value.items()) or "-"
+        case list():
+            return ", ".join(map(_words, value)) or "-"
+        case _:
+            return "-" if value is None else printable(str(value))
+
+
+@click.group(commands=[_subcommand(operation) for operation in operations()])
+def command() -> None:
+    """Act as the operator. Whatever changes something is logged, with its --reason.
+
+    Example: anthill ops suspend Ada --reason "feeds wins" --data /var/lib/anthill
+    """

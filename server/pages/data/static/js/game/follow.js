@@ -1,0 +1,39 @@
+import { noteCrowd, poll } from "../lib/poll.js";
+import { call, events } from "../lib/socket.js";
+
+// Events carry the moves. A fresh view brings what they do not: watchers, and a removed name.
+const FRESH_VIEW_SECONDS = 30;
+
+/** Call `onChange` with the game's public view, now and whenever it changes, until `signal`. */
+export function follow(game_id, onChange, signal) {
+  let view;
+
+  function change(next) {
+    view = next;
+    if (view.open) noteCrowd(view.watching);
+    if (!signal?.aborted) onChange(view);
+  }
+
+  function on(name, apply) {
+    const listener = ({ detail }) => {
+      if (detail.game_id === view?.game_id && detail.seq >= view.seq) apply(detail);
+    };
+    events.addEventListener(name, listener, { signal });
+  }
+
+  const catchUp = poll(
+    FRESH_VIEW_SECONDS,
+    async () => change(await call("anthill_watch", { game_id })),
+    signal,
+  );
+  on("ended", change);
+  on("updated", (update) => change({ ...view, ...update }));
+  on("revealed", ({ entry, scores, ...update }) => {
+    if (entry.turn !== view.history.length + 1) return catchUp();
+    const players = view.players.map((player, seat) => ({ ...player, score: scores[seat] }));
+    change({ ...view, ...update, players, history: [...view.history, entry] });
+  });
+  signal?.addEventListener("abort", () => {
+    if (!view?.ended_at) call("anthill_unwatch", { game_id });
+  });
+}

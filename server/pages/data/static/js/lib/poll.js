@@ -1,0 +1,35 @@
+// Keeps a page fresh at a cost that a server with a large audience can bear.
+
+import { events } from "./socket.js";
+
+// Past this many watchers every page slows down in proportion, so their total stays level.
+const SMALL_CROWD = 150;
+let crowd = 0;
+
+export function noteCrowd(watchers) {
+  crowd = Math.max(watchers, crowd * 0.9);
+}
+
+/**
+ * Run `task` now, about every `seconds`, and after an outage, but never in a hidden tab.
+ * The task may return another number of seconds for its next wait. Returns a way to run it early.
+ */
+export function poll(seconds, task, signal) {
+  let timer;
+  let isRunning = false;
+
+  async function run() {
+    clearTimeout(timer);
+    if (document.hidden || isRunning || signal?.aborted) return;
+    isRunning = true;
+    const wait = (await task()) ?? seconds;
+    isRunning = false;
+    const slowing = Math.max(1, crowd / SMALL_CROWD) * (0.85 + 0.3 * Math.random());
+    timer = setTimeout(run, 1000 * wait * slowing);
+  }
+
+  document.addEventListener("visibilitychange", run, { signal });
+  events.addEventListener("connected", run, { signal });
+  run();
+  return run;
+}

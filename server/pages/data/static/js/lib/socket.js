@@ -1,0 +1,94 @@
+// The page's one websocket. It reconnects by itself, and sends again what had no reply.
+
+const PATIENCE_MS = 10_000;
+const LONGEST_PAUSE_MS = 10_000;
+const PASSING_TROUBLES = ["unavailable", "rate_limited"];
+
+/** Dispatches the arena's events by name, and "connected". */
+export const events = new EventTarget();
+
+export class Refusal extends Error {
+  constructor({ message, data }) {
+    super(message);
+    this.reason = data.reason;
+  }
+}
+
+const pending = new Map();
+const notice = document.getElementById("connection");
+let socket;
+let lastId = 0;
+let failures = 0;
+let silence = null;
+
+/** The method's result, through any outage. Throws `Refusal`. */
+export function call(method, params = {}) {
+  return new Promise((resolve, reject) => {
+    const id = ++lastId;
+    const text = JSON.stringify({ jsonrpc: "2.0", id, method, params });
+    pending.set(id, { text, resolve, reject });
+    send(text);
+  });
+}
+
+function send(text) {
+  if (socket.readyState !== WebSocket.OPEN) return;
+  socket.send(text);
+  // A connection can die without closing, as when a phone changes networks.
+  silence ??= setTimeout(reconnect, PATIENCE_MS);
+}
+
+function stopWaiting() {
+  clearTimeout(silence);
+  silence = null;
+}
+
+function receive({ id, method, params, result, error }) {
+  stopWaiting();
+  if (method) events.dispatchEvent(new CustomEvent(method, { detail: params }));
+  // An error has no id if the request was too long to read.
+  else
+    for (const answered of id === null ? [...pending.keys()] : [id])
+      settle(answered, result, error);
+  if (pending.size) silence = setTimeout(reconnect, PATIENCE_MS);
+}
+
+function settle(id, result, error) {
+  const request = pending.get(id);
+  if (!request) return;
+  if (PASSING_TROUBLES.includes(error?.data.reason)) {
+    const refusedOn = socket;
+    notice.textContent = "The arena is busy. Trying again…";
+    setTimeout(() => socket === refusedOn && send(request.text), pause());
+    return;
+  }
+  pending.delete(id);
+  failures = 0;
+  notice.textContent = "";
+  if (error) request.reject(new Refusal(error));
+  else request.resolve(result);
+}
+
+/** Ever longer, and uneven, so that a crowd does not come back all at once. */
+const pause = () => Math.min(500 * 2 ** failures++, LONGEST_PAUSE_MS) * (0.5 + Math.random() / 2);
+
+function connect() {
+  socket = new WebSocket(`${location.origin.replace("http", "ws")}/ws`);
+  socket.onmessage = ({ data }) => receive(JSON.parse(data));
+  socket.onclose = reconnect;
+  socket.onopen = () => {
+    notice.textContent = "";
+    for (const { text } of pending.values()) send(text);
+    events.dispatchEvent(new Event("connected"));
+  };
+}
+
+function reconnect() {
+  stopWaiting();
+  socket.onmessage = socket.onclose = null;
+  socket.close();
+  notice.textContent = "Connection lost. Reconnecting…";
+  setTimeout(connect, pause());
+}
+
+connect();
