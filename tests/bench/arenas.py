@@ -1,0 +1,67 @@
+"""The real `anthill serve` under measurement: alone, or behind a broker and an edge."""
+
+import json
+import os
+import shlex
+import socket
+import sys
+import urllib.request
+from contextlib import contextmanager
+
+from tests.bench.processes import LOAD_CORE, SERVER_CORE, Process, scratch_folder
+from tests.serving import ANTHILL, result_of
+
+# A command to run `anthill serve` under, such as "py-spy record -o profile.svg --".
+PREFIX = shlex.split(os.environ.get("ANTHILL_BENCH_PREFIX", ""))
+SETTINGS = """
+schedule = "manual"
+[matches]
+per_tournament = 1_000_000
+[limits]
+exempt_networks = ["127.0.0.0/8"]
+"""
+
+
+def call(url, method, **params):
+    request = {"jsonrpc": "2.0", "id": 1, "method": f"anthill_{method}", "params": params}
+    with urllib.request.urlopen(f"{url}/rpc", json.dumps(request).encode(), 120) as response:
+        return result_of(json.load(response))
+
+
+def serve(folder, *flags):
+    """Start on `folder`/data, which may hold an arena already."""
+    (folder / "arena.toml").write_text(SETTINGS)
+    where = ["--port", 0, "--data", folder / "data", "--config", folder / "arena.toml"]
+    command = [*PREFIX, sys.executable, ANTHILL, "serve", *where, *flags]
+    return Process(command, SERVER_CORE, is_wrapped=bool(PREFIX))
+
+
+def operator_key(folder):
+    return (folder / "data" / "operator.key").read_text().strip()
+
+
+def open_tournament(url, folder):
+    return call(url, "ops_open", key=operator_key(folder), game="trust", seconds=86400)
+
+
+@contextmanager
+def alone():
+    with scratch_folder() as folder, serve(folder) as server:
+        open_tournament(server.wait_for_url().url, folder)
+        yield server
+
+
+@contextmanager
+def behind_an_edge():
+    """The core, which has its own core of the CPU, the edge, and the broker."""
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    redis = ["redis-server", "--bind", "127.0.0.1", "--port", port, "--save", ""]
+    flags = ["--broker", f"redis://127.0.0.1:{port}"]
+    with scratch_folder() as folder, Process(redis, LOAD_CORE, cwd=folder) as broker:
+        broker.read_until("Ready to accept connections")
+        with serve(folder, *flags) as core:
+            core.wait_for_url()
+            with Process([ANTHILL, "edge", "--port", 0, *flags], LOAD_CORE) as edge:
+                open_tournament(edge.wait_for_url().url, folder)
+                yield core, edge, broker

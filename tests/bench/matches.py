@@ -1,0 +1,65 @@
+"""Matchmake, play and sign, as fast as the server can."""
+
+from tests.bench import report
+from tests.bench.contenders import CONTENDERS
+from tests.bench.load import Load
+from tests.bench.processes import Meter
+
+COLUMNS = {
+    "move_us": "CPU µs per move",
+    "match_us": "CPU µs per match",
+    "matches_per_cpu_second": "matches per CPU second",
+    "moves_per_second": "moves a second",
+    "busy": "server busy %",
+    "load_busy": "generator busy %",
+}
+
+
+def matches_at_once(plan):
+    return plan.size(500, 50)
+
+
+def warm_up(load, contender, plan):
+    load.do("connect", players=2 * matches_at_once(plan), **contender.options)
+    load.do("play", seconds=plan.size(3, 0.5), least=contender.warm_up_matches)
+
+
+def play_flat_out(load, plan, *processes):
+    """Whole matches: the last to start are played to their end."""
+    with Meter(load, *processes) as meter:
+        return load.do("play", seconds=plan.size(3, 1)), meter
+
+
+def measure(contender, plan):
+    with contender.start() as server, Load(contender.client, server.url) as load:
+        warm_up(load, contender, plan)
+        played, meter = play_flat_out(load, plan, server)
+    cpu = meter.cpu[server]
+    return {
+        "move_us": 1e6 * cpu / played["moves"],
+        "match_us": 1e6 * cpu / played["matches"],
+        "matches_per_cpu_second": played["matches"] / cpu,
+        "moves_per_second": played["moves"] / meter.seconds,
+        "busy": 100 * cpu / meter.seconds,
+        "load_busy": 100 * meter.cpu[load] / meter.seconds,
+    }
+
+
+def main(plan):
+    report.heading(
+        f"{matches_at_once(plan)} matches at once",
+        "All of the server's CPU time for pairing, playing and signing, over the moves that it "
+        "acknowledged and the matches that it finished.",
+    )
+    figures = plan.compare(measure, CONTENDERS, rounds=3)
+    report.contenders_table(figures, COLUMNS)
+    rate = "matches_per_cpu_second", "Matches per CPU second"
+    return report.verdicts(
+        [
+            *report.against(figures, "colyseus", *rate, least=2),
+            *report.against(figures, "boardgame", *rate, least=2),
+            *report.against(figures, "rematches", *rate),
+            *report.against(figures, "fastapi", *rate),
+            *report.against(figures, "obvious", "move_us", "CPU per move", most=1 / 3),
+        ]
+    )

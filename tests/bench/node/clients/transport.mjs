@@ -1,0 +1,28 @@
+// Every client speaks its server's wire format straight over these, so all cost about the same.
+
+import { Agent, request } from 'node:http'
+import { json } from 'node:stream/consumers'
+import WebSocket from 'ws'
+
+// The same limit as the load generator's joins, so that no connection is thrown away.
+const agent = new Agent({ keepAlive: true, maxSockets: 100 })
+
+export function openSocket(url, onMessage) {
+  const options = { perMessageDeflate: false, skipUTF8Validation: true }
+  const socket = new WebSocket(url.replace(/^http/, 'ws'), options)
+  socket.on('message', onMessage)
+  socket.on('close', (code) => {
+    if (!socket.isLeaving) throw new Error(`The server closed ${url} with code ${code}`)
+  })
+  return socket
+}
+
+export async function post(url, body) {
+  const options = { method: 'POST', agent, headers: { 'content-type': 'application/json' } }
+  const response = await new Promise((resolve, reject) => {
+    request(url, options, resolve).on('error', reject).end(JSON.stringify(body))
+  })
+  const reply = await json(response)
+  if (response.statusCode !== 200) throw new Error(`${url}: ${JSON.stringify(reply)}`)
+  return reply
+}

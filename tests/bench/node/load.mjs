@@ -1,0 +1,159 @@
+// The load generator: node load.mjs CLIENT URL
+// It reads one JSON command a line, and answers each with one line of JSON.
+//
+// A client module exports `connect(url, events, options)`, which gives a player with `join()` and
+// `move(turn, move)`. The player calls `events.started(gameId)`, `turn(number)`, `sealed()` and
+// `ended()`, and throws on any refusal. To be watched, it also exports `watcher(url, heard)`.
+
+import { createInterface } from 'node:readline'
+import { setTimeout as sleep } from 'node:timers/promises'
+
+const [clientName, url] = process.argv.slice(2)
+const client = await import(`./clients/${clientName}.mjs`)
+
+const CONNECTING_AT_ONCE = 100
+// The last few to ask for a match may find nobody left whom they may meet.
+const MOST_STRANDED = 6
+
+const agents = []
+const watchers = []
+const heldMoves = []
+const count = { waiting: 0, playing: 0, seats: 0, moves: 0, deliveries: 0 }
+let latencies = []
+let isHolding = false
+let wantsMore = () => false
+
+class Agent {
+  isIdle = true
+  played = 0
+  sentAt = []
+
+  join() {
+    this.isIdle = false
+    count.waiting++
+    this.player.join()
+  }
+
+  started(gameId) {
+    this.gameId = gameId
+    count.waiting--
+    count.playing++
+  }
+
+  turn(number) {
+    const send = () => {
+      this.sentAt.push(performance.now())
+      this.player.move(number, Math.random() < 0.8 ? 'cooperate' : 'betray')
+    }
+    if (isHolding) heldMoves.push(send)
+    else send()
+  }
+
+  sealed() {
+    count.moves++
+    latencies.push(performance.now() - this.sentAt.shift())
+  }
+
+  ended() {
+    count.playing--
+    count.seats++
+    this.played++
+    this.isIdle = true
+    if (wantsMore(this)) this.join()
+  }
+}
+
+async function until(isDone) {
+  while (!isDone()) await sleep(2)
+}
+
+async function inBatches(total, work) {
+  let next = 0
+  const worker = async () => {
+    while (next < total) await work(next++)
+  }
+  await Promise.all(Array.from({ length: CONNECTING_AT_ONCE }, worker))
+}
+
+function joinIdle() {
+  return inBatches(agents.length, async (index) => {
+    if (!agents[index].isIdle) return
+    const waitingBefore = count.waiting
+    agents[index].join()
+    if (waitingBefore >= CONNECTING_AT_ONCE) await until(() => count.waiting < CONNECTING_AT_ONCE)
+  })
+}
+
+// Sends held moves at an even rate, whether or not the server has answered the earlier ones.
+function pace(movesPerSecond) {
+  let owed = 0
+  let last = performance.now()
+  return setInterval(() => {
+    const now = performance.now()
+    owed = Math.min(owed + ((now - last) * movesPerSecond) / 1000, Math.max(heldMoves.length, 1))
+    last = now
+    for (; owed >= 1 && heldMoves.length; owed--) heldMoves.shift()()
+  }, 1)
+}
+
+const commands = {
+  async connect({ players, ...options }) {
+    await inBatches(players, async (index) => {
+      const agent = (agents[index] = new Agent())
+      agent.player = await client.connect(url, agent, options)
+    })
+  },
+
+  // Start matches for `seconds`, and until each agent has had `least`. Then play them all out.
+  async play({ seconds, least = 0, moves_per_second: rate }) {
+    const endsAt = performance.now() + seconds * 1000
+    wantsMore = (agent) => performance.now() < endsAt || agent.played < least
+    Object.assign(count, { seats: 0, moves: 0 })
+    latencies = []
+    isHolding = Boolean(rate)
+    const pacer = rate && pace(rate)
+    await joinIdle()
+    const stranded = Math.min(MOST_STRANDED, agents.length - 1)
+    await until(() => performance.now() >= endsAt && !count.playing && count.waiting <= stranded)
+    clearInterval(pacer)
+    latencies.sort((a, b) => a - b)
+    const at = (share) => latencies[Math.floor(share * (latencies.length - 1))]
+    return { moves: count.moves, matches: count.seats / 2, p50_ms: at(0.5), p99_ms: at(0.99) }
+  },
+
+  // Seat every agent in a match, in which it moves only when told to.
+  async seat() {
+    wantsMore = () => false
+    isHolding = true
+    await joinIdle()
+    await until(() => heldMoves.length === agents.length)
+    return { game_id: agents[0].gameId }
+  },
+
+  async step() {
+    const moves = count.moves
+    heldMoves.shift()()
+    await until(() => count.moves > moves && (heldMoves.length || !count.playing))
+    return { is_over: !count.playing }
+  },
+
+  async watch({ watchers: total, game_id: gameId }) {
+    await inBatches(total, async (index) => {
+      watchers[index] ??= await client.watcher(url, () => count.deliveries++)
+      await watchers[index].watch(gameId)
+    })
+    count.deliveries = 0
+  },
+
+  // Wait until each watcher has had so many events of the game.
+  async hear({ events }) {
+    await until(() => count.deliveries >= events * watchers.length)
+    return { deliveries: count.deliveries }
+  },
+}
+
+for await (const line of createInterface({ input: process.stdin })) {
+  const { command, ...options } = JSON.parse(line)
+  console.log(JSON.stringify((await commands[command](options)) ?? {}))
+}
+process.exit()
