@@ -1,0 +1,130 @@
+"""When tournaments start and end, and who may enter."""
+
+import trio
+
+from anthill.protocol.times import DAY, HOUR, format_time
+from tests.rig import MONDAY, refused
+
+THURSDAY, SUNDAY = MONDAY + 3 * DAY, MONDAY + 6 * DAY
+
+
+async def official(rig, *names):
+    """Profiles that are old enough for Thursday's tournament."""
+    await trio.sleep(1)
+    await rig.restart(schedule="official")
+    return await rig.players(*names)
+
+
+async def test_a_new_profile_waits_for_the_next_tournament_but_may_practise(rig):
+    [ada] = await official(rig, "Ada")
+    with refused("profile_too_new") as caught:
+        await ada.join()
+    assert caught.value.details["retry_at"] == format_time(THURSDAY)
+    assert format_time(THURSDAY) in caught.value.message
+    assert (await ada.join(practice=True))["state"] == "playing"
+    await rig.sleep_until(THURSDAY)
+    assert (await ada.join())["state"] == "waiting"
+
+
+async def test_the_operator_can_admit_new_profiles(rig):
+    await rig.restart(down_for=5, schedule="official", matches={"admit_new_profiles": True})
+    assert (await (await rig.player("Ada")).join())["state"] == "waiting"
+
+
+async def test_a_game_that_is_not_on_says_when_it_is(rig):
+    [ada] = await official(rig, "Ada")
+    with refused("no_tournament") as caught:
+        await ada.join("rps")
+    assert caught.value.details["retry_at"] == format_time(SUNDAY)
+
+
+async def test_entry_closes_but_whoever_waits_is_still_paired(rig):
+    ada, bob = await official(rig, "Ada", "Bob")
+    await rig.sleep_until(SUNDAY - 6 * HOUR - 5)
+    await ada.join()
+    await trio.sleep(10)
+    with refused("joining_closed"):
+        await bob.join()
+    await trio.sleep(600)
+    assert (await ada.arena_status())["state"] == "playing"
+    await rig.sleep_until(SUNDAY + 23 * HOUR)
+    with refused("joining_closed"):
+        await bob.join("rps")
+
+
+async def test_a_queue_empties_when_its_tournament_ends(rig):
+    await rig.open(seconds=30)
+    ada = await rig.player("Ada")
+    assert (await ada.join(wait=50))["state"] == "idle"
+    assert rig.utc() == MONDAY + 30
+
+
+async def test_a_running_match_is_played_out_and_the_champion_waits_for_it(rig):
+    first = await rig.open(seconds=100)
+    ada, bob = await rig.players("Ada", "Bob")
+    game_id = await rig.seat(ada, bob)
+    deadline = (await ada.view(game_id))["open"]["deadline"]
+    await trio.sleep(101)
+    await rig.open()
+    assert (await rig.board(first))["state"] == "finishing"
+    assert (await ada.view(game_id))["open"]["deadline"] == deadline
+    with refused("already_playing"):
+        await ada.join()
+    await rig.play_out(game_id, {ada: "cooperate", bob: "cooperate"})
+    assert (await rig.board(first))["state"] == "decided"
+    assert (await ada.join())["matches_left"] == 3
+
+
+async def test_a_tournament_keeps_its_settings_until_the_operator_overrides_them(rig):
+    tournament_id = await rig.open()
+    await rig.restart(matches={"per_tournament": 9})
+    ada = await rig.player("Ada")
+    await ada.join()
+    assert (await ada.arena_status())["matches_left"] == 3
+    change = {"tournament_id": tournament_id, "settings": {"house_wait_seconds": 5}}
+    with refused("invalid_params"):
+        await rig.operator.ops_override(**change)
+    await rig.operator.ops_override(**change, reason="the queue is too slow")
+    assert (await ada.arena_status(wait=6))["state"] == "playing"
+    await rig.restart()
+    assert (await rig.board())["settings"]["house_wait_seconds"] == 5
+    assert (await rig.operator.ops_log())["actions"][0]["reason"] == "the queue is too slow"
+
+
+async def test_the_schedule_repeats_until_an_end_date_with_seven_days_notice(rig):
+    await official(rig)
+    with refused("invalid_params"):
+        await rig.operator.ops_end_date(date="2027-01-11")
+    await rig.operator.ops_end_date(date="2027-01-14")
+    await rig.restart()
+    assert (await rig.operator.lobby())["end_date"] == "2027-01-14T00:00:00.000Z"
+    await trio.sleep(20 * DAY)
+    past = (await rig.operator.tournaments())["tournaments"]
+    assert [t["starts_at"][8:10] for t in past] == ["11", "10", "07", "04"]
+    assert (await rig.operator.lobby())["upcoming"] == []
+
+
+async def test_one_tournament_of_each_game_is_open_and_an_ended_one_does_not_reopen(rig):
+    await official(rig)
+    with refused("already_open"):
+        await rig.open("trust")
+    await rig.operator.ops_end(tournament_id="trust-1")
+    await rig.restart()
+    assert (await rig.operator.lobby())["tournaments"] == []
+
+
+async def test_a_scheduled_tournament_waits_for_one_that_the_operator_opened(rig):
+    await official(rig)
+    await rig.open("rps", seconds=6.5 * DAY)
+    await rig.sleep_until(SUNDAY + 13 * HOUR)
+    [cup] = (await rig.operator.lobby())["tournaments"]
+    assert (cup["starts_at"], cup["ends_at"]) == (format_time(SUNDAY), format_time(SUNDAY + DAY))
+
+
+async def test_blitz_tournaments_run_back_to_back_and_admit_new_profiles(rig):
+    await rig.restart(schedule="blitz", blitz_seconds=60)
+    await trio.sleep(150)
+    lobby = await rig.operator.lobby()
+    assert sorted(t["game"] for t in lobby["tournaments"]) == ["rps", "trust"]
+    assert {t["starts_at"][:19] for t in lobby["tournaments"]} == {"2027-01-04T00:02:00"}
+    assert (await (await rig.player("Ada")).join())["state"] == "waiting"
