@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint format bench
+.PHONY: run test lint format bench simulate
 
 run: .venv/installed
 	$(BIN)/anthill serve --demo
@@ -21,6 +21,9 @@ format: .venv/installed-dev
 
 bench: .venv/installed-dev
 	$(BIN)/python -m tests.bench
+
+simulate: .venv/installed-dev
+	$(BIN)/python -m tests.simulation --seeds 1000
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

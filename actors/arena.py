@@ -10,9 +10,10 @@ from collections.abc import Callable
 from importlib.resources import as_file, files
 from pathlib import Path
 
-from attrs import Factory, frozen
+from attrs import Factory, field, frozen
 
 from ..protocol import wire
+from ..protocol.errors import Refusal
 from ..protocol.games.dilemmas import Deck
 from ..protocol.games.draws import SEED_BYTES
 from ..protocol.settings import Settings
@@ -59,6 +60,7 @@ class Surroundings:
     new_seed: Callable[[GameName, str | None], bytes] = seed_from_the_system
     commit: Commit | None = None  # by default, in a thread
     heartbeat_seconds: float = 1
+    broker: str | None = field(default=None, repr=False)  # with one, players come through edges
 
 
 class Services:
@@ -69,6 +71,7 @@ class Services:
         self.journal = Journal(surroundings.commit or surroundings.folder.writer.commit_in_thread)
         self.feed = Feed(self.journal)
         self.metrics = Metrics()
+        self.is_reachable = surroundings.broker is None
         self.limiter = Limiter(surroundings.settings.limits, surroundings.utc)
 
 
@@ -76,6 +79,7 @@ class Arena:
     def __init__(self, services: Services, spawn: Callable[[Actor], None]) -> None:
         outside = services.surroundings
         self.id = bytes(outside.folder.public_keys[0]).hex()[:12]
+        self._services = services
         self.spawn = spawn
         self.settings = outside.settings
         self.deck = outside.deck
@@ -104,8 +108,19 @@ class Arena:
         heartbeat = Heartbeat(self, outside.heartbeat_seconds)
         for actor in (self.tournaments, self.waits, self.rater, Purge(self), heartbeat):
             spawn(actor)
-        if not self.paused:
+        if outside.broker:
+            self.clock.confirmed_until = saved.clock
+        self._start_clock()
+
+    def _start_clock(self) -> None:
+        if self._services.is_reachable and not self.paused and not self.clock.is_running:
             self.clock.start()
+            self.wake_all()
+
+    def confirm_time(self) -> None:
+        """Players can reach the arena at this moment."""
+        self._start_clock()
+        self.clock.confirm()
 
     def mailboxes(self) -> list[Actor]:
         """The actors that calls are posted to."""
@@ -121,6 +136,11 @@ class Arena:
         if len(call.reply) > BYTES_PER_REQUEST:
             self.limiter.charge_requests(call.caller, len(call.reply) / BYTES_PER_REQUEST)
 
+    def refuse(self, call: Call, refusal: Refusal) -> None:
+        self.metrics.refusals[refusal.reason] += 1
+        call.reply = wire.write_error(call.id, refusal)
+        self.journal.after_commit(call)
+
     def set_paused(self, paused: bool) -> None:
         if paused == self.paused:
             return
@@ -129,9 +149,8 @@ class Arena:
         if paused:
             self.clock.stop()
         else:
-            self.clock.start()
+            self._start_clock()
             self.announce_new_deadlines()
-            self.wake_all()
 
     def announce_new_deadlines(self) -> None:
         for game in self.games.live.values():

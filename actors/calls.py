@@ -10,11 +10,22 @@ from msgspec import UNSET
 from ..protocol import wire
 from ..protocol.errors import Refusal
 from ..protocol.methods import Method
+from .gallery import Gallery
 
 
 def unavailable() -> Refusal:
     message = "The arena cannot take calls just now, and no deadline is running. Send it again."
     return Refusal("unavailable", message)
+
+
+def refuse_unread(caller: "Caller", text: bytes, refusal: Refusal) -> None:
+    """Refuse a message that the core has not seen, under its id if it has a readable one."""
+    try:
+        request_id = wire.read_request(text).id
+    except Refusal:
+        request_id = None
+    if request_id is not UNSET:
+        caller.send(wire.write_error(request_id, refusal))
 
 
 class Caller(ABC):
@@ -26,6 +37,7 @@ class Caller(ABC):
         self.is_connected = True
         self.key_hash: bytes | None = None
         self.watches: set[str] | None = None
+        self.gallery: Gallery | None = None  # the edge that it came through
         # Its calls take effect in the order sent, so they wait here while one is in a mailbox.
         self.is_busy = False
         self.backlog: deque[Call] | None = None
@@ -37,6 +49,9 @@ class Caller(ABC):
     def send_broadcast(self, message: bytes) -> None:
         """As `send`, in the same order, but it may wait while players are served."""
         self.send(message)
+
+    def hang_up(self) -> None:  # noqa: B027 (only a door that can be cut off from the core needs it)
+        """It may have missed something, so make it come back and ask again."""
 
 
 @define(eq=False)

@@ -42,8 +42,7 @@ class Heartbeat(Actor):
         if arena.clock.follow_wall_clock():
             arena.announce_new_deadlines()
         arena.tournaments.wake_all()
-        is_waited_on = any(queue.line.waiting for queue in arena.queues.by_key.values())
-        if arena.clock.is_running and (arena.games.live or is_waited_on):
+        if arena.clock.is_running and (arena.games.live or arena.queues.waiting):
             arena.writes.heartbeat()
 
 

@@ -7,6 +7,8 @@ import trio
 
 # A wall clock that strays further than this has been stepped, or the machine has slept.
 _TOLERANCE_SECONDS = 0.5
+_UNCONFIRMED_RETRY_SECONDS = 0.1
+_OUTAGE_SECONDS = 1
 
 
 class Clock:
@@ -15,6 +17,8 @@ class Clock:
     def __init__(self, reading: float, utc: Callable[[], float]) -> None:
         self.utc = utc
         self.is_running = False
+        # Behind edges, time counts only once an edge has shown that players could reach us then.
+        self.confirmed_until = inf
         self._stopped_at = reading
         self._ahead_of_trio = 0.0
         self._behind_utc = 0.0
@@ -23,7 +27,10 @@ class Clock:
         return trio.current_time() + self._ahead_of_trio if self.is_running else self._stopped_at
 
     def until(self, reading: float) -> float:
-        return reading - self._ahead_of_trio - trio.current_time() if self.is_running else inf
+        if not self.is_running:
+            return inf
+        left = reading - self._ahead_of_trio - trio.current_time()
+        return left if left > 0 or reading <= self.confirmed_until else _UNCONFIRMED_RETRY_SECONDS
 
     def to_utc(self, reading: float) -> float:
         """When the clock will show `reading`, if it runs from now on."""
@@ -35,8 +42,18 @@ class Clock:
         self.is_running = True
 
     def stop(self) -> None:
-        self._stopped_at = self.now()
+        self._stopped_at = self.confirmed()
         self.is_running = False
+
+    def confirm(self) -> None:
+        """An edge has been heard. If none was for a while, that while is taken back."""
+        if self.is_running and (silence := self.now() - self.confirmed_until) > _OUTAGE_SECONDS:
+            self._ahead_of_trio -= silence  # `follow_wall_clock` then moves the deadlines shown
+        self.confirmed_until = self.now()
+
+    def confirmed(self) -> float:
+        """The reading to save, or to stop at."""
+        return min(self.now(), self.confirmed_until)
 
     def follow_wall_clock(self) -> bool:
         """Whether it had strayed, so that every deadline now falls at another UTC time."""

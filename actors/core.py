@@ -32,6 +32,7 @@ class Core:
         self.settings = surroundings.settings
         self.jwks = jwk_set(surroundings.folder.public_keys)
         self.services = Services(surroundings)
+        self.limiter = self.services.limiter
         self.supervisor: Supervisor | None = None  # None while nothing can be saved
         self._crashes: Counter[str] = Counter()
         self._stopping = trio.Event()
@@ -59,22 +60,14 @@ class Core:
                 request = wire.read_request(text)
                 request_id = request.id
             finally:
-                self.services.limiter.admit_request(caller)
+                self.limiter.admit_request(caller)
             method, params, key = wire.read_call(request)
             self._accept(Call(caller, request_id, method, params, hash_key(key) if key else None))
         except Refusal as refusal:
             self.services.metrics.refusals[refusal.reason] += 1
             if request_id is not UNSET or refusal.reason == "invalid_request":
-                caller.send(wire.write_error(None if request_id is UNSET else request_id, refusal))
+                caller.send(wire.write_error(request_id, refusal))
             return refusal.reason != "rate_limited"
-        return True
-
-    def admit_traffic(self, caller: Caller) -> bool:
-        """Count something that is no message, such as a ping. Returns as `receive` does."""
-        try:
-            self.services.limiter.admit_request(caller)
-        except Refusal:
-            return False
         return True
 
     def _accept(self, call: Call) -> None:
@@ -88,6 +81,16 @@ class Core:
             backlog.append(call)
         else:
             raise Refusal("rate_limited", "Too many calls are under way. Wait for some replies.")
+
+    def heard_from_an_edge(self) -> None:
+        self.services.is_reachable = True
+        if self.supervisor and not self.supervisor.halted:
+            self.supervisor.arena.confirm_time()
+
+    def lost_all_edges(self) -> None:
+        self.services.is_reachable = False
+        if self.supervisor:
+            self.supervisor.arena.clock.stop()
 
     def stop(self) -> None:
         """Make `run` save and answer what it has handled, refuse the rest, and return."""
@@ -147,7 +150,7 @@ class Core:
     def _stamp(self) -> Statement:
         assert self.supervisor is not None
         arena = self.supervisor.arena
-        return writes.stamp(arena.clock.now(), arena.games.last_number)
+        return writes.stamp(arena.clock.confirmed(), arena.games.last_number)
 
     async def _outlast(self, failure: CommitFailed) -> None:
         """Refuse every call, with the clock stopped, until the disk takes writes again."""

@@ -1,38 +1,49 @@
 """Who gets which events. Subscriptions belong to connections, so they outlast a rebuild."""
 
-from collections.abc import Collection
+from collections import Counter
+from collections.abc import Callable, Collection
+from functools import partial
 
 from attrs import define
 
 from ..protocol import wire
 from ..store.journal import Journal
 from .calls import Caller
+from .gallery import Gallery, LocalGallery
 
 
 @define
-class _Event:
-    """Its audience is fixed when it happens, so a snapshot and its subscription are one step."""
-
+class _PlayerEvent:
     message: bytes
-    players: Collection[Caller] = ()
-    watchers: Collection[Caller] = ()
+    sockets: Collection[Caller]
 
     def committed(self) -> None:
-        message = self.message
-        for caller in self.players:
-            caller.send(message)
-        for caller in self.watchers:
-            caller.send_broadcast(message)
+        for caller in self.sockets:
+            caller.send(self.message)
 
     def discarded(self) -> None:
         pass
 
 
+@define
+class _Subscription:
+    """It takes its place among the events, so that it and its snapshot are one step."""
+
+    change: Callable[[], None]
+
+    def committed(self) -> None:
+        self.change()
+
+    discarded = committed
+
+
 class Feed:
     def __init__(self, journal: Journal) -> None:
         self._journal = journal
+        self._here = LocalGallery()
         self.sockets: dict[bytes, tuple[Caller, ...]] = {}  # by the hash of their key
         self.watchers: dict[str, set[Caller]] = {}  # by game id
+        self._galleries: dict[str, Counter[Gallery]] = {}
 
     def log_in(self, caller: Caller, key_hash: bytes | None) -> None:
         if caller.gets_events:
@@ -46,15 +57,22 @@ class Feed:
 
     def watch(self, caller: Caller, game_id: str) -> None:
         caller.watches = caller.watches or set()
-        caller.watches.add(game_id)
-        self.watchers.setdefault(game_id, set()).add(caller)
+        if game_id not in caller.watches:
+            gallery = caller.gallery or self._here
+            caller.watches.add(game_id)
+            self.watchers.setdefault(game_id, set()).add(caller)
+            self._galleries.setdefault(game_id, Counter())[gallery] += 1
+            self._journal.after_commit(_Subscription(partial(gallery.admit, caller, game_id)))
 
     def unwatch(self, caller: Caller, game_id: str) -> None:
         if caller.watches and game_id in caller.watches:
+            gallery = caller.gallery or self._here
             caller.watches.remove(game_id)
             self.watchers[game_id].remove(caller)
+            self._galleries[game_id] -= Counter([gallery])
             if not self.watchers[game_id]:
-                del self.watchers[game_id]
+                del self.watchers[game_id], self._galleries[game_id]
+            self._journal.after_commit(_Subscription(partial(gallery.dismiss, caller, game_id)))
 
     def forget_caller(self, caller: Caller) -> None:
         """Calls that it has sent still take effect under its key."""
@@ -65,11 +83,17 @@ class Feed:
             self.unwatch(caller, game_id)
 
     def forget_game(self, game_id: str) -> None:
-        for caller in list(self.watchers.get(game_id, ())):
-            self.unwatch(caller, game_id)
+        """Once its last event has gone out."""
+        for caller in self.watchers.pop(game_id, ()):
+            assert caller.watches is not None
+            caller.watches.remove(game_id)
+        for gallery in self._galleries.pop(game_id, ()):
+            gallery.close(game_id)
 
     def tell_player(self, sockets: Collection[Caller], event: str, params: object) -> None:
-        self._journal.after_commit(_Event(wire.write_event(event, params), sockets))
+        self._journal.after_commit(_PlayerEvent(wire.write_event(event, params), sockets))
 
-    def tell_watchers(self, watchers: Collection[Caller], event: str, params: object) -> None:
-        self._journal.after_commit(_Event(wire.write_event(event, params), (), watchers))
+    def tell_watchers(self, game_id: str, event: str, params: object, skip: list[Caller]) -> None:
+        message = wire.write_event(event, params)
+        for gallery in self._galleries[game_id]:
+            self._journal.then(partial(gallery.show, game_id, message, skip))

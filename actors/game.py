@@ -14,6 +14,7 @@ from ..protocol.times import format_time
 from ..protocol.views import FAMILY, UNRANKED, Family, Heading, PlayerView, View
 from ..store.rows import GameRow, RecordRow, SeatRow
 from .actor import Actor
+from .calls import Caller
 from .profiles import Lane, Profile
 
 if TYPE_CHECKING:
@@ -156,15 +157,14 @@ class GameActor(Actor):
         """A socket that both plays and watches gets an event once, as the player."""
         arena, audiences = self._arena, self._current_audiences()
         feed = arena.feed
-        watchers = set(feed.watchers[self.id]) if audiences.watching else None
+        told: list[Caller] = []
         for seat, profile in enumerate(self.profiles if to_players else ()):
             if sockets := feed.sockets.get(profile.key_hash):
                 feed.tell_player(sockets, event, _SHOW_PLAYER[event](audiences, seat))
-                if watchers:
-                    watchers.difference_update(sockets)
+                told += sockets
             arena.waits.recheck(profile)
-        if watchers:
-            feed.tell_watchers(watchers, event, _SHOW_PUBLIC[event](audiences))
+        if audiences.watching:
+            feed.tell_watchers(self.id, event, _SHOW_PUBLIC[event](audiences), skip=told)
 
     def _current_audiences(self) -> Audiences:
         audiences = self._audiences

@@ -18,7 +18,7 @@ _BURST_SECONDS = 5
 BYTES_PER_REQUEST = 4096
 
 
-def membership(networks: tuple[str, ...]) -> Callable[[str], bool]:
+def _membership(networks: tuple[str, ...]) -> Callable[[str], bool]:
     """A test of whether an address is in any of these networks."""
     parsed = [ip_network(network, strict=False) for network in networks]
 
@@ -60,6 +60,13 @@ class Allowance:
 
 class Limiter:
     def __init__(self, limits: Limits, utc: Callable[[], float]) -> None:
+        self._utc = utc
+        self._sockets: Counter[str] = Counter()
+        self.configure(limits)
+
+    def configure(self, limits: Limits) -> None:
+        utc = self._utc
+
         def per_second(count: int, whose: str) -> Allowance:
             what = f"{count} requests a second from one {whose}"
             return Allowance(count * _BURST_SECONDS, _BURST_SECONDS, what, utc)
@@ -67,9 +74,9 @@ class Limiter:
         def per(seconds: float, count: int, what: str) -> Allowance:
             return Allowance(count, seconds, f"{count} {what} from one network", utc)
 
-        self._is_exempt = membership(limits.exempt_networks)
-        self._most_sockets = limits.sockets_per_network
-        self._sockets: Counter[str] = Counter()
+        self.limits = limits
+        self.is_proxy = _membership(limits.trusted_proxies)
+        self._is_exempt = _membership(limits.exempt_networks)
         self._socket_requests = per_second(limits.requests_per_second, "connection")
         self._network_requests = per_second(limits.network_requests_per_second, "network")
         self.profiles = per(HOUR, limits.profiles_per_hour, "new profiles an hour")
@@ -77,9 +84,9 @@ class Limiter:
         self.wrong_keys = per(60, limits.wrong_keys_per_minute, "wrong keys a minute")
 
     def open_socket(self, address: str) -> None:
-        network = network_of(address)
-        if self._sockets[network] >= self._most_sockets and not self._is_exempt(address):
-            message = f"The limit is {self._most_sockets} connections from one network. Close some."
+        network, most = network_of(address), self.limits.sockets_per_network
+        if self._sockets[network] >= most and not self._is_exempt(address):
+            message = f"The limit is {most} connections from one network. Close some."
             raise Refusal("rate_limited", message)
         self._sockets[network] += 1
 
@@ -94,6 +101,14 @@ class Limiter:
             self._socket_requests.check(caller)
             self._network_requests.check(network_of(caller.address))
             self.charge_requests(caller, 1)
+
+    def admits(self, caller: Caller) -> bool:
+        """Count something that gets no refusal, such as a ping."""
+        try:
+            self.admit_request(caller)
+        except Refusal:
+            return False
+        return True
 
     def charge_requests(self, caller: Caller, count: float) -> None:
         if not self._is_exempt(caller.address):

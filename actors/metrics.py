@@ -1,8 +1,11 @@
 """What the process counts about itself, across rebuilds."""
 
 from collections import Counter, deque
+from collections.abc import Callable
 
 import trio
+
+from ..protocol.ops_results import EdgeStats
 
 
 class Metrics:
@@ -16,6 +19,7 @@ class Metrics:
         self.restarts = 0
         self.refusals: Counter[str] = Counter()
         self.loop_lateness: deque[float] = deque(maxlen=1000)
+        self.edges: Callable[[], list[EdgeStats]] = list
         self._sampled = self.started_at, 0
 
     def sample(self, lateness: float) -> None:

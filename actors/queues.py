@@ -91,6 +91,7 @@ class Queue(Actor):
 
     def restore(self, ticket: Ticket) -> None:
         self.line.add(ticket)
+        self._arena.queues.waiting += 1
         self._profile(ticket).tickets[ticket.lane] = ticket
 
     def try_to_seat(self, ticket: Ticket) -> bool:
@@ -103,6 +104,7 @@ class Queue(Actor):
     def remove(self, ticket: Ticket) -> None:
         profile = self._profile(ticket)
         self.line.remove(ticket)
+        self._arena.queues.waiting -= 1
         del profile.tickets[ticket.lane]
         self._arena.writes.drop_ticket(ticket.number)
         self._arena.waits.recheck(profile)
@@ -122,6 +124,7 @@ class Queues:
     def __init__(self, arena: "Arena") -> None:
         self._arena = arena
         self.by_key: dict[QueueKey, Queue] = {}
+        self.waiting = 0  # each of these agents may yet need a game of its own
         self._last_ticket = 0
 
     def resume(self) -> None:

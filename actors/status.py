@@ -47,7 +47,7 @@ def status_of(arena: "Arena", profile: Profile, family: Family) -> Status:
     last = arena.games.ended(last_number) if last_number else None
     games_left = _games_left(arena, profile, family)
     act_by = _act_by(arena, profile, family, tickets, playing)
-    act_by_text = None if act_by is None else format_time(act_by)
+    now = arena.clock.utc()
     matches_left = sum(games_left.values())
     if family == "arena" and len(games_left) > 1:
         # Two tournaments are open: the figure is for the one that it is in, or was in last.
@@ -56,8 +56,9 @@ def status_of(arena: "Arena", profile: Profile, family: Family) -> Status:
     return Status(
         state="playing" if playing else "waiting" if tickets else "idle",
         next=_advice(arena, profile, family, tickets, playing, games_left),
-        now=format_time(arena.clock.utc()),
-        act_by=act_by_text,
+        now=format_time(now),
+        act_by=None if act_by is None else format_time(act_by),
+        seconds_left=None if act_by is None else max(0, round(act_by - now)),
         name=profile.name,
         credit=format_dollars(profile.credit),
         paused=arena.paused,
@@ -134,7 +135,8 @@ def _advice(
         choices = ", ".join(game.rules.choices(game.turn))
         return (
             f'Before act_by, call {method} with game_id="{due.id}", turn={game.turn} '
-            f"and {answer} set to one of: {choices}."
+            f"and {answer} set to one of: {choices}. "
+            "Add wait=50 to get your next turn in the reply."
         )
     if playing:
         return f"Your answer is sealed, and others have yet to answer. {again}"

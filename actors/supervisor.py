@@ -5,7 +5,6 @@ from collections import Counter
 
 import trio
 
-from ..protocol import wire
 from ..protocol.errors import Refusal
 from .actor import Actor
 from .arena import Arena, Services
@@ -25,13 +24,13 @@ class Supervisor:
         self._journal = services.journal
         self._nursery = nursery
         self._crashes = crashes
-        self._actors: set[Actor] = set()
+        self._actors: dict[Actor, None] = {}
         self._unhandled: list[Call] = []
         self.halted = False
         self.arena = Arena(services, self._spawn)
 
     def _spawn(self, actor: Actor) -> None:
-        self._actors.add(actor)
+        self._actors[actor] = None
         self._nursery.start_soon(self._run, actor, name=actor.label)
 
     async def _run(self, actor: Actor) -> None:
@@ -40,7 +39,7 @@ class Supervisor:
         except Exception:  # in deciding what is due, which writes nothing
             self._crashed(actor, self._journal.mark())
         if not self.halted:
-            self._actors.remove(actor)
+            del self._actors[actor]
 
     def halt(self) -> None:
         self.halted = True
@@ -107,9 +106,7 @@ class Supervisor:
                     logger.exception("a call failed", extra={"method": call.method.name})
                 else:
                     self._crashed(actor, mark)
-        self._services.metrics.refusals[refusal.reason] += 1
-        call.reply = wire.write_error(call.id, refusal)
-        journal.after_commit(call)
+        self.arena.refuse(call, refusal)
 
     def tick(self, actor: Actor) -> None:
         mark = self._journal.mark()

@@ -24,8 +24,11 @@ if TYPE_CHECKING:
 class _Wait:
     until: float
     profile: Profile = field(order=False)
-    family: Family = field(order=False)
-    call: Call | None = field(order=False)  # None once it has had its reply
+    call: Call | None = field(order=False)  # None once it is held no longer
+
+
+def _family(call: Call) -> Family:
+    return "otr" if call.method.name.startswith("anthill_otr") else "arena"
 
 
 class Waits(Actor):
@@ -42,10 +45,12 @@ class Waits(Actor):
         return [wait.call for waits in self._by_profile.values() for wait in waits if wait.call]
 
     def check_room(self, call: Call, profile: Profile) -> None:
-        """Before the call changes anything."""
-        limit = self._arena.settings.limits.waits_per_profile
-        waits = self._by_profile.get(profile, ()) if call.params.wait else ()
-        if sum(1 for wait in waits if wait.call and wait.call.caller.is_connected) >= limit:
+        """Before the call changes anything. Callers that have hung up take no room."""
+        if not call.params.wait or profile not in self._by_profile:
+            return
+        waits = self._by_profile[profile]
+        self._release([wait for wait in waits if wait.call and not wait.call.caller.is_connected])
+        if len(waits) >= (limit := self._arena.settings.limits.waits_per_profile):
             message = f"A profile may have {limit} calls waiting. Let one return, or omit wait."
             raise Refusal("rate_limited", message)
 
@@ -53,16 +58,20 @@ class Waits(Actor):
         """At once, or when the call's `wait` is over."""
         now = trio.current_time()
         until = call.wait_until or now + min(call.params.wait or 0.0, LONGEST_WAIT_SECONDS)
-        family = "otr" if call.method.name.startswith("anthill_otr") else "arena"
-        wait = _Wait(until, profile, family, call)
-        if until > now and must_wait(self._arena, profile, family):
-            call.wait_until = until
-            self._by_profile.setdefault(profile, []).append(wait)
-            heapq.heappush(self._by_expiry, wait)
-            if self._by_expiry[0] is wait:
-                self.wake()
-        else:
-            self._reply(wait)
+        if until <= now or not must_wait(self._arena, profile, _family(call)):
+            return self._reply(call, profile)
+        call.wait_until = until
+        wait = _Wait(until, profile, call)
+        self._by_profile.setdefault(profile, []).append(wait)
+        heapq.heappush(self._by_expiry, wait)
+        if self._by_expiry[0] is wait:
+            self.wake()
+
+    def refuse_all(self, profile: Profile, refusal: Refusal) -> None:
+        waits = list(self._by_profile.get(profile, ()))
+        for call in filter(None, [wait.call for wait in waits]):
+            self._arena.refuse(call, refusal)
+        self._release(waits)
 
     def recheck(self, profile: Profile) -> None:
         if profile in self._by_profile:
@@ -78,17 +87,26 @@ class Waits(Actor):
         now, expiring = trio.current_time(), self._by_expiry
         while expiring and (expiring[0].until <= now or expiring[0].call is None):
             self._to_recheck[heapq.heappop(expiring).profile] = None
-        profiles, self._to_recheck = self._to_recheck, {}
-        for profile in profiles:
-            for wait in self._by_profile.pop(profile, ()):
-                if wait.until > now and must_wait(self._arena, profile, wait.family):
-                    self._by_profile.setdefault(profile, []).append(wait)
-                else:
-                    self._reply(wait)
+        over: list[_Wait] = []
+        for profile in self._to_recheck:
+            for wait in self._by_profile.get(profile, ()):
+                assert wait.call is not None
+                if wait.until <= now or not must_wait(self._arena, profile, _family(wait.call)):
+                    self._reply(wait.call, profile)
+                    over.append(wait)
+        # Last, so that a crash above leaves every call for the next arena to answer.
+        self._to_recheck.clear()
+        self._release(over)
 
-    def _reply(self, wait: _Wait) -> None:
-        assert wait.call is not None
-        status = status_of(self._arena, wait.profile, wait.family)
-        is_answer = isinstance(wait.call.params, ArenaMove | OtrChoose)
-        self._arena.reply(wait.call, SealedAndWaited(True, status) if is_answer else status)
-        wait.call = None
+    def _reply(self, call: Call, profile: Profile) -> None:
+        status = status_of(self._arena, profile, _family(call))
+        is_answer = isinstance(call.params, ArenaMove | OtrChoose)
+        self._arena.reply(call, SealedAndWaited(True, status) if is_answer else status)
+
+    def _release(self, waits: list[_Wait]) -> None:
+        for wait in waits:
+            held = self._by_profile[wait.profile]
+            held.remove(wait)
+            wait.call = None
+            if not held:
+                del self._by_profile[wait.profile]

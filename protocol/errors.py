@@ -9,6 +9,7 @@ Reason = Literal[
     "invalid_params",
     "internal_error",
     "unavailable",
+    "use_an_edge",
     "unauthorized",
     "rate_limited",
     "arena_full",

@@ -85,6 +85,14 @@ class MailboxStats:
 
 
 @define
+class EdgeStats:
+    name: str
+    sockets: int
+    watchers: int
+    age_seconds: float
+
+
+@define
 class Latency:
     """Over the last 1,000 samples."""
 
@@ -117,3 +125,4 @@ class Stats:
     refusals_total: dict[str, int]
     database_bytes: int
     cpu_seconds_total: float
+    edges: list[EdgeStats]

@@ -37,6 +37,7 @@ class Status:
     next: str
     now: str
     act_by: str | None
+    seconds_left: int | None  # until `act_by`
     name: str | None
     credit: str
     paused: bool

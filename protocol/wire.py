@@ -85,10 +85,12 @@ def write_request(request_id: int, method: str, params: object) -> bytes:
 
 
 def write_result(request_id: RequestId, result: object) -> bytes:
+    request_id = None if request_id is UNSET else request_id
     return encode({"jsonrpc": "2.0", "id": request_id, "result": result})
 
 
 def write_error(request_id: RequestId, refusal: Refusal) -> bytes:
+    request_id = None if request_id is UNSET else request_id
     data = {"reason": refusal.reason, **refusal.details}
     error = {"code": refusal.code, "message": refusal.message, "data": data}
     return encode({"jsonrpc": "2.0", "id": request_id, "error": error})

@@ -1,11 +1,12 @@
 """Who is calling, as far as a connection can tell, and whether to let them in."""
 
+from collections.abc import Generator
+from contextlib import contextmanager
 from ipaddress import ip_address
 
-from ..actors.limits import Limiter, membership
+from ..actors.limits import Limiter
 from ..protocol import wire
 from ..protocol.errors import Refusal
-from ..protocol.settings import Limits
 
 
 def bearer_key(authorization: str | None) -> str | None:
@@ -21,16 +22,14 @@ def refusal_response(refusal: Refusal) -> bytes:
 
 
 class Admission:
-    def __init__(self, limits: Limits, limiter: Limiter) -> None:
-        self._limits = limits
+    def __init__(self, limiter: Limiter) -> None:
         self._limiter = limiter
-        self._is_proxy = membership(limits.trusted_proxies)
 
     def client_address(self, peer: str, forwarded_for: list[str]) -> str:
         """Each proxy that the operator named is believed about the hop before it, and no other."""
         address = peer
         for hop in reversed(",".join(forwarded_for).split(",")):
-            if not self._is_proxy(address):
+            if not self._limiter.is_proxy(address):
                 break
             try:
                 address = str(ip_address(hop.strip()))
@@ -38,15 +37,18 @@ class Admission:
                 break
         return address
 
-    def open(self, address: str) -> None:
+    @contextmanager
+    def counted(self, address: str) -> Generator[None]:
         """Count a connection, or raise `Refusal`. A proxy's count for its clients instead."""
-        if not self._is_proxy(address):
-            self._limiter.open_socket(address)
-
-    def close(self, address: str) -> None:
-        if not self._is_proxy(address):
+        if self._limiter.is_proxy(address):
+            yield
+            return
+        self._limiter.open_socket(address)
+        try:
+            yield
+        finally:
             self._limiter.close_socket(address)
 
     def too_big(self) -> Refusal:
-        message = f"A message may have {self._limits.message_bytes} bytes. Send a shorter one."
-        return Refusal("invalid_request", message)
+        most = self._limiter.limits.message_bytes
+        return Refusal("invalid_request", f"A message may have {most} bytes. Send a shorter one.")

@@ -1,5 +1,6 @@
-"""Puts a server together: the core, and its doors on one port."""
+"""Puts a server together: the core or an edge, behind the same doors on one port."""
 
+import socket
 from collections.abc import AsyncGenerator
 from contextlib import asynccontextmanager
 from functools import partial
@@ -10,10 +11,11 @@ from attrs import frozen
 from ..actors.arena import Surroundings
 from ..actors.core import Core
 from .addresses import Admission
+from .backend import Backend
 from .gateway import Gateway
 from .http import HttpServer
 from .port import Port
-from .site import open_site
+from .site import make_site
 from .websocket import Door
 
 _LAST_WORDS_SECONDS = 0.1
@@ -36,22 +38,50 @@ async def open_server(
     """Serve until the block ends, then save and answer what is under way, and say goodbye."""
     listeners, url = await _listen(host, port)
     core, core_stopped = Core(surroundings), trio.Event()
-    admission = Admission(core.settings.limits, core.services.limiter)
-    door = Door(core, admission)
 
     async def run_core(task_status: trio.TaskStatus[None]) -> None:
         await core.run(task_status)
         core_stopped.set()
 
-    async with open_site(Gateway(core, admission, url)) as site, trio.open_nursery() as nursery:
-        entrance = Port(door, HttpServer(site), admission)
-        try:
-            await nursery.start(run_core)
-            await nursery.start(door.run)
-            await nursery.start(partial(trio.serve_listeners, entrance.serve, listeners))
+    async with trio.open_nursery() as nursery:
+        await nursery.start(run_core)
+        if surroundings.broker:
+            from .broker.hub import Hub  # its library is an extra
+
+            nursery.start_soon(Hub(core, surroundings.broker).run)
+        async with _open_doors(core, listeners, url):
             yield Server(url, core)
             core.stop()
             await core_stopped.wait()
+        nursery.cancel_scope.cancel()
+
+
+@asynccontextmanager
+async def open_edge(broker: str, host: str, port: int) -> AsyncGenerator[str]:
+    """Serve as an edge until the block ends. Gives the edge's address."""
+    from .broker.edge import Edge  # its library is an extra
+
+    listeners, url = await _listen(host, port)
+    edge = Edge(broker, name=f"{socket.gethostname()}:{url.rpartition(':')[2]}")
+    async with trio.open_nursery() as nursery:
+        nursery.start_soon(edge.run)
+        async with _open_doors(edge, listeners, url):
+            yield url
+        nursery.cancel_scope.cancel()
+
+
+@asynccontextmanager
+async def _open_doors(
+    backend: Backend, listeners: list[trio.SocketListener], url: str
+) -> AsyncGenerator[None]:
+    admission = Admission(backend.limiter)
+    door = Door(backend, admission)
+    entrance = Port(door, HttpServer(make_site(Gateway(backend, admission, url))), admission)
+    async with trio.open_nursery() as nursery:
+        try:
+            await nursery.start(door.run)
+            await nursery.start(partial(trio.serve_listeners, entrance.serve, listeners))
+            yield
             door.say_goodbye()
             await trio.sleep(_LAST_WORDS_SECONDS)
         finally:

@@ -7,17 +7,19 @@ import msgspec
 import trio
 from starlette.requests import Request
 
-from ..actors.calls import Caller
-from ..actors.core import Core
+from ..actors.calls import Caller, refuse_unread, unavailable
 from ..protocol import wire
+from ..protocol.settings import Settings
 from .addresses import Admission, bearer_key
+from .backend import Backend
 
 _HOST = re.compile(r"[A-Za-z0-9.:\[\]-]{1,255}")
 
 
 class _OneCall(Caller):
-    def __init__(self, address: str) -> None:
+    def __init__(self, address: str, request: bytes) -> None:
         super().__init__(address, gets_events=False)
+        self._request = request
         self.reply = b""
         self.has_reply = trio.Event()
 
@@ -25,13 +27,20 @@ class _OneCall(Caller):
         self.reply = message
         self.has_reply.set()
 
+    def hang_up(self) -> None:
+        if not self.reply:
+            refuse_unread(self, self._request, unavailable())
+
 
 class Gateway:
-    def __init__(self, core: Core, admission: Admission, local_url: str) -> None:
+    def __init__(self, core: Backend, admission: Admission, local_url: str) -> None:
         self.core = core
         self.admission = admission
-        self.settings = core.settings
         self._local_url = local_url
+
+    @property
+    def settings(self) -> Settings:
+        return self.core.settings
 
     def address_for(self, request: Request) -> str:
         """This arena's address, without a final slash, as pages and instructions should show it."""
@@ -44,7 +53,9 @@ class Gateway:
         """Pass on one JSON-RPC message, with the request's bearer key and address."""
         assert request.client is not None
         forwarded_for = request.headers.getlist("x-forwarded-for")
-        caller = _OneCall(self.admission.client_address(request.client.host, forwarded_for))
+        caller = _OneCall(
+            self.admission.client_address(request.client.host, forwarded_for), message
+        )
         self.core.connect(caller, bearer_key(request.headers.get("authorization")))
         try:
             self.core.receive(caller, message)

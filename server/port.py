@@ -27,11 +27,8 @@ class Port:
     async def serve(self, stream: trio.SocketStream) -> None:
         try:
             peer = stream.socket.getpeername()[0]
-            self._admission.open(peer)
-            try:
+            with self._admission.counted(peer):
                 await self._route(stream, peer)
-            finally:
-                self._admission.close(peer)
         except Refusal as refusal:
             with trio.move_on_after(0.1), suppress(trio.BrokenResourceError):
                 await stream.send_all(refusal_response(refusal))
@@ -43,7 +40,7 @@ class Port:
             logger.debug("the cause in full", exc_info=True)
 
     async def _route(self, stream: trio.SocketStream, peer: str) -> None:
-        with trio.move_on_after(self._door.limits.handshake_seconds) as handshake:
+        with trio.move_on_after(self._door.limiter.limits.handshake_seconds) as handshake:
             received = b""
             while len(received) < _ENOUGH_TO_TELL:
                 if not (more := await stream.receive_some(4096)):

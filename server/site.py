@@ -1,8 +1,5 @@
 """Everything that is served over HTTP."""
 
-from collections.abc import AsyncGenerator
-from contextlib import asynccontextmanager
-
 from starlette.applications import Starlette
 from starlette.requests import Request
 from starlette.responses import JSONResponse, PlainTextResponse, Response
@@ -12,24 +9,24 @@ from . import guides, mcp, pages, rpc
 from .gateway import Gateway
 
 
-@asynccontextmanager
-async def open_site(gateway: Gateway) -> AsyncGenerator[Starlette]:
+def make_site(gateway: Gateway) -> Starlette:
     async def health(_: Request) -> Response:
         if gateway.core.is_serving:
             return PlainTextResponse("ok\n")
         return PlainTextResponse("not serving\n", 503)
 
     async def keys(_: Request) -> Response:
+        if not gateway.core.jwks["keys"]:  # an edge that has yet to reach its core
+            return PlainTextResponse("not serving\n", 503)
         return JSONResponse(gateway.core.jwks, headers={"access-control-allow-origin": "*"})
 
-    async with mcp.open_routes(gateway) as mcp_routes:
-        yield Starlette(
-            routes=[
-                Route("/healthz", health),
-                Route("/.well-known/jwks.json", keys),
-                *rpc.routes(gateway),
-                *mcp_routes,
-                *guides.routes(gateway),
-                *pages.routes(gateway),
-            ]
-        )
+    return Starlette(
+        routes=[
+            Route("/healthz", health),
+            Route("/.well-known/jwks.json", keys),
+            *rpc.routes(gateway),
+            *mcp.routes(gateway),
+            *guides.routes(gateway),
+            *pages.routes(gateway),
+        ]
+    )

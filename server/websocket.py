@@ -18,13 +18,13 @@ from trio_websocket import WebSocketConnection
 from wsproto import events
 
 from ..actors.calls import Caller
-from ..actors.core import Core
 from ..protocol import wire
 from ..protocol.errors import Refusal
 from .addresses import Admission, bearer_key, refusal_response
+from .backend import Backend
 
 _TEXT, _CLOSE, _PING = 0x81, 0x88, 0x89
-_GOING_AWAY, _TOO_BIG = 1001, 1009
+_GOING_AWAY, _TOO_BIG, _TRY_AGAIN = 1001, 1009, 1013
 _BROADCASTS_PER_PASS = 100
 _SWEEPS_PER_KEEPALIVE = 3
 _THROTTLE_SECONDS = 0.005
@@ -72,6 +72,13 @@ class _Socket(Caller, trio.abc.Stream):
                 self._door.has_output.set()
             self._unsent += _frame_once(message)
 
+    def hang_up(self) -> None:
+        self.close(_TRY_AGAIN)
+        self.drop()
+
+    def close(self, code: int) -> None:
+        self.send_control(_CLOSE, struct.pack("!H", code))
+
     def send_control(self, opcode: int, payload: bytes = b"") -> None:
         if self.is_open:
             self.is_open = opcode != _CLOSE
@@ -92,7 +99,7 @@ class _Socket(Caller, trio.abc.Stream):
             if unsent:
                 self._is_blocked = True
                 self._door.nursery.start_soon(self._flush_when_writable)
-        if len(unsent) > self._door.limits.unsent_bytes:
+        if len(unsent) > self._door.limiter.limits.unsent_bytes:
             self.drop()
 
     async def _flush_when_writable(self) -> None:
@@ -180,9 +187,9 @@ class _Connection(WebSocketConnection):
         data, is_text = event.data, isinstance(event.data, str)
         message = self._message + (data.encode() if isinstance(data, str) else data)
         self._message = b"" if event.message_finished else message
-        if len(message) > door.limits.message_bytes:
+        if len(message) > door.limiter.limits.message_bytes:
             link.send(wire.write_error(None, door.admission.too_big()))
-            link.send_control(_CLOSE, struct.pack("!H", _TOO_BIG))
+            link.close(_TOO_BIG)
             raise _Ended
         if event.message_finished and is_text:
             is_welcome = door.core.receive(link, message)
@@ -190,7 +197,7 @@ class _Connection(WebSocketConnection):
             if event.message_finished:
                 refusal = Refusal("invalid_request", "Send JSON in text frames, not binary ones.")
                 link.send(wire.write_error(None, refusal))
-            is_welcome = door.core.admit_traffic(link)
+            is_welcome = door.limiter.admits(link)
         if not is_welcome:
             await door.throttle()
 
@@ -199,13 +206,12 @@ class _Connection(WebSocketConnection):
         await self._handle_pong_event(event.response())
 
     async def _handle_pong_event(self, event: events.Pong) -> None:
-        if not self._door.core.admit_traffic(self._link):
+        if not self._door.limiter.admits(self._link):
             await self._door.throttle()
 
     async def _handle_close_connection_event(self, event: events.CloseConnection) -> None:
         """Also comes for a frame that breaks the protocol, with the code that says how."""
-        code = 1000 if event.code == 1005 else event.code  # 1005 stands for "no code given"
-        self._link.send_control(_CLOSE, struct.pack("!H", code))
+        self._link.close(1000 if event.code == 1005 else event.code)  # 1005: no code was given
         raise _Ended
 
     async def _close_stream(self) -> None:
@@ -215,14 +221,14 @@ class _Connection(WebSocketConnection):
 class Door:
     nursery: trio.Nursery
 
-    def __init__(self, core: Core, admission: Admission) -> None:
+    def __init__(self, core: Backend, admission: Admission) -> None:
         self.core = core
         self.admission = admission
-        self.limits = core.settings.limits
+        self.limiter = core.limiter
         self.urgent: list[_Socket] = []
         self.broadcasts: deque[_Socket] = deque()
         self.has_output = trio.Event()
-        self._sockets: dict[_Socket, str] = {}  # and the peer of each
+        self._sockets: dict[_Socket, bool] = {}  # and whether a proxy forwarded each
         self._throttled = 0
 
     async def run(self, task_status: trio.TaskStatus[None]) -> None:
@@ -247,21 +253,22 @@ class Door:
     def enter(self, link: _Socket, forwarded: list[str], key: str | None) -> None:
         peer = link.address
         link.address = self.admission.client_address(peer, forwarded)
-        if link.address != peer:  # the port has counted a direct connection already
-            self.admission.open(link.address)
-        self._sockets[link] = peer
+        is_forwarded = link.address != peer  # the port has counted a direct connection already
+        if is_forwarded:
+            self.limiter.open_socket(link.address)
+        self._sockets[link] = is_forwarded
         self.core.connect(link, key)
 
     def _leave(self, link: _Socket) -> None:
-        if (peer := self._sockets.pop(link, None)) is not None:
+        if link in self._sockets:
             link.is_open = False
             self.core.disconnect(link)
-            if link.address != peer:
-                self.admission.close(link.address)
+            if self._sockets.pop(link):
+                self.limiter.close_socket(link.address)
 
     def say_goodbye(self) -> None:
         for link in self._sockets:
-            link.send_control(_CLOSE, struct.pack("!H", _GOING_AWAY))
+            link.close(_GOING_AWAY)
 
     async def throttle(self) -> None:
         """The more that flood, the slower each is read, so refusing them takes a bounded share."""
@@ -285,7 +292,7 @@ class Door:
     async def _keep_alive(self) -> NoReturn:
         """Ping a socket that has been quiet for one period, and drop it after two."""
         while True:
-            await trio.sleep(self.limits.keepalive_seconds / _SWEEPS_PER_KEEPALIVE)
+            await trio.sleep(self.limiter.limits.keepalive_seconds / _SWEEPS_PER_KEEPALIVE)
             for index, link in enumerate(list(self._sockets)):
                 link.quiet_sweeps += 1
                 if link.quiet_sweeps == _SWEEPS_PER_KEEPALIVE:

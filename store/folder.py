@@ -123,9 +123,11 @@ def _check_version(db: Database, database: Path) -> None:
 
 
 def _create(path: Path) -> None:
-    """The database comes last and whole, so a first start can be killed and simply run again."""
-    if (path / f"{DATABASE}-wal").exists():
-        raise damaged(path / DATABASE, "it is missing, but its log is there")
+    """The operator's key is made after this, so a first start can be killed and run again."""
+    if (path / OPERATOR_KEY).exists() and (path / SIGNING_KEY).exists():
+        raise FolderError(
+            f"{path / DATABASE} is missing. Restore a backup, or give --data a new folder."
+        )
     if not (path / SIGNING_KEY).exists():
         write_key(path / SIGNING_KEY, bytes(SigningKey.generate()).hex())
     draft = path / f"{DATABASE}.new"

@@ -7,6 +7,8 @@ missing=""
 need() { command -v "$1" >/dev/null || missing="$missing $2"; }
 need git git
 need curl curl
+need openssl openssl
+need redis-server redis-server
 need chromium chromium
 need nginx nginx-light
 need bwrap bubblewrap

@@ -113,6 +113,7 @@ class Rig:
         self.utc_ahead = MONDAY - trio.current_time()
         self.heartbeat_seconds = 600
         self.disk_works = True
+        self.broker = None
         self._nursery = nursery
         self._networks = count(1)
 
@@ -141,7 +142,7 @@ class Rig:
                 return self.new_seed(game, table)
 
             outside = self.settings, DECK, self.utc, new_seed, commit, self.heartbeat_seconds
-            self.core = Core(Surroundings(folder, *outside))
+            self.core = Core(Surroundings(folder, *outside, self.broker))
             await self.core.run(task_status)
         self._stopped.set()
 

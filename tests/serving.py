@@ -75,12 +75,14 @@ class Server:
         self.process = None
         self._sockets = []
 
+    def arguments(self):
+        return ["serve", "--data", self.data, "--config", self.config]
+
     def start(self, **options):
         """A restart keeps the port."""
-        where = ["--port", str(self.port), "--data", self.data, "--config", self.config]
         with self.log.open("a") as log:
             self.process = subprocess.Popen(
-                [*self.command, "serve", *where, *self.flags],
+                [*self.command, *self.arguments(), "--port", str(self.port), *self.flags],
                 stdout=subprocess.PIPE,
                 stderr=log,
                 text=True,

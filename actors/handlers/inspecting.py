@@ -91,6 +91,7 @@ def show_stats(arena: Arena, _: ops.Stats) -> out.Stats:
         refusals_total=dict(metrics.refusals),
         database_bytes=arena.reads.size_in_bytes(),
         cpu_seconds_total=time.process_time(),
+        edges=metrics.edges(),
     )
 
 

@@ -146,7 +146,7 @@ def _check_entry(arena: Arena, call: Call, profile: Profile, tournament: Tournam
     if arena.paused:
         raise paused()
     share = 1 if lane == "tournament" else _SHARE_OUTSIDE_TOURNAMENTS
-    if len(arena.games.live) >= share * arena.settings.limits.live_games:
+    if len(arena.games.live) + arena.queues.waiting >= share * arena.settings.limits.live_games:
         raise Refusal("arena_full", "The arena has all the games that it can hold. Try again soon.")
     if lane == "unranked":
         arena.limiter.take(arena.limiter.unranked, call.caller)

@@ -225,4 +225,9 @@ def make_team_agent(arena: Arena, params: ops.TeamAgent) -> Key:
 
 @action(ops.NewKey)
 def replace_key(arena: Arena, params: ops.NewKey) -> Key:
-    return Key(arena.profiles.give_key(arena.profiles.named(params.name)))
+    profile = arena.profiles.named(params.name)
+    key = arena.profiles.give_key(profile)
+    arena.waits.refuse_all(
+        profile, Refusal("unauthorized", "That key was replaced. Use the new one.")
+    )
+    return Key(key)

@@ -54,6 +54,8 @@ def authorise(services: Services, arena: Arena, call: Call) -> Profile | None:
     is_login = call.method.name == "anthill_login"
     if access == "anyone" and not is_login:
         return None
+    if services.surroundings.broker and access == "player" and call.caller.gallery is None:
+        raise Refusal("use_an_edge", "This arena takes players at its edges only. Connect to one.")
     key_hash = call.key_hash or (None if is_login else call.caller.key_hash)
     profile = arena.profiles.by_key_hash.get(key_hash or b"")
     if profile and access != "operator":

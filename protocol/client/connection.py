@@ -4,7 +4,7 @@ import logging
 import random
 import secrets
 import time
-from collections.abc import AsyncGenerator, Iterator
+from collections.abc import AsyncGenerator, Collection, Iterator
 from contextlib import asynccontextmanager, suppress
 from itertools import count
 from typing import Any, TypeVar
@@ -84,8 +84,10 @@ class Client:
         given = {"key": key or self.key, **msgspec.to_builtins(params)}
         return wire.load(await self.call_raw(method.name, given), method.result)
 
-    async def call_raw(self, method: str, params: dict[str, Any]) -> Any:
-        """As `call`, with plain JSON values."""
+    async def call_raw(
+        self, method: str, params: dict[str, Any], *, waits_out: Collection[str] = _PASSING_TROUBLES
+    ) -> Any:
+        """As `call`, with plain JSON values. It retries the reasons in `waits_out`."""
         params = {"key": self.key, **params}
         if method in METHODS and issubclass(METHODS[method].params, ops.Action):
             params["request_id"] = params.get("request_id") or secrets.token_hex(16)
@@ -99,7 +101,7 @@ class Client:
                 refusal = wire.read_error(reply["error"])
                 if retry_at := refusal.details.get("retry_at"):
                     pause += max(0, parse_time(retry_at) - time.time())
-                if refusal.reason not in _PASSING_TROUBLES or pause > _LONGEST_RETRY_SECONDS:
+                if refusal.reason not in waits_out or pause > _LONGEST_RETRY_SECONDS:
                     raise refusal
                 if refusal.reason == "paused" and not was_paused:
                     was_paused = True

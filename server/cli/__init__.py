@@ -14,6 +14,7 @@ COMMANDS = {
     "verify": "Check a signed game record.",
     "ops": "Act as the operator.",
     "top": "Show how a server is doing, live.",
+    "edge": "Hold sockets for a core on another machine.",
     "backup": "Copy the data folder, while the arena serves or not.",
     "rotate": "Replace the signing key or the operator's key.",
     "study": "Compare third-party skills in a sandbox.",

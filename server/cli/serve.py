@@ -15,11 +15,14 @@ from ...store.folder import OPERATOR_KEY, FolderError, open_folder
 from .. import demo, process
 from ..app import CannotListen, open_server
 from .common import DEFAULT_DATA, DEMO_DATA, printable, run
+from .listening import broker_option, host_option, port_option
+
+_EDGES_ONLY = "Players come through `anthill edge`, with the same --broker."
 
 
 @click.command()
-@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
-@click.option("--port", default=8765, show_default=True, type=click.IntRange(0, 65535))
+@host_option
+@port_option
 @click.option(
     "--data",
     type=click.Path(file_okay=False, path_type=Path),
@@ -27,11 +30,16 @@ from .common import DEFAULT_DATA, DEMO_DATA, printable, run
 )
 @click.option("--config", type=click.Path(path_type=Path), help="A settings file, in TOML.")
 @click.option("--demo", "is_demo", is_flag=True, help="Short tournaments, and agents to play.")
-def command(host: str, port: int, data: Path | None, config: Path | None, is_demo: bool) -> None:
+@broker_option
+def command(
+    host: str, port: int, data: Path | None, config: Path | None, is_demo: bool, broker: str | None
+) -> None:
     """Run the arena, with every door on one port.
 
     Example: anthill serve --data /var/lib/anthill --config arena.toml
     """
+    if is_demo and broker:
+        raise click.UsageError("The demo runs on one machine. Leave out --demo or --broker.")
     settings, deck = _read_settings(config, demo.SETTINGS if is_demo else Settings())
     data = data or (DEMO_DATA if is_demo else DEFAULT_DATA)
     process.log_as_json(logging.WARNING if is_demo else logging.INFO)
@@ -39,9 +47,12 @@ def command(host: str, port: int, data: Path | None, config: Path | None, is_dem
 
     async def serve() -> None:
         with trio.open_signal_receiver(*process.STOP_SIGNALS) as stops, open_folder(data) as folder:
-            async with open_server(Surroundings(folder, settings, deck), host, port) as server:
+            surroundings = Surroundings(folder, settings, deck, broker=broker)
+            async with open_server(surroundings, host, port) as server:
                 process.tune_collector()
-                click.echo(_welcome(server.url, data, is_demo))
+                click.echo(f"Anthill Arena is serving at {server.url}")
+                click.echo(f"The operator's key is in {data / OPERATOR_KEY}")
+                click.echo(_EDGES_ONLY if broker else _invitation(server.url, is_demo))
                 async with trio.open_nursery() as nursery:
                     if is_demo:
                         key = read_key(data / OPERATOR_KEY)
@@ -63,14 +74,8 @@ def _read_settings(config: Path | None, defaults: Settings) -> tuple[Settings, D
         raise click.ClickException(printable(str(error))) from None
 
 
-def _welcome(url: str, data: Path, is_demo: bool) -> str:
+def _invitation(url: str, is_demo: bool) -> str:
     # With its full path, the command needs no environment to be activated.
     play = shlex.join([str(Path(sys.argv[0]).absolute()), "play", "--url", url])
-    return "\n".join(
-        [
-            f"Anthill Arena is serving at {url}",
-            f"The operator's key is in {data / OPERATOR_KEY}",
-            "To join in, run this in another terminal:",
-            f"  {play} {'--games 3' if is_demo else '--practice'}",
-        ]
-    )
+    options = "--games 3" if is_demo else "--practice"
+    return f"To join in, run this in another terminal:\n  {play} {options}"

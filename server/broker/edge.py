@@ -1,0 +1,128 @@
+"""An edge's end: to the doors it is the core."""
+
+import logging
+import time
+from functools import partial
+from itertools import count
+from typing import Any, NoReturn
+
+import trio
+
+from ...actors.calls import Caller, refuse_unread, unavailable
+from ...actors.gallery import LocalGallery
+from ...actors.limits import Limiter
+from ...protocol import wire
+from ...protocol.settings import Settings
+from . import messages as say
+from .link import LOBBY, RELEASE, SILENCE_SECONDS, Batch, Broken, Link, keep_trying, open_broker
+from .messages import ToCore, ToEdge
+
+logger = logging.getLogger(__name__)
+
+
+class Edge:
+    """Its settings and keys are the core's, from the first link on."""
+
+    def __init__(self, url: str, name: str) -> None:
+        self._name = name
+        self.settings = Settings()
+        self.jwks: dict[str, Any] = {"keys": []}
+        self.limiter = Limiter(self.settings.limits, time.time)
+        self.is_serving = False
+        self._url = url
+        self._link: Link[ToCore] | None = None
+        self._gallery = LocalGallery()
+        self._numbers = count(1)
+        self._callers: dict[int, Caller] = {}
+        self._connects: dict[Caller, say.Connect] = {}
+
+    def connect(self, caller: Caller, key: str | None = None) -> None:
+        connect = say.Connect(next(self._numbers), caller.address, caller.gets_events, key)
+        self._callers[connect.caller], self._connects[caller] = caller, connect
+        if self._link:
+            self._link.send(connect)
+
+    def disconnect(self, caller: Caller) -> None:
+        if connect := self._connects.pop(caller, None):
+            del self._callers[connect.caller]
+            self._gallery.dismiss_everywhere(caller)
+            if self._link:
+                self._link.send(say.Disconnect(connect.caller))
+
+    def receive(self, caller: Caller, text: bytes) -> bool:
+        """The core does the refusing. Counting here as well slows a flood before the broker."""
+        if self._link and (connect := self._connects.get(caller)):
+            self._link.send(say.Receive(connect.caller, text))
+        else:
+            refuse_unread(caller, text, unavailable())
+        return self.limiter.admits(caller)
+
+    async def run(self) -> NoReturn:
+        await keep_trying(self._run_link)
+
+    async def _run_link(self) -> None:
+        async with open_broker(self._url) as broker, trio.open_nursery() as nursery:
+            link, welcomed = Link[ToCore](broker, LOBBY, lambda: True), trio.Event()
+            nursery.start_soon(broker.listen, Batch[ToEdge], partial(self._take, link, welcomed))
+            try:
+                link.send(say.Hello(self._name, RELEASE))
+                await link.flush()
+                with trio.move_on_after(SILENCE_SECONDS):
+                    await welcomed.wait()
+                if not welcomed.is_set():
+                    raise Broken("the core does not answer")
+                await link.run()
+            finally:
+                self._cut_off()
+
+    def _take(self, link: Link[ToCore], welcomed: trio.Event, batch: Batch[ToEdge]) -> None:
+        match batch.messages:
+            case [say.Farewell(cause)]:
+                raise Broken(cause)
+            case [say.Welcome() as welcome, *_] if not welcomed.is_set():
+                link.peer = batch.epoch
+                self._link_up(link, welcome)
+                welcomed.set()
+            case _ if batch.epoch != link.peer:
+                raise Broken("two cores use this broker; give each its own database number")
+            case _:
+                pass
+        link.check(batch)
+        self.is_serving = batch.is_serving
+        for message in batch.messages:
+            self._deliver(message)
+
+    def _deliver(self, message: ToEdge) -> None:
+        callers = self._callers
+        match message:
+            case say.Send():
+                if caller := callers.get(message.caller):
+                    caller.send(message.message)
+            case say.Show(game_id, text, skip):
+                self._gallery.show(game_id, text, [callers[n] for n in skip if n in callers])
+            case say.Admit(number, game_id) if number in callers:
+                self._gallery.admit(callers[number], game_id)
+            case say.Dismiss(number, game_id) if number in callers:
+                self._gallery.dismiss(callers[number], game_id)
+            case say.Close(game_id):
+                self._gallery.close(game_id)
+            case say.HangUp(number) if number in callers:
+                callers[number].hang_up()
+            case _:
+                pass
+
+    def _link_up(self, link: Link[ToCore], welcome: say.Welcome) -> None:
+        logger.info("linked to the core")
+        self.settings, self.jwks = wire.loads(welcome.settings, Settings), welcome.jwks
+        self.limiter.configure(self.settings.limits)
+        self._link = link
+        for connect in self._connects.values():
+            link.send(connect)
+
+    def _cut_off(self) -> None:
+        """Any caller may have missed something, so each must come back and ask again."""
+        if self._link:
+            callers, self._callers, self._connects = self._callers, {}, {}
+            self._link, self._gallery, self.is_serving = None, LocalGallery(), False
+            for caller in callers.values():
+                caller.hang_up()

@@ -1,0 +1,142 @@
+"""One ordered link between the core and an edge, over a broker that may drop messages.
+
+Each end takes a new random epoch when it connects, and listens on the channel of that name.
+Batches are counted, and an empty one is a heartbeat. So a loss always shows, as a gap or as
+silence, and nothing is ever sent twice: the link breaks, and clients resume from their status.
+"""
+
+import logging
+import secrets
+from collections.abc import AsyncGenerator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+from typing import Any, Generic, NoReturn, TypeVar
+from urllib.parse import urlsplit
+
+import coredis
+import msgspec
+import trio
+from coredis.exceptions import RedisError
+from coredis.retry import NoRetryPolicy
+
+logger = logging.getLogger(__name__)
+M = TypeVar("M")
+RELEASE = version("anthill-arena")
+LOBBY = "lobby"  # where edges say hello
+HEARTBEAT_SECONDS = 0.25
+SILENCE_SECONDS = 5
+_BUSY_BATCH = 8
+_BUSY_GAP_SECONDS = 0.003
+_RETRY_SECONDS = 0.25
+_encode = msgspec.msgpack.Encoder().encode
+
+
+class Broken(Exception):
+    """The link has lost something, or its other end."""
+
+
+class Batch(msgspec.Struct, Generic[M], array_like=True):
+    epoch: str
+    counter: int
+    is_serving: bool
+    messages: list[M]
+
+
+class Broker:
+    """One connection's worth of publishing and listening. A failure ends `open_broker`."""
+
+    def __init__(self, redis: Any, prefix: str) -> None:
+        self.epoch = secrets.token_hex(8)
+        self.inbox: Any = None
+        self._redis = redis
+        self._prefix = prefix
+
+    async def publish(self, channel: str, batch: Batch[Any]) -> bool:
+        """Whether anyone was listening."""
+        with trio.move_on_after(SILENCE_SECONDS):
+            return await self._redis.publish(self._prefix + channel, _encode(batch)) > 0
+        raise Broken("the broker does not answer")
+
+    async def listen(self, kind: type[Batch[M]], handle: Callable[[Batch[M]], None]) -> NoReturn:
+        decode = msgspec.msgpack.Decoder(kind).decode
+        async for published in self.inbox:
+            try:
+                batch = decode(published["data"])
+            except msgspec.DecodeError:
+                logger.warning("ignored a broker message from another release or program")
+            else:
+                handle(batch)
+        raise Broken("the broker ended the subscription")
+
+
+@asynccontextmanager
+async def open_broker(url: str, *channels: str) -> AsyncGenerator[Broker]:
+    # Channels are shared by a broker's databases, so the database's number is in their names.
+    prefix = f"anthill:{urlsplit(url).path.strip('/') or 0}:"
+    redis = coredis.Redis.from_url(
+        url, retry_policy=NoRetryPolicy(), connect_timeout=SILENCE_SECONDS
+    )
+    broker = Broker(redis, prefix)
+    names = [prefix + channel for channel in (broker.epoch, *channels)]
+    options: Any = {"ignore_subscribe_messages": True, "subscription_timeout": SILENCE_SECONDS}
+    async with redis, redis.pubsub(channels=names, retry_policy=None, **options) as broker.inbox:
+        yield broker
+
+
+async def keep_trying(attempt: Callable[[], Awaitable[None]]) -> NoReturn:
+    """Make the attempt again whenever the broker or a link fails, and log each new cause."""
+    last_cause, logged_at = None, 0.0
+    while True:
+        try:
+            await attempt()
+        except* (Broken, RedisError, OSError) as failures:
+            error: BaseException = failures
+            while isinstance(error, BaseExceptionGroup):
+                error = error.exceptions[0]
+            cause = str(error) or type(error).__name__
+            if cause != last_cause or trio.current_time() > logged_at + 60:
+                logger.warning("no link", extra={"cause": cause})
+                last_cause, logged_at = cause, trio.current_time()
+        await trio.sleep(_RETRY_SECONDS)
+
+
+class Link(Generic[M]):
+    """One end. It sends messages of type `M` to the channel `peer`."""
+
+    def __init__(self, broker: Broker, peer: str, is_serving: Callable[[], bool]) -> None:
+        self.peer = peer
+        self._broker = broker
+        self._is_serving = is_serving
+        self._outbox: list[M] = []
+        self._has_output = trio.Event()
+        self._sent = self._received = 0
+        self._heard_at = trio.current_time()
+
+    def send(self, message: M) -> None:
+        if not self._outbox:
+            self._has_output.set()
+        self._outbox.append(message)
+
+    def check(self, batch: Batch[Any]) -> None:
+        if batch.counter != self._received:
+            raise Broken("a batch was lost")
+        self._received += 1
+        self._heard_at = trio.current_time()
+
+    async def flush(self) -> int:
+        """Send one batch, and return its size."""
+        messages, self._outbox, self._has_output = self._outbox, [], trio.Event()
+        batch = Batch(self._broker.epoch, self._sent, self._is_serving(), messages)
+        self._sent += 1
+        if not await self._broker.publish(self.peer, batch):
+            raise Broken("nobody is at the other end")
+        return len(messages)
+
+    async def run(self) -> NoReturn:
+        while True:
+            with trio.move_on_after(HEARTBEAT_SECONDS):
+                await self._has_output.wait()
+            if trio.current_time() > self._heard_at + SILENCE_SECONDS:
+                raise Broken("the other end has gone silent")
+            if await self.flush() >= _BUSY_BATCH:
+                await trio.sleep(_BUSY_GAP_SECONDS)
