@@ -6,7 +6,7 @@ from anthill.server.process import allow_many_sockets
 from tests.bench.contenders import CONTENDERS
 from tests.bench.plan import Plan
 
-PARTS = ("matches",)
+PARTS = ("matches", "latency", "watchers", "waiting", "edges")
 
 
 @click.command(epilog=f"Parts: {', '.join(PARTS)}.\n\nContenders: {', '.join(CONTENDERS)}.")

@@ -118,7 +118,8 @@ const commands = {
     clearInterval(pacer)
     latencies.sort((a, b) => a - b)
     const at = (share) => latencies[Math.floor(share * (latencies.length - 1))]
-    return { moves: count.moves, matches: count.seats / 2, p50_ms: at(0.5), p99_ms: at(0.99) }
+    const waits = { p50_ms: at(0.5), p99_ms: at(0.99), worst_ms: at(1) }
+    return { moves: count.moves, matches: count.seats / 2, ...waits }
   },
 
   // Seat every agent in a match, in which it moves only when told to.
