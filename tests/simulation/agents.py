@@ -65,14 +65,19 @@ class Agent(Client):
         elif name in ("started", "ended"):
             self._see(params)
         else:
-            self._open[params["game_id"]] = params["open"]
+            self._see_turn(params)
         if name == "ended":
             self._game_ended.set()
         self._nudged.set()
 
     def _see(self, view):
         self.views[view["game_id"]] = view
-        self._open[view["game_id"]] = view["open"]
+        self._see_turn(view)
+
+    def _see_turn(self, news):
+        turn = self._open[news["game_id"]] = news["open"]
+        if sealed := self.acknowledged.get(where := (news["game_id"], _turn(turn))):
+            assert turn["your_move"] == sealed, f"{self.name}'s move was lost: {where}"
 
     async def live(self):
         if self.key is None:

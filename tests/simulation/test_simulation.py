@@ -82,7 +82,7 @@ def subscriptions_outlive_their_game(patch):
 
 
 PLANTED = {
-    replies_before_the_commit: "move was lost|was on time",
+    replies_before_the_commit: "move was lost",
     deadlines_run_during_downtime: "was on time",
     a_voided_match_still_counts: "recount",
     a_recent_winner_wins_again: "recount",
