@@ -14,7 +14,7 @@ from rich.text import Text
 from ..actors.models import ModelError
 from ..actors.sandbox import CannotConfine
 from ..actors.study.frozen import FrozenCopy
-from ..actors.study.report import ERRORS, Report, build_report
+from ..actors.study.report import ERRORS, ArmReport, Report, build_report
 from ..actors.study.spec import StudyError
 from .study_report import MEASURES, amount, change, interval, write_report
 
@@ -51,11 +51,8 @@ def publish(copy: FrozenCopy, *, gate: bool) -> None:
     page = write_report(report, copy.out)
     Console().print(_summary(report))
     for arm in report.arms:
-        errors = [f"{arm.outcomes[kind]} {kind}" for kind in ERRORS if kind in arm.outcomes]
-        troubles = errors + ([f"{arm.flagged} flagged"] if arm.flagged else [])
         verdict = f"{arm.verdict}. " if arm.verdict else ""
-        runs = f" Runs: {', '.join(troubles)}." if troubles else ""
-        say(f"{arm.name}: {verdict}{arm.reason}{runs}")
+        say(f"{arm.name}: {verdict}{arm.reason}{_troubles(arm)}")
     say(f"\n{report.caveat}\nReport: {page}, with report.json beside it.")
     failures = [run for run in report.runs if run.outcome in ERRORS]
     if failures and not any(run.graded for run in report.runs):
@@ -65,11 +62,20 @@ def publish(copy: FrozenCopy, *, gate: bool) -> None:
         sys.exit(GATE_FAILED)
 
 
+def _troubles(arm: ArmReport) -> str:
+    counts: dict[str, int] = {kind: arm.outcomes.get(kind, 0) for kind in ERRORS}
+    counts["flagged"] = arm.flagged
+    if arm.skill_loaded is not None and not arm.untestable:
+        counts["never loaded the skill"] = sum(arm.outcomes.values()) - arm.skill_loaded
+    troubles = [f"{count} {trouble}" for trouble, count in counts.items() if count]
+    return f" Of its runs: {', '.join(troubles)}." if troubles else ""
+
+
 def _summary(report: Report) -> Table:
     table = Table(
         "Arm",
         title=Text(_inert(f"{report.name}: {len(report.runs)} of {report.runs_planned} runs")),
-        caption="Means a run, then the difference from the baseline and its 95% interval.",
+        caption="Mean per run, then the difference from the baseline and its 95% interval.",
         box=box.HORIZONTALS,
         show_lines=True,
     )

@@ -1,5 +1,6 @@
 """Reads a skill folder. Skills in the wild break the specification often, and still must load."""
 
+import io
 import re
 from contextlib import suppress
 from typing import Any, cast
@@ -42,13 +43,15 @@ def read_skill(files: Files, folder_name: str) -> Skill:
     if entry is None or entry.kind != "file":
         raise StudyError(f"the skill folder {folder_name} has no plain file named SKILL.md")
     try:
-        text = entry.data.decode("utf-8-sig").replace("\r\n", "\n")
+        text = io.TextIOWrapper(io.BytesIO(entry.data), "utf-8-sig").read()
         found = _FRONT_MATTER.match(text)
         front_matter = _parse(found[1]) if found else {}
     except UnicodeDecodeError:
         raise StudyError(f"{folder_name}/SKILL.md is not UTF-8 text; save it as UTF-8") from None
     except (yaml.YAMLError, RecursionError) as error:
         raise StudyError(f"{folder_name}/SKILL.md: its front matter is not YAML: {error}") from None
+    if not text.strip():
+        raise StudyError(f"{folder_name}/SKILL.md is empty")
     return Skill(
         name=" ".join(words(front_matter.get("name"))) or folder_name,
         description=" ".join(words(front_matter.get("description"))),

@@ -16,11 +16,12 @@ TESTS = ["tests/actors/sandbox", "tests/actors/study/test_confinement.py"]
 def reachable_by_all(needed):
     """Options for a private view in which closed folders, such as /root, hold only `needed`."""
     closed = {up for path in needed for up in (path, *path.parents) if not up.stat().st_mode & 1}
+    needed = (needed - closed) | {child for path in needed & closed for child in path.iterdir()}
     options = ["--dev-bind", "/", "/"]
     for folder in sorted(closed):
         options += ["--tmpfs", folder]
     for path in sorted(needed):
-        options += ["--dir", path, "--ro-bind", path, path]
+        options += ["--dir", path.parent, "--ro-bind", path, path]
     return options
 
 

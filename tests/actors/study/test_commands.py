@@ -45,9 +45,10 @@ def test_the_example_goes_from_init_to_a_gated_report(lab):
 
 
 def test_only_as_good_passes_the_gate(lab):
-    lab.describe(arms=[{"name": "base"}, {"name": "new"}])
+    lab.describe(arms=[{"name": "base"}, {"name": "new", "skill": lab.skill()}])
     lab.run()
-    assert lab.command("report", "results").returncode == 0
+    plain = lab.command("report", "results")
+    assert plain.returncode == 0 and "1 never loaded the skill" in plain.stdout
     assert lab.command("report", "results", "--gate").returncode == 3
 
 

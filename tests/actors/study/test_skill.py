@@ -56,6 +56,7 @@ hooks:
 @pytest.mark.parametrize(
     ("text", "file", "cause"),
     [
+        ("", "SKILL.md", "is empty"),
         ("Body", "README.md", "no plain file named SKILL.md"),
         ('---\nname: "open\n---\n', "SKILL.md", "not YAML"),
         ("---\na: &a [x]\nb: [*a, *a]\n---\n", "SKILL.md", "aliases"),
