@@ -3,8 +3,6 @@
 The SDK takes about a second to import, so a server loads it at its first MCP request, in a thread.
 """
 
-from collections.abc import AsyncGenerator
-from contextlib import asynccontextmanager
 from typing import TYPE_CHECKING
 
 import trio
@@ -22,11 +20,6 @@ if TYPE_CHECKING:
 
 def routes(gateway: Gateway) -> list[BaseRoute]:
     return [Route("/mcp", _Endpoint(gateway), methods=["POST"])]
-
-
-@asynccontextmanager
-async def open_routes(gateway: Gateway) -> AsyncGenerator[list[BaseRoute]]:
-    yield routes(gateway)
 
 
 class _Endpoint:

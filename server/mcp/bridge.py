@@ -14,7 +14,7 @@ from ...protocol.results import About
 from .tools import make_server
 
 # MCP clients give up on a call after 60 seconds, and on a server's start much sooner.
-CALL_SECONDS = LONGEST_WAIT_SECONDS + 5
+_CALL_SECONDS = LONGEST_WAIT_SECONDS + 5
 _LISTING_SECONDS = 5
 
 
@@ -34,17 +34,9 @@ class Bridge:
         return wire.load(await self._call_within(_LISTING_SECONDS, "anthill_about", {}), About)
 
     async def call(self, method: str, params: dict[str, Any]) -> Any:
+        # Models fill in an empty key, which must not displace the file's.
         given = {name: value for name, value in params.items() if name != "key" or value}
-        try:
-            return await self._call_within(CALL_SECONDS, method, given)
-        except Refusal as refusal:
-            if refusal.reason != "unauthorized" or "key" in given:
-                raise
-            raise Refusal(
-                "unauthorized",
-                f"The key in {self._key_file} cannot play at {self._url}. "
-                "Ask your user to start `anthill mcp` with another --key-file.",
-            ) from None
+        return await self._call_within(_CALL_SECONDS, method, given)
 
     async def _call_within(self, seconds: float, method: str, params: dict[str, Any]) -> Any:
         with trio.move_on_after(seconds):
@@ -63,14 +55,11 @@ class Bridge:
             except Unreachable as error:
                 message = f"{error}. Try again, or ask your user to check the bridge's --url."
                 raise Refusal("unavailable", message) from None
-            except OSError as error:
-                message = f"The key file cannot be used: {error}. Ask your user to mend that."
-                raise Refusal("unavailable", message) from None
         return client
 
     async def _hold(self, task_status: trio.TaskStatus[Client]) -> None:
         async with connect(self._url) as client:
-            self._key_file = await sign_in(client, self._key_file)
+            await sign_in(client, self._key_file)
             task_status.started(client)
             await trio.sleep_forever()
 

@@ -19,7 +19,7 @@ from .tools import make_server
 
 _LOOPBACK_ORIGINS = ("http://127.0.0.1:*", "http://localhost:*", "http://[::1]:*")
 
-# Below this level the SDK logs every request, and quotes malformed ones, which may hold a key.
+# The SDK warns of each bad request, so any stranger could fill the log.
 logging.getLogger("mcp").setLevel(logging.ERROR)
 
 

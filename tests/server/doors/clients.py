@@ -13,6 +13,11 @@ from mcp.client.streamable_http import streamable_http_client
 from tests.serving import ANTHILL, Refused, Socket, result_of
 
 GAMES = ("trust", "rps", "solo", "colony")
+SETTINGS = """
+schedule = "manual"
+matches = { flip_chance = 0 }
+limits = { exempt_networks = ["127.0.0.0/8"], waits_per_profile = 1 }
+"""
 _ORDER = re.compile(
     r'call anthill_(?P<method>\w+) with game_id="(?P<game_id>[^"]+)", turn=(?P<turn>\d+) '
     r"and (?P<field>\w+) set to one of: (?P<choice>\w+)"

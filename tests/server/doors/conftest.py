@@ -3,21 +3,16 @@ import pytest
 from tests.server.doors import clients
 from tests.serving import Server
 
-_SETTINGS = (
-    'schedule = "manual"\n[matches]\nflip_chance = 0\n[limits]\nexempt_networks = ["127.0.0.0/8"]'
-)
-
 
 @pytest.fixture(scope="session")
 def arena(tmp_path_factory):
     """One server for all these tests, which keep apart by using their own names and tables."""
-    with Server(tmp_path_factory.mktemp("arena"), _SETTINGS) as server:
+    with Server(tmp_path_factory.mktemp("arena"), clients.SETTINGS) as server:
         yield server
 
 
 @pytest.fixture(scope="session")
 def url(arena):
-    """Where the doors are. The tests of behaviour know nothing else about the server."""
     return arena.url
 
 
@@ -45,11 +40,6 @@ def mcp_stdio(url, tmp_path_factory):
         yield door
 
 
-@pytest.fixture(params=["websocket", "rpc", "mcp_http", "mcp_stdio"])
-def door(request, url):
-    return request.getfixturevalue(request.param)
-
-
 @pytest.fixture(params=["mcp_http", "mcp_stdio"])
-def mcp(request, url):
+def mcp(request):
     return request.getfixturevalue(request.param)

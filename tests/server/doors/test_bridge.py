@@ -48,14 +48,14 @@ async def test_a_key_file_is_one_player_and_another_file_is_another(url, tmp_pat
 
 async def test_a_key_that_the_arena_does_not_know_is_reported_and_kept(url, tmp_path, nursery):
     (key_file := tmp_path / "old.key").write_text("anthill_old\n")
-    with pytest.raises(Refusal, match=r"old\.key cannot play .* another --key-file"):
+    with pytest.raises(Refusal, match=r"old\.key holds no key of"):
         await Bridge(url, key_file, nursery).call("anthill_arena_status", {})
     assert key_file.read_text() == "anthill_old\n"
 
 
 async def test_a_key_file_that_cannot_be_written_is_reported(url, tmp_path, nursery):
     (tmp_path / "file").touch()
-    with pytest.raises(Refusal, match="The key file cannot be used"):
+    with pytest.raises(Refusal, match="Cannot keep a key in"):
         await Bridge(url, tmp_path / "file" / "ada.key", nursery).call("anthill_lobby", {})
 
 
@@ -76,3 +76,20 @@ async def test_a_call_during_a_long_outage_returns_before_60_seconds(
     with pytest.raises(Refusal, match="Make the same call again"):
         await bridge.call("anthill_arena_status", {"wait": 50})
     assert 50 < trio.current_time() < 60
+
+
+async def test_a_wait_that_the_client_gave_up_on_delays_no_later_call(url, tmp_path, nursery):
+    bridge = Bridge(url, tmp_path / "ada.key", nursery)
+    await bridge.call("anthill_arena_join", {"name": new_name(), "table": new_name()})
+    with trio.move_on_after(0.1):
+        await bridge.call("anthill_arena_status", {"wait": 50})
+    with trio.fail_after(10):
+        assert (await bridge.call("anthill_arena_leave", {}))["state"] == "idle"
+
+
+async def test_a_call_past_the_limit_on_size_is_refused_and_the_next_works(url, tmp_path, nursery):
+    bridge = Bridge(url, tmp_path / "ada.key", nursery)
+    with trio.fail_after(10):
+        with pytest.raises(Refusal, match="16384 bytes"):
+            await bridge.call("anthill_arena_join", {"name": "a" * 20_000})
+        assert (await bridge.call("anthill_arena_status", {}))["state"] == "idle"

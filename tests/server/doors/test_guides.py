@@ -100,7 +100,11 @@ def test_the_curl_commands_of_the_docs_work(url, page, tmp_path):
     assert blocks
     for block in blocks:
         script = block.replace("http://127.0.0.1:8765", url).replace("~/", f"{tmp_path}/")
-        assert '"error"' not in subprocess.check_output(["sh", "-ec", script], text=True)
+        output = subprocess.check_output(["sh", "-ec", script], text=True)
+        if "/rpc" in block:
+            assert result_of(json.loads(output))["now"]
+        else:
+            assert next(tmp_path.rglob("anthill-arena/SKILL.md")).read_text().startswith("---")
 
 
 def test_the_skill_has_the_front_matter_of_an_agent_skill(arena):
@@ -190,7 +194,7 @@ def test_real_results_fit_the_schemas_of_openrpc(custom):
             Draft7Validator(schema).validate(result)
             return result
 
-    ada = Checked(custom.socket())
+    ada = Checked(custom.socket(max_queue=None))
     for game in GAMES:
         game_id = ada.follow(ada.join(game, name=ada.name, practice=True))["game_id"]
         for method in ("watch", "my_game", "record"):

@@ -12,7 +12,7 @@ from jsonschema import Draft202012Validator
 
 from anthill.protocol.methods import METHODS
 from tests.server.doors.clients import GAMES, Player, new_name, open_mcp, open_websocket
-from tests.serving import Refused, Server
+from tests.serving import Refused
 
 HEADERS = {"accept": "application/json, text/event-stream", "content-type": "application/json"}
 
@@ -108,6 +108,13 @@ def test_with_a_key_in_the_header_the_model_handles_none(url, rpc, mcp_http):
     assert "key" in mcp_http.tools()["anthill_arena_status"].input_schema["properties"]
 
 
+def test_arguments_may_come_as_a_string_of_json(url, rpc):
+    ada = Player(rpc)
+    arguments = json.dumps({"key": ada.key, "name": ada.name, "practice": "true"})
+    assert not post(url, tool_call("arena_join", arguments)).json()["result"]["isError"]
+    assert ada.arena_status()["state"] == "playing"
+
+
 def test_a_body_past_the_limit_is_refused_with_the_limit(url):
     response = post(url, tool_call("arena_join", {"name": "a" * 16_384}))
     assert response.status_code == 413
@@ -121,11 +128,12 @@ def test_a_malformed_body_gets_a_json_rpc_error(url, body):
     assert response.json()["error"]["code"] in (-32700, -32600, -32602)
 
 
-def test_a_malformed_call_puts_no_key_in_the_log(url, arena, rpc):
-    key = Player(rpc).key
+def test_bad_requests_write_nothing_to_the_log(url, arena, rpc):
+    key, logged = Player(rpc).key, arena.log.read_text()
     assert "error" in post(url, tool_call("arena_status", key)).json()
     assert "error" in post(url, {"jsonrpc": "2.0", "id": 1, "key": key}).json()
-    assert key[-8:] not in arena.log.read_text()
+    assert post(url, tool_call("lobby", {}), origin="https://other.example").is_error
+    assert arena.log.read_text() == logged
 
 
 @pytest.mark.parametrize(
@@ -135,14 +143,12 @@ def test_other_sites_scripts_are_refused(url, origin, status):
     assert post(url, tool_call("lobby", {}), origin=origin).status_code == status
 
 
-def test_callers_that_hang_up_stop_counting_as_waits(tmp_path):
-    with Server(tmp_path, "[limits]\nwaits_per_profile = 1") as server:
-        key = server.rpc("profile_create")["key"]
-        join = tool_call("arena_join", {"key": key, "name": "Ada", "table": "alone"})
-        assert not post(server.url, join).json()["result"]["isError"]
-        for _ in range(3):  # one that was refused would return at once
-            with pytest.raises(httpx2.ReadTimeout):
-                post(server.url, tool_call("arena_status", {"key": key, "wait": 50}), timeout=0.3)
+def test_callers_that_hang_up_stop_counting_as_waits(url, mcp_http):
+    ada = Player(mcp_http)
+    ada.arena_join(name=ada.name, table=new_name())
+    for _ in range(3):  # the arena allows one wait, and would refuse a second at once
+        with pytest.raises(httpx2.ReadTimeout):
+            post(url, tool_call("arena_status", {"key": ada.key, "wait": 50}), timeout=0.3)
 
 
 def test_a_server_starts_without_loading_the_sdk():

@@ -23,7 +23,7 @@ HALF_AN_HOUR = 1800
 
 def http_client(rig):
     """It calls the real routes in this process, so that they share the rig's clock."""
-    admission = Admission(rig.settings.limits, rig.core.services.limiter)
+    admission = Admission(rig.core.limiter)
     gateway = Gateway(rig.core, admission, URL)
     site = Starlette(routes=[*rpc.routes(gateway), *mcp.routes(gateway)])
     return httpx2.AsyncClient(transport=httpx2.ASGITransport(site), timeout=None)
