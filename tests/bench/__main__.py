@@ -6,7 +6,7 @@ from anthill.server.process import allow_many_sockets
 from tests.bench.contenders import CONTENDERS
 from tests.bench.plan import Plan
 
-PARTS = ("matches", "latency", "watchers", "waiting", "edges")
+PARTS = ("matches", "latency", "watchers", "waiting", "edges", "scale", "stalls", "doors")
 
 
 @click.command(epilog=f"Parts: {', '.join(PARTS)}.\n\nContenders: {', '.join(CONTENDERS)}.")

@@ -6,10 +6,12 @@ import shlex
 import socket
 import sys
 import urllib.request
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import partial
 
 from tests.bench.processes import LOAD_CORE, SERVER_CORE, Process, scratch_folder
-from tests.serving import ANTHILL, result_of
+from tests.cluster import eventually
+from tests.serving import ANTHILL, Refused, result_of
 
 # A command to run `anthill serve` under, such as "py-spy record -o profile.svg --".
 PREFIX = shlex.split(os.environ.get("ANTHILL_BENCH_PREFIX", ""))
@@ -19,6 +21,7 @@ schedule = "manual"
 per_tournament = 1_000_000
 [limits]
 exempt_networks = ["127.0.0.0/8"]
+live_games = 100_000
 """
 
 
@@ -51,6 +54,11 @@ def alone():
         yield server
 
 
+def _is_answering(url):
+    with suppress(Refused):
+        return call(url, "lobby")
+
+
 @contextmanager
 def behind_an_edge():
     """The core, which has its own core of the CPU, the edge, and the broker."""
@@ -63,5 +71,6 @@ def behind_an_edge():
         with serve(folder, *flags) as core:
             core.wait_for_url()
             with Process([ANTHILL, "edge", "--port", 0, *flags], LOAD_CORE) as edge:
-                open_tournament(edge.wait_for_url().url, folder)
+                eventually(partial(_is_answering, edge.wait_for_url().url))
+                open_tournament(edge.url, folder)
                 yield core, edge, broker

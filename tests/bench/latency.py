@@ -13,7 +13,7 @@ def measure(contender, plan):
         matches.warm_up(load, contender, plan)
         played, meter = matches.play_flat_out(load, plan)
         rate = played["moves"] / meter.seconds / 2
-        paced = load.do("play", seconds=plan.size(4, 1), moves_per_second=rate)
+        paced = load.play(plan.size(4, 1), moves_per_second=rate)
     return {"moves_per_second": rate, "p50_ms": paced["p50_ms"], "p99_ms": paced["p99_ms"]}
 
 

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import time
 from functools import cache
 from pathlib import Path
 
@@ -31,3 +32,9 @@ class Load(Process):
     def do(self, command, **options):
         self.write_line(json.dumps({"command": command, **options}))
         return json.loads(self.read_until(r"^\{.*"))
+
+    def play(self, seconds, least=0, moves_per_second=None):
+        """Whole matches: those that start within the time are played to their end."""
+        self.do("begin", moves_per_second=moves_per_second)
+        time.sleep(seconds)
+        return self.do("finish", least=least)

@@ -21,13 +21,12 @@ def matches_at_once(plan):
 
 def warm_up(load, contender, plan):
     load.do("connect", players=2 * matches_at_once(plan), **contender.options)
-    load.do("play", seconds=plan.size(3, 0.5), least=contender.warm_up_matches)
+    load.play(plan.size(3, 0.5), least=contender.warm_up_matches)
 
 
 def play_flat_out(load, plan, *processes):
-    """Whole matches: the last to start are played to their end."""
     with Meter(load, *processes) as meter:
-        return load.do("play", seconds=plan.size(3, 1)), meter
+        return load.play(plan.size(4, 1)), meter
 
 
 def measure(contender, plan):

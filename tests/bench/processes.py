@@ -45,7 +45,10 @@ class Process:
     def __enter__(self):
         return self
 
-    def __exit__(self, *_):
+    def __exit__(self, _, error, __):
+        if error:
+            self._log.seek(0)
+            error.add_note(f"\n{' '.join(self.command)} logged:\n{self._log.read()[-3000:]}")
         # A profiler writes its file only if what it runs ends in good order.
         self._signal(signal.SIGTERM if self._is_wrapped else signal.SIGKILL)
         with self._log, self._child:
@@ -68,8 +71,7 @@ class Process:
         for line in self._child.stdout:
             if found := re.search(pattern, line):
                 return found[0]
-        self._log.seek(0)
-        raise RuntimeError(f"{' '.join(self.command)} stopped:\n{self._log.read()[-3000:]}")
+        raise RuntimeError(f"{' '.join(self.command)} has stopped")
 
     def wait_for_url(self):
         self.url = self.read_until(r"http://127\.0\.0\.1:\d+")

@@ -57,6 +57,13 @@ def contenders_table(figures, columns):
     table(["server", *columns.values()], rows)
 
 
+def cases_table(figures, unit):
+    """A column for each size, and a row for each figure."""
+    names = next(iter(figures.values()))
+    rows = [[name, *(own[name] for own in figures.values())] for name in names]
+    table(["what", *(f"{size:,} {unit}" for size in figures)], rows)
+
+
 def against(figures, peer, figure, what, **bounds):
     """Our median over the peer's, as a list of one target, or of none if either did not run."""
     if not {OURS, peer} <= figures.keys():

@@ -40,14 +40,14 @@ class Show:
                 return events, heard["deliveries"]
 
     def play_hurriedly(self):
-        return self._players.do("play", seconds=0, moves_per_second=HURRIED_MOVES_PER_SECOND)
+        return self._players.play(0, moves_per_second=HURRIED_MOVES_PER_SECOND)
 
 
 @contextmanager
 def open_show(client, url, size):
     """After one game to warm up, with the next about to start."""
     with Load(client, url) as players, Load(client, url) as crowd:
-        players.do("connect", players=2, is_watched=True)
+        players.do("connect", players=2, at_a_table=True)
         show = Show(players, crowd, size)
         show.start_game()
         show.play_stepwise()

@@ -21,6 +21,7 @@ const heldMoves = []
 const count = { waiting: 0, playing: 0, seats: 0, moves: 0, deliveries: 0 }
 let latencies = []
 let isHolding = false
+let pacer
 let wantsMore = () => false
 
 class Agent {
@@ -78,9 +79,8 @@ async function inBatches(total, work) {
 function joinIdle() {
   return inBatches(agents.length, async (index) => {
     if (!agents[index].isIdle) return
-    const waitingBefore = count.waiting
     agents[index].join()
-    if (waitingBefore >= CONNECTING_AT_ONCE) await until(() => count.waiting < CONNECTING_AT_ONCE)
+    await until(() => count.waiting < CONNECTING_AT_ONCE)
   })
 }
 
@@ -104,17 +104,21 @@ const commands = {
     })
   },
 
-  // Start matches for `seconds`, and until each agent has had `least`. Then play them all out.
-  async play({ seconds, least = 0, moves_per_second: rate }) {
-    const endsAt = performance.now() + seconds * 1000
-    wantsMore = (agent) => performance.now() < endsAt || agent.played < least
+  // Agents play match after match from now until `finish`.
+  async begin({ moves_per_second: rate }) {
+    wantsMore = () => true
     Object.assign(count, { seats: 0, moves: 0 })
     latencies = []
     isHolding = Boolean(rate)
-    const pacer = rate && pace(rate)
+    pacer = rate && pace(rate)
     await joinIdle()
+  },
+
+  // Play out the running matches, and more until each agent has had `least`.
+  async finish({ least = 0 }) {
+    wantsMore = (agent) => agent.played < least
     const stranded = Math.min(MOST_STRANDED, agents.length - 1)
-    await until(() => performance.now() >= endsAt && !count.playing && count.waiting <= stranded)
+    await until(() => !count.playing && count.waiting <= stranded)
     clearInterval(pacer)
     latencies.sort((a, b) => a - b)
     const at = (share) => latencies[Math.floor(share * (latencies.length - 1))]
@@ -122,13 +126,15 @@ const commands = {
     return { moves: count.moves, matches: count.seats / 2, ...waits }
   },
 
-  // Seat every agent in a match, in which it moves only when told to.
-  async seat() {
-    wantsMore = () => false
+  // Seat every agent in a match, play so many turns, and then move only when told to.
+  async seat({ turns = 0 }) {
     isHolding = true
     await joinIdle()
-    await until(() => heldMoves.length === agents.length)
-    return { game_id: agents[0].gameId }
+    for (let turn = 0; ; turn++) {
+      await until(() => heldMoves.length === agents.length)
+      if (turn === turns) return { game_id: agents[0].gameId }
+      for (const send of heldMoves.splice(0)) send()
+    }
   },
 
   async step() {

@@ -22,10 +22,10 @@ async function open(url, onEvent) {
   }
 }
 
-export async function connect(url, events, { is_watched: isWatched }) {
+export async function connect(url, events, { at_a_table: isAtATable }) {
   const name = `Ant ${++lastName}`
   // Two agents meet only once in a tournament, but as often as they like at a table.
-  const table = isWatched ? 'show' : undefined
+  const table = isAtATable ? 'show' : undefined
   const sealed = () => events.sealed()
   let gameId
   const call = await open(url, (event, params) => {

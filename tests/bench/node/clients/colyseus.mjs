@@ -20,8 +20,9 @@ async function enter(url, path, room, onMessage) {
   })
 }
 
-export async function connect(url, events, { keeps_room: keepsRoom, is_watched: isWatched }) {
-  const kind = isWatched ? 'watched' : keepsRoom ? 'kept' : 'match'
+export async function connect(url, events, { keeps_room: keepsRoom, at_a_table: isAtATable }) {
+  // A table is the one room that can be watched.
+  const kind = isAtATable ? 'watched' : keepsRoom ? 'kept' : 'match'
   const room = {}
   const send = (type, message) =>
     room.socket.send(Buffer.concat([Buffer.of(ROOM_DATA), packr.pack(type), packr.pack(message)]))
