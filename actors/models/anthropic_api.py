@@ -83,8 +83,14 @@ def _reply(answer: types.Message) -> Reply:
         calls=tuple(_call(block) for block in answer.content if block.type == "tool_use"),
         usage=_usage(answer.usage) if answer.usage else None,
         cut_short=answer.stop_reason == "max_tokens",
-        native=[block.to_dict(warnings=False) for block in answer.content],
+        native=[_echo(block) for block in answer.content],
     )
+
+
+def _echo(block: types.ContentBlock) -> dict[str, object]:
+    """The API accepts only an object as the input of a call in the history."""
+    mended = {"input": _call(block).arguments or {}} if block.type == "tool_use" else {}
+    return {**block.to_dict(warnings=False), **mended}
 
 
 def _call(block: types.ToolUseBlock) -> ToolCall:

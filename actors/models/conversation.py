@@ -66,7 +66,7 @@ class Reply:
     calls: tuple[ToolCall, ...]
     usage: Usage | None  # None when the endpoint did not say
     cut_short: bool  # by `max_tokens`
-    # The API's own form, which is sent back as it came, since it may hold signed reasoning.
+    # The API's own form, to be sent back in later requests, since it may hold signed reasoning.
     native: Any = field(repr=False)
     seconds: float = 0  # of the attempt that worked
 

@@ -77,7 +77,7 @@ def _reply(answer: chat.ChatCompletion) -> Reply:
     calls = [call for call in choice.message.tool_calls or () if call.type != "custom"]
     native: dict[str, Any] = {"role": "assistant", "content": text}
     if calls:
-        native["tool_calls"] = [call.to_dict(warnings=False) for call in calls]
+        native["tool_calls"] = [_echo(call) for call in calls]
     return Reply(
         text=text,
         calls=tuple(
@@ -88,6 +88,16 @@ def _reply(answer: chat.ChatCompletion) -> Reply:
         cut_short=choice.finish_reason == "length",
         native=native,
     )
+
+
+def _echo(call: chat.ChatCompletionMessageFunctionToolCall) -> dict[str, object]:
+    """Some servers fail on every later request if the history holds arguments that are not JSON."""
+    function = call.function
+    arguments = function.arguments if _arguments(function.arguments) else "{}"
+    return {
+        **call.to_dict(warnings=False),
+        "function": {"name": function.name, "arguments": arguments},
+    }
 
 
 def _arguments(text: str) -> dict[str, Any] | None:

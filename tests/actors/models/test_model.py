@@ -50,6 +50,15 @@ async def test_arguments_that_are_no_object_are_marked(api):
     assert (reply.calls[0].arguments, reply.cut_short) == (None, True)
 
 
+async def test_broken_arguments_are_not_sent_back(api):
+    with ScriptedModel(in_order(Say(calls=(("add", '{"cut off'),)))) as server:
+        async with open_model(server.endpoint(api)) as model:
+            first = await model.reply("", [Prompt("Hi")], [ADD], max_tokens=50)
+            conversation = [Prompt("Hi"), first, ToolResult(first.calls[0].id, "Try again.")]
+            await model.reply("", conversation, [ADD], max_tokens=50)
+    assert "cut off" not in str(server.requests[-1].body)
+
+
 async def test_rate_limits_outages_hangs_and_garbage_are_retried(api):
     reasons = []
     script = in_order(Fail(429), Fail(500), Hang(), b"<html>", b"{}", call("add", a=1))
