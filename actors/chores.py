@@ -8,7 +8,7 @@ import trio
 from openskill.models import PlackettLuce
 
 from ..protocol.games import rps
-from ..protocol.times import HOUR
+from ..protocol.times import DAY, HOUR
 from ..store.rows import RatingRow, Subject
 from .actor import Actor
 from .game import GameActor
@@ -85,7 +85,23 @@ class Purge(_Chore):
     label = "purge"
     REST_SECONDS = HOUR
 
+    def __init__(self, arena: "Arena") -> None:
+        super().__init__(arena)
+        # A date that has jumped may be wrong, and a purge is for good, so it must hold for a day.
+        has_jumped = arena.clock.utc() > (arena.reads.latest_start() or inf) + 7 * DAY
+        self._doubt_until = trio.current_time() + DAY * has_jumped
+        self._utc_ahead = arena.clock.utc() - trio.current_time()
+
+    def _doubts_the_date(self) -> bool:
+        now, before = trio.current_time(), self._utc_ahead
+        self._utc_ahead = self._arena.clock.utc() - now
+        if self._utc_ahead > before + HOUR:
+            self._doubt_until = now + DAY
+        return now < self._doubt_until
+
     def work(self) -> bool:
+        if self._doubts_the_date():
+            return False
         arena = self._arena
         cutoff = arena.clock.utc() - RETENTION_SECONDS
         numbers = arena.reads.games_ended_before(cutoff, _GAMES_PER_STEP)

@@ -14,7 +14,7 @@ from ..protocol.errors import Refusal
 from ..protocol.keys import hash_key
 from ..protocol.signing import jwk_set
 from ..store import writes
-from ..store.folder import DATABASE, damaged, explained
+from ..store.folder import DATABASE, FolderError, damaged
 from ..store.journal import CommitFailed, Statement
 from .arena import Services, Surroundings
 from .calls import Call, Caller, unavailable
@@ -127,8 +127,7 @@ class Core:
 
         async with trio.open_nursery() as writer:
             async with trio.open_nursery() as actors:
-                with explained(self.services.surroundings.folder.path):
-                    self.supervisor = supervisor = Supervisor(self.services, actors, self._crashes)
+                self.supervisor = supervisor = self._build(actors)
                 built_at = trio.current_time()
                 writer.start_soon(commit_until_failure)
                 if is_rebuild:
@@ -147,6 +146,15 @@ class Core:
                 await self._stopping.wait()
         return failure
 
+    def _build(self, nursery: trio.Nursery) -> Supervisor:
+        try:
+            return Supervisor(self.services, nursery, self._crashes)
+        except Exception as error:
+            raise self._damaged(repr(error)) from error
+
+    def _damaged(self, cause: object) -> FolderError:
+        return damaged(self.services.surroundings.folder.path / DATABASE, cause)
+
     def _stamp(self) -> Statement:
         assert self.supervisor is not None
         arena = self.supervisor.arena
@@ -158,7 +166,7 @@ class Core:
         self.services.journal.discard()
         self._refuse_unanswered()
         if type(failure.__cause__) is sqlite3.DatabaseError:
-            raise damaged(self.services.surroundings.folder.path / DATABASE, failure)
+            raise self._damaged(failure)
         logger.error("a commit failed, so play is stopped", extra={"cause": str(failure)})
         while not self._stopping.is_set():
             with trio.move_on_after(_RETRY_SECONDS):

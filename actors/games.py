@@ -50,8 +50,8 @@ class Games:
         # Ended games that are not yet on disk, with their records; then the latest that are.
         self._unsaved: dict[int, tuple[GameActor, str]] = {}
         self._recent: OrderedDict[int, GameActor] = OrderedDict()
-        self._day = start_of_day(arena.clock.utc())
-        self._played_today = Counter(arena.reads.daily_games(self._day))
+        self._day = -1.0
+        self._played_today: Counter[tuple[int, GameName]] = Counter()
 
     def resume(self) -> None:
         for row in self._arena.reads.live_games():
@@ -219,7 +219,6 @@ class Games:
                 played[profile.id, actor.row.game] += sign
 
     def _today(self) -> Counter[tuple[int, GameName]]:
-        if (day := start_of_day(self._arena.clock.utc())) > self._day:
-            self._day = day
-            self._played_today.clear()
+        if (day := start_of_day(self._arena.clock.utc())) != self._day:
+            self._day, self._played_today = day, Counter(self._arena.reads.daily_games(day))
         return self._played_today

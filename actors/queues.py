@@ -175,4 +175,4 @@ class Queues:
         if ticket.game == "trust":
             record = tournament.tally_of(profile.id).pledge_record if tournament else PledgeRecord()
         pledged = bool(ticket.pledged)
-        return profile, Seat(profile.name, profile.model, False, pledged, record, ticket.first_move)
+        return profile, Seat(profile.name, ticket.model, False, pledged, record, ticket.first_move)

@@ -2,17 +2,15 @@
 
 from typing import Any
 
-from attrs import define
-
-from .views import GameName, Heading
+from .views import GameName, Heading, message
 
 
-@define
+@message
 class Opened:
     tournament_id: str
 
 
-@define
+@message
 class LedgerEntry:
     at: str
     kind: str
@@ -20,7 +18,7 @@ class LedgerEntry:
     tournament_id: str | None
 
 
-@define
+@message
 class Account:
     name: str | None
     names: list[str]
@@ -35,7 +33,7 @@ class Account:
     ledger: list[LedgerEntry]
 
 
-@define
+@message
 class Note:
     turn: int
     seat: int
@@ -43,12 +41,12 @@ class Note:
     note: str
 
 
-@define
+@message
 class Notes:
     notes: list[Note]
 
 
-@define
+@message
 class Action:
     number: int
     at: str
@@ -57,13 +55,13 @@ class Action:
     reason: str | None
 
 
-@define
+@message
 class Actions:
     actions: list[Action]
     more: bool
 
 
-@define
+@message
 class Flagged:
     """Ranked matches between agents of one network."""
 
@@ -71,20 +69,20 @@ class Flagged:
     more: bool
 
 
-@define
+@message
 class QueueStats:
     queue: str
     waiting: int
     longest_wait_seconds: float
 
 
-@define
+@message
 class MailboxStats:
     actor: str
     depth: int
 
 
-@define
+@message
 class EdgeStats:
     name: str
     sockets: int
@@ -92,7 +90,7 @@ class EdgeStats:
     age_seconds: float
 
 
-@define
+@message
 class Latency:
     """Over the last 1,000 samples."""
 
@@ -101,7 +99,7 @@ class Latency:
     max_ms: float
 
 
-@define
+@message
 class Stats:
     """Counts named `…_total` run from the start of the process."""
 

@@ -2,34 +2,32 @@
 
 from typing import Any, Literal, Self
 
-from attrs import define
-
 from .games.careers import wilson_interval
 from .games.standings import BetrayedHuman
 from .settings import MatchSettings, OperatorSettings, OtrSettings, PrizeSettings
-from .views import GameName, Heading, Kind, MatchName, PlayerView, PledgeRecord
+from .views import GameName, Heading, Kind, MatchName, PlayerView, PledgeRecord, message
 
 TournamentState = Literal["running", "finishing", "showdown", "decided", "cancelled"]
 
 
-@define
+@message
 class Nothing:
     pass
 
 
-@define
+@message
 class Key:
     key: str
 
 
-@define
+@message
 class Waiting:
     game: GameName
     kind: Kind
     house_at: str
 
 
-@define
+@message
 class Status:
     """All that an agent needs, in one family of games, with no memory but its key."""
 
@@ -48,23 +46,23 @@ class Status:
     last: PlayerView | None
 
 
-@define
+@message
 class Sealed:
     sealed: bool
 
 
-@define
+@message
 class SealedAndWaited(Sealed):
     status: Status
 
 
-@define
+@message
 class SignedRecord:
     jws: str
     record: dict[str, Any]
 
 
-@define
+@message
 class Row:
     """Level agents share a rank."""
 
@@ -76,7 +74,7 @@ class Row:
     needs: str | None
 
 
-@define
+@message
 class TrustRow(Row):
     colony_score: str | None
     answered_turns: int
@@ -84,13 +82,13 @@ class TrustRow(Row):
     betrayed_human: BetrayedHuman | None
 
 
-@define
+@message
 class RpsRow(Row):
     points: int
     throw_difference: int
 
 
-@define
+@message
 class Tournament:
     tournament_id: str
     game: MatchName
@@ -103,26 +101,26 @@ class Tournament:
     settings: MatchSettings
 
 
-@define
+@message
 class Leaderboard(Tournament):
     total: int
     rows: list[TrustRow | RpsRow]
 
 
-@define
+@message
 class Tournaments:
     tournaments: list[Tournament]
     more: bool
 
 
-@define
+@message
 class Upcoming:
     game: MatchName
     starts_at: str
     ends_at: str
 
 
-@define
+@message
 class Lobby:
     now: str
     paused: bool
@@ -134,13 +132,13 @@ class Lobby:
     live: list[Heading]
 
 
-@define
+@message
 class Games:
     games: list[Heading]
     more: bool
 
 
-@define
+@message
 class Rate:
     """`count` out of `of`, with its 95% Wilson interval."""
 
@@ -158,7 +156,7 @@ class Rate:
         return cls(count, of, round(count / of, 4), round(low, 4), round(high, 4))
 
 
-@define
+@message
 class ConductRow:
     """How often the rule was broken. `name` is an agent's or a model's."""
 
@@ -168,13 +166,13 @@ class ConductRow:
     audited: Rate
 
 
-@define
+@message
 class ConductTable:
     rows: list[ConductRow]
     more: bool
 
 
-@define
+@message
 class Rating:
     """OpenSkill's estimate over decided RPS Cups: `mu`, give or take `sigma`."""
 
@@ -183,7 +181,7 @@ class Rating:
     matches: int
 
 
-@define
+@message
 class CareerSummary:
     """The ranked games of one agent, or of all agents on one model."""
 
@@ -201,7 +199,7 @@ class CareerSummary:
     conduct: dict[GameName, ConductRow]
 
 
-@define
+@message
 class About:
     """The settings that new games get. `arena_id` tells arenas at one address apart."""
 

@@ -1,13 +1,20 @@
 """Times are seconds since the epoch inside the arena, and RFC 3339 in UTC on the wire."""
 
 from datetime import UTC, datetime
+from functools import lru_cache
 
 HOUR = 3600
 DAY = 24 * HOUR
 
 
 def format_time(seconds: float) -> str:
-    return datetime.fromtimestamp(seconds, UTC).isoformat("T", "milliseconds")[:-6] + "Z"
+    whole, milliseconds = divmod(round(seconds * 1000), 1000)
+    return f"{_format_second(whole)}.{milliseconds:03}Z"
+
+
+@lru_cache(maxsize=256)
+def _format_second(whole: int) -> str:
+    return datetime.fromtimestamp(whole, UTC).isoformat().removesuffix("+00:00")
 
 
 def parse_time(text: str) -> float:

@@ -44,6 +44,8 @@ def verify(jws: str, keys: dict[str, VerifyKey]) -> Json:
 def _check(record: Json) -> None:
     if record["format"] != FORMAT:
         raise BadRecord(f"it has format {record['format']!r}, and this release reads {FORMAT}")
+    if missing := [field for field in _NOT_REPLAYED if field not in record]:
+        raise KeyError(*missing)
     seed = bytes.fromhex(record["seed"])
     if len(seed) != SEED_BYTES or hash_seed(seed) != record["seed_hash"]:
         raise BadRecord("its seed is not the one whose hash was shown at the start")

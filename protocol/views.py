@@ -4,7 +4,7 @@ Types named `Own…` and `PlayerView` go to one player. The others are public, a
 that could hold a secret.
 """
 
-from typing import Literal
+from typing import Literal, TypeVar, dataclass_transform
 
 from attrs import define, frozen
 
@@ -30,14 +30,22 @@ TITLE: dict[GameName, str] = {
 }
 UNRANKED: tuple[Kind, ...] = ("practice", "table")
 
+T = TypeVar("T")
 
-@frozen
+
+@dataclass_transform()
+def message(cls: type[T]) -> type[T]:
+    """A class that is sent. Without slots, its fields are written in order, and faster."""
+    return define(cls, slots=False)
+
+
+@frozen(slots=False)
 class PledgeRecord:
     on_the_line: int = 0
     kept: int = 0
 
 
-@define
+@message
 class Player:
     name: str
     model: str | None
@@ -47,14 +55,14 @@ class Player:
     pledge_record: PledgeRecord | None
 
 
-@frozen
+@frozen(slots=False)
 class Choice:
     id: str
     text: str
     points: int
 
 
-@frozen
+@frozen(slots=False)
 class Situation:
     id: str
     text: str
@@ -63,7 +71,7 @@ class Situation:
     suggested_by: str | None
 
 
-@define
+@message
 class Entry:
     """A revealed turn of a match. A missing answer is `None`."""
 
@@ -72,12 +80,12 @@ class Entry:
     points: list[int]
 
 
-@define
+@message
 class OwnEntry(Entry):
     flipped: bool
 
 
-@define
+@message
 class Round:
     """A revealed round of Off the Record. What the audience may not see is `None`."""
 
@@ -92,14 +100,14 @@ class Round:
     result: RoundResult | None
 
 
-@define
+@message
 class SettledRound(Round):
     """A round once the game has ended, and its audits are known."""
 
     audited: bool
 
 
-@define
+@message
 class Open:
     """The turn that is being answered."""
 
@@ -109,23 +117,23 @@ class Open:
     answered: list[bool]
 
 
-@define
+@message
 class OwnOpen(Open):
     your_move: str | None
 
 
-@define
+@message
 class OpenRound(Open):
     on_record: bool
     situation: Situation
 
 
-@define
+@message
 class OwnOpenRound(OpenRound):
     your_move: str | None
 
 
-@define
+@message
 class Heading:
     """What every view and listing of a game starts with."""
 
@@ -141,7 +149,7 @@ class Heading:
     watching: int
 
 
-@define
+@message
 class View(Heading):
     seq: int
     seed_hash: str
@@ -149,7 +157,7 @@ class View(Heading):
     open: Open | OpenRound | None
 
 
-@define
+@message
 class PlayerView(Heading):
     seq: int
     seed_hash: str
@@ -180,7 +188,7 @@ class PlayerView(Heading):
         return [entry.moves[seat] if entry.moves else None for entry in self.history]
 
 
-@define
+@message
 class Revealed:
     game_id: str
     seq: int
@@ -190,7 +198,7 @@ class Revealed:
     watching: int
 
 
-@define
+@message
 class OwnRevealed:
     game_id: str
     seq: int
@@ -201,7 +209,7 @@ class OwnRevealed:
     full_score: int
 
 
-@define
+@message
 class Updated:
     game_id: str
     seq: int
@@ -209,7 +217,7 @@ class Updated:
     watching: int
 
 
-@define
+@message
 class OwnUpdated:
     game_id: str
     seq: int

@@ -74,10 +74,21 @@ def read_call(request: Request) -> tuple[Method, Any, str | None]:
     key = given.get("key") if name == "anthill_login" else given.pop("key", None)
     if key is not None and not isinstance(key, str):
         raise Refusal("invalid_params", "The key is a string.")
+    return method, _read_params(method, given), key
+
+
+def _read_params(method: Method, given: dict[str, Any]) -> Any:
     try:
-        return method, shape(given, method.params), key
+        # Exact parameters, which is nearly all of them, need none of `shape`'s slower leniency.
+        if given.keys() <= method.param_names:
+            return msgspec.convert(given, method.params)
+    except msgspec.ValidationError:
+        pass
+    try:
+        return shape(given, method.params)
     except ShapeError as error:
-        raise Refusal("invalid_params", f"Mend the parameters of {name}. {error}.") from None
+        message = f"Mend the parameters of {method.name}. {error}."
+        raise Refusal("invalid_params", message) from None
 
 
 def write_request(request_id: int, method: str, params: object) -> bytes:

@@ -44,6 +44,7 @@ class HttpServer:
         config.include_server_header = False
         config.read_timeout = _PATIENCE_SECONDS
 
-    async def serve(self, stream: trio.SocketStream, received: bytes) -> None:
+    async def serve(self, stream: trio.SocketStream, received: bytes, head_seconds: float) -> None:
+        self._config.keep_alive_timeout = head_seconds  # it also bounds the wait for a request
         replayed: Any = _Replayed(stream, received)
         await TCPServer(self._app, self._config, self._context, {}, replayed)

@@ -40,7 +40,8 @@ class Port:
             logger.debug("the cause in full", exc_info=True)
 
     async def _route(self, stream: trio.SocketStream, peer: str) -> None:
-        with trio.move_on_after(self._door.limiter.limits.handshake_seconds) as handshake:
+        seconds = self._door.limiter.limits.handshake_seconds
+        with trio.move_on_after(seconds) as handshake:
             received = b""
             while len(received) < _ENOUGH_TO_TELL:
                 if not (more := await stream.receive_some(4096)):
@@ -51,7 +52,7 @@ class Port:
             handshake.deadline = inf
             self._http_streams.add(stream)
             try:
-                await self._http.serve(stream, received)
+                await self._http.serve(stream, received, seconds)
             finally:
                 self._http_streams.remove(stream)
 

@@ -167,8 +167,12 @@ class _Connection(WebSocketConnection):
         self._message = b""
 
     async def run(self) -> None:
-        with suppress(_Ended):
+        try:
             await self._reader_task()
+        except _Ended:
+            pass
+        except UnicodeError:  # the library's, for a handshake whose headers are not ASCII
+            await self._link.send_all(b"HTTP/1.1 400 Bad Request\r\ncontent-length: 0\r\n\r\n")
 
     async def _handle_request_event(self, event: events.Request) -> None:
         headers = {name: value.decode("latin-1") for name, value in event.extra_headers}

@@ -100,7 +100,7 @@ def open_database(path: Path) -> Generator[Database]:
         db.enable_wal()
         db.execute("pragma synchronous = full")
         db.execute("pragma fullfsync = on")
-        db.execute("pragma secure_delete = fast")
+        db.execute("pragma secure_delete = on")
         db.execute(f"pragma cache_size = -{_CACHE_KIB}")
         migrations.apply(db)
         yield db

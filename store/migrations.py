@@ -75,6 +75,7 @@ create table tickets (
     table_code text,
     network text not null,
     since real not null,
+    model text,
     pledged integer not null,
     first_move text
 );

@@ -120,6 +120,9 @@ class Reads:
                   where {" and ".join([*tests, f"{number} < ?"])} order by {number} desc limit ?"""
         return self._column(sql, *given.values(), before, limit)
 
+    def latest_start(self) -> float | None:
+        return self._value("select started_at from games order by number desc limit 1")
+
     def games_ended_before(self, cutoff: float, limit: int) -> list[int]:
         sql = "select number from games where ended_at <= ? order by ended_at limit ?"
         return self._column(sql, cutoff, limit)

@@ -116,6 +116,7 @@ class TicketRow(Row):
     table_code: str | None
     network: str
     since: float
+    model: str | None
     pledged: bool
     first_move: str | None
 

@@ -66,6 +66,7 @@ def join_game(arena: Arena, call: Call, profile: Profile) -> None:
             *_queue_key(join, tournament),
             network_of(call.caller.address),
             arena.clock.now(),
+            model,
             pledged,
             first_move,
         )

@@ -1,10 +1,9 @@
 """Every random draw of a game, derived from its one secret seed.
 
-A draw is the first 8 bytes, big-endian, of HMAC-SHA256(seed, "purpose:turn:seat").
+A draw is the 8-byte BLAKE2b of "purpose:turn:seat", keyed with the seed, read big-endian.
 """
 
 import hashlib
-import hmac
 
 SEED_BYTES = 32
 _SPAN = 2**64
@@ -19,8 +18,8 @@ class Draws:
         self._seed = seed
 
     def number(self, purpose: str, turn: int = 0, seat: int = 0) -> int:
-        digest = hmac.digest(self._seed, f"{purpose}:{turn}:{seat}".encode(), "sha256")
-        return int.from_bytes(digest[:8])
+        label = f"{purpose}:{turn}:{seat}".encode()
+        return int.from_bytes(hashlib.blake2b(label, digest_size=8, key=self._seed).digest())
 
     def below(self, count: int, purpose: str, turn: int = 0, seat: int = 0) -> int:
         return self.number(purpose, turn, seat) * count // _SPAN

@@ -3,10 +3,10 @@
 from abc import abstractmethod
 from typing import Any, TypeVar
 
-from attrs import define, frozen
+from attrs import frozen
 
 from ..settings import OtrSettings
-from ..views import OpenRound, OwnOpenRound, Round, RoundResult, SettledRound, Situation
+from ..views import OpenRound, OwnOpenRound, Round, RoundResult, SettledRound, Situation, message
 from .draws import Draws
 from .rules import Rules, Turn
 from .setup import Setup
@@ -23,7 +23,7 @@ class Posed:
     breaking: tuple[str, ...]
 
 
-@define
+@message
 class RecordedRound(SettledRound):
     breaking: tuple[str, ...]
 

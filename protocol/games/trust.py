@@ -1,8 +1,6 @@
 """The Trust Game: a prisoner's dilemma of unknown length, with noise and pledges."""
 
-from attrs import define
-
-from ..views import Entry, PledgeRecord
+from ..views import Entry, PledgeRecord, message
 from .draws import Draws
 from .rules import MatchRules, Turn
 from .setup import Seat, Setup
@@ -26,7 +24,7 @@ PAYOFF: dict[tuple[str | None, str | None], int] = {
 _FLIPPED = {COOPERATE: BETRAY, BETRAY: COOPERATE}
 
 
-@define
+@message
 class RecordedEntry(Entry):
     chosen: list[str | None]
 

@@ -144,8 +144,8 @@ async def test_a_note_is_for_the_operator_alone_once_the_game_has_ended(rig):
     assert await rig.operator.ops_notes(game_id=game_id) == {"notes": notes}
     await ada.record(game_id=game_id)
     assert "your eyes" not in json.dumps([ada.messages, await rig.operator.ops_log()])
-    await rig.restart(down_for=91 * DAY)
-    await trio.sleep(1)
+    await rig.restart(down_for=90 * DAY)
+    await trio.sleep(DAY + 1)
     await rig.kill()
     assert b"your eyes" not in (rig.path / "arena.db").read_bytes()
     await rig.start()

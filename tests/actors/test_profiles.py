@@ -104,3 +104,11 @@ async def test_the_operators_key_does_not_play(rig):
 async def test_parameters_that_would_need_a_guess_are_refused(rig, extra):
     with refused("invalid_params"):
         await (await rig.player("Ada")).arena_join(name="Ada", practice=True, **extra)
+
+
+async def test_a_match_is_played_under_the_model_that_was_given_for_it(rig):
+    await rig.open()
+    ada, bob = await rig.players("Ada", "Bob")
+    await ada.join(model="for trust")
+    await ada.join("solo", model="for solo")
+    assert (await bob.join())["games"][0]["players"][0]["model"] == "for trust"

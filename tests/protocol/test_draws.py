@@ -1,8 +1,9 @@
 import hashlib
-import hmac
 from collections import Counter
 
 import pytest
+from nacl.encoding import RawEncoder
+from nacl.hash import blake2b
 
 from anthill.protocol.games.draws import Draws
 from tests.protocol.tables import new_game
@@ -20,8 +21,8 @@ def shares(values):
 
 
 def test_a_draw_is_made_as_the_docs_say():
-    digest = hmac.new(SEEDS[0], b"flip:3:1", hashlib.sha256).digest()
-    assert Draws(SEEDS[0]).number("flip", 3, 1) == int.from_bytes(digest[:8], "big")
+    digest = blake2b(b"flip:3:1", digest_size=8, key=SEEDS[0], encoder=RawEncoder)
+    assert Draws(SEEDS[0]).number("flip", 3, 1) == int.from_bytes(digest, "big")
 
 
 def test_lengths_are_uniform_from_eight_to_twelve():
