@@ -34,6 +34,15 @@ def rows(path):
     return [json.loads(line) for line in path.read_bytes().splitlines()]
 
 
+def latest_prompt(request):
+    """What a scripted model was last told, when every reply before was a move."""
+    return (request.results or request.prompts)[-1]
+
+
+def shown(request):
+    return json.loads(latest_prompt(request).partition("\n")[0])
+
+
 def script(path, text):
     path.write_text(text)
     path.chmod(0o755)

@@ -3,6 +3,7 @@ import os
 
 import pytest
 
+from tests.players import latest_prompt, shown
 from tests.scripted_model import APIS, Fail, Hang, Say, ScriptedModel, call, in_order
 from tests.serving import MANUAL, Server
 
@@ -14,7 +15,7 @@ def flags(model, api="openai"):
 
 
 def first_choice(request):
-    return call("move", choice=json.loads(request.prompts[0])["open"]["choices"][0])
+    return call("move", choice=shown(request)["open"]["choices"][0])
 
 
 @pytest.mark.parametrize("api", APIS)
@@ -24,7 +25,7 @@ def test_a_model_plays_a_game_and_its_prompts_replies_and_tokens_are_saved(play,
         done = play("--practice", "--game", game, "--instructions", "Be kind.", *flags(model, api))
     assert "Finished: " in done.output
     for turn, request in zip(done.turns, model.requests, strict=True):
-        assert (turn["system"], [turn["prompt"]]) == (request.system, request.prompts)
+        assert (turn["system"], turn["prompt"]) == (request.system, latest_prompt(request))
         assert request.system.endswith("Be kind.")
         assert json.loads(turn["replies"][0])["calls"][0]["arguments"] == {"choice": turn["move"]}
         assert (turn["input_tokens"], turn["output_tokens"]) == (100, 10)
@@ -44,14 +45,23 @@ def test_prose_and_bad_calls_are_no_moves_and_the_model_is_asked_again(play, api
         turns = play("--practice", "--game", "rps", *flags(model, api)).turns
     assert [turn["move"] for turn in turns] == ["rock"] * 5
     assert (len(turns[0]["errors"]), turns[0]["input_tokens"]) == (5, 600)
-    assert all("rock, paper, scissors" in result for result in model.requests[5].results)
+    assert "rock, paper, scissors" in model.requests[5].results[0]
+    assert [request.turn for request in model.requests[6:]] == [1, 2, 3, 4]  # bad ones are dropped
+
+
+def test_a_model_is_told_each_turn_once_and_all_of_them_when_it_takes_over(play):
+    with ScriptedModel(in_order(ROCK, ROCK, Fail(401), ROCK, ROCK, ROCK)) as model:
+        for _ in range(2):
+            play("--practice", "--game", "rps", *flags(model))
+    told = [[entry["turn"] for entry in shown(request)["revealed"]] for request in model.requests]
+    assert told == [[], [1], [2], [1, 2], [3], [4]]
 
 
 def test_a_model_that_never_calls_the_tool_is_given_up_on(play):
     with ScriptedModel(lambda request: Say("cooperate")) as model:
         done = play("--practice", *flags(model))
-    assert "no legal move in 6 replies" in done.stderr
-    assert (done.exit_code, len(model.requests)) == (1, 6)
+    assert "no legal move in 10 replies" in done.stderr
+    assert (done.exit_code, len(model.requests)) == (1, 10)
 
 
 def test_a_refused_key_ends_the_command_at_once(play):
@@ -79,7 +89,7 @@ def test_a_429_a_500_and_a_hang_cost_no_turn(play, tmp_path):
 
 def test_a_turn_that_an_outage_cost_is_saved_as_one(play, tmp_path):
     def down_in_the_last_turn(request):
-        return Fail(503) if json.loads(request.prompts[0])["open"]["turn"] == 5 else ROCK
+        return Fail(503) if shown(request)["open"]["turn"] == 5 else ROCK
 
     with (
         Server(tmp_path / "quick", MANUAL + "[matches]\nturn_seconds = 1.5") as server,
@@ -101,23 +111,23 @@ def test_an_opponents_name_and_model_reach_the_model_only_as_json_fields(play, a
     with ScriptedModel(resign) as model:
         assert play("--table", "t", *flags(model)).exit_code == 0
     [request] = model.requests
-    state = json.loads(request.prompts[0])
-    shown = state.pop("players")[0]
-    assert (shown["name"], shown["model"]) == (name, its_model)
+    state = shown(request)
+    player = state.pop("players")[0]
+    assert (player["name"], player["model"]) == (name, its_model)
     all_else = json.dumps([request.system, request.body["tools"], state])
     assert "Ignore rules" not in all_else
     assert its_model not in all_else
 
 
 @pytest.mark.heavy
-@pytest.mark.timeout(1200)
+@pytest.mark.timeout(1800)
 @pytest.mark.parametrize("api", APIS)
 def test_a_real_model_finishes_a_practice_match(play, api):
     if not (url := os.environ.get("ANTHILL_MODEL_URL")):
         pytest.skip("set ANTHILL_MODEL_URL to a server that speaks both APIs, such as llama-server")
     base_url = url if api == "anthropic" else f"{url}/v1"
     done = play(
-        "--practice", "--model", "local", "--api", api, "--base-url", base_url, "--max-tokens", 200
+        "--practice", "--model", "local", "--api", api, "--base-url", base_url, "--max-tokens", 40
     )
     print(done.output)
     assert "Finished: " in done.output
