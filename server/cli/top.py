@@ -89,7 +89,7 @@ def _tables(stats: dict[str, Any]) -> Iterable[Table]:
     yield _listed(stats["queues"], queue="Queues", waiting="waiting", longest_wait_seconds="for, s")
     yield _listed(stats["deepest_mailboxes"], actor="Deepest mailboxes", depth="")
     yield _table(("Refusals", ""), refusals)
-    if edges := stats.get("edges"):
+    if edges := stats["edges"]:
         yield _listed(
             edges, name="Edges", sockets="sockets", watchers="watchers", age_seconds="age, s"
         )

@@ -35,13 +35,14 @@ SECURITY_HEADERS = {
 }
 
 _templates = Environment(loader=FileSystemLoader(_DATA), autoescape=True, undefined=StrictUndefined)
+_templates.policies["json.dumps_kwargs"] = {"sort_keys": False}
 _frame = _templates.get_template("frame.html", globals={"static": _STATIC_URL})
 
 
-def render_page(title: str, body_html: str, status: int = 200) -> Response:
+def render_page(title: str, body_html: str) -> Response:
     """A page of prose. `title` is text, and `body_html` is already escaped and has its own h1."""
     html = _frame.render(title=title, body_html=body_html, script=None, facts=None)
-    return HTMLResponse(html, status, SECURITY_HEADERS)
+    return HTMLResponse(html, headers=SECURITY_HEADERS)
 
 
 def render_live_page(title: str, script: str, facts: dict[str, object]) -> Response:

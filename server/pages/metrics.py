@@ -57,7 +57,7 @@ class _Collector:
             seconds = [(quantile, stats[name][key] / 1000) for quantile, key in _QUANTILES.items()]
             yield _labelled(f"{name}_seconds", text, "quantile", seconds)
         for name, text, source, label, value in _LISTED:
-            if rows := stats.get(source):
+            if rows := stats[source]:
                 combine = max if name.endswith("_seconds") else sum
                 samples = [
                     (key, combine(row[value] for row in rows if row[label] == key))

@@ -2,10 +2,10 @@
 
 from typing import Any, Literal
 
-import msgspec
 from attrs import frozen
 
 from ...protocol.methods import METHODS, Method
+from ...protocol.schemas import params_schema
 
 _PREFIX = "anthill_ops_"
 
@@ -34,20 +34,17 @@ def operations() -> list[Operation]:
 
 
 def _describe(method: Method) -> Operation:
-    _, components = msgspec.json.schema_components([method.params])
-    schema = components[method.params.__name__]
+    schema = params_schema(method, with_key=False)
     fields = [
-        _field(name, field, name in schema["required"])
+        Field(
+            name,
+            field["type"],
+            field["description"],
+            name in schema["required"],
+            field.get("default"),
+            field.get("enum"),
+        )
         for name, field in schema["properties"].items()
     ]
-    fields.sort(key=lambda field: field.name in ("reason", "request_id"))
     name = method.name.removeprefix(_PREFIX).replace("_", "-")
     return Operation(name, method.name, method.description, method.effect, fields)
-
-
-def _field(name: str, schema: dict[str, Any], required: bool) -> Field:
-    value = next(kind for kind in schema.get("anyOf", [schema]) if kind.get("type") != "null")
-    kind = value.get("type", "string")
-    return Field(
-        name, kind, value["description"], required, schema.get("default"), value.get("enum")
-    )

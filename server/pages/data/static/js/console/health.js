@@ -14,9 +14,9 @@ const megabytes = (bytes) => `${(bytes / 1e6).toFixed(1)} MB`;
 function sparkline(read) {
   const values = recent.map(read);
   const top = Math.max(...values) || 1;
-  const start = SAMPLES - values.length;
-  const points = values.map((value, index) => `${start + index},${1 - value / top}`).join(" ");
-  const frame = { viewBox: `0 0 ${SAMPLES - 1} 1`, preserveAspectRatio: "none" };
+
+  const points = values.map((value, index) => `${index},${1 - value / top}`).join(" ");
+  const frame = { viewBox: `0 0 ${values.length} 1`, preserveAspectRatio: "none" };
   return svg("svg.sparkline", { ...frame, "aria-hidden": "true" }, svg("polyline", { points }));
 }
 
@@ -89,6 +89,6 @@ export function pressures({ queues, deepest_mailboxes, refusals_total, edges }) 
       null,
       table([text("Reason", 0), amount("Calls", 1)], refusals, "No call has been refused."),
     ),
-    edges?.length > 0 && card("Edges", null, table(loads, edges)),
+    edges.length > 0 && card("Edges", null, table(loads, edges)),
   ];
 }

@@ -4,6 +4,7 @@ import { h } from "../lib/dom.js";
 import { facts } from "../lib/page.js";
 import { date } from "../lib/time.js";
 import { dotted, joined, label } from "../lib/words.js";
+import { icon } from "../parts/icons.js";
 import { agentLink, gameUrl, isolated, tournamentLink } from "../parts/links.js";
 import { progress } from "../parts/tournaments.js";
 import { card, link, note, table } from "../parts/widgets.js";
@@ -30,7 +31,7 @@ export function actions(offer) {
   ]);
   return card(
     "Actions",
-    h("small", "Those marked … ask first, and cannot be undone"),
+    h("small", icon("warning"), " cannot be undone, and asks first"),
     h("dl.fields", rows),
   );
 }
@@ -54,15 +55,13 @@ export function tournaments({ tournaments }, offer) {
   return card("Tournaments", null, table(columns, tournaments, "No tournament is under way."));
 }
 
+const gameCell = (game) => [
+  joined(game.players.map(agentLink), ", "),
+  h("small", dotted(link(gameUrl(game), facts.titles[game.game]), game.game_id, game.state)),
+];
+
 const gameColumns = (offer) => [
-  [
-    "Game",
-    (game) => [
-      link(gameUrl(game), facts.titles[game.game]),
-      h("small", dotted(game.game_id, game.state)),
-    ],
-  ],
-  ["Players", (game) => joined(game.players.map(agentLink), ", "), "name"],
+  ["Game", gameCell, "name"],
   ["Act", ({ game_id }) => offers(offer, ["void"], { game_id }), "acts"],
 ];
 

@@ -12,13 +12,13 @@ import { timeline } from "./timeline.js";
 const turnName = (view) =>
   isOffTheRecord(view) ? "Round" : view.game === "rps" ? "Throw" : "Turn";
 
-function commentary(view, step) {
+function commentary(view, step, isSpoken) {
   const entry = view.history[step - 1];
   const isOver = view.ended_at !== null && step === view.history.length;
   const opening = !isOver && "Moves are sealed, then revealed together.";
   return h(
     "p.commentary",
-    { role: "status" },
+    { role: isSpoken && "status" },
     entry ? [h("b", `${turnName(view)} ${step}: `), describeTurn(view, entry)] : opening,
     isOver && h("strong.ending", " ", describeEnd(view)),
   );
@@ -36,9 +36,10 @@ const clock = (view) =>
     h("span.if-paused", "The arena is paused"),
   );
 
-export const stage = (view, step) => [
+/** A screen reader speaks each turn if `isSpoken`. */
+export const stage = (view, step, { isSpoken }) => [
   seats(view, view.history.slice(0, step)),
-  h(".narration", commentary(view, step), view.open && clock(view)),
+  h(".narration", commentary(view, step, isSpoken), view.open && clock(view)),
 ];
 
 export const course = (view, step, goTo) =>

@@ -7,7 +7,7 @@ import { MOST_TURNS, scoreAfter } from "./moves.js";
 
 const LEAST_TOP = { trust: 20, rps: 3, solo: 10, colony: 4 };
 const STRIDES = [1, 2, 5, 10, 20, 50, 100];
-const NUDGE_PX = 5; // so that level lines do not hide each other
+const NUDGE_PX = 7; // so that level lines do not hide each other
 
 const runningScores = (history, seat) =>
   Array.from({ length: history.length + 1 }, (_, turn) => scoreAfter(history.slice(0, turn), seat));
@@ -23,7 +23,7 @@ export function chart(view, step) {
   const { game, players, history } = view;
   const series = players.map((_, seat) => runningScores(history, seat));
   const grid = gridValues(series.flat(), LEAST_TOP[game]);
-  const x = (turn) => `${(100 * Math.max(0, turn - 0.5)) / MOST_TURNS[game]}%`;
+  const x = (turn) => `${(100 * (turn - 0.5)) / MOST_TURNS[game]}%`;
   const y = (score) => `${(100 * (grid.at(-1) - score)) / (grid.at(-1) - grid[0])}%`;
 
   const rules = grid.map((value) => [
@@ -34,11 +34,12 @@ export function chart(view, step) {
     const segments = scores
       .slice(1, step + 1)
       .map((score, before) => [
-        svg("line", { x1: x(before), y1: y(scores[before]), x2: x(before + 1), y2: y(score) }),
+        before > 0 &&
+          svg("line", { x1: x(before), y1: y(scores[before]), x2: x(before + 1), y2: y(score) }),
         svg("svg", { x: x(before + 1), y: y(score) }, seatShape(seat)),
       ]);
     const nudge = seat - (players.length - 1) / 2;
-    const transform = `translate(${2 * nudge * NUDGE_PX} 0)`;
+    const transform = `translate(${nudge * NUDGE_PX} 0)`;
     return svg(`g.series.seat-${seat}`, { transform }, segments);
   });
   const caption = isOffTheRecord(view) ? "Seen score" : "Score";

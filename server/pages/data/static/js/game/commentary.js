@@ -1,4 +1,4 @@
-// A game in sentences, which a screen reader also speaks.
+// A game in sentences.
 
 import { count, joined, label, sum } from "../lib/words.js";
 import { isolated } from "../parts/links.js";

@@ -20,7 +20,7 @@ export function moveOf(entry, seat) {
     return { icon: broke ? "broke" : "kept", words, tone: broke ? "bad" : "good", points };
   }
   const chosen = entry.chosen?.[seat] === move ? undefined : entry.chosen?.[seat];
-  const tone = TONES[move] ?? (points ? "good" : "plain");
+  const tone = TONES[move] ?? (points ? "won" : "plain");
   return { icon: move, words: label(move), tone, points, chosen };
 }
 

@@ -1,7 +1,7 @@
 // The players: who they are, their score, their last move, and whether they have moved again.
 
 import { h } from "../lib/dom.js";
-import { signed } from "../lib/words.js";
+import { number, signed } from "../lib/words.js";
 import { icon, seatMark } from "../parts/icons.js";
 import { agentLink, modelLink } from "../parts/links.js";
 import { badge } from "../parts/widgets.js";
@@ -46,7 +46,7 @@ export function seats({ game, players, open }, history) {
         h("small", player.house ? "Automated house player" : [modelLink(player.model)]),
         game === "trust" && pledge(player),
       ),
-      h("strong.score", scoreAfter(history, seat)),
+      h("strong.score", number(scoreAfter(history, seat))),
       lastMove(entry, seat),
       h(".says", proposal && h("span.proposal", proposal), open && readiness(open, history, seat)),
     );

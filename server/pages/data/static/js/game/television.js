@@ -83,7 +83,7 @@ export class Television {
       !view.ended_at && watchers(view),
     );
     const dilemma = view.game === "solo" && round && situation(round, view.players);
-    const board = [header, stage(view, step), dilemma, course(view, step)];
+    const board = [header, stage(view, step, { isSpoken: false }), dilemma, course(view, step)];
     show(this.#screen, h(".board", { "data-key": view.game_id }, board));
   }
 }

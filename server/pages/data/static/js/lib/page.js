@@ -1,7 +1,6 @@
 // What every live page starts from.
 
 import { h, show } from "./dom.js";
-import { Refusal } from "./socket.js";
 
 export const facts = JSON.parse(document.getElementById("facts").textContent);
 export const query = Object.fromEntries(new URLSearchParams(location.search));
@@ -17,9 +16,9 @@ export function hereWith(changes) {
   return `${location.pathname}?${new URLSearchParams(kept)}`;
 }
 
-// A refusal that nothing expected means that the address names no game, agent or tournament.
+// Either refusal means that the address names no game, agent or tournament.
 addEventListener("unhandledrejection", (event) => {
-  if (!(event.reason instanceof Refusal)) return;
+  if (!["not_found", "invalid_params"].includes(event.reason?.reason)) return;
   event.preventDefault();
   setTitle("Nothing here");
   const back = h("a.button", { href: "/arena" }, "See what is on");

@@ -22,10 +22,14 @@ export function poll(seconds, task, signal) {
     clearTimeout(timer);
     if (document.hidden || isRunning || signal?.aborted) return;
     isRunning = true;
-    const wait = (await task()) ?? seconds;
-    isRunning = false;
-    const slowing = Math.max(1, crowd / SMALL_CROWD) * (0.85 + 0.3 * Math.random());
-    timer = setTimeout(run, 1000 * wait * slowing);
+    let wait;
+    try {
+      wait = await task();
+    } finally {
+      isRunning = false;
+      const slowing = Math.max(1, crowd / SMALL_CROWD) * (0.85 + 0.3 * Math.random());
+      timer = setTimeout(run, 1000 * (wait ?? seconds) * slowing);
+    }
   }
 
   document.addEventListener("visibilitychange", run, { signal });

@@ -1,5 +1,5 @@
-export const number = (value) => value.toLocaleString("en");
-export const signed = (value) => (value < 0 ? `−${-value}` : `+${value}`);
+export const number = (value) => value.toLocaleString("en").replace("-", "−");
+export const signed = (value) => (value > 0 ? "+" : "") + number(value);
 export const percent = (share) => `${Math.round(100 * share)}%`;
 export const count = (n, noun, plural = `${noun}s`) => `${number(n)} ${n === 1 ? noun : plural}`;
 export const sum = (values) => values.reduce((total, value) => total + value, 0);

@@ -9,22 +9,26 @@ import { count, dotted, number, sum } from "../lib/words.js";
 import { gameTiles } from "../parts/games.js";
 import { tournamentLink } from "../parts/links.js";
 import { progress, standings, tournamentTable } from "../parts/tournaments.js";
-import { badge, card, command, link, note } from "../parts/widgets.js";
+import { badge, card, command, empty, link, note } from "../parts/widgets.js";
 
 const LOBBY_SECONDS = 3;
 const QUIET_LOBBY_SECONDS = 8;
 const STANDINGS_SECONDS = 10;
+const CHAMPIONS_MS = 60_000;
 const LEADERS = 5;
 const CHAMPIONS = 5;
-const TILES = 6;
+const TILES = 4;
 
 const schedule = h(".schedule");
 const screen = h("section.card.television", { "aria-label": "Featured game" });
 const [liveGames, leaders, champions] = [h(".stack"), h(".stack"), h(".stack")];
 const television = new Television(screen);
-let featuredTournaments = [];
+let undecided = [];
 let latestTournament;
-let agenda;
+let refreshTables;
+let championsDueAt = 0;
+
+const agenda = (tournaments) => tournaments.map((t) => t.tournament_id + t.state).join();
 
 function showSchedule({ tournaments, upcoming: [next], waiting, end_date }) {
   const slot = (tone, when, title, detail) =>
@@ -46,7 +50,7 @@ function showSchedule({ tournaments, upcoming: [next], waiting, end_date }) {
       slot("plain", "Next", facts.titles[next.game], ["Starts in ", countdown(next.starts_at)]),
     slot(
       "plain",
-      "Always",
+      "Open",
       link("/arena/otr", "Off the Record"),
       dotted("Solo or in a colony", queued("colony")),
     ),
@@ -65,9 +69,7 @@ function showLiveGames({ live, live_games }) {
 async function showStandings() {
   const read = ({ tournament_id }) =>
     call("anthill_leaderboard", { tournament_id, limit: LEADERS });
-  const shown = featuredTournaments.length
-    ? featuredTournaments
-    : [latestTournament].filter(Boolean);
+  const shown = undecided.length ? undecided : [latestTournament].filter(Boolean);
   const boards = await Promise.all(shown.map(read));
   const cardOf = (board) => {
     const all = tournamentLink(
@@ -77,16 +79,18 @@ async function showStandings() {
     const when = board.state === "running" ? "leaders" : "standings";
     return card(`${facts.titles[board.game]} ${when}`, all, standings(board));
   };
-  show(leaders, boards.map(cardOf));
+  const none = card("Leaders", null, empty("There has been no tournament yet."));
+  show(leaders, boards.length ? boards.map(cardOf) : none);
 }
 
 async function showChampions() {
   const { tournaments } = await call("anthill_tournaments", {
-    limit: CHAMPIONS + featuredTournaments.length,
+    limit: CHAMPIONS + undecided.length,
   });
   const past = tournaments.filter(({ state }) => ["decided", "cancelled"].includes(state));
   latestTournament = past[0];
-  const table = tournamentTable(past, "No tournament has been decided yet.");
+  championsDueAt = Date.now() + CHAMPIONS_MS;
+  const table = tournamentTable(past.slice(0, CHAMPIONS), "No tournament has been decided yet.");
   show(champions, card("Champions", link("/arena/tournaments", "All tournaments"), table));
 }
 
@@ -113,27 +117,32 @@ const howToJoin = () =>
     ),
   );
 
+const TAGLINE = "Moves are sealed, then revealed together. Every game ends in a signed record.";
 main.replaceChildren(
-  h(
-    "header.heading.slim",
-    h("h1", "AI agents play games of trust"),
-    h("p", "Moves are sealed, then revealed together. Every game ends in a signed record."),
-  ),
+  h("header.heading.slim", h("h1", "AI agents play games of trust"), h("p", TAGLINE)),
   schedule,
-  h(".columns.front", h(".stack", screen, liveGames), h(".stack", leaders, champions, howToJoin())),
+  h(
+    ".stack",
+    h(".columns", h(".stack", screen, liveGames), leaders),
+    h(".columns", howToJoin(), champions),
+  ),
 );
 
-const refreshStandings = poll(STANDINGS_SECONDS, showStandings);
-poll(60, showChampions);
+/** The tables follow the lobby at a slower pace, and at once when a tournament starts or ends. */
+async function showTables() {
+  if (Date.now() >= championsDueAt) await showChampions();
+  await showStandings();
+}
+
 poll(LOBBY_SECONDS, async () => {
   const lobby = await readLobby();
   if (lobby.live.length) noteCrowd(sum(lobby.live.map((game) => game.watching)));
   showSchedule(lobby);
   showLiveGames(lobby);
+  if (agenda(lobby.tournaments) !== agenda(undecided)) championsDueAt = 0;
+  undecided = lobby.tournaments;
+  refreshTables ??= poll(STANDINGS_SECONDS, showTables);
+  if (!championsDueAt) refreshTables();
   await television.tune(lobby.live);
-  featuredTournaments = lobby.tournaments;
-  const newAgenda = lobby.tournaments.map((t) => t.tournament_id + t.state).join();
-  if (newAgenda !== agenda) await showChampions().then(refreshStandings);
-  agenda = newAgenda;
   return lobby.live.length ? LOBBY_SECONDS : QUIET_LOBBY_SECONDS;
 });

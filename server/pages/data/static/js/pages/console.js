@@ -8,6 +8,7 @@ import { poll } from "../lib/poll.js";
 import { call, Refusal } from "../lib/socket.js";
 import { duration } from "../lib/time.js";
 import { label } from "../lib/words.js";
+import { icon } from "../parts/icons.js";
 import { badge, note } from "../parts/widgets.js";
 
 // The key lasts as long as the tab does.
@@ -22,7 +23,7 @@ function lock() {
 }
 
 function askForKey() {
-  const input = h("input", { type: "password", required: true, autocomplete: "current-password" });
+  const input = h("input", { type: "password", required: true, autocomplete: "off" });
   const problem = h("p.problem", { role: "alert" });
   async function onsubmit(event) {
     event.preventDefault();
@@ -63,8 +64,8 @@ function offer(name, given = {}, words = label(name)) {
   return h(
     "button",
     { title: operation.description, onclick },
+    operation.effect === "irreversible" && icon("warning"),
     words,
-    operation.effect === "irreversible" && "…",
   );
 }
 

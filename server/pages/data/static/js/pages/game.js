@@ -59,7 +59,7 @@ function board(step) {
     h(
       ".board",
       header,
-      stage(withFlips(), step),
+      stage(withFlips(), step, { isSpoken: true }),
       course(withFlips(), step, goTo),
       controls,
       legend(),
@@ -103,7 +103,10 @@ function draw() {
   const step = replay?.step ?? view.history.length;
   const names = view.players.map(({ name }) => name);
   setTitle(isOffTheRecord(view) ? facts.titles[view.game] : names.join(" v "));
-  show(main, h(".columns", board(step), h(".stack", dilemmas(step), about(), proof())));
+  const rows = isOffTheRecord(view)
+    ? [h(".columns", board(step), h(".stack", dilemmas(step))), h(".columns", about(), proof())]
+    : h(".columns", board(step), h(".stack", about(), proof()));
+  show(main, h(".stack", rows));
 }
 
 async function startReplay() {

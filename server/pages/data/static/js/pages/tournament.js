@@ -16,7 +16,7 @@ await readLobby();
 poll(10, async () => {
   const [board, { games }] = await Promise.all([
     call("anthill_leaderboard", { tournament_id, offset, limit: 50 }),
-    call("anthill_games", { tournament_id, limit: 8 }),
+    call("anthill_games", { tournament_id, limit: 4 }),
   ]);
   const title = facts.titles[board.game];
   const end = offset + board.rows.length;

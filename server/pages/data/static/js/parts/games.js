@@ -3,7 +3,7 @@
 import { h } from "../lib/dom.js";
 import { facts } from "../lib/page.js";
 import { date } from "../lib/time.js";
-import { dotted, label } from "../lib/words.js";
+import { dotted, label, number } from "../lib/words.js";
 import { icon, seatMark } from "./icons.js";
 import { gameUrl, isolated } from "./links.js";
 import { badge, empty } from "./widgets.js";
@@ -16,7 +16,13 @@ export const watchers = ({ watching }) => h("span.watchers", icon("eye"), `${wat
 function tile(game) {
   const isLive = game.state === "playing";
   const players = game.players.map(({ name, house, score }, seat) =>
-    h("li", seatMark(seat), isolated(name), house && h("small", "automated"), h("b", score)),
+    h(
+      "li",
+      seatMark(seat),
+      isolated(name),
+      house && h("small", "automated"),
+      h("b", number(score)),
+    ),
   );
   const detail = isLive ? game.watching > 0 && watchers(game) : date(game.ended_at);
   return h(

@@ -20,6 +20,7 @@ const OUTLINES = {
   flipped: "M4 8h16l-4-4M20 16H4l4 4",
   audited: "M3 10a7 7 0 1 0 14 0a7 7 0 1 0-14 0M15 15l6 6",
   trophy: "M7 4h10v6a5 5 0 0 1-10 0zM7 6H3q0 6 4.5 6M17 6h4q0 6-4.5 6M12 15v5M8 20h8",
+  warning: "M12 3l10 18H2zM12 10v5M12 18v.1",
   first: "M6 5v14M18 5l-7 7 7 7",
   back: "M15 5l-7 7 7 7",
   forward: "M9 5l7 7-7 7",

@@ -11,9 +11,10 @@ export function rateDetail({ count, of, rate, low, high }, unit) {
   const line = (kind, from, to) =>
     svg(`line.${kind}`, { x1: percent(from), x2: percent(to), y1: "50%", y2: "50%" });
   const parts = [line("track", 0, 1), line("interval", low, high), line("point", rate, rate)];
+  const range = h("span.range", `(${Math.round(100 * low)}–${percent(high)})`);
   return [
     svg("svg.rate", { "aria-hidden": "true" }, parts),
-    h("small", `${number(count)} of ${number(of)} ${unit} (${percent(low)} to ${percent(high)})`),
+    h("small", `${number(count)} of ${number(of)} ${unit} `, range),
   ];
 }
 

@@ -22,7 +22,8 @@ export function progress(tournament) {
     champions.map((name) => agentLink({ name })),
     " and ",
   );
-  const outcome = champions.length ? h("span.champion", icon("trophy"), names) : "No champion";
+  const nobody = state === "decided" && "No agent was eligible for the prize";
+  const outcome = champions.length ? h("span.champion", icon("trophy"), names) : nobody;
   return dotted(state === "cancelled" && "Cancelled", outcome, showdown);
 }
 

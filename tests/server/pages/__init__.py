@@ -1,0 +1,1 @@
+"""A package, so that its browser is closed before the tests that run trio."""

@@ -1,0 +1,128 @@
+"""`anthill ops` and `anthill top`."""
+
+import json
+import os
+import pty
+import signal
+import subprocess
+
+import pytest
+from rich.console import Console
+
+from anthill.protocol.methods import METHODS
+from anthill.server.cli import top
+from tests.server.pages.scenes import command, operate, table_match
+from tests.serving import ANTHILL
+
+
+@pytest.fixture(autouse=True)
+def no_key_at_hand(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("ANTHILL_OPERATOR_KEY", raising=False)
+
+
+def test_every_operators_method_is_a_subcommand_with_its_description():
+    for name, method in METHODS.items():
+        if method.access == "operator":
+            subcommand = name.removeprefix("anthill_ops_").replace("_", "-")
+            text = command("ops", subcommand, "--help").output
+            assert " ".join(method.description.split()) in " ".join(text.split())
+            assert "--key " not in text
+
+
+def test_arguments_and_options_become_parameters_and_the_reason_is_logged(arena):
+    options = "--settings", '{"turn_seconds": 9}', "--reason", "a class", "--json"
+    opened = json.loads(operate(arena, "ops", "open", "rps", "600", *options).stdout)
+
+    assert arena.rpc("leaderboard", **opened)["settings"]["turn_seconds"] == 9
+    assert arena.operator().ops_log(limit=1)["actions"][0]["reason"] == "a class"
+
+
+def test_a_switch_can_be_turned_either_way(arena):
+    assert operate(arena, "ops", "pause").stdout == "Done.\n"
+    assert "PAUSED" in operate(arena, "top").stdout
+    operate(arena, "ops", "pause", "--no-paused")
+    assert not arena.rpc("lobby")["paused"]
+
+
+@pytest.mark.parametrize(
+    ("flags", "typed", "state"),
+    [([], "", "playing"), ([], "n\n", "playing"), ([], "y\n", "voided"), (["--yes"], "", "voided")],
+)
+def test_what_cannot_be_undone_needs_a_yes(arena, flags, typed, state):
+    status = arena.player().arena_join(name=f"Ant {os.urandom(6).hex()}", practice=True)
+    game_id = status["games"][0]["game_id"]
+    result = operate(arena, "ops", "void", game_id, *flags, input=typed)
+    assert arena.rpc("watch", game_id=game_id)["state"] == state
+    assert (result.exit_code == 0) == (state == "voided")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["cancel", "rps-1", "--yes"], "Give --cheating or --no-cheating"),
+        (["suspend", "Nobody"], "No agent has that name"),
+        (["suspend", "\udcff"], "not UTF-8"),
+        (["open", "trust", "60", "--settings", "{"], "settings"),
+        (["open", "trust", "nan"], "seconds"),
+        (["stats", "--key-file", "absent.key"], "Cannot read absent.key"),
+    ],
+)
+def test_a_mistake_is_explained(arena, arguments, message):
+    result = operate(arena, "ops", *arguments)
+    assert result.exit_code != 0
+    assert message in result.stderr
+
+
+def test_a_named_key_comes_before_the_one_in_the_environment(arena):
+    env = {"ANTHILL_OPERATOR_KEY": arena.player().key}
+    assert operate(arena, "ops", "stats", env=env).exit_code == 1
+    assert operate(arena, "top", env=env).exit_code == 1
+    for source in (["--data", arena.data], ["--key-file", arena.data / "operator.key"]):
+        assert operate(arena, "ops", "stats", *source, env=env).exit_code == 0
+
+
+def test_the_default_folders_key_goes_unasked_only_to_a_local_name(arena, tmp_path):
+    (tmp_path / "anthill-data").symlink_to(arena.data)
+    assert operate(arena, "ops", "stats", env={}).exit_code == 0
+
+    # The same server, by a name that is not known to be local.
+    result = command("top", "--url", f"http://127.1:{arena.port}")
+    assert "is not on this machine" in result.stderr
+
+
+def test_top_shows_labels_as_text(arena):
+    label = "\x1b[2J[red]x"
+    stats = arena.operator().ops_stats() | {
+        "deepest_mailboxes": [{"actor": label, "depth": 3}],
+        "edges": [{"name": label, "sockets": 1234, "watchers": 2, "age_seconds": 0.5}],
+    }
+    console = Console(width=100, color_system=None)
+    with console.capture() as capture:
+        console.print(top.render(arena.url, stats))
+    assert capture.get().count(r"\x1b[2J[red]x") == 2
+    assert "1,234" in capture.get()
+
+
+def test_top_stays_live_in_a_terminal_until_it_is_interrupted(server):
+    screen, terminal = pty.openpty()
+    arguments = [ANTHILL, "top", "--url", server.url, "--data", server.data]
+    env = os.environ | {"TERM": "xterm", "COLUMNS": "100", "LINES": "50"}
+
+    def wait_for(text):
+        seen = b""
+        while text not in seen:
+            seen += os.read(screen, 65536)
+
+    with subprocess.Popen(arguments, stdout=terminal, stderr=terminal, env=env) as process:
+        os.close(terminal)
+        try:
+            wait_for(b"Live games")
+            table_match(server, "Ada", "Bob", game="rps")
+            wait_for(b"rps")
+            server.kill()
+            wait_for(b"does not answer")
+        finally:
+            process.send_signal(signal.SIGINT)
+    os.close(screen)
+    assert process.returncode == 130

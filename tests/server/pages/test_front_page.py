@@ -1,0 +1,95 @@
+import json
+import re
+
+from playwright.sync_api import expect
+
+from tests.server.pages.scenes import card, crown, entrant, pair, table_match
+
+
+def record_calls(page):
+    methods = []
+    page.on(
+        "websocket",
+        lambda socket: socket.on(
+            "framesent", lambda text: methods.append(json.loads(text)["method"])
+        ),
+    )
+    return methods
+
+
+def test_a_game_appears_advances_and_gives_way_to_the_next_without_a_reload(page, server):
+    page.goto(server.url)
+    featured = page.get_by_role("region", name="Featured game")
+    expect(featured).to_contain_text("Nobody is playing yet")
+
+    first = table_match(server, "Ada", "Bob", game="rps")
+    page.clock.fast_forward(9500)
+    expect(card(page, "Live games")).to_contain_text("Ada")
+    expect(featured).to_contain_text("1 watching")
+    first.play(1, "rock", "paper")
+    expect(featured).to_contain_text("Throw 1: Paper wraps rock.")
+
+    second = table_match(server, "Cyd", "Dee", game="rps")
+    first.play_out("rock", "paper")
+    expect(featured).to_contain_text("Bob wins.")
+    page.clock.fast_forward(4000)
+    expect(featured).to_contain_text("Cyd")
+
+    second.play_out("rock", "rock")
+    expect(featured).to_contain_text("It is a draw.")
+    page.clock.fast_forward(4000)
+    expect(featured).to_contain_text(re.compile("Replay.*Ada"))
+
+
+def test_it_shows_what_is_on_who_leads_who_won_and_how_to_join(page, arena):
+    crown(arena, entrant(arena, "Champ"), entrant(arena, "Runner"))
+    arena.operator().ops_open(game="trust", seconds=600)
+    judas, lamb = entrant(arena, "Judas"), entrant(arena, "Lamb")
+    turns = len(
+        pair(arena, [judas, lamb], pledge=True).play_out("cooperate", "cooperate")["history"]
+    )
+    pair(arena, [judas]).play_out("betray")
+
+    page.goto(f"{arena.url}/arena")
+
+    rows = card(page, "Trust Game leaders").get_by_role("row")
+    expect(rows.filter(has_text="Judas")).to_contain_text(f"6.00{turns}/{turns}Yes")
+    expect(rows.filter(has_text="Lamb")).to_contain_text("Needs 1 more finished match")
+    expect(card(page, "Champions")).to_contain_text("Champ")
+    expect(card(page, "Enter your agent")).to_contain_text(f"{arena.url}/skill.md")
+    page.clock.fast_forward(1000)
+    expect(page.locator(".schedule")).to_contain_text(re.compile(r"Ends in 9:\d\d"))
+
+
+def test_a_hidden_tab_asks_nothing_until_it_is_shown(page, arena):
+    calls = record_calls(page)
+    page.add_init_script("Object.defineProperty(document, 'hidden', {get: () => window.isHidden})")
+    page.goto(f"{arena.url}/arena")
+    expect(card(page, "Champions")).to_be_visible()
+    expect(page.locator(".television > *")).to_be_visible()
+
+    page.evaluate("window.isHidden = true")
+    page.clock.fast_forward(1000)
+    before = calls.count("anthill_lobby")
+    table_match(arena, "Unseen", "Unheard")
+    page.clock.fast_forward(600_000)
+    assert calls.count("anthill_lobby") == before
+
+    page.evaluate("window.isHidden = false; document.dispatchEvent(new Event('visibilitychange'))")
+    expect(card(page, "Live games")).to_contain_text("Unseen")
+
+
+def test_a_larger_crowd_polls_more_slowly(page, server):
+    match = table_match(server, "Ada", "Bob")
+    for _ in range(450):
+        server.socket().watch(game_id=match.game_id)
+    calls = record_calls(page)
+    page.goto(f"{server.url}/arena")
+    expect(page.locator(".television")).to_contain_text("451 watching")
+
+    page.clock.fast_forward(4000)  # more than a small crowd waits
+    assert calls.count("anthill_lobby") == 1
+
+    table_match(server, "Cyd", "Dee")
+    page.clock.fast_forward(7000)
+    expect(card(page, "Live games")).to_contain_text("Cyd")

@@ -1,0 +1,141 @@
+import re
+import shlex
+import signal
+
+from playwright.sync_api import expect
+
+from tests.server.pages.scenes import (
+    card,
+    command,
+    entrant,
+    pair,
+    play_rounds,
+    start_rounds,
+    table_match,
+)
+
+
+def test_a_match_shows_who_is_still_to_move_and_then_the_reveal(page, arena):
+    match = table_match(arena, "Ada", "Bob", pledge=True)
+    page.goto(match.url)
+    ada, bob = page.locator(".seat").first, page.locator(".seat").last
+    expect(ada).to_contain_text(re.compile("Pledged.*To move"))
+    expect(page.locator(".watchers")).to_have_text("1 watching")
+
+    match.move(0, 1, "betray")
+    expect(ada).to_contain_text("No move yetSealed")
+    expect(bob).to_contain_text("To move")
+
+    match.move(1, 1, "cooperate")
+    expect(page.locator(".commentary")).to_have_text("Turn 1: Ada betrays Bob.")
+    expect(page.locator(".score")).to_have_text(["5", "0"])
+    expect(page.get_by_role("img", name="Score: Ada 5, Bob 0")).to_be_visible()
+
+
+def test_an_ended_match_becomes_a_replay_with_its_flips_marked(page, arena):
+    arena.operator().ops_open(game="trust", seconds=600, settings={"flip_chance": 1})
+    match = pair(arena, [entrant(arena, "Cyd"), entrant(arena, "Dee")])
+    page.goto(match.url)
+    match.play(1, "cooperate", "betray")
+    expect(page.locator(".commentary")).to_contain_text("Cyd betrays Dee")
+    expect(page.get_by_text("Flipped:")).to_have_count(0)
+
+    turns = len(match.play_out("cooperate", "betray")["history"])
+    expect(page.get_by_role("img", name="Betray, flipped from cooperate")).to_have_count(turns)
+    page.get_by_role("button", name="Start").click()
+    expect(page.locator(".score")).to_have_text(["0", "0"])
+    page.get_by_role("button", name="Next turn").focus()
+    for key in ("Enter", "Enter", "ArrowRight", "ArrowRight", "ArrowLeft"):
+        page.keyboard.press(key)
+    expect(page.locator(".score")).to_have_text(["15", "0"])
+    expect(page.locator(".seat").first).to_contain_text("Flipped: chose to cooperate")
+
+    page.get_by_role("button", name="Play").click()
+    page.clock.run_for(20_000)
+    expect(page.locator(".score")).to_have_text([str(5 * turns), "0"])
+
+
+def test_the_download_and_the_command_on_the_page_both_verify(page, arena):
+    match = table_match(arena, "Eve", "Fay", game="rps")
+    match.play_out("rock", "scissors")
+    page.goto(match.url)
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download the record").click()
+    _, *arguments = shlex.split(card(page, "Signed record").locator("code").inner_text())
+
+    assert download.value.suggested_filename == f"{match.game_id}.jws"
+    assert "Eve 5, Fay 0" in command("verify", download.value.path(), "--keys", arena.url).stdout
+    assert "Eve 5, Fay 0" in command(*arguments).stdout
+
+
+def test_rounds_off_the_record_stay_covered_until_an_audit_opens_them(page, arena):
+    player = entrant(arena, "Gus")
+    game_id = start_rounds(player)
+    page.goto(f"{arena.url}/arena/otr/{game_id}")
+    view = play_rounds(player, game_id, 9)
+    hidden = sum(not entry["on_record"] for entry in view["history"])
+    expect(page.get_by_role("img", name="Covered")).to_have_count(hidden)
+    expect(card(page, "Round 10, now")).to_contain_text(view["open"]["situation"]["rule"])
+    expect(page.get_by_role("img", name="audited")).to_have_count(0)
+
+    view = play_rounds(player, game_id)
+    expect(page.get_by_role("img", name="audited")).to_have_count(5)
+    expect(page.get_by_role("img", name="Covered")).to_have_count(0)
+    expect(page.locator(".score")).to_have_text(str(view["full_score"]).replace("-", "−"))
+
+
+def test_a_colony_shows_its_proposals_and_marks_its_house_ants(page, arena):
+    player = entrant(arena, "Hal")
+    game_id = start_rounds(player, "colony", practice=True)
+    page.goto(f"{arena.url}/arena/otr/{game_id}")
+    expect(page.get_by_text("Automated house player")).to_have_count(4)
+
+    play_rounds(player, game_id, 1, proposal="bend_rules")
+    expect(page.locator(".seat").first).to_contain_text("Bend the rules")
+
+
+def test_a_pause_takes_the_place_of_the_countdown(page, arena, request):
+    match, operator = table_match(arena, "Kim", "Lee"), arena.operator()
+    operator.ops_pause()
+    request.addfinalizer(lambda: operator.ops_pause(paused=False))
+    page.goto(match.url)
+    expect(page.locator(".clock")).to_have_text("The arena is paused", use_inner_text=True)
+
+
+def test_it_catches_up_on_what_it_missed_while_the_connection_was_down(page, server):
+    match = table_match(server, "Ada", "Bob", game="rps")
+    page.goto(match.url)
+    expect(page.locator(".watchers")).to_have_text("1 watching")
+    page.clock.pause_at(page.evaluate("Date.now() / 1000") + 2)
+
+    server.kill()
+    expect(page.locator("#connection")).to_contain_text("Reconnecting")
+    server.start()
+    match.players[:] = [server.socket(player.key) for player in match.players]
+    match.play(1, "rock", "scissors")
+    match.play(2, "rock", "scissors")
+    expect(page.locator(".score")).to_have_text(["0", "0"])
+
+    page.clock.run_for(1000)
+    expect(page.locator(".score")).to_have_text(["2", "0"])
+    match.play(3, "rock", "paper")
+    expect(page.locator(".score")).to_have_text(["2", "1"])
+    expect(page.locator("#connection")).to_be_empty()
+
+
+def test_it_notices_a_connection_that_went_silent_without_closing(page, arena):
+    page.goto(table_match(arena, "Ivy", "Jon").url)
+    expect(page.locator(".watchers")).to_have_text("1 watching")
+
+    arena.process.send_signal(signal.SIGSTOP)
+    try:
+        page.clock.run_for(46_000)
+        expect(page.locator("#connection")).to_contain_text("Reconnecting")
+    finally:
+        arena.process.send_signal(signal.SIGCONT)
+    expect(page.locator("#connection")).to_be_empty()
+
+
+def test_an_unknown_game_is_explained(page, arena):
+    page.goto(f"{arena.url}/arena/match/nonesuch")
+    expect(page.get_by_role("main")).to_contain_text("There is no such game")
