@@ -79,7 +79,7 @@ async def _open_doors(
     entrance = Port(door, HttpServer(make_site(Gateway(backend, admission, url))), admission)
     async with trio.open_nursery() as nursery:
         try:
-            await nursery.start(door.run)
+            door.start(nursery)
             await nursery.start(partial(trio.serve_listeners, entrance.serve, listeners))
             yield
             door.say_goodbye()
