@@ -25,6 +25,8 @@ QueueKey = tuple[GameName, int | None, str | None]
 class Ticket(TicketRow):
     """A request for one game. It is stored only if it has to wait."""
 
+    is_stored: bool = True
+
     @property
     def key(self) -> QueueKey:
         return self.game, self.tournament, self.table_code
@@ -84,10 +86,12 @@ class Queue(Actor):
             self._seat(self.line.party(first))
 
     def enter(self, ticket: Ticket) -> None:
+        ticket.is_stored = False
         self.restore(ticket)
         if not self.try_to_seat(ticket):
+            ticket.is_stored = True
             self._arena.writes.add(ticket)
-        self.wake()
+            self.wake()
 
     def restore(self, ticket: Ticket) -> None:
         self.line.add(ticket)
@@ -106,7 +110,8 @@ class Queue(Actor):
         self.line.remove(ticket)
         self._arena.queues.waiting -= 1
         del profile.tickets[ticket.lane]
-        self._arena.writes.drop_ticket(ticket.number)
+        if ticket.is_stored:
+            self._arena.writes.drop_ticket(ticket.number)
         self._arena.waits.recheck(profile)
         if self.is_done:
             self._arena.queues.forget(self)

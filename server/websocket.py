@@ -7,7 +7,7 @@ just the library's reader task, which hands messages straight to the core.
 import struct
 from functools import lru_cache
 from math import inf
-from typing import NoReturn
+from typing import NoReturn, cast
 
 import trio
 import wsproto
@@ -103,6 +103,8 @@ class _Connection(WebSocketConnection):
             self._client.socket.write_now(refusal_response(refusal))
             raise _Ended from None
         await self._accept(event, None, [])
+        # The open connection has the same methods as its wrapper, and none of the handshake's bulk.
+        self._wsproto = cast(wsproto.WSConnection, self._wsproto.connection)
         self._client.is_open = True
         self._handshake.deadline = inf
 
