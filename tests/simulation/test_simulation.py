@@ -15,10 +15,11 @@ from tests.simulation.run import simulate
 
 
 def test_every_invariant_holds_through_every_kind_of_fault():
-    counts = sum((simulate(seed).counts for seed in range(1, 9)), Counter())
+    counts, seeds = Counter(), iter(range(1, CROWDED_EVERY))
     games = ("trust games", "rps games", "solo games", "colony games", "champions")
     faults = ("crash", "full_disk", "kill_before_commit", "kill_after_commit", "stop")
-    assert [what for what in games + faults if not counts[what]] == []
+    while not all(counts[what] >= 2 for what in games + faults):
+        counts += simulate(next(seeds)).counts
 
 
 def test_every_invariant_holds_with_hundreds_of_agents():
