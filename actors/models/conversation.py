@@ -21,11 +21,13 @@ class Unavailable(ModelError):
 
 @frozen
 class Endpoint:
-    """The key comes from the SDK's usual variable. With a `base_url`, none is needed."""
+    """The key comes from `key_variable`, which must be set, or else from the SDK's usual
+    variable, which a `base_url` makes optional."""
 
     api: Literal["anthropic", "openai"]
     name: Annotated[str, Meta(min_length=1)]
     base_url: str | None = None
+    key_variable: str | None = None
 
 
 @frozen

@@ -65,10 +65,7 @@ def check_endpoint(endpoint: Endpoint) -> None:
     """Raises `ModelError` if the address is malformed, or the key or the SDK is missing."""
     if endpoint.base_url and not endpoint.base_url.startswith(("http://", "https://")):
         raise ModelError(f"base_url must start with http:// or https://, not {endpoint.base_url!r}")
-    if not endpoint.base_url and not os.environ.get(_key_variable(endpoint)):
-        raise ModelError(
-            f"set {_key_variable(endpoint)}, or give the base_url of a server that needs no key"
-        )
+    _key(endpoint)
     if find_spec(endpoint.api) is None:
         raise ModelError(
             f"the {endpoint.api} package is missing; in the project's folder, "
@@ -76,8 +73,19 @@ def check_endpoint(endpoint: Endpoint) -> None:
         )
 
 
-def _key_variable(endpoint: Endpoint) -> str:
-    return f"{endpoint.api.upper()}_API_KEY"
+def _key(endpoint: Endpoint) -> str:
+    named = endpoint.key_variable
+    if named is not None and not named.isidentifier():  # it may be the key, so it is not shown
+        raise ModelError("key_variable must be the name of an environment variable, not a key")
+    variable = named or f"{endpoint.api.upper()}_API_KEY"
+    key = os.environ.get(variable, "").strip()
+    if not key and named:
+        raise ModelError(f"set {variable}, the key_variable of {endpoint.name}")
+    if not key and not endpoint.base_url:
+        raise ModelError(f"set {variable}, or give the base_url of a server that needs no key")
+    if not (key.isascii() and key.isprintable()):  # the HTTP library's own error would quote it
+        raise ModelError(f"{variable} holds a character that no key has; set it again")
+    return key or "none"
 
 
 def _connect(endpoint: Endpoint) -> Api:
@@ -86,4 +94,4 @@ def _connect(endpoint: Endpoint) -> Api:
         from .anthropic_api import AnthropicApi as Client
     else:
         from .openai_api import OpenAiApi as Client
-    return Client(endpoint, os.environ.get(_key_variable(endpoint)) or "none")
+    return Client(endpoint, _key(endpoint))

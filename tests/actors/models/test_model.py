@@ -3,6 +3,7 @@ import sys
 
 import pytest
 import trio
+from attrs import evolve
 
 from anthill.actors.models import Endpoint, ModelError, Prompt, Tool, ToolResult, Usage, open_model
 from tests.scripted_model import APIS, Fail, Hang, Say, ScriptedModel, call, in_order
@@ -95,6 +96,35 @@ async def test_the_key_comes_from_the_usual_variable(api, monkeypatch):
     with ScriptedModel(in_order()) as server:
         await ask(server.endpoint(api))
     assert "made-up-key" in str(server.requests[0].headers)
+
+
+async def test_an_endpoint_with_its_own_variable_is_sent_no_other_key(api, monkeypatch):
+    for usual in ("OPENAI_API_KEY", "ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"):
+        monkeypatch.setenv(usual, "usual-key")
+    monkeypatch.setenv("OWN_KEY", "own-key\r\n")
+    with ScriptedModel(in_order()) as server:
+        await ask(evolve(server.endpoint(api), key_variable="OWN_KEY"))
+    headers = str(server.requests[0].headers)
+    assert "own-key'" in headers and "usual-key" not in headers
+
+
+@pytest.mark.parametrize(
+    ("variable", "value", "fault"),
+    [
+        ("OWN_KEY", None, "set OWN_KEY"),
+        ("OWN_KEY", "", "set OWN_KEY"),
+        ("OWN_KEY", "made-up\nkey", "OWN_KEY holds a character"),
+        ("sk-made-up", None, "not a key"),
+    ],
+)
+async def test_a_bad_key_variable_is_explained_without_the_key(
+    api, monkeypatch, variable, value, fault
+):
+    if value is not None:
+        monkeypatch.setenv(variable, value)
+    with ScriptedModel(in_order()) as server, pytest.raises(ModelError, match=fault) as raised:
+        await ask(evolve(server.endpoint(api), key_variable=variable))
+    assert "made-up" not in str(raised.value) and not server.requests
 
 
 async def test_a_missing_key_is_named(api, monkeypatch):

@@ -57,7 +57,7 @@ class Lab:
             "name": "test",
             "repeats": 1,
             "baseline": "base",
-            "model": asdict(self.server.endpoint(api)),
+            "model": asdict(self.server.endpoint(api), filter=lambda _, value: value is not None),
             "arms": [{"name": "base", **(arm or {})}],
             "tasks": [{key: value for key, value in task.items() if value is not None}],
             **settings,
