@@ -16,7 +16,7 @@ from ...actors.study.plan import Plan, read_plan, slots
 from ...actors.study.preflight import check_inputs, check_sandbox
 from ...actors.study.report import skill_notes
 from ...actors.study.statistics import repeats_needed
-from ..study_terminal import explained_errors, publish, say
+from ..study.terminal import explained_errors, publish, say
 
 _FOLDER = click.Path(file_okay=False, path_type=Path)
 _study_file = click.argument("study_file", type=click.Path(dir_okay=False, path_type=Path))
@@ -105,7 +105,7 @@ def run(study_file: Path, out: Path | None, jobs: int, keep_frozen: bool, gate: 
     else:
         results.refreeze(copy, plan, study_file)
     # From here on only the copy's code runs. -B keeps bytecode out of the copy.
-    session = [sys.executable, "-B", "-P", "-m", "anthill.server.study_session"]
+    session = [sys.executable, "-B", "-P", "-m", "anthill.server.study.session"]
     arguments = [str(study_file), str(copy.out), str(jobs), "gate" if gate else "no gate"]
     path = os.pathsep.join(filter(None, [str(copy.code.resolve()), os.environ.get("PYTHONPATH")]))
     os.execve(sys.executable, session + arguments, {**os.environ, "PYTHONPATH": path})

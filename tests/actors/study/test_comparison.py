@@ -4,7 +4,7 @@ import pytest
 
 from anthill.actors.study.report import build_report
 from anthill.actors.study.spec import StudyError
-from anthill.server.study_report import write_report
+from anthill.server.study.report import write_report
 from tests.actors.study.lab import LOAD, sh
 from tests.scripted_model import Fail, Say, in_order, in_turn
 

@@ -11,12 +11,12 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from ..actors.models import ModelError
-from ..actors.sandbox import CannotConfine
-from ..actors.study.frozen import FrozenCopy
-from ..actors.study.report import ERRORS, ArmReport, Report, build_report
-from ..actors.study.spec import StudyError
-from .study_report import MEASURES, amount, change, interval, write_report
+from ...actors.models import ModelError
+from ...actors.sandbox import CannotConfine
+from ...actors.study.frozen import FrozenCopy
+from ...actors.study.report import ERRORS, ArmReport, Report, build_report
+from ...actors.study.spec import StudyError
+from .report import MEASURES, amount, change, interval, write_report
 
 GATE_FAILED = 3
 INTERRUPTED = 130

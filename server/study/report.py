@@ -7,12 +7,12 @@ from pathlib import Path
 import jinja2
 from attrs import asdict
 
-from ..actors.study.report import Report
-from ..actors.study.statistics import Difference
+from ...actors.study.report import Report
+from ...actors.study.statistics import Difference
 
 MEASURES = {"pass_rate": "Pass rate", "tokens": "Tokens", "turns": "Turns", "seconds": "Seconds"}
 _DECIMALS = {"pass_rate": 0, "tokens": 0, "turns": 1, "seconds": 1}
-_TEMPLATE = Path(__file__).parent / "data/study/report.html"
+_TEMPLATE = Path(__file__).parent / "data/report.html"
 
 
 def write_report(report: Report, out: Path) -> Path:

@@ -10,12 +10,12 @@ from attrs import evolve
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
 
-from ..actors.study.frozen import FrozenCopy
-from ..actors.study.ledger import Spending
-from ..actors.study.schedule import run_study
-from ..actors.study.spec import read_study
-from ..store.study import StudyStore
-from .study_terminal import explained_errors, publish, say
+from ...actors.study.frozen import FrozenCopy
+from ...actors.study.ledger import Spending
+from ...actors.study.schedule import run_study
+from ...actors.study.spec import read_study
+from ...store.study import StudyStore
+from .terminal import explained_errors, publish, say
 
 
 def main(study_file: Path, copy: FrozenCopy, jobs: int, gate: bool) -> None:
