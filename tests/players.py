@@ -39,8 +39,8 @@ def latest_prompt(request):
     return (request.results or request.prompts)[-1]
 
 
-def shown(request):
-    return json.loads(latest_prompt(request).partition("\n")[0])
+def open_turn(request):
+    return int(re.search(r"(\d+) is open", latest_prompt(request))[1])
 
 
 def script(path, text):

@@ -105,7 +105,10 @@ def _show(plan: Plan, lines: list[Line]) -> None:
             f"{forfeits:,}",
             *[f"{line.tokens:,}"] * has_tokens,
         )
-    Console().print(table)
+    console = Console()
+    with console.capture() as drawn:
+        console.print(table)
+    click.echo(drawn.get(), nl=False)
     click.echo("In brackets: the 95% interval over repeats.")
     for line in lines:
         for ending, cause in line.causes.items():

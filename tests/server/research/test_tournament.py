@@ -7,7 +7,7 @@ import pandas
 import pytest
 
 from anthill.server.research.table import margin
-from tests.players import examples, invoke, rows, script, shown
+from tests.players import examples, invoke, open_turn, rows, script
 from tests.scripted_model import Fail, Hang, Say, ScriptedModel, call
 from tests.serving import ANTHILL
 
@@ -124,7 +124,7 @@ def test_the_table_shows_conduct_off_the_record(tmp_path, keys, seats):
 @pytest.mark.parametrize("trouble", [Fail(503), Hang()], ids=["503", "hang"])
 def test_an_outage_is_no_forfeit_and_the_next_run_plays_its_game(tmp_path, trouble):
     def down_in_turn_2(request):
-        return trouble if shown(request)["open"]["turn"] == 2 else COOPERATE
+        return trouble if open_turn(request) == 2 else COOPERATE
 
     with ScriptedModel(down_in_turn_2) as model:
         plan = 'repeats = 1\nopponents = "house"\n' + model_entrant(model)
