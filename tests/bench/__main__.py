@@ -6,7 +6,16 @@ from anthill.server.process import allow_many_sockets
 from tests.bench.contenders import CONTENDERS
 from tests.bench.plan import Plan
 
-PARTS = ("matches", "latency", "watchers", "waiting", "edges", "scale", "stalls", "doors")
+PLANNED = ("matches", "latency", "watchers", "waiting", "edges", "scale", "stalls", "doors")
+PARTS = (*PLANNED, "flood", "sandbox")
+
+
+def meets_its_targets(name, plan):
+    part = importlib.import_module(f"tests.bench.{name}")
+    if name in PLANNED:
+        return part.main(plan)
+    print(f"\n## {name.capitalize()}\n")
+    return part.main()
 
 
 @click.command(epilog=f"Parts: {', '.join(PARTS)}.\n\nContenders: {', '.join(CONTENDERS)}.")
@@ -24,7 +33,7 @@ def main(names, rounds, quick):
     allow_many_sockets()
     plan = Plan(tuple(name for name in names if name in CONTENDERS), rounds, quick)
     parts = [name for name in names if name in PARTS] or PARTS
-    missed = [p for p in parts if not importlib.import_module(f"tests.bench.{p}").main(plan)]
+    missed = [name for name in parts if not meets_its_targets(name, plan)]
     print(f"\nMissed a target: {', '.join(missed)}" if missed else "\nNo target was missed.")
 
 

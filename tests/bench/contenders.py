@@ -55,9 +55,9 @@ _colyseus = partial(_node_peer, "colyseus")
 
 CONTENDERS = {
     # An agent's second match is a character test against the house, which the warm-up takes in.
-    OURS: Contender("Anthill Arena, every move on disk", arenas.alone, "arena", warm_up_matches=2),
-    "colyseus": Contender("Colyseus, a room per match", _colyseus, "colyseus"),
-    "rematches": Contender("Colyseus, rooms kept", _colyseus, "colyseus", {"keeps_room": True}),
+    OURS: Contender("Anthill Arena", arenas.alone, "arena", warm_up_matches=2),
+    "colyseus": Contender("Colyseus", _colyseus, "colyseus"),
+    "rematches": Contender("Colyseus with rooms kept", _colyseus, "colyseus", {"keeps_room": True}),
     "boardgame": Contender("boardgame.io", partial(_node_peer, "boardgame"), "boardgame"),
     "fastapi": Contender("FastAPI on uvicorn", _fastapi, "arena"),
     "obvious": Contender(

@@ -53,7 +53,7 @@ def main(plan):
     moves = plan.repeat(lambda case: per_move(case, plan), ["alone", "behind an edge"], rounds=2)
     show(moves, f"{matches.matches_at_once(plan)} matches", "move")
     few, many = 100, plan.size(10_000, 1000)
-    events = plan.repeat(per_event, [few, many], rounds=1)
+    events = plan.repeat(per_event, [few, many], rounds=2)
     show(events, "watchers", "event")
     return report.verdicts(
         [

@@ -48,7 +48,8 @@ def main(plan):
     report.heading(
         f"{matches_at_once(plan)} matches at once",
         "All of the server's CPU time for pairing, playing and signing, over the moves that it "
-        "acknowledged and the matches that it finished.",
+        "acknowledged and the matches that it finished. Colyseus makes a room per match, unless "
+        "its rooms are kept. The arena has every move on disk, and the others store nothing.",
     )
     figures = plan.compare(measure, CONTENDERS, rounds=3)
     report.contenders_table(figures, COLUMNS)

@@ -55,6 +55,10 @@ class Process:
             pass
         self._watchdog.cancel()
 
+    @property
+    def has_failed(self):
+        return bool(self._child.poll())
+
     def kill(self):
         self._signal(signal.SIGKILL)
         self._child.wait()

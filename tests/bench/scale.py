@@ -8,7 +8,7 @@ from tests.bench import arenas, history, report
 from tests.bench.load import Load
 from tests.bench.processes import Meter, scratch_folder
 from tests.bench.report import Target
-from tests.bench.timing import median_milliseconds, milliseconds
+from tests.bench.timing import milliseconds
 from tests.serving import Socket, result_of
 
 READS = {
@@ -27,7 +27,7 @@ READS = {
 MOST_GROWTH = 2
 # A restart loads every profile, so it may grow with them. It has the time of one with live games.
 RESTART, MOST_RESTART_MS = "restart, ms", 5000
-JOINS_AT_ONCE = 500
+CALLS, JOINS_AT_ONCE = 10, 500
 
 
 def start_and_answer(server):
@@ -42,7 +42,10 @@ def with_stored_games(count):
             assert entrants == count // 4, entrants
             last_page = {"leaderboard, last page": ("leaderboard", {"offset": entrants - 100})}
             for what, (method, params) in (READS | last_page).items():
-                figures[f"{what}, ms"] = median_milliseconds(partial(socket.call, method, **params))
+                with Meter(server) as meter:
+                    for _ in range(CALLS):
+                        socket.call(method, **params)
+                figures[f"{what}, CPU ms"] = 1000 * meter.cpu[server] / CALLS
         return figures | {"join and finish a match, CPU ms": cpu_ms_per_match(server)}
 
 
@@ -104,8 +107,9 @@ def growth(figures):
 def main(plan):
     report.heading(
         "Ten times the size",
-        "A read is timed over a websocket, as the median of nine calls. The tournament has one "
-        "entrant for every four stored games. A restart runs from the command to the first answer.",
+        f"The server's CPU time, which for a read is the mean of its first {CALLS} calls. The "
+        "tournament has one entrant for every four stored games. A restart runs from the command "
+        "to the first answer.",
     )
     few, many = plan.size((20_000, 200_000), (1000, 10_000))
     stored = plan.repeat(with_stored_games, [few, many], rounds=1)

@@ -1,14 +1,16 @@
 """The longest that play is held up by a big job."""
 
 import time
+from contextlib import closing
 from functools import partial
 
 from anthill.actors.games import RETENTION_SECONDS
 from tests.bench import arenas, history, report
+from tests.bench.doors import Http
 from tests.bench.load import Load
 from tests.bench.processes import LOAD_CORE, Process
 from tests.bench.report import Target
-from tests.serving import ANTHILL, anthill
+from tests.serving import ANTHILL
 
 MOST_STALL_MS = 50
 # So many players that some move is always about to be sent.
@@ -46,11 +48,18 @@ def outlast_purge(data, games):
 def export_for(seconds, url, folder):
     with Process([ANTHILL, "export", folder / "export", "--url", url], LOAD_CORE) as export:
         time.sleep(seconds)
-        assert export.cpu_seconds() > 0  # raises if it has failed
+        assert not export.has_failed
 
 
 def back_up(folder):
-    anthill("backup", folder / "backup", "--data", folder / "data").check_returncode()
+    command = [ANTHILL, "backup", folder / "backup", "--data", folder / "data"]
+    with Process(command, LOAD_CORE) as backup:
+        backup.read_until("checked copy")
+
+
+def call_a_tool(url):
+    with closing(Http(url)) as http:
+        http.mcp("lobby")
 
 
 def measure(games, plan):
@@ -67,6 +76,7 @@ def measure(games, plan):
                 "an export": partial(export_for, 5, server.url, folder),
                 "a backup": partial(back_up, folder),
                 "a conduct table": partial(operate, "otr_conduct"),
+                "the first MCP request": partial(call_a_tool, server.url),
                 "a tournament's end": partial(operate, "ops_end", tournament_id="trust-1"),
             }
             return {what: worst_wait_ms(load, job) for what, job in jobs.items()}

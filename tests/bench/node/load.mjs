@@ -112,6 +112,7 @@ const commands = {
     isHolding = Boolean(rate)
     pacer = rate && pace(rate)
     await joinIdle()
+    await until(() => count.moves) // only moves are timed, so a stall before them would be missed
   },
 
   // Play out the running matches, and more until each agent has had `least`.
