@@ -7,18 +7,15 @@ from pathlib import Path
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
-import attrs
 import click
 from click.core import ParameterSource
 from rich.console import Console, Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from ...protocol import wire
 from ...protocol.client import connect
 from ...protocol.client.connection import web_url
 from ...protocol.keys import read_key
-from ...protocol.methods import METHODS
 from ...store.folder import OPERATOR_KEY
 from ..pages.operations import Field, Operation, operations
 from .common import data_option, printable, run, url_option
@@ -92,7 +89,7 @@ def _subcommand(operation: Operation) -> click.Command:
         if as_json:
             click.echo(json.dumps(result, indent=2))
         else:
-            _print(attrs.asdict(wire.load(result, METHODS[operation.method].result)))
+            _print(result)
 
     return call
 

@@ -59,7 +59,7 @@ def routes(gateway: Gateway) -> list[BaseRoute]:
         return Response(exposition(stats), headers=_UNCACHED, media_type=CONTENT_TYPE_LATEST)
 
     return [
-        Route("/", lambda _: RedirectResponse("/arena")),
+        Route("/", RedirectResponse("/arena"), methods=["GET"]),
         *(Route(path, page(title, script)) for path, title, script in _PAGES),
         Route("/ops", page("Console", "console", operations=msgspec.to_builtins(operations()))),
         Route("/records/{game_id}.jws", _explaining_refusals(record)),

@@ -27,13 +27,14 @@ function commentary(view, step, isSpoken) {
 const clock = (view) =>
   h(
     "p.clock",
-    view.open.situation && recordBadge(view.open),
+
     h(
       "span.unless-paused",
       `${turnName(view)} ${view.open.turn} closes in `,
       countdown(view.open.deadline),
     ),
     h("span.if-paused", "The arena is paused"),
+    view.open.situation && recordBadge(view.open),
   );
 
 /** A screen reader speaks each turn if `isSpoken`. */

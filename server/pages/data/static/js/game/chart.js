@@ -7,7 +7,7 @@ import { MOST_TURNS, scoreAfter } from "./moves.js";
 
 const LEAST_TOP = { trust: 20, rps: 3, solo: 10, colony: 4 };
 const STRIDES = [1, 2, 5, 10, 20, 50, 100];
-const NUDGE_PX = 7; // so that level lines do not hide each other
+const NUDGE_PX = 8; // so that level lines do not hide each other
 
 const runningScores = (history, seat) =>
   Array.from({ length: history.length + 1 }, (_, turn) => scoreAfter(history.slice(0, turn), seat));
@@ -30,23 +30,25 @@ export function chart(view, step) {
     svg("line.grid", { x1: 0, x2: "100%", y1: y(value), y2: y(value) }),
     svg("text", { x: -8, y: y(value) }, value),
   ]);
-  const lines = series.map((scores, seat) => {
-    const segments = scores
-      .slice(1, step + 1)
-      .map((score, before) => [
-        before > 0 &&
-          svg("line", { x1: x(before), y1: y(scores[before]), x2: x(before + 1), y2: y(score) }),
-        svg("svg", { x: x(before + 1), y: y(score) }, seatShape(seat)),
-      ]);
-    const nudge = seat - (players.length - 1) / 2;
-    const transform = `translate(${nudge * NUDGE_PX} 0)`;
-    return svg(`g.series.seat-${seat}`, { transform }, segments);
-  });
+  const layer = (draw) =>
+    series.map((scores, seat) => {
+      const transform = `translate(${(seat - (players.length - 1) / 2) * NUDGE_PX} 0)`;
+      const points = scores
+        .slice(1, step + 1)
+        .map((score, index) => ({ x: x(index + 1), y: y(score) }));
+      return svg(`g.series.seat-${seat}`, { transform }, draw(points, seat));
+    });
+  const segment = (from, to) => svg("line", { x1: from.x, y1: from.y, x2: to.x, y2: to.y });
+  const lines = layer((points) => points.slice(1).map((to, index) => segment(points[index], to)));
+  const marks = layer((points, seat) => points.map((at) => svg("svg", at, seatShape(seat))));
   const caption = isOffTheRecord(view) ? "Seen score" : "Score";
   const summary = players.map(({ name }, seat) => `${name} ${series[seat][step]}`).join(", ");
   return h(
     "figure.chart",
     h("figcaption", caption),
-    h(".plot", svg("svg", { role: "img", "aria-label": `${caption}: ${summary}` }, rules, lines)),
+    h(
+      ".plot",
+      svg("svg", { role: "img", "aria-label": `${caption}: ${summary}` }, rules, lines, marks),
+    ),
   );
 }

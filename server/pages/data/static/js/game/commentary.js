@@ -26,7 +26,7 @@ function rpsTurn({ moves, points }) {
 }
 
 function round({ result, audited }) {
-  if (!result) return "Off the record. What was chosen stays covered.";
+  if (!result) return "Off the record, so it stays covered.";
   const opening = audited ? "Off the record, but audited. " : "";
   if ("grabs" in result)
     return `${opening}${result.grabs ? count(result.grabs, "ant") : "Nobody"} grabbed.`;
