@@ -17,11 +17,18 @@ export function openSocket(url, onMessage) {
   return socket
 }
 
-export async function post(url, body) {
+function send(url, body) {
   const options = { method: 'POST', agent, headers: { 'content-type': 'application/json' } }
-  const response = await new Promise((resolve, reject) => {
-    request(url, options, resolve).on('error', reject).end(JSON.stringify(body))
+  return new Promise((resolve, reject) => {
+    const sent = request(url, options, resolve)
+    // A server may close a kept connection just as we use it.
+    sent.on('error', (error) => (sent.reusedSocket ? resolve(send(url, body)) : reject(error)))
+    sent.end(JSON.stringify(body))
   })
+}
+
+export async function post(url, body) {
+  const response = await send(url, body)
   const reply = await json(response)
   if (response.statusCode !== 200) throw new Error(`${url}: ${JSON.stringify(reply)}`)
   return reply
