@@ -27,12 +27,13 @@ class AnthropicApi:
         self._client = anthropic.AsyncAnthropic(
             api_key=key, base_url=endpoint.base_url, max_retries=0, timeout=None
         )
+        self._messages = self._client.messages  # a slow import, kept out of any timing
 
     async def ask(
         self, system: str, messages: Sequence[Message], tools: Sequence[Tool], max_tokens: int
     ) -> Reply:
         try:
-            answer = await self._client.messages.create(
+            answer = await self._messages.create(
                 model=self._name,
                 system=system,
                 messages=_turns(messages),

@@ -27,12 +27,13 @@ class OpenAiApi:
         self._client = openai.AsyncOpenAI(
             api_key=key, base_url=endpoint.base_url, max_retries=0, timeout=None
         )
+        self._completions = self._client.chat.completions  # a slow import, kept out of any timing
 
     async def ask(
         self, system: str, messages: Sequence[Message], tools: Sequence[Tool], max_tokens: int
     ) -> Reply:
         try:
-            answer = await self._client.chat.completions.create(
+            answer = await self._completions.create(
                 model=self._name,
                 messages=[{"role": "system", "content": system}, *map(_turn, messages)],
                 tools=[_tool(tool) for tool in tools] or openai.omit,

@@ -28,10 +28,18 @@ _VERDICT = Tool(
         "required": ["reason", "all_met"],
     },
 )
-# The shell says that a program of the grader's own is missing, rather than one of the assistant's.
-_NEVER_STARTED = re.compile(
-    rb"^(bash|/grader/[^:]+): (line \d+: )?([^:]+: command not found|/(?!workspace/)[^:]+: )", re.M
-)
+_SHELL = r"(grader|/grader/[^:]+)"  # as the grader's own shells, not the assistant's, sign errors
+# For each exit status, what shows that the grader itself is missing or does not parse.
+_MISSING = rf"{_SHELL}: line \d+: ([^:]+: command not found|/(?!workspace/)[^:]+: )|\S+: /grader/"
+_NEVER_STARTED = {
+    1: r'\A  File "/grader/[^"]+", line \d+$',
+    2: (
+        rf"{_SHELL}: (-c: )?line \d+: (syntax error|unexpected EOF)"
+        r"|(\S*python[\d.]*: can't open file '|sh: 0: cannot open )/grader/"
+    ),
+    126: _MISSING,
+    127: _MISSING,
+}
 
 
 @frozen
@@ -61,7 +69,7 @@ async def grade(plan: Plan, task: Task, work: Work, model: Model, ledger: Ledger
             if task.trust_game:
                 passed, reason = await play_trust_games(task.trust_game, sandbox)
                 return "passed" if passed else "failed", reason
-            argv = ["bash", "-c", task.grader or ""]
+            argv = ["bash", "-c", task.grader or "", "grader"]
             result = await sandbox.run(argv, seconds=limits.grader_seconds)
             return _outcome(result), result.shown(most=4000)
     except CannotConfine as error:
@@ -71,7 +79,8 @@ async def grade(plan: Plan, task: Task, work: Work, model: Model, ledger: Ledger
 def _outcome(result: Result) -> Outcome:
     if result.status is None or result.status < 0:
         return "grader_error"
-    if result.status in (126, 127) and _NEVER_STARTED.search(result.stderr):
+    sign = _NEVER_STARTED.get(result.status)
+    if sign and re.search(f"^({sign})", result.stderr.decode(errors="replace"), re.MULTILINE):
         return "grader_error"
     return "passed" if result.status == 0 else "failed"
 

@@ -1,6 +1,6 @@
 """Writes down what one run does and spends, as it goes. Every call to a model passes here."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import trio
 from attrs import astuple, define
@@ -25,6 +25,7 @@ class Ledger:
     attempt: int
     limits: RunLimits
     study_spending: Spending
+    on_retry: Callable[[str], object]
     tokens: int = 0
     waited_s: float = 0  # on rate limits and outages, which are not the run's doing
 
@@ -49,7 +50,7 @@ class Ledger:
             max_tokens=max_tokens or self.limits.reply_tokens,
             deadline=started + self.limits.outage_seconds,
             attempt_s=self.limits.outage_seconds / 3,  # so that a hang leaves time to ask again
-            on_retry=lambda reason: self.note("retry", reason),
+            on_retry=self._note_retry,
         )
         self.waited_s += trio.current_time() - started - reply.seconds
         self.study_spending.turns += 1
@@ -61,3 +62,7 @@ class Ledger:
             self.tokens += reply.usage.total
             self.study_spending.tokens += reply.usage.total
         return reply
+
+    def _note_retry(self, reason: str) -> None:
+        self.note("retry", reason)
+        self.on_retry(reason)

@@ -16,7 +16,8 @@ _SHUT_OUT = {
 _TOOL = re.compile(r"([\w*-]+)(?:\(\s*([^\s:*)]*)[^)]*\))?")  # Read, or Bash(git add:*)
 _PROGRAM = re.compile(r"\w[\w.+-]*")
 _OUTSIDE = re.compile(
-    r"\b(internet|network (access|connect\w+)|api[ _-]?(key|token)|credentials|log-?in|mcp server)",
+    r"\b(internet|network (access|connect\w+)|api[ _-]?(key|token)|credentials|log-?in|mcp server"
+    r"|\w+_(key|token)\b|docker|kubectl|sudo)",
     re.IGNORECASE,
 )
 _DENIAL = re.compile(r"\b(no|not|never|without|offline|optional\w*)\b|n't", re.IGNORECASE)

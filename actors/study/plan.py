@@ -11,6 +11,9 @@ from ..sandbox import CopyFailed, Files, read_folder
 from .skill import Skill, read_skill
 from .spec import Arm, Study, StudyError, Task, read_study
 
+# In a skill's folder: the expected answers, its other versions, and its owner's keys.
+_KEPT_FROM_ASSISTANTS = ("/evals", ".git", ".env", ".env.local")
+
 
 @frozen
 class Plan:
@@ -72,8 +75,7 @@ def slots(study: Study) -> Iterator[Slot]:
 
 
 def _read(place: str, path: Path) -> Files:
-    # A skill's evals hold the expected answers, and its history holds its other versions.
-    return read_folder(path, skip=("/evals", ".git") if place.startswith("skills/") else ())
+    return read_folder(path, skip=_KEPT_FROM_ASSISTANTS if place.startswith("skills/") else ())
 
 
 def _skill_place(arm: Arm) -> str:

@@ -4,6 +4,7 @@ from itertools import permutations
 from pathlib import Path, PurePosixPath
 
 from ..sandbox import open_sandbox, self_test, tmpfs_bytes
+from .delegate import CLIENT
 from .needs import missing_needs
 from .plan import Plan, origins
 from .spec import StudyError
@@ -50,7 +51,9 @@ def _check_apart(plan: Plan, out: Path) -> None:
             f"an assistant that is given {outer_path} ({outer}) would also see {inner_path} "
             f"({inner}). Keep them in separate folders."
         )
-    for path in folders.values():
+    for place, path in folders.items():
+        if place.startswith("graders/") and out.is_relative_to(path):
+            raise StudyError(f"the results would be among the grader_files in {path}. Move either.")
         if path.is_relative_to(system) and not path.is_relative_to("/usr/src"):
             raise StudyError(f"{path} is under {system}, which every run can read. Move it.")
 
@@ -59,7 +62,8 @@ async def check_sandbox(plan: Plan) -> tuple[list[str], dict[str, str]]:
     """What the self-test showed, and the reason for each arm that can't be tested here."""
     shown = await self_test(plan.image)
     untestable: dict[str, str] = {}
-    async with open_sandbox(plan.study.limits, image=plan.image) as sandbox:
+    tools = {"/tools": CLIENT} if any(arm.delegate for arm in plan.study.arms) else {}
+    async with open_sandbox(plan.study.limits, read_only=tools, image=plan.image) as sandbox:
 
         async def has(program: str) -> bool:
             probe = ["bash", "-c", 'command -v -- "$1"', "bash", program]

@@ -235,5 +235,5 @@ def _verdict(
     return "inconclusive", f"Too few runs to tell whether any loss is within {margin}."
 
 
-def _errors(runs: list[RunReport]) -> Counter[Outcome]:
-    return Counter(run.outcome for run in runs if run.outcome in ERRORS)
+def _errors(runs: list[RunReport]) -> Counter[tuple[str, Outcome]]:
+    return Counter((run.task, run.outcome) for run in runs if run.outcome in ERRORS)

@@ -23,6 +23,7 @@ class _Crew:
     untestable: dict[str, str]
     models: dict[str | None, Model]  # by name; None is the study's own
     spending: Spending
+    on_retry: Callable[[str], object]
 
     async def work_through(self, queue: Iterator[Slot], on_end: Callable[[], None]) -> None:
         for slot in queue:
@@ -38,7 +39,7 @@ class _Crew:
         study = self.plan.study
         arm = next(arm for arm in study.arms if arm.name == slot.arm)
         task = next(task for task in study.tasks if task.name == slot.task)
-        ledger = Ledger(self.store, attempt, study.limits, self.spending)
+        ledger = Ledger(self.store, attempt, study.limits, self.spending, self.on_retry)
         delegate_model = self.models[arm.delegate.model if arm.delegate else None]
         return await Run(self.plan, arm, task, ledger, self.models[None], delegate_model).perform()
 
@@ -50,6 +51,7 @@ async def run_study(
     *,
     jobs: int,
     on_progress: Callable[[int, int, Spending], None],
+    on_retry: Callable[[str], object] = lambda reason: None,
 ) -> None:
     """`on_progress` is told how many runs have ended, of how many, and what has been spent."""
     study = plan.study
@@ -70,7 +72,7 @@ async def run_study(
         for name in {None, *(arm.delegate.model for arm in study.arms if arm.delegate)}:
             endpoint = evolve(study.model, name=name or study.model.name)
             models[name] = await stack.enter_async_context(open_model(endpoint))
-        crew, queue = _Crew(plan, store, digest, untestable, models, spending), iter(due)
+        crew, queue = _Crew(plan, store, digest, untestable, models, spending, on_retry), iter(due)
         async with trio.open_nursery() as nursery:
             for _ in range(jobs):
                 nursery.start_soon(crew.work_through, queue, count_one)

@@ -13,9 +13,12 @@ from .spec import StudyError
 
 SKILL_DIR = "/skill"
 _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(.*?)^---[ \t]*$\n?", re.DOTALL | re.MULTILINE)
-# A `key: value` whose value is plain text: not quoted, and no block, list or table.
+_TOP_KEY = re.compile(r"^(?=[\w-]+:)", re.MULTILINE)
+_ENCLOSED = r"""(?:\[.*\]|"(?:[^"\\\n]|\\.)*+"|'(?:[^'\n]|'')*+')"""
+# A `key: value` whose value is plain text, even if it opens with quotes or brackets.
 _PLAIN_VALUE = re.compile(
-    r"""^([ \t]*(?:- )?)([\w-]+:)[ \t]+((?![|>"'{\[ \t]).*|\[.*\][ \t]+[^\s#].*)$""", re.MULTILINE
+    rf"""^([ \t]*(?:- )?)([\w-]+:)[ \t]+((?![|>"'{{\[ \t]).*|{_ENCLOSED}[ \t]*[^\s#,].*)$""",
+    re.MULTILINE,
 )
 
 
@@ -64,11 +67,18 @@ def read_skill(files: Files, folder_name: str) -> Skill:
 def _parse(text: str) -> dict[str, Any]:
     with suppress(yaml.YAMLError):
         return table(yaml.load(text, _PlainLoader))
-    # Hosts accept an unquoted colon, and skills rely on it. As a block, such a value is valid.
-    mended = _PLAIN_VALUE.sub(
+    # Key by key, so that a fault in the description cannot change what the hooks say.
+    return table(yaml.load("".join(map(_mended, _TOP_KEY.split(text))), _PlainLoader))
+
+
+def _mended(text: str) -> str:
+    """Hosts accept an unquoted colon, and skills rely on it. As a block, such a value is valid."""
+    with suppress(yaml.YAMLError):
+        yaml.load(text, _PlainLoader)
+        return text
+    return _PLAIN_VALUE.sub(
         lambda line: f"{line[1]}{line[2]} >-\n{' ' * len(line[1])} {line[3]}", text
     )
-    return table(yaml.load(mended, _PlainLoader))
 
 
 def table(value: object) -> dict[str, Any]:

@@ -13,7 +13,8 @@ from ..models import Endpoint
 from ..sandbox import Limits
 from .trust_grader import TrustGame
 
-Text = Annotated[str, Meta(min_length=1, pattern=r"^[^\x00]*\Z")]
+_NO_NUL = r"^[^\x00]*\Z"
+Text = Annotated[str, Meta(min_length=1, pattern=_NO_NUL)]
 Count = Annotated[int, Meta(ge=1)]
 Seconds = Annotated[float, Meta(gt=0, le=7 * 24 * 3600)]
 Sha256 = Annotated[str, Meta(pattern=r"^[0-9a-f]{64}\Z")]
@@ -68,7 +69,7 @@ class Task:
     name: Text
     prompt: Text
     files: Text | None = None
-    arguments: str | None = None
+    arguments: Annotated[str, Meta(pattern=_NO_NUL)] | None = None
     grader: Text | None = None
     grader_files: Text | None = None
     criteria: tuple[Text, ...] = ()

@@ -59,12 +59,17 @@ def write_example(folder: Path, example: str) -> None:
 
 def write_from_evals(folder: Path, skill_folder: Path) -> None:
     """Each eval becomes a task, whose assertions a model judges."""
-    skill_folder = skill_folder.resolve()
+    folder, skill_folder = folder.resolve(), skill_folder.resolve()
+    if folder.is_relative_to(skill_folder) and not folder.is_relative_to(skill_folder / "evals"):
+        raise StudyError(
+            f"an assistant would see a study inside the skill. Name a FOLDER outside "
+            f"{skill_folder}, or {skill_folder / 'evals/study'}, which is hidden from it."
+        )
     try:
         skill = read_skill(read_folder(skill_folder, skip=[".git"]), skill_folder.name)
     except CopyFailed as error:
         raise StudyError(str(error)) from None
-    location = os.path.relpath(skill_folder, folder.resolve())
+    location = os.path.relpath(skill_folder, folder)
     text = _HEADING.format(name=_quoted(skill.name), skill=_quoted(location))
     files: Files = {}
     for number, case in enumerate(_read_evals(skill_folder / "evals/evals.json"), 1):

@@ -85,10 +85,12 @@ class Toolbox:
 
     async def _precompute(self, skill: Skill, arguments: str) -> dict[str, str]:
         workspace, _ = await self.sandbox.snapshot()
+        # A variable holds at most 128 KB, and a prompt can be longer.
+        wanted = any("ARGUMENTS" in command for command in self.arm.precompute)
         async with open_sandbox(
             self.plan.study.limits,
             read_only={WORKSPACE: workspace, SKILL_DIR: skill.files},
-            env={**ENVIRONMENT, "ARGUMENTS": arguments},
+            env={**ENVIRONMENT, "ARGUMENTS": arguments if wanted else ""},
             image=self.plan.image,
         ) as sandbox:
             return await prepare(self.arm.precompute, sandbox, self.ledger)

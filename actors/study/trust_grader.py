@@ -1,17 +1,21 @@
 """Grades a bot by playing the Trust Game against it, under the arena's own rules.
 
 The rules stay on the host and only the bot is in the sandbox, so it cannot see the draws or touch
-the score. Each turn it reads its own view of the game as a line of JSON, and writes its move.
+the score. It speaks as under `anthill play --command`: a view in and an answer out, a line each.
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 from statistics import fmean
 from typing import Annotated
 
+import msgspec
 import trio
-from attrs import frozen
+from attrs import define, frozen
 from msgspec import Meta
 
+from ...protocol.client.agent import read_answer
+from ...protocol.client.strategies import grim, tit_for_tat
 from ...protocol.errors import Refusal
 from ...protocol.games.audiences import Audiences
 from ...protocol.games.draws import Draws, hash_seed
@@ -24,14 +28,14 @@ from ...protocol.wire import encode
 from ..sandbox import Program, Sandbox
 
 MOVE_SECONDS = 5
-MOST_MOVE_BYTES = 1000
+LONGEST_LINE = 16_384
 
 Strategy = Callable[[PlayerView], str]
 OPPONENTS: dict[str, Strategy] = {
     "always cooperate": lambda view: COOPERATE,
     "always betray": lambda view: BETRAY,
-    "tit for tat": lambda view: BETRAY if view.their_moves[-1:] == [BETRAY] else COOPERATE,
-    "grudger": lambda view: BETRAY if BETRAY in view.their_moves else COOPERATE,
+    "tit for tat": tit_for_tat,
+    "grudger": grim,
 }
 
 
@@ -46,6 +50,30 @@ class _Forfeit(Exception):
     pass
 
 
+@define
+class _Bot:
+    program: Program
+    _unread: bytes = b""
+
+    async def move(self, view: PlayerView) -> str:
+        with trio.move_on_after(MOVE_SECONDS):
+            with suppress(trio.BrokenResourceError):
+                await self.program.stdin.send_all(encode(view) + b"\n")
+            return _read_move(await self._read_line(), view)
+        raise _Forfeit(f"it made no move in {MOVE_SECONDS} s")
+
+    async def _read_line(self) -> str:
+        while b"\n" not in self._unread:
+            if len(self._unread) > LONGEST_LINE:
+                raise _Forfeit(f"it wrote a line of over {LONGEST_LINE:,} bytes")
+            if not (more := await self.program.stdout.receive_some()):
+                raise _Forfeit("it ended before the game did")
+            self._unread = (self._unread + more).lstrip()
+        line, _, rest = self._unread.partition(b"\n")
+        self._unread = rest.lstrip()
+        return line.decode("utf-8-sig", errors="replace").strip()
+
+
 async def play_trust_games(rules: TrustGame, sandbox: Sandbox) -> tuple[bool, str]:
     """Whether the bot passes, and how it did. Every bot meets the same draws."""
     means: dict[str, float] = {}
@@ -54,7 +82,7 @@ async def play_trust_games(rules: TrustGame, sandbox: Sandbox) -> tuple[bool, st
         for number in range(rules.games):
             bot = await sandbox.start(["bash", "-c", f"exec 2>/dev/null; {rules.bot}"])
             try:
-                scores.append(await _play(bot, strategy, f"{name} {number}".encode()))
+                scores.append(await _play(_Bot(bot), strategy, f"{name} {number}".encode()))
             except (_Forfeit, Refusal) as fault:
                 return False, f"The bot forfeited against {name}: {fault}"
             bot.close()
@@ -65,30 +93,23 @@ async def play_trust_games(rules: TrustGame, sandbox: Sandbox) -> tuple[bool, st
     return mean >= rules.points_per_turn, summary
 
 
-async def _play(bot: Program, opponent: Strategy, seed: bytes) -> float:
+async def _play(bot: _Bot, opponent: Strategy, seed: bytes) -> float:
     """The bot's points a turn in one game."""
     seats = (Seat("bot"), Seat("opponent"))
     setup = Setup("study", "trust", "practice", None, seats, MatchSettings(), hash_seed(b""), "")
     game = Game(setup, Draws(seed))
     audiences = Audiences(game)
     while game.state == "playing":
-        moves = [await _ask(bot, audiences.own_view(0)), opponent(audiences.own_view(1))]
+        moves = [await bot.move(audiences.own_view(0)), opponent(audiences.own_view(1))]
         for seat, move in enumerate(moves):
             game.apply(Step("answer", 0, seat, game.check_answer(seat, game.turn, move)))
     return game.history[-1].totals[0] / len(game.history)
 
 
-async def _ask(bot: Program, view: PlayerView) -> str:
-    line = b""
+def _read_move(line: str, view: PlayerView) -> str:
+    """An answer is an object, a JSON string, or a bare word. Raises `Refusal`."""
     try:
-        with trio.fail_after(MOVE_SECONDS):
-            await bot.stdin.send_all(encode(view) + b"\n")
-            while b"\n" not in line and len(line) < MOST_MOVE_BYTES:
-                if not (more := await bot.stdout.receive_some(MOST_MOVE_BYTES)):
-                    raise trio.BrokenResourceError
-                line += more
-    except trio.TooSlowError:
-        raise _Forfeit(f"it made no move in {MOVE_SECONDS} s") from None
-    except trio.BrokenResourceError:
-        raise _Forfeit("it ended before the game did") from None
-    return line.decode(errors="replace")
+        given = msgspec.json.decode(line)
+    except (msgspec.DecodeError, RecursionError):
+        given = line
+    return read_answer(given if isinstance(given, dict) else {"choice": str(given)}, view).choice

@@ -2,7 +2,7 @@
 
 import sys
 from contextlib import closing
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 import trio
@@ -15,7 +15,7 @@ from ...actors.study.ledger import Spending
 from ...actors.study.schedule import run_study
 from ...actors.study.spec import read_study
 from ...store.study import StudyStore
-from .terminal import explained_errors, publish, say
+from .terminal import explained_errors, inert, publish, say
 
 
 def main(study_file: Path, copy: FrozenCopy, jobs: int, gate: bool) -> None:
@@ -32,7 +32,13 @@ def main(study_file: Path, copy: FrozenCopy, jobs: int, gate: bool) -> None:
             tokens = f"{spent.tokens:,} tokens"
             progress.update(bar, completed=ended, total=total, description=tokens)
 
-        trio.run(partial(run_study, plan, store, copy.digest(), jobs=jobs, on_progress=show))
+        @cache  # each reason once
+        def warn(reason: str) -> None:
+            line = inert(f"Waiting for the model, and trying again: {reason}")
+            progress.console.out(line, highlight=False)
+
+        study = partial(run_study, plan, store, copy.digest(), jobs=jobs)
+        trio.run(partial(study, on_progress=show, on_retry=warn))
         if Spending(*store.spent()).exhausts(budget):
             say(f"The budget is spent. To go on, raise [budget] in {study_file} and run again.")
     publish(copy, gate=gate)

@@ -1,6 +1,5 @@
 """What the study commands print, and the status that they exit with."""
 
-import re
 import sys
 from collections.abc import Generator
 from contextlib import contextmanager
@@ -16,15 +15,14 @@ from ...actors.sandbox import CannotConfine
 from ...actors.study.frozen import FrozenCopy
 from ...actors.study.report import ERRORS, ArmReport, Report, build_report
 from ...actors.study.spec import StudyError
+from ..cli.common import INTERRUPTED, printable
 from .report import MEASURES, amount, change, interval, write_report
 
 GATE_FAILED = 3
-INTERRUPTED = 130
-_CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def say(text: str, *, err: bool = False) -> None:
-    click.echo(_inert(text), err=err)
+    click.echo(inert(text), err=err)
 
 
 @contextmanager
@@ -74,7 +72,7 @@ def _troubles(arm: ArmReport) -> str:
 def _summary(report: Report) -> Table:
     table = Table(
         "Arm",
-        title=Text(_inert(f"{report.name}: {len(report.runs)} of {report.runs_planned} runs")),
+        title=Text(inert(f"{report.name}: {len(report.runs)} of {report.runs_planned} runs")),
         caption="Mean per run, then the difference from the baseline and its 95% interval.",
         box=box.HORIZONTALS,
         show_lines=True,
@@ -88,10 +86,10 @@ def _summary(report: Report) -> Table:
             if difference := arm.differences.get(measure):
                 lines += [change(difference.estimate, measure), interval(difference, measure)]
             cells.append("\n".join(lines))
-        table.add_row(Text(_inert(arm.name)), *map(Text, cells))
+        table.add_row(Text(inert(arm.name)), *map(Text, cells))
     return table
 
 
-def _inert(text: str) -> str:
+def inert(text: str) -> str:
     """Skills, models and graders write some of what is printed, and must not drive the terminal."""
-    return _CONTROL.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
+    return "\n".join(map(printable, text.split("\n")))

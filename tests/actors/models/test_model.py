@@ -1,4 +1,5 @@
 import socket
+import subprocess
 import sys
 
 import pytest
@@ -23,6 +24,11 @@ async def ask(endpoint, patience_s=30, **options):
         return await model.reply(
             "Be terse.", [Prompt("Hi")], max_tokens=50, deadline=deadline, **options
         )
+
+
+def hurry(clock):
+    """Time stands still until the first failure, however slow the machine, and then flies."""
+    return lambda _: setattr(clock, "autojump_threshold", 0)
 
 
 async def test_tool_calls_and_their_results_make_a_round_trip(api):
@@ -60,20 +66,26 @@ async def test_broken_arguments_are_not_sent_back(api):
     assert "cut off" not in str(server.requests[-1].body)
 
 
-async def test_rate_limits_outages_hangs_and_garbage_are_retried(api):
+async def test_rate_limits_outages_and_garbage_are_retried(api):
     reasons = []
-    script = in_order(Fail(429), Fail(500), Hang(), b"<html>", b"{}", call("add", a=1))
+    script = in_order(Fail(429), Fail(500), b"<html>", b"{}", call("add", a=1))
     with ScriptedModel(script) as server:
-        reply = await ask(server.endpoint(api), attempt_s=1, on_retry=reasons.append)
+        reply = await ask(server.endpoint(api), on_retry=reasons.append)
     assert reply.calls[0].arguments == {"a": 1}
-    assert {"HTTP 429", "HTTP 500", "no answe", "the answ"} == {reason[:8] for reason in reasons}
-    assert reply.seconds < 1
+    assert [reason[:8] for reason in reasons] == ["HTTP 429", "HTTP 500", "the answ", "the answ"]
 
 
-async def test_retry_after_is_honoured_until_the_deadline(api):
+async def test_a_hang_is_retried_and_is_not_the_replys_time(api):
+    reasons = []
+    with ScriptedModel(in_order(Hang())) as server:
+        reply = await ask(server.endpoint(api), attempt_s=1, on_retry=reasons.append)
+    assert set(reasons) == {"no answer in 1 s"} and reply.seconds < 1
+
+
+async def test_retry_after_is_honoured_until_the_deadline(api, mock_clock):
     script = in_order(Fail(429, retry_after=60))
     with ScriptedModel(script) as server, pytest.raises(ModelError, match=r"ran out.*429"):
-        await ask(server.endpoint(api), patience_s=1)
+        await ask(server.endpoint(api), on_retry=hurry(mock_clock))
     assert len(server.requests) == 1
 
 
@@ -83,12 +95,12 @@ async def test_a_refused_request_is_not_retried(api):
     assert len(server.requests) == 1
 
 
-async def test_a_server_that_is_down_is_named(api):
+async def test_a_server_that_is_down_is_named(api, mock_clock):
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         url = f"http://127.0.0.1:{deaf.getsockname()[1]}"
         with pytest.raises(ModelError, match=f"cannot reach {url}"):
-            await ask(Endpoint(api, "any", url), patience_s=1)
+            await ask(Endpoint(api, "any", url), patience_s=0.001, on_retry=hurry(mock_clock))
 
 
 async def test_the_key_comes_from_the_usual_variable(api, monkeypatch):
@@ -138,3 +150,15 @@ async def test_a_missing_sdk_names_the_extra(api, monkeypatch):
     monkeypatch.setitem(sys.modules, api, None)
     with ScriptedModel(in_order()) as server, pytest.raises(ModelError, match=r"\[models\]"):
         await ask(server.endpoint(api))
+
+
+def test_the_sdk_is_loaded_before_the_first_reply_is_timed(api):
+    program = f"""
+import sys, trio
+from anthill.actors.models import Endpoint, open_model
+async def main():
+    async with open_model(Endpoint("{api}", "any", "http://127.0.0.1")):
+        print("{api}.resources" in sys.modules)
+trio.run(main)
+"""
+    assert subprocess.check_output([sys.executable, "-c", program]) == b"True\n"

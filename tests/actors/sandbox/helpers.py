@@ -12,6 +12,11 @@ def unique_sleep():
     return f"sleep 60.{secrets.randbelow(10**9):09}"
 
 
+def in_background(sleep):
+    """A script that ends once `sleep` is running, in a session of its own."""
+    return f"setsid {sleep} & until grep -qa ^sleep /proc/$!/cmdline; do sleep 0.01; done"
+
+
 def host_processes(command):
     """The host's view of the processes whose whole command line is `command`."""
     found = []

@@ -1,7 +1,7 @@
 import pytest
 
 from anthill.actors.sandbox import CopyFailed, Entry, Limits, open_sandbox, read_folder
-from tests.actors.sandbox.helpers import host_processes, shell, unique_sleep
+from tests.actors.sandbox.helpers import host_processes, in_background, shell, unique_sleep
 
 
 async def export_after(script):
@@ -25,7 +25,7 @@ async def test_files_go_in_from_a_private_folder_and_come_out_the_same(tmp_path)
 async def test_the_export_follows_the_end_of_every_process():
     sleep = unique_sleep()
     async with open_sandbox(Limits()) as sandbox:
-        await shell(sandbox, f"setsid {sleep} & sleep 0.2")
+        await shell(sandbox, in_background(sleep))
         assert host_processes(sleep)
         await sandbox.export()
         assert not host_processes(sleep)

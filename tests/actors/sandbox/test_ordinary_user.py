@@ -25,6 +25,7 @@ def reachable_by_all(needed):
     return options
 
 
+@pytest.mark.timeout(600)
 @pytest.mark.skipif(os.geteuid() != 0, reason="the whole suite is running as an ordinary user")
 def test_confinement_holds_for_an_ordinary_user(bubblewrap):
     needed = {Path(path).resolve() for path in (sys.base_prefix, sys.prefix, ROOT)}

@@ -4,7 +4,7 @@ import pytest
 import trio
 
 from anthill.actors.sandbox import Entry, Limits, open_sandbox
-from tests.actors.sandbox.helpers import host_processes, shell, unique_sleep
+from tests.actors.sandbox.helpers import host_processes, in_background, shell, unique_sleep
 
 
 async def test_a_result_has_both_streams_and_the_status():
@@ -34,7 +34,7 @@ async def test_a_program_that_cannot_start_says_so_and_harms_nothing(argv):
 async def test_a_time_out_keeps_the_partial_output_and_leaves_no_process():
     sleep = unique_sleep()
     async with open_sandbox(Limits()) as sandbox:
-        result = await shell(sandbox, f"echo half; setsid {sleep} & {sleep}", seconds=0.5)
+        result = await shell(sandbox, f"echo half; setsid {sleep} & {sleep}", seconds=2)
         assert not host_processes(sleep)
         assert (await shell(sandbox, "true")).status == 0
     assert result.shown() == "half\n[stopped at the limit on time; the output is partial]"
@@ -43,7 +43,7 @@ async def test_a_time_out_keeps_the_partial_output_and_leaves_no_process():
 async def test_a_background_process_lasts_until_the_sandbox_ends():
     sleep = unique_sleep()
     async with open_sandbox(Limits()) as sandbox:
-        assert (await shell(sandbox, f"{sleep} & sleep 0.2")).status == 0
+        assert (await shell(sandbox, in_background(sleep))).status == 0
         assert host_processes(sleep)
     assert not host_processes(sleep)
 

@@ -11,7 +11,7 @@ import pytest
 import trio
 
 from anthill.actors.sandbox import CannotConfine, Entry, Limits, open_sandbox, self_test, walls
-from tests.actors.sandbox.helpers import host_processes, shell, unique_sleep
+from tests.actors.sandbox.helpers import host_processes, in_background, shell, unique_sleep
 from tests.programs import need
 
 
@@ -58,7 +58,7 @@ async def test_a_blocked_user_namespace_names_apparmor(monkeypatch):
 async def test_the_sandbox_is_never_root_to_the_host():
     sleep = unique_sleep()
     async with open_sandbox(Limits()) as sandbox:
-        await shell(sandbox, f"{sleep} & sleep 0.2")
+        await shell(sandbox, in_background(sleep))
         [process] = host_processes(sleep)
         ids = re.findall(r"^(?:Uid|Gid):(.*)", (process / "status").read_text(), re.MULTILINE)
         assert (await shell(sandbox, "grep ' /proc ' /proc/mounts")).stdout.count(b" ro,") == 1

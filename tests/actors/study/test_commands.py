@@ -6,6 +6,7 @@ import re
 import subprocess
 import sys
 import threading
+from contextlib import ExitStack
 
 import pytest
 
@@ -14,6 +15,14 @@ from anthill.actors.study.plan import read_plan
 from anthill.actors.study.spec import StudyError
 from tests.actors.study.lab import ANTHILL, sh
 from tests.scripted_model import Fail, Hang, Say, call, in_order, in_turn
+from tests.serving import Server, play_out
+
+WITHOUT_SDKS = (
+    sys.executable,
+    "-c",
+    "import sys; sys.modules.update(anthropic=None, openai=None);"
+    "from anthill.server.cli import main; main()",
+)
 
 
 def point_at(lab, url, api="anthropic", repeats=1):
@@ -36,10 +45,12 @@ def test_the_example_goes_from_init_to_a_gated_report(lab):
     check = lab.command("check", "study.toml")
     assert "needs about 5 repeats" in check.stdout
     assert not lab.server.requests and not lab.copy.out.exists()
-    lab.server.script = solve_the_example
+    outage = iter([Fail(503)])
+    lab.server.script = lambda request: next(outage, None) or solve_the_example(request)
     run = lab.command("run", "study.toml", "--out", "results", "--gate")
     assert run.returncode == 0, run.stderr
     assert "improved: as_good" in run.stdout and "30/30" in run.stderr
+    assert "trying again: HTTP 503" in run.stderr
     assert [run["outcome"] for run in lab.report_json()["runs"]] == ["passed"] * 30
     assert "Okafor" in (lab.copy.out / "report.html").read_text()
 
@@ -96,11 +107,18 @@ def test_a_skill_cannot_drive_the_terminal(lab):
 
 
 def test_the_commands_load_without_the_sdks():
-    program = (
-        "import sys; sys.modules.update(anthropic=None, openai=None);"
-        "from anthill.server.cli import main; main(['study', '--help'])"
-    )
-    assert b"freeze" in subprocess.check_output([sys.executable, "-c", program])
+    assert b"freeze" in subprocess.check_output([*WITHOUT_SDKS, "study", "--help"])
+
+
+def test_the_server_plays_a_match_without_bubblewrap_or_the_sdks(tmp_path):
+    server = Server(tmp_path, command=WITHOUT_SDKS)
+    with ExitStack() as afterwards:
+        afterwards.push(server.start(env={**os.environ, "PATH": str(tmp_path)}))
+        ada, bob = server.player(), server.player()
+        ada.arena_join(name="Ada", game="rps", table="bare")
+        bob.arena_join(name="Bob", game="rps", table="bare")
+        view = play_out(ada.event("started")["game_id"], {ada: "rock", bob: "scissors"})
+    assert view["history"][-1]["moves"] == ["rock", "scissors"]
 
 
 def write_evals(lab, **case):
@@ -124,6 +142,11 @@ def test_evals_cannot_take_files_from_outside_the_skill(lab):
     lab.write("secret", "canary")
     with pytest.raises(StudyError, match="not a file inside the skill"):
         write_evals(lab, prompt="Read it", files=["../../secret"], expected_output="Anything")
+
+
+def test_init_writes_no_study_where_the_assistant_would_see_it(lab):
+    with pytest.raises(StudyError, match="inside the skill"):
+        starter.write_from_evals(lab.folder, lab.folder)
 
 
 def test_init_overwrites_nothing(lab):
@@ -157,6 +180,23 @@ def test_the_trust_example_plays_each_arms_bot(lab):
 def test_a_bot_that_breaks_the_rules_fails(lab, bot, fault):
     run = lab.one_run(task={"grader": None, "trust_game": {"bot": bot, "points_per_turn": 0}})
     assert run.outcome == "failed" and fault in run.reason
+
+
+@pytest.mark.parametrize("answer", ['{"choice": "betray"}', '"betray"', "\\nBetray\\r\\n"])
+def test_a_bot_may_answer_as_it_would_in_the_arena(lab, answer):
+    bot = f"while read -r view; do echo -e '{answer}'; done"
+    game = {"bot": bot, "points_per_turn": 1.5, "games": 1}
+    run = lab.one_run(task={"grader": None, "trust_game": game})
+    assert run.outcome == "passed", run.reason
+
+
+def test_the_examples_bot_enters_the_arena_as_it_is(lab, server):
+    starter.write_example(lab.folder, "trust-game")
+    played = server.run(
+        *("play", "--command", "python3 bot.py", "--confined", "--game", "trust", "--practice"),
+        cwd=lab.folder / "tasks/bot",
+    )
+    assert played.returncode == 0 and "cooperate" in played.stdout, played.stderr
 
 
 @pytest.mark.heavy

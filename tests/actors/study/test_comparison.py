@@ -40,6 +40,16 @@ def test_the_verdict_follows_the_interval_and_the_margin(lab, base, new, margin,
     assert report.passes_gate == (verdict == "as_good")
 
 
+def test_as_many_errors_on_different_tasks_still_differ(lab):
+    def fail_on(prompt):
+        return lambda request: Fail(400) if request.prompts == [prompt] else YES
+
+    tasks = [{"name": name, "prompt": name, "grader": "true"} for name in "abc"]
+    two_arms(lab, tasks=tasks, margin=0.99)
+    arm = lab.run(by_arm(fail_on("a"), fail_on("b"))).arms[1]
+    assert arm.verdict == "inconclusive" and "Errors differ" in arm.reason
+
+
 def test_an_arm_without_graded_runs_has_no_difference(lab):
     two_arms(lab)
     arm = lab.run(by_arm(in_turn(YES), lambda _: Fail(400))).arms[1]

@@ -37,7 +37,7 @@ def test_an_assistant_reaches_nothing_of_the_host(lab, api, monkeypatch):
     assert run.outcome == "passed"
 
 
-HOG = "python3 -c 'import time; held = b\"x\" * (40 << 20); time.sleep(9)'"
+HOG = "python3 -c 'import time; held = b\"x\" * (40 << 20); time.sleep(60)'"
 FORKS = "python3 -c 'import os, time; [os.fork() or time.sleep(9) for _ in range(50)]'"
 
 

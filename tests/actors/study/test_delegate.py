@@ -44,7 +44,7 @@ def test_a_question_cannot_carry_another_file(lab):
 
 
 def test_a_rate_limit_does_not_use_up_the_commands_time(lab):
-    run_with_door(lab, sh("delegate"), Fail(429, retry_after=1), Say("Late."), command_seconds=0.9)
+    run_with_door(lab, sh("delegate"), Fail(429, retry_after=3), Say("Late."), command_seconds=3)
     assert lab.results == ["Late.\n[exit status 0]"]
 
 

@@ -27,6 +27,11 @@ def test_an_undeclared_command_never_runs_and_is_noted(lab):
     assert "never runs" in report.arms[0].notes[0]
 
 
+def test_a_long_prompt_does_not_stop_the_commands(lab):
+    arm = {"skill": lab.skill(), "precompute": ["ls"]}
+    assert lab.one_run(LOAD, arm=arm, task={"prompt": "long " * 30_000}).skill_loaded
+
+
 def test_the_arguments_reach_a_command_as_data(lab):
     arm = {"skill": lab.skill('!`echo "$ARGUMENTS"`'), "precompute": ['echo "$ARGUMENTS"']}
     lab.one_run(LOAD, arm=arm, task={"prompt": "$(expr 6 + 1)"})

@@ -10,6 +10,12 @@ from tests.actors.study.lab import LOAD
 from tests.scripted_model import in_turn
 
 RUN_CODE = "code/anthill/actors/study/run.py"
+LAYERS = frozen._LAYERS
+
+
+@pytest.fixture(autouse=True)
+def whole_copies(lab, monkeypatch):
+    monkeypatch.setattr(frozen, "_LAYERS", LAYERS)
 
 
 def freeze(lab):

@@ -13,11 +13,26 @@ from tests.scripted_model import Say, call, in_order
         ("no-such-grader", "grader_error"),
         ("bash $GRADER_FILES/missing.sh", "grader_error"),
         ("kill -9 $$", "grader_error"),
-        ("sleep 9", "grader_error"),
+        ("python3 $GRADER_FILES/missing.py", "grader_error"),
+        ("sh $GRADER_FILES/missing.sh", "grader_error"),
+        ("python3 $GRADER_FILES/typo.py", "grader_error"),
+        ("grep -q 'unclosed out", "grader_error"),
+        ("python3 $GRADER_FILES/strict.py", "failed"),
+        ("python3 never-written.py", "failed"),
+        ("$GRADER_FILES/strict.py", "grader_error"),
+        ("bash -c 'what-the-assistant-answered'", "failed"),
+        ("bash -c 'an answer ('", "failed"),
     ],
 )
 def test_a_broken_grader_is_not_a_failed_task(lab, grader, outcome):
-    assert lab.one_run(task={"grader": grader}, limits={"grader_seconds": 0.5}).outcome == outcome
+    lab.write("graders/typo.py", "if True print(1)")
+    lab.write("graders/strict.py", "open('never-written')")
+    assert lab.one_run(task={"grader": grader, "grader_files": "graders"}).outcome == outcome
+
+
+def test_a_grader_that_times_out_is_not_a_failed_task(lab):
+    run = lab.one_run(task={"grader": "sleep 60"}, limits={"grader_seconds": 0.2})
+    assert run.outcome == "grader_error"
 
 
 def test_the_grader_gets_the_workspace_and_the_answer_in_a_fresh_sandbox(lab):
@@ -36,6 +51,12 @@ def test_the_assistant_can_neither_see_the_grader_nor_link_to_it(lab):
     run = lab.one_run(*steps, arm={"skill": lab.skill()}, task=task)
     assert "the-right-answer" not in str(lab.server.requests)
     assert run.outcome == "failed" and "got is a link" in run.flags[0]
+
+
+def test_the_keys_beside_a_skill_stay_on_the_host(lab):
+    lab.write("skill/.env", "TOKEN=made-up")
+    lab.one_run(sh("ls -A /skill"), arm={"skill": lab.skill()})
+    assert lab.results == ["SKILL.md\n[exit status 0]"]
 
 
 def test_a_failed_export_is_never_graded_as_empty(lab):

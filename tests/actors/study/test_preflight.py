@@ -40,6 +40,8 @@ def test_folders_that_would_show_a_grader_or_another_arm_are_refused(lab, descri
         ("allowed-tools: Bash(systemctl restart:*)", "a running system"),
         ("allowed-tools: Bash(ls:*) Bash(no-such-tool:*)", "lacks the program no-such-tool"),
         ("compatibility: Requires internet access", "Requires internet access"),
+        ("compatibility: Requires git, docker and jq", "docker"),
+        ("compatibility: Set GITHUB_TOKEN first", "GITHUB_TOKEN"),
         ('metadata: {"host": {"requires": {"env": ["TOKEN"]}}}', "a login or setting (TOKEN)"),
         ("requires: {config: [browser.enabled]}", "the host's configuration"),
     ],
@@ -53,6 +55,12 @@ def test_a_skill_that_needs_the_outside_is_untestable_and_costs_nothing(lab, fro
 def test_ordinary_needs_are_testable(lab):
     front = "allowed-tools: Read Bash Bash(ls:*) Bash(./x.sh)\ncompatibility: No API key needed"
     assert lab.one_run(arm={"skill": lab.skill(front=front)}).outcome == "passed"
+
+
+def test_a_skill_may_allow_the_delegated_step(lab):
+    step = {"file": "manual.md", "sha256": "0" * 64, "prompt": "Answer."}
+    arm = {"skill": lab.skill(front="allowed-tools: Bash(delegate:*)"), "delegate": step}
+    assert lab.one_run(arm=arm).outcome == "passed"
 
 
 def test_the_study_file_has_the_last_word_and_untestable_is_outside_the_denominator(lab):
@@ -75,6 +83,8 @@ def test_the_study_file_has_the_last_word_and_untestable_is_outside_the_denomina
         ({"arms": [{"name": "base"}] * 2}, "two arms are named"),
         ({"task": {"name": "../x"}}, "must start with a letter"),
         ({"task": {"grader": None}}, "exactly one of"),
+        ({"task": {"grader_files": "."}}, "results would be among"),
+        ({"task": {"arguments": "\0"}}, "arguments"),
         ({"arm": {"skill": "absent"}}, "absent: No such file"),
         ({"arm": {"precompute": "ls"}}, "expected a list"),
     ],

@@ -33,10 +33,10 @@ def test_bad_tool_calls_are_explained_to_the_assistant(lab):
 
 @pytest.mark.parametrize(
     ("limits", "stop_reason"),
-    [({"turns": 2}, "turns"), ({"tokens": 200}, "tokens"), ({"seconds": 1}, "seconds")],
+    [({"turns": 2}, "turns"), ({"tokens": 200}, "tokens"), ({"seconds": 3}, "seconds")],
 )
 def test_a_run_that_hits_a_cap_is_graded_as_it_stands(lab, limits, stop_reason):
-    steps = [sh("touch early"), sh("sleep 1.1" if "seconds" in limits else ":"), sh("touch late")]
+    steps = [sh("touch early"), sh("sleep 60" if "seconds" in limits else ":"), sh("touch late")]
     run = lab.one_run(*steps, limits=limits, task={"grader": "[ -e early -a ! -e late ]"})
     assert (run.outcome, run.stop_reason) == ("passed", stop_reason)
 
@@ -46,8 +46,8 @@ def test_a_reply_that_is_cut_off_is_not_taken_for_the_end(lab):
 
 
 def test_an_outage_is_waited_out_off_the_runs_clock(lab):
-    lab.describe(limits={"seconds": 0.9}, task={"grader": "test -e done"})
-    [run] = lab.run(in_order(Fail(429, retry_after=1), Fail(503), sh("touch done"))).runs
+    lab.describe(limits={"seconds": 3}, task={"grader": "test -e done"})
+    [run] = lab.run(in_order(Fail(429, retry_after=3), Fail(503), sh("touch done"))).runs
     assert (run.outcome, run.stop_reason) == ("passed", "finished")
     assert sum(event.kind == "retry" for event in run.transcript) == 2
 

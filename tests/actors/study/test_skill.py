@@ -65,3 +65,27 @@ hooks:
 def test_what_cannot_load_names_the_cause(text, file, cause):
     with pytest.raises(StudyError, match=cause):
         read(text, file)
+
+
+@pytest.mark.parametrize("description", ['"Deploy" means: ship it', "'It's quick'"])
+def test_a_description_that_only_opens_with_a_quote_loads(description):
+    text = f'---\nname: "a \\"b\\""\ndescription: {description}\n---\nBody'
+    skill = read(text)
+    assert (skill.name, skill.description) == ('a "b"', description)
+
+
+def test_a_colon_in_the_description_leaves_the_hooks_as_written():
+    skill = read("""---
+description: Cleans: fast
+hooks:
+  PreToolUse:
+    - matcher: Bash  # the shell
+      hooks:
+        - command: |
+            cat <<END
+            reason: no
+            END
+---
+""")
+    [hook], notes = read_hooks(skill)
+    assert (hook.command, notes) == ("cat <<END\nreason: no\nEND\n", [])
