@@ -34,13 +34,9 @@ def rows(path):
     return [json.loads(line) for line in path.read_bytes().splitlines()]
 
 
-def latest_prompt(request):
-    """What a scripted model was last told, when every reply before was a move."""
-    return (request.results or request.prompts)[-1]
-
-
 def open_turn(request):
-    return int(re.search(r"(\d+) is open", latest_prompt(request))[1])
+    """The turn that a scripted model is asked."""
+    return int(re.search(r"(\d+) is open", request.prompts[0])[1])
 
 
 def script(path, text):

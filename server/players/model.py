@@ -1,12 +1,12 @@
-"""A language model as a player. A game is one conversation, and each move is a tool call."""
+"""A language model as a player. Each request holds the whole game, and a move is a tool call."""
 
 import logging
 from typing import Any
 
 import trio
-from attrs import Factory, define
+from attrs import frozen
 
-from ...actors.models import Message, Model, Prompt, Reply, Tool, ToolResult
+from ...actors.models import Model, Prompt, Reply, Tool
 from ...protocol import wire
 from ...protocol.briefing import briefing
 from ...protocol.client import Answer, PlayerView, Refusal
@@ -35,34 +35,28 @@ def system_prompt(game: GameName, about: About, instructions: str | None) -> str
     return "\n\n".join(filter(None, parts))
 
 
-@define
+@frozen
 class ModelPlayer:
     model: Model
     system: str
     max_tokens: int
-    # Only the replies that were moves stay in it, since a weak model copies what it said before.
-    _conversation: list[Message] = Factory(list[Message])
-    _turns_told: int | None = None
 
     async def __call__(self, view: PlayerView, trace: Trace) -> Answer:
-        news = narrate(view, self._turns_told)
-        trace.system, trace.prompt = self.system, f"{news}\n\n{_request(view)}"
-        so_far = _followed_by(self._conversation, trace.prompt)
-        messages = so_far
+        game, request = narrate(view), _request(view)
+        prompt = f"{game}\n\n{request}"
+        trace.system, trace.prompt = self.system, prompt
         for _ in range(MOST_REPLIES):
-            reply = await self._ask(messages, _tool(view), trace)
+            reply = await self._ask(prompt, _tool(view), trace)
             try:
-                answer = _read_move(reply, view)
+                return _read_move(reply, view)
             except Refusal as refusal:
                 trace.errors.append(refusal.message)
                 logger.info("asking the model again: %s", refusal.message)
-                messages = _followed_by([*so_far, reply], refusal.message)
-            else:
-                self._conversation, self._turns_told = [*so_far, reply], len(view.history)
-                return answer
+                # The bad reply itself is left out, since a weak model would copy it.
+                prompt = f"{game}\n{refusal.message}\n\n{request}"
         raise NoMove(f"The model made no legal move in {MOST_REPLIES} replies. {trace.errors[-1]}")
 
-    async def _ask(self, messages: list[Message], tool: Tool, trace: Trace) -> Reply:
+    async def _ask(self, prompt: str, tool: Tool, trace: Trace) -> Reply:
         def on_retry(reason: str) -> None:
             trace.api_errors.append(reason)
             logger.info("the model's API failed, and is asked again: %s", reason)
@@ -71,7 +65,7 @@ class ModelPlayer:
         trace.outage = True
         reply = await self.model.reply(
             self.system,
-            messages,
+            [Prompt(prompt)],
             [tool],
             max_tokens=self.max_tokens,
             attempt_s=max(1, min(seconds_left / _ATTEMPTS_IN_A_TURN, _LONGEST_ATTEMPT_SECONDS)),
@@ -86,12 +80,6 @@ class ModelPlayer:
         return reply
 
 
-def _followed_by(messages: list[Message], text: str) -> list[Message]:
-    """The APIs want a result for every call of the last reply."""
-    calls = messages[-1].calls if messages and isinstance(messages[-1], Reply) else ()
-    return [*messages, *([ToolResult(call.id, text) for call in calls] or [Prompt(text)])]
-
-
 def _request(view: PlayerView) -> str:
     choices = " or ".join(f'"{choice}"' for choice in view.choices)
     return f"Call the {TOOL} tool with the choice {choices}."
@@ -100,14 +88,14 @@ def _request(view: PlayerView) -> str:
 def _read_move(reply: Reply, view: PlayerView) -> Answer:
     """From the tool call alone: prose may name a move that the model then decided against."""
     if not reply.calls:
-        problem = "The reply ran out of tokens" if reply.cut_short else "Text is not a move"
+        problem = "Your reply was too long" if reply.cut_short else "Text is not a move"
     elif any(call.name != TOOL for call in reply.calls):
         problem = "There is no such tool"
     elif len(answers := {read_answer(call.arguments, view) for call in reply.calls}) > 1:
-        problem = "The calls disagree, so none counts"
+        problem = "Your calls disagreed, so none counts"
     else:
         return answers.pop()
-    raise Refusal("invalid_move", f"{problem}. {_request(view)}")
+    raise Refusal("invalid_move", f"{problem}.")
 
 
 def _tool(view: PlayerView) -> Tool:

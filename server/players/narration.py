@@ -9,11 +9,11 @@ from collections.abc import Iterator
 from ...protocol.views import OwnEntry, OwnOpenRound, PlayerView, Round
 
 
-def narrate(view: PlayerView, turns_told: int | None) -> str:
-    """What has happened since `turns_told` turns, or since the start, and the open turn."""
+def narrate(view: PlayerView) -> str:
+    """Who plays, what has happened, and the open turn."""
     assert view.open is not None
-    lines = list(_seats(view)) if turns_told is None else []
-    for entry in view.history[turns_told:]:
+    lines = list(_seats(view))
+    for entry in view.history:
         lines.append(_turn(view, entry) if isinstance(entry, OwnEntry) else _round(view, entry))
     if view.history:
         lines.append(f"Your points so far: {view.full_score}.")

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import pytest
 
-from tests.players import latest_prompt, open_turn
+from tests.players import open_turn
 from tests.scripted_model import APIS, Fail, Hang, Say, ScriptedModel, call, in_order
 from tests.serving import MANUAL, Server
 
@@ -17,7 +17,7 @@ def flags(model, api="openai"):
 
 
 def first_choice(request):
-    return call("move", choice=re.search('the choice "(.*?)"', latest_prompt(request))[1])
+    return call("move", choice=re.search('the choice "(.*?)"', request.prompts[0])[1])
 
 
 @pytest.mark.parametrize("api", APIS)
@@ -27,7 +27,7 @@ def test_a_model_plays_a_game_and_its_prompts_replies_and_tokens_are_saved(play,
         done = play("--practice", "--game", game, "--instructions", "Be kind.", *flags(model, api))
     assert "Finished: " in done.output
     for turn, request in zip(done.turns, model.requests, strict=True):
-        assert (turn["system"], turn["prompt"]) == (request.system, latest_prompt(request))
+        assert (turn["system"], turn["prompt"]) == (request.system, request.prompts[0])
         assert request.system.endswith("Be kind.")
         assert json.loads(turn["replies"][0])["calls"][0]["arguments"] == {"choice": turn["move"]}
         assert (turn["input_tokens"], turn["output_tokens"]) == (100, 10)
@@ -47,18 +47,8 @@ def test_prose_and_bad_calls_are_no_moves_and_the_model_is_asked_again(play, api
         turns = play("--practice", "--game", "rps", *flags(model, api)).turns
     assert [turn["move"] for turn in turns] == ["rock"] * 5
     assert (len(turns[0]["errors"]), turns[0]["input_tokens"]) == (5, 600)
-    assert "rock, paper, scissors" in model.requests[5].results[0]
-    assert [request.turn for request in model.requests[6:]] == [1, 2, 3, 4]  # bad ones are dropped
-
-
-def test_a_model_is_told_each_turn_once_and_all_of_them_when_it_takes_over(play):
-    with ScriptedModel(in_order(ROCK, ROCK, Fail(401), ROCK, ROCK, ROCK)) as model:
-        for _ in range(2):
-            play("--practice", "--game", "rps", *flags(model))
-    told = [
-        re.findall(r"Turn (\d): you played rock", latest_prompt(each)) for each in model.requests
-    ]
-    assert told == [[], ["1"], ["2"], ["1", "2"], ["3"], ["4"]]
+    assert "'lizard' is not a legal move" in model.requests[2].prompts[0]
+    assert model.requests[-1].prompts[0].count("you played rock") == 4
 
 
 def test_a_model_that_never_calls_the_tool_is_given_up_on(play):
@@ -123,8 +113,9 @@ def test_a_colony_round_is_told_with_only_what_the_seat_may_see(play):
     with ScriptedModel(first_choice) as model:
         turns = play("--practice", "--game", "colony", *flags(model)).turns
     for turn, following in pairwise(turns):
-        assert f"you chose {turn['move']} for {turn['points']}" in following["prompt"]
-        assert ("seat 3 chose" in following["prompt"]) == turn["on_record"]
+        [told] = re.findall(f"Round {turn['turn']}, .*", following["prompt"])
+        assert f"you chose {turn['move']} for {turn['points']}" in told
+        assert ("seat 3 chose" in told) == turn["on_record"]
         assert ("it is on the record" in following["prompt"]) == following["on_record"]
 
 
