@@ -21,6 +21,7 @@ from anthill.protocol import games, records
 from anthill.protocol.signing import Signer, unverified_payload
 from anthill.protocol.times import DAY
 from anthill.store import migrations
+from anthill.store.writes import CAREER_COUNTS
 from tests.bench.processes import CACHE, scratch_folder
 from tests.rig import Rig
 
@@ -53,7 +54,7 @@ _COPIES = {
     "seats": {"game": _SHIFT_GAME, "profile": _SHIFT_PROFILE, "name": _RENAME},
     "steps": {"game": _SHIFT_GAME},
     "records": {"game": _SHIFT_GAME, "jws": "signed(retold(payload({0}), game, :copy))"},
-    "careers": {"name": _RENAME, "profile": _SHIFT_PROFILE},
+    "careers": {"name": _RENAME},
 }
 
 
@@ -147,11 +148,15 @@ def _multiply(data, copies):
             [SPAN_SECONDS],
         )
         for table, changes in _COPIES.items():
-            db.execute(f"create temp table played_{table} as select * from {table}")
+            # A model's totals have no name. They are multiplied below, and not copied.
+            rows = f"{table} where name != ''" if table == "careers" else table
+            db.execute(f"create temp table played_{table} as select * from {rows}")
             columns = [row[1] for row in db.execute(f"pragma table_info({table})")]
             values = ", ".join(changes.get(column, "{0}").format(column) for column in columns)
             db.executemany(
-                f"insert into {table} select {values} from played_{table}",
+                f"insert or ignore into {table} select {values} from played_{table}",
                 [{"copy": n, "seconds_apart": SPAN_SECONDS / copies} for n in range(1, copies)],
             )
+        totals = ", ".join(f"{count} = {count} * {copies}" for count in CAREER_COUNTS)
+        db.execute(f"update careers set {totals} where name = ''")
         db.execute("update arena set last_game = ?", [copies * GAMES])
