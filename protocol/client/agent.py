@@ -8,6 +8,7 @@ from os import PathLike
 from pathlib import Path
 
 import attrs
+import msgspec
 import platformdirs
 import trio
 
@@ -195,6 +196,15 @@ def read_answer(given: object, view: PlayerView) -> Answer:
         problem = f"{answer.choice[:80]!r} is not a legal move"
     message = f"{problem}. The choice is exactly one of: {', '.join(view.choices)}."
     raise Refusal("invalid_move", message, choices=view.choices)
+
+
+def read_answer_line(line: str, view: PlayerView) -> Answer:
+    """A program's answer: an object, a JSON string, or a bare word. Raises `Refusal`."""
+    try:
+        given = msgspec.json.decode(line)
+    except (msgspec.DecodeError, RecursionError):
+        given = line
+    return read_answer(given if isinstance(given, dict) else {"choice": str(given)}, view)
 
 
 async def sign_in(client: Client, key_file: str | PathLike[str] | None = None) -> Path:

@@ -39,6 +39,7 @@ _PARTING_SECONDS = 3
     help="The model's API.  [default: anthropic for claude…, else openai]",
 )
 @click.option("--base-url", help="The model's server, if not the API's own.")
+@click.option("--key-variable", metavar="NAME", help="The environment variable with its API key.")
 @click.option("--instructions", help="Text to add to the model's system prompt.")
 @click.option("--max-tokens", type=click.IntRange(1), help=f"Of a reply.  [default: {MAX_TOKENS}]")
 @click.option("--axelrod", metavar="NAME", help="A strategy of the axelrod package plays.")
@@ -107,13 +108,14 @@ def _entrant(
     model: str | None,
     api: Literal["anthropic", "openai"] | None,
     base_url: str | None,
+    key_variable: str | None,
     **options: Any,
 ) -> Entrant:
     if model is not None:
         api = api or ("anthropic" if model.startswith("claude") else "openai")
-        options["model"] = Endpoint(api, model, base_url)
-    elif api or base_url:
-        raise click.UsageError("--api and --base-url go with --model.")
+        options["model"] = Endpoint(api, model, base_url, key_variable)
+    elif api or base_url or key_variable:
+        raise click.UsageError("--api, --base-url and --key-variable go with --model.")
     elif all(options[kind] is None for kind in ("strategy", "axelrod", "command")):
         options["strategy"] = default_strategy(game)
     try:

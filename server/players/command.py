@@ -9,7 +9,6 @@ from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
-import msgspec
 import trio
 from attrs import Factory, define, frozen
 
@@ -17,7 +16,7 @@ from ...actors import sandbox
 from ...actors.sandbox.nursery import plain_nursery
 from ...protocol import wire
 from ...protocol.client import Answer, PlayerView, Refusal
-from ...protocol.client.agent import read_answer
+from ...protocol.client.agent import read_answer_line
 from .player import BadPlayer, NoMove, Player, Trace
 
 logger = logging.getLogger(__name__)
@@ -57,7 +56,7 @@ class _CommandPlayer:
             self._lines_owed -= 1
         trace.replies.append(line)
         try:
-            return read_answer(_named_values(line), view)
+            return read_answer_line(line, view)
         except Refusal as refusal:
             hint = "Anything but an answer belongs on stderr."
             raise NoMove(f"{self.command}: {refusal} {hint}") from None
@@ -93,15 +92,6 @@ class _CommandPlayer:
                 logger.info("%s: %s", self.command, line)
             room = max(0, room - len(data))
         self._stderr_ended.set()
-
-
-def _named_values(line: str) -> object:
-    """An answer is an object, a JSON string, or a bare word."""
-    try:
-        given = msgspec.json.decode(line)
-    except (msgspec.DecodeError, RecursionError):
-        given = line
-    return given if isinstance(given, dict) else {"choice": str(given)}
 
 
 @asynccontextmanager

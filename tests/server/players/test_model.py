@@ -58,6 +58,13 @@ def test_a_model_that_never_calls_the_tool_is_given_up_on(play):
     assert (done.exit_code, len(model.requests)) == (1, 10)
 
 
+def test_the_api_key_comes_from_the_named_variable(play, monkeypatch):
+    monkeypatch.setenv("OTHER_KEY", "other")
+    with ScriptedModel(lambda request: Fail(401)) as model:
+        play("--practice", "--key-variable", "OTHER_KEY", *flags(model))
+    assert model.requests[0].headers["authorization"] == "Bearer other"
+
+
 def test_a_refused_key_ends_the_command_at_once(play):
     with ScriptedModel(lambda request: Fail(401)) as model:
         done = play("--practice", *flags(model))
