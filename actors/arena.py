@@ -133,8 +133,9 @@ class Arena:
     def reply(self, call: Call, result: object) -> None:
         call.reply = wire.write_result(call.id, result)
         self.journal.after_commit(call)
-        if len(call.reply) > BYTES_PER_REQUEST:
-            self.limiter.charge_requests(call.caller, len(call.reply) / BYTES_PER_REQUEST)
+        if len(call.reply) > BYTES_PER_REQUEST or self.reads.effort:
+            self.limiter.charge_reply(call.caller, len(call.reply), self.reads.effort)
+            self.reads.effort = 0
 
     def refuse(self, call: Call, refusal: Refusal) -> None:
         self.metrics.refusals[refusal.reason] += 1

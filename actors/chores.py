@@ -17,7 +17,7 @@ from .games import RETENTION_SECONDS
 if TYPE_CHECKING:
     from .arena import Arena
 
-_GAMES_PER_STEP = 40
+_GAMES_PER_STEP = 10
 _RATING_MODEL = PlackettLuce()
 
 

@@ -21,7 +21,7 @@ from .calls import Call, Caller, unavailable
 from .supervisor import Supervisor
 
 logger = logging.getLogger(__name__)
-_LONGEST_BACKLOG = 1024
+_LONG_BACKLOG = 256
 _RETRY_SECONDS = 1
 
 
@@ -68,7 +68,7 @@ class Core:
             if request_id is not UNSET or refusal.reason == "invalid_request":
                 caller.send(wire.write_error(request_id, refusal))
             return refusal.reason != "rate_limited"
-        return True
+        return not caller.backlog or len(caller.backlog) < _LONG_BACKLOG
 
     def _accept(self, call: Call) -> None:
         caller = call.caller
@@ -76,11 +76,9 @@ class Core:
             raise unavailable()
         if not caller.is_busy:
             self.supervisor.dispatch(call)
-        elif len(backlog := caller.backlog or deque()) < _LONGEST_BACKLOG:
-            caller.backlog = backlog
-            backlog.append(call)
         else:
-            raise Refusal("rate_limited", "Too many calls are under way. Wait for some replies.")
+            caller.backlog = caller.backlog or deque()
+            caller.backlog.append(call)
 
     def heard_from_an_edge(self) -> None:
         self.services.is_reachable = True

@@ -149,8 +149,8 @@ class GameActor(Actor):
         arena = self._arena
         if tournament := arena.tournaments.undecided.get(self.row.tournament):
             tournament.count(self, sign)
-        for seat in self.seats:
-            if career := career_in(self.game, seat.seat):
+        for seat, profile in zip(self.seats, self.profiles, strict=True):
+            if not profile.removed and (career := career_in(self.game, seat.seat)):
                 arena.writes.add_to_career(seat, self.row.game, career, sign)
 
     def _announce(self, event: str, *, to_players: bool = True) -> None:

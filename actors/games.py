@@ -97,6 +97,7 @@ class Games:
             game=game,
             kind=kind,
             tournament=tournament and tournament.row.number,
+            table_code=table_code,
             state="playing",
             started_at=started_at,
             ended_at=None,

@@ -14,8 +14,8 @@ from ..protocol.times import HOUR, format_time
 from .calls import Caller
 
 _BURST_SECONDS = 5
-# A long reply costs as much to make as several requests.
-BYTES_PER_REQUEST = 4096
+BYTES_PER_REQUEST = 1024
+_SOCKET_BYTES_PER_REQUEST = 4096
 
 
 def _membership(networks: tuple[str, ...]) -> Callable[[str], bool]:
@@ -76,7 +76,7 @@ class Limiter:
 
         self.limits = limits
         self.is_proxy = _membership(limits.trusted_proxies)
-        self._is_exempt = _membership(limits.exempt_networks)
+        self.is_exempt = _membership(limits.exempt_networks)
         self._socket_requests = per_second(limits.requests_per_second, "connection")
         self._network_requests = per_second(limits.network_requests_per_second, "network")
         self.profiles = per(HOUR, limits.profiles_per_hour, "new profiles an hour")
@@ -85,7 +85,7 @@ class Limiter:
 
     def open_socket(self, address: str) -> None:
         network, most = network_of(address), self.limits.sockets_per_network
-        if self._sockets[network] >= most and not self._is_exempt(address):
+        if self._sockets[network] >= most and not self.is_exempt(address):
             message = f"The limit is {most} connections from one network. Close some."
             raise Refusal("rate_limited", message)
         self._sockets[network] += 1
@@ -97,10 +97,15 @@ class Limiter:
             del self._sockets[network]
 
     def admit_request(self, caller: Caller) -> None:
-        if not self._is_exempt(caller.address):
+        if not self.is_exempt(caller.address):
             self._socket_requests.check(caller)
-            self._network_requests.check(network_of(caller.address))
-            self.charge_requests(caller, 1)
+            self.admit_network(caller.address, 1)
+            self._socket_requests.spend(caller)
+
+    def admit_network(self, address: str, cost: int) -> None:
+        if not self.is_exempt(address):
+            self._network_requests.check(network := network_of(address))
+            self._network_requests.spend(network, cost)
 
     def admits(self, caller: Caller) -> bool:
         """Count something that gets no refusal, such as a ping."""
@@ -110,12 +115,14 @@ class Limiter:
             return False
         return True
 
-    def charge_requests(self, caller: Caller, count: float) -> None:
-        if not self._is_exempt(caller.address):
-            self._socket_requests.spend(caller, count)
-            self._network_requests.spend(network_of(caller.address), count)
+    def charge_reply(self, caller: Caller, size: int, effort: int) -> None:
+        """A reply that is long, or took much reading, counts as further requests."""
+        if not self.is_exempt(caller.address):
+            self._socket_requests.spend(caller, size // _SOCKET_BYTES_PER_REQUEST + effort)
+            network_cost = size // BYTES_PER_REQUEST + 4 * effort
+            self._network_requests.spend(network_of(caller.address), network_cost)
 
     def take(self, allowance: Allowance, caller: Caller) -> None:
-        if not self._is_exempt(caller.address):
+        if not self.is_exempt(caller.address):
             allowance.check(network := network_of(caller.address))
             allowance.spend(network)

@@ -43,6 +43,7 @@ def must_wait(arena: "Arena", profile: Profile, family: Family) -> bool:
 
 def status_of(arena: "Arena", profile: Profile, family: Family) -> Status:
     tickets, playing = _tickets(profile, family), _playing(profile, family)
+    left = [game for game in profile.games if game.family == family and game not in playing]
     last_number = profile.last_arena if family == "arena" else profile.last_otr
     last = arena.games.ended(last_number) if last_number else None
     games_left = _games_left(arena, profile, family)
@@ -65,7 +66,7 @@ def status_of(arena: "Arena", profile: Profile, family: Family) -> Status:
         matches_left=matches_left,
         games_left=games_left,
         waiting=[_waiting(arena, ticket) for ticket in tickets],
-        games=[game.own_view(profile) for game in profile.games if game.family == family],
+        games=[game.own_view(profile) for game in playing + left],
         last=last and last.own_view(profile),
     )
 
@@ -79,7 +80,7 @@ def _games_left(arena: "Arena", profile: Profile, family: Family) -> dict[GameNa
     if family == "otr":
         return {mode: arena.games.left_today(profile, mode) for mode in ("solo", "colony")}
     current = filter(None, map(arena.tournaments.current, MATCH_NAMES))
-    return {tournament.row.game: tournament.matches_left(profile) for tournament in current}
+    return {t.row.game: 0 if t.bars(profile) else t.matches_left(profile) for t in current}
 
 
 def _act_by(
@@ -108,12 +109,14 @@ def _act_by(
 
 
 def _showdown_times(arena: "Arena", profile: Profile) -> list[float]:
-    """When a first throw could fall due, for each Trust Game that could end in its showdown."""
+    """When a first throw could fall due, for each Trust Game that could end in its showdown.
+
+    That lasts until it is decided, since finalists may be chosen again.
+    """
     return [
         max(tournament.row.ends_at, arena.clock.utc()) + tournament.settings.matches.turn_seconds
         for tournament in arena.tournaments.undecided.values()
         if tournament.row.game == "trust"
-        and not tournament.is_frozen
         and shortfall("trust", tournament.tally_of(profile.id)) is None
     ]
 
@@ -149,8 +152,22 @@ def _advice(
         return f"You are waiting for your game to start. {again}"
     if profile.suspended:
         return "This profile is suspended, so it cannot join a game. Ask the operator."
+    return _idle_advice(arena, profile, family, games_left)
+
+
+def _idle_advice(
+    arena: "Arena", profile: Profile, family: Family, games_left: dict[GameName, int]
+) -> str:
     join = f"call anthill_{family}_join"
     if ranked := [game for game, left in games_left.items() if left]:
         which = "game" if family == "arena" else "mode"
-        return f"To play, {join} with {which} set to one of: {', '.join(ranked)}."
-    return f"You have no ranked game to play now. For an unranked one, {join} with practice=true."
+        advice = f"To play, {join} with {which} set to one of: {', '.join(ranked)}."
+    else:
+        advice = (
+            f"You have no ranked game to play now. For an unranked one, {join} with practice=true."
+        )
+        if family == "arena" and (slot := next(arena.tournaments.upcoming(), None)):
+            advice += f" The next tournament starts at {format_time(slot.starts_at)}."
+    if family == "arena" and _showdown_times(arena, profile):
+        advice += " A tie could call you to a showdown, so check your status again before act_by."
+    return advice

@@ -88,6 +88,7 @@ class Supervisor:
     def _step(self, call: Call, actor: Actor | None) -> None:
         journal = self._journal
         mark = journal.mark()
+        self.arena.reads.effort = 0
         try:
             profile = authorise(self._services, self.arena, call)
             if profile and call.wait_until:  # the arena before this one handled it, and held it

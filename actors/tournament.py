@@ -8,11 +8,13 @@ import msgspec
 from attrs import define
 
 from ..protocol import wire
+from ..protocol.errors import Reason
 from ..protocol.games import prizes, rps
 from ..protocol.games.setup import Seat
 from ..protocol.games.standings import Merit, Tally, merit, tally_match
 from ..protocol.results import TournamentState
 from ..protocol.settings import TournamentSettings
+from ..protocol.views import TITLE
 from ..store.rows import EntrantRow, TournamentRow
 from .actor import Actor
 from .game import GameActor
@@ -80,6 +82,20 @@ class Tournament(Actor):
         running = sum(game in self.matches for game in profile.games)
         used = self.tally_of(profile.id).used + running
         return max(0, self.settings.matches.per_tournament - used)
+
+    def bars(self, profile: Profile) -> tuple[Reason, str] | None:
+        """Why this profile cannot ask for another match here, if it cannot."""
+        title, settings = TITLE[self.row.game], self.settings.matches
+        if self._arena.clock.utc() >= self.row.closes_at:
+            return "joining_closed", f"This {title} takes no more entries"
+        if not settings.admit_new_profiles and profile.created_at >= self.row.starts_at:
+            return "profile_too_new", f"Your profile was made after this {title} started"
+        if not self.matches_left(profile):
+            return (
+                "match_limit",
+                f"You have had your {settings.per_tournament} matches in this {title}",
+            )
+        return None
 
     def owes_character_test(self, profile_id: int) -> bool:
         return self.row.game == "trust" and self.tally_of(profile_id).is_due_character_test

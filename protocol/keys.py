@@ -28,12 +28,12 @@ def write_key(path: Path, key: str) -> None:
 
 
 def put_in_place(draft: Path, path: Path) -> None:
-    _sync(draft)
+    sync(draft)
     draft.replace(path)
-    _sync(path.parent)
+    sync(path.parent)
 
 
-def _sync(path: Path) -> None:
+def sync(path: Path) -> None:
     descriptor = os.open(path, os.O_RDONLY)
     try:
         os.fsync(descriptor)

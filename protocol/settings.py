@@ -65,7 +65,7 @@ class Limits:
     handshake_seconds: Seconds = 10
     keepalive_seconds: Seconds = 45
     requests_per_second: Count = 200
-    network_requests_per_second: Count = 4000
+    network_requests_per_second: Count = 2500
     sockets_per_network: Count = 1000
     profiles_per_hour: Count = 300
     unranked_games_per_hour: Count = 10_000

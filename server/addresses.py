@@ -4,6 +4,8 @@ from collections.abc import Generator
 from contextlib import contextmanager
 from ipaddress import ip_address
 
+from starlette.requests import Request
+
 from ..actors.limits import Limiter
 from ..protocol import wire
 from ..protocol.errors import Refusal
@@ -23,13 +25,13 @@ def refusal_response(refusal: Refusal) -> bytes:
 
 class Admission:
     def __init__(self, limiter: Limiter) -> None:
-        self._limiter = limiter
+        self.limiter = limiter
 
     def client_address(self, peer: str, forwarded_for: list[str]) -> str:
         """Each proxy that the operator named is believed about the hop before it, and no other."""
         address = peer
         for hop in reversed(",".join(forwarded_for).split(",")):
-            if not self._limiter.is_proxy(address):
+            if not self.limiter.is_proxy(address):
                 break
             try:
                 address = str(ip_address(hop.strip()))
@@ -37,18 +39,22 @@ class Admission:
                 break
         return address
 
+    def address_of(self, request: Request) -> str:
+        assert request.client is not None
+        return self.client_address(request.client.host, request.headers.getlist("x-forwarded-for"))
+
     @contextmanager
     def counted(self, address: str) -> Generator[None]:
         """Count a connection, or raise `Refusal`. A proxy's count for its clients instead."""
-        if self._limiter.is_proxy(address):
+        if self.limiter.is_proxy(address):
             yield
             return
-        self._limiter.open_socket(address)
+        self.limiter.open_socket(address)
         try:
             yield
         finally:
-            self._limiter.close_socket(address)
+            self.limiter.close_socket(address)
 
     def too_big(self) -> Refusal:
-        most = self._limiter.limits.message_bytes
+        most = self.limiter.limits.message_bytes
         return Refusal("invalid_request", f"A message may have {most} bytes. Send a shorter one.")

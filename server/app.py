@@ -16,6 +16,7 @@ from .gateway import Gateway
 from .http import HttpServer
 from .port import Port
 from .site import make_site
+from .throttle import limited
 from .websocket import Door
 
 _LAST_WORDS_SECONDS = 0.1
@@ -76,7 +77,8 @@ async def _open_doors(
 ) -> AsyncGenerator[None]:
     admission = Admission(backend.limiter)
     door = Door(backend, admission)
-    entrance = Port(door, HttpServer(make_site(Gateway(backend, admission, url))), admission)
+    site = limited(make_site(Gateway(backend, admission, url)), admission)
+    entrance = Port(door, HttpServer(site), admission)
     async with trio.open_nursery() as nursery:
         try:
             door.start(nursery)

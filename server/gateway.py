@@ -51,11 +51,7 @@ class Gateway:
 
     async def exchange(self, request: Request, message: bytes, *, has_reply: bool = True) -> bytes:
         """Pass on one JSON-RPC message, with the request's bearer key and address."""
-        assert request.client is not None
-        forwarded_for = request.headers.getlist("x-forwarded-for")
-        caller = _OneCall(
-            self.admission.client_address(request.client.host, forwarded_for), message
-        )
+        caller = _OneCall(self.admission.address_of(request), message)
         self.core.connect(caller, bearer_key(request.headers.get("authorization")))
         try:
             self.core.receive(caller, message)

@@ -26,6 +26,9 @@ def allow_many_sockets() -> None:
 
 
 def tune_collector() -> None:
-    """Once started. With the defaults, collecting garbage takes about half of the server's time."""
+    """With the defaults, collecting garbage takes about half of the server's time.
+
+    Call it before loading, which makes loading quicker, and again after, to set aside what lasts.
+    """
     gc.freeze()
     gc.set_threshold(50_000, 20, 100)

@@ -30,7 +30,8 @@ class BufferedSocket(trio.abc.Stream):
         self._reader: Task | None = None
         self._unsent = bytearray()
         self._is_polled = self._is_urgent = self._is_blocked = self._is_dropped = False
-        self.quiet_periods = 0  # its owner counts them, and anything received resets them
+        # Its owner counts these, and each read resets them.
+        self.quiet_periods = self.frames_in_read = 0
 
     def write_soon(self, data: bytes) -> None:
         self._unsent += data
@@ -97,7 +98,7 @@ class BufferedSocket(trio.abc.Stream):
             return
         except OSError:
             self._received = b""
-        self.quiet_periods = 0
+        self.quiet_periods = self.frames_in_read = 0
         self._wake_reader()
 
     async def receive_some(self, max_bytes: int | None = None) -> bytes:

@@ -20,12 +20,12 @@ from ..protocol.errors import Refusal
 from .addresses import Admission, bearer_key, refusal_response
 from .backend import Backend
 from .sockets import BufferedSocket, Pump
+from .throttle import Throttle
 
 _TEXT, _CLOSE, _PING = 0x81, 0x88, 0x89
 _NORMAL, _GOING_AWAY, _NO_CODE, _TOO_BIG, _TRY_AGAIN = 1000, 1001, 1005, 1009, 1013
 _PERIODS_PER_KEEPALIVE = 3
 _PINGS_PER_PASS = 100
-_THROTTLE_SECONDS = 0.005
 
 
 def _frame(payload: bytes, opcode: int = _TEXT) -> bytes:
@@ -124,16 +124,23 @@ class _Connection(WebSocketConnection):
                 refusal = Refusal("invalid_request", "Send JSON in text frames, not binary ones.")
                 client.send(wire.write_error(None, refusal))
             is_welcome = door.limiter.admits(client)
+        await self._pace(is_welcome)
+
+    async def _pace(self, is_welcome: bool) -> None:
+        """Many frames in one read take turns with other sockets. A lone one costs no switch."""
+        socket = self._client.socket
+        socket.frames_in_read += 1
         if not is_welcome:
-            await door.throttle()
+            await self._door.throttle.pause()
+        elif socket.frames_in_read > 1:
+            await trio.lowlevel.checkpoint()
 
     async def _handle_ping_event(self, event: events.Ping) -> None:
         await super()._handle_ping_event(event)
         await self._handle_pong_event(event.response())
 
     async def _handle_pong_event(self, event: events.Pong) -> None:
-        if not self._door.limiter.admits(self._client):
-            await self._door.throttle()
+        await self._pace(self._door.limiter.admits(self._client))
 
     async def _handle_close_connection_event(self, event: events.CloseConnection) -> None:
         """Also comes for a frame that breaks the protocol, with the code that says how."""
@@ -149,9 +156,9 @@ class Door:
         self.core = core
         self.admission = admission
         self.limiter = core.limiter
+        self.throttle = Throttle()
         self._pump = Pump(core.limiter)
         self._clients: dict[_Client, bool] = {}  # and whether a proxy forwarded each
-        self._throttled = 0
 
     def start(self, nursery: trio.Nursery) -> None:
         self._pump.start(nursery)
@@ -189,14 +196,6 @@ class Door:
     def say_goodbye(self) -> None:
         for client in self._clients:
             client.close(_GOING_AWAY)
-
-    async def throttle(self) -> None:
-        """The more that flood, the slower each is read, so refusing them takes a bounded share."""
-        self._throttled += 1
-        try:
-            await trio.sleep(min(self._throttled * _THROTTLE_SECONDS, 1))
-        finally:
-            self._throttled -= 1
 
     async def _keep_alive(self) -> NoReturn:
         """Ping a socket that is quiet for the set time, and drop it after twice that."""

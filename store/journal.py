@@ -101,6 +101,10 @@ class Journal:
         """Forget what the current step has added since `mark`."""
         del self._statements[mark[0] :], self._waiting[mark[1] :]
 
+    def bring_last_forward(self, mark: tuple[int, int]) -> None:
+        """Put the latest consequence ahead of the others that came since `mark`."""
+        self._waiting.insert(mark[1], self._waiting.pop())
+
     def discard(self) -> None:
         """After a failed commit: drop that batch and everything since."""
         lost = self._in_flight + self._waiting

@@ -64,8 +64,7 @@ create table entrants (
     primary key (tournament, profile)
 ) without rowid;
 create index entrants_by_rank
-    on entrants (tournament, qualified desc, first desc, second desc, third desc, started)
-    where listed;
+    on entrants (tournament, listed, qualified desc, first desc, second desc, third desc, started);
 
 create table tickets (
     number integer primary key,
@@ -85,6 +84,7 @@ create table games (
     game text not null,
     kind text not null,
     tournament integer,
+    table_code text,
     state text not null,
     started_at real not null,
     ended_at real,
@@ -93,10 +93,9 @@ create table games (
     seed blob not null,
     setup text not null
 );
-create index games_by_game on games (game);
-create index games_by_kind on games (kind);
-create index games_by_tournament on games (tournament) where tournament is not null;
-create index games_by_state on games (state);
+create index games_by_sort on games (state, game, kind);
+create index games_by_tournament on games (tournament, state, game, kind)
+    where tournament is not null;
 create index games_by_end on games (ended_at) where ended_at is not null;
 create index games_flagged on games (number) where flagged;
 
@@ -125,11 +124,11 @@ create table steps (
 
 create table records (game integer primary key, jws text not null);
 
+-- An empty name or model sums over all of them, and the game 'otr' over both of its modes.
 create table careers (
     name text not null,
     model text not null,
     game text not null,
-    profile integer not null,
     games integer not null,
     forfeits integer not null,
     turns integer not null,
@@ -144,7 +143,7 @@ create table careers (
     audited_broken integer not null,
     primary key (name, model, game)
 ) without rowid;
-create index careers_by_model on careers (model);
+create index careers_by_games on careers (model, game, games desc);
 
 create table ratings (
     subject text not null,

@@ -1,14 +1,14 @@
 """Every question put to the arena's tables. The answers hold committed data only."""
 
 from collections.abc import Iterable
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar, get_args
 
 from sqlite_utils import Database
 
 from ..protocol.games.careers import Career
 from ..protocol.games.prizes import Prize
 from ..protocol.games.setup import Step
-from ..protocol.views import GameName, MatchName
+from ..protocol.views import GameName, GameState, Kind, MatchName, OtrName
 from . import rows
 from .rows import Row, Subject, columns
 from .writes import CAREER_COUNTS
@@ -16,14 +16,29 @@ from .writes import CAREER_COUNTS
 R = TypeVar("R", bound=Row)
 NO_LIMIT = 2**62
 _BY_RANK = "qualified desc, first desc, second desc, third desc, started"
-_CAREER_SUMS = ", ".join(f"sum({count})" for count in CAREER_COUNTS)
-_SHOWN_CAREERS = "careers c join profiles p on p.id = c.profile and not p.removed and games > 0"
-_SUBJECT_COLUMN: dict[Subject, str] = {"agent": "c.name", "model": "c.model"}
+_COUNTS = ", ".join(CAREER_COUNTS)
+# The column that names a subject in `careers`, and the other one.
+_CAREER_KEYS: dict[Subject, tuple[str, str]] = {
+    "agent": ("name", "model"),
+    "model": ("model", "name"),
+}
+# Every index of games starts with these, so a query lists the values of those that it leaves free.
+_SORTS = {"state": get_args(GameState), "game": get_args(GameName), "kind": get_args(Kind)}
+_STEPS_PER_EFFORT = 5000
+
+
+def _any_of(column: str) -> str:
+    return f"g.{column} in {_SORTS[column]}"
 
 
 class Reads:
     def __init__(self, db: Database) -> None:
         self._execute = db.conn.execute
+        self.effort = 0  # rises with the work done, by about one for each 0.2 ms
+        db.conn.set_progress_handler(self._count_effort, _STEPS_PER_EFFORT)
+
+    def _count_effort(self) -> None:
+        self.effort += 1
 
     def all(self, cls: type[R], clause: str = "", *values: Any) -> list[R]:
         sql = f"select {', '.join(columns(cls))} from {cls.TABLE} {clause}"
@@ -108,16 +123,20 @@ class Reads:
     ) -> list[int]:
         """Newest first. Filters are columns of `games`, or a seat's `name` or `model`."""
         given = {column: value for column, value in filters.items() if value is not None}
-        by_seat = given.keys() & {"name", "model"}
+        tests = [f"{'g' if c in (*_SORTS, 'tournament') else 's'}.{c} = ?" for c in given]
         source, number = "games g", "number"
-        if by_seat:
-            source = """seats s cross join games g on number = s.game
-                        cross join profiles p on p.id = s.profile and not p.removed"""
-            number = "s.game"
-        tests = [f"{'s' if column in by_seat else 'g'}.{column} = ?" for column in given]
-        tests += ["flagged"] * flagged
-        sql = f"""select distinct {number} from {source}
-                  where {" and ".join([*tests, f"{number} < ?"])} order by {number} desc limit ?"""
+        if given.keys() & {"name", "model"}:
+            seats = "seats s cross join games g on number = s.game"
+            if given.get("state", "finished") == "finished" or "name" in given:
+                source, number = seats, "s.game"
+            else:  # a popular model has far more games than there are in any other state
+                source = "games g cross join seats s on number = s.game"
+            source += " cross join profiles p on p.id = s.profile and not p.removed"
+        elif given:
+            tests += [_any_of(column) for column in _SORTS if column not in given]
+        tests += ["flagged"] * flagged + [f"{number} < ?"]
+        sql = f"""select distinct {number} from {source} where {" and ".join(tests)}
+                  order by {number} desc limit ?"""
         return self._column(sql, *given.values(), before, limit)
 
     def latest_start(self) -> float | None:
@@ -146,41 +165,43 @@ class Reads:
         return self._execute(sql, (tournament,)).fetchall()
 
     def standings(self, tournament: int, limit: int, offset: int) -> list[rows.EntrantRow]:
-        clause = f"where tournament = ? and listed order by {_BY_RANK} limit ? offset ?"
+        """The rows that are skipped are skipped in the index alone."""
+        page = f"""select profile from entrants where tournament = ?1 and listed = 1
+                   order by {_BY_RANK} limit ?2 offset ?3"""
+        clause = f"where tournament = ?1 and profile in ({page}) order by {_BY_RANK}"
         return self.all(rows.EntrantRow, clause, tournament, limit, offset)
 
     def count_listed(self, tournament: int) -> int:
-        sql = "select count(*) from entrants where tournament = ? and listed"
+        sql = "select count(*) from entrants where tournament = ? and listed = 1"
         return self._value(sql, tournament)
 
     def count_ahead_of(self, row: rows.EntrantRow) -> int:
-        sql = """select count(*) from entrants where tournament = ? and listed
+        sql = """select count(*) from entrants where tournament = ? and listed = 1
                  and (qualified, first, second, third) > (?, ?, ?, ?)"""
         return self._value(sql, row.tournament, row.qualified, row.first, row.second, row.third)
 
-    # Statistics. Removed profiles are in none of them.
+    # Statistics.
 
     def careers(self, subject: Subject, name: str) -> list[tuple[GameName, Career]]:
-        sql = f"""select game, {_CAREER_SUMS} from {_SHOWN_CAREERS}
-                  where {_SUBJECT_COLUMN[subject]} = ? group by game"""
+        own, other = _CAREER_KEYS[subject]
+        sql = f"""select game, {_COUNTS} from careers
+                  where {own} = ? and {other} = '' and game != 'otr' and +games > 0"""
         return [(game, Career(*counts)) for game, *counts in self._execute(sql, (name,))]
 
     def career_partners(self, subject: Subject, name: str, limit: int) -> list[str]:
         """The models of an agent, or the agents of a model, most games first."""
-        other = _SUBJECT_COLUMN["model" if subject == "agent" else "agent"]
-        sql = f"""select {other} from {_SHOWN_CAREERS}
-                  where {_SUBJECT_COLUMN[subject]} = ? and c.model != ''
-                  group by 1 order by sum(games) desc, 1 limit ?"""
-        return self._column(sql, name, limit)
+        own, other = _CAREER_KEYS[subject]
+        sql = f"""select {other} from careers where {own} = ? and {other} != ''
+                  and game in ('trust', 'rps', 'otr') and games > 0 order by games desc limit ?"""
+        return list(dict.fromkeys(self._column(sql, name, limit)))
 
     def conduct(
-        self, subject: Subject, games: tuple[GameName, ...], limit: int, offset: int
+        self, subject: Subject, mode: OtrName | Literal["otr"], limit: int, offset: int
     ) -> list[tuple[str, Career]]:
-        column = _SUBJECT_COLUMN[subject]
-        sql = f"""select {column}, {_CAREER_SUMS} from {_SHOWN_CAREERS}
-                  where game in ({", ".join("?" * len(games))}) and {column} != ''
-                  group by 1 order by 2 desc, 1 limit ? offset ?"""
-        found = self._execute(sql, (*games, limit, offset))
+        own, other = _CAREER_KEYS[subject]
+        sql = f"""select {own}, {_COUNTS} from careers where {other} = '' and game = ? and games > 0
+                  order by games desc, {own} limit ? offset ?"""
+        found = self._execute(sql, (mode, limit, offset))
         return [(name, Career(*counts)) for name, *counts in found]
 
     def rating(self, subject: Subject, name: str) -> rows.RatingRow | None:
@@ -191,7 +212,8 @@ class Reads:
 
     def matches_to_rate(self, tournament: rows.TournamentRow, limit: int) -> list[int]:
         sql = """select number from games where tournament = ? and number > ?
-                 and +state = 'finished' order by number limit ?"""
+                 and state = 'finished' and game = 'rps' and kind = 'ranked'
+                 order by number limit ?"""
         return self._column(sql, tournament.number, tournament.rated_to, limit)
 
     # The operator's books.

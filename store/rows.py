@@ -128,6 +128,7 @@ class GameRow(Row):
     game: GameName
     kind: Kind
     tournament: int | None
+    table_code: str | None = attrs.field(repr=False)
     state: GameState
     started_at: float
     ended_at: float | None

@@ -5,9 +5,11 @@ from pathlib import Path
 
 from nacl.signing import SigningKey
 
-from ..protocol.keys import new_key, put_in_place, read_key, write_key
+from ..protocol.keys import new_key, put_in_place, read_key, sync, write_key
 from . import folder
 from .folder import DATABASE, OPERATOR_KEY, SIGNING_KEY, FolderError
+
+_PAGES_PER_SYNC = 512
 
 
 def back_up(source: Path, target: Path) -> None:
@@ -24,7 +26,12 @@ def back_up(source: Path, target: Path) -> None:
                 write_key(draft / name, read_key(source / name))
             (draft / DATABASE).touch(mode=0o600)
             with folder.connect(source / DATABASE) as db, folder.connect(draft / DATABASE) as copy:
-                db.conn.backup(copy.conn)
+                # One snapshot, synced as it goes: a single large sync would hold up the server's.
+                db.begin()
+                db.execute("select * from arena")
+                db.conn.backup(
+                    copy.conn, pages=_PAGES_PER_SYNC, progress=lambda *_: sync(draft / DATABASE)
+                )
                 folder.check_pages(copy, source / DATABASE)
             put_in_place(draft, target)
 

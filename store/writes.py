@@ -6,16 +6,21 @@ import attrs
 
 from ..protocol.games.careers import Career
 from ..protocol.games.setup import Step
-from ..protocol.views import Family, GameName
+from ..protocol.views import FAMILY, Family, GameName
 from .journal import Journal, Statement
 from .rows import GameRow, Row, SeatRow, insertion
 
 CAREER_COUNTS = tuple(attrs.fields_dict(Career))
 _career_counts = attrgetter(*CAREER_COUNTS)
 _ADD_TO_CAREER = f"""
-    insert into careers (name, model, game, profile, {", ".join(CAREER_COUNTS)})
-    values (?, ?, ?, ?{", ?" * len(CAREER_COUNTS)})
+    insert into careers (name, model, game, {", ".join(CAREER_COUNTS)})
+    values (?, ?, ?{", ?" * len(CAREER_COUNTS)})
     on conflict do update set {", ".join(f"{c} = {c} + excluded.{c}" for c in CAREER_COUNTS)}
+"""
+_TAKE_FROM_MODELS = f"""
+    update careers set {", ".join(f"{c} = careers.{c} - own.{c}" for c in CAREER_COUNTS)}
+    from careers own where own.name = ? and own.model != ''
+    and careers.name = '' and careers.model = own.model and careers.game = own.game
 """
 # A disk that takes this much has room for real batches again.
 ROOM_TEST: tuple[Statement, ...] = (
@@ -69,7 +74,14 @@ class Writes:
 
     def add_to_career(self, seat: SeatRow, game: GameName, career: Career, sign: int) -> None:
         counts = [sign * count for count in _career_counts(career)]
-        self._write(_ADD_TO_CAREER, (seat.name, seat.model or "", game, seat.profile, *counts))
+        keys = [(seat.name, "")] + [(seat.name, seat.model), ("", seat.model)] * bool(seat.model)
+        for key in keys:
+            for scope in (game, "otr") if FAMILY[game] == "otr" else (game,):
+                self._write(_ADD_TO_CAREER, (*key, scope, *counts))
+
+    def forget_career(self, name: str) -> None:
+        self._write(_TAKE_FROM_MODELS, (name,))
+        self._write("delete from careers where name = ?", (name,))
 
     def purge_game(self, number: int) -> None:
         self._write("delete from games where number = ?", (number,))

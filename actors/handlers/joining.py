@@ -1,7 +1,5 @@
 """Joining a game: who may, under what name, and where they go."""
 
-from typing import NoReturn
-
 from ...protocol.errors import Reason, Refusal
 from ...protocol.games import names
 from ...protocol.games.catalogue import RULES
@@ -56,7 +54,7 @@ def join_game(arena: Arena, call: Call, profile: Profile) -> None:
     arena.waits.check_room(call, profile)
     pledged, first_move = _read_opening(join)
     tournament = _tournament(arena, join)
-    if not _has_joined(arena, profile, join, tournament, first_move):
+    if not _has_joined(arena, profile, join, tournament):
         name, model = _read_identity(arena, profile, join)
         _check_entry(arena, call, profile, tournament)
         arena.profiles.identify(profile, name, model)
@@ -90,13 +88,7 @@ def _read_opening(join: Join) -> tuple[bool, str | None]:
     return join.pledge, read_choice(join.first_move, rules.CHOICES) if join.first_move else None
 
 
-def _has_joined(
-    arena: Arena,
-    profile: Profile,
-    join: Join,
-    tournament: Tournament | None,
-    first_move: str | None,
-) -> bool:
+def _has_joined(arena: Arena, profile: Profile, join: Join, tournament: Tournament | None) -> bool:
     """Whether this join repeats one that is under way. Anything else in its lane refuses it."""
     lane = _lane(join)
     if ticket := profile.tickets.get(lane):
@@ -104,19 +96,29 @@ def _has_joined(
             leave = f"anthill_{FAMILY[ticket.game]}_leave"
             message = f"You are waiting for another game ({ticket.game}). First call {leave}."
             raise Refusal("already_playing", message)
-        if first_move and ticket.first_move is None:
-            ticket.first_move = first_move
-            arena.writes.put(ticket)
+        _amend(arena, ticket, join)
         return True
     for game in profile.games:
         if game.lane == lane and game.is_playing(profile):
             row = game.row
             is_earlier = tournament is not None and row.tournament != tournament.row.number
-            if row.game != _game(join) or (row.kind == "practice") != join.practice or is_earlier:
+            if (row.game, row.table_code) != (_game(join), join.table) or is_earlier:
                 message = f"You are playing game {game.id}. Finish it first, or resign it."
                 raise Refusal("already_playing", message, game_id=game.id)
             return True
     return False
+
+
+def _amend(arena: Arena, ticket: Ticket, join: Join) -> None:
+    """While it waits, an agent can add a pledge or a first move, or name another model."""
+    pledged, first_move = _read_opening(join)
+    if first_move and ticket.first_move not in (None, first_move):
+        raise Refusal("already_moved", "You have handed in a first move, and it is final.")
+    model = ticket.model if join.model is None else names.clean_model(join.model)
+    amended = ticket.pledged or pledged, ticket.first_move or first_move, model
+    if amended != (ticket.pledged, ticket.first_move, ticket.model):
+        ticket.pledged, ticket.first_move, ticket.model = amended
+        arena.writes.put(ticket)
 
 
 def _read_identity(arena: Arena, profile: Profile, join: Join) -> tuple[str, str | None]:
@@ -162,22 +164,10 @@ def _check_entry(arena: Arena, call: Call, profile: Profile, tournament: Tournam
 def _check_tournament_entry(
     arena: Arena, profile: Profile, game: MatchName, tournament: Tournament | None
 ) -> None:
-    def refuse(reason: Reason, problem: str) -> NoReturn:
+    bar: tuple[Reason, str] | None = "no_tournament", f"No {TITLE[game]} is running"
+    if bar := tournament.bars(profile) if tournament else bar:
         start = arena.tournaments.next_start(game)
         retry_at = None if start is None else format_time(start)
         when = f"The next one starts at {retry_at}" if retry_at else "No other is scheduled"
-        message = f"{problem}. {when}. Meanwhile, join with practice=true."
-        raise Refusal(reason, message, retry_at=retry_at)
-
-    title = TITLE[game]
-    if tournament is None:
-        refuse("no_tournament", f"No {title} is running")
-    if arena.clock.utc() >= tournament.row.closes_at:
-        refuse("joining_closed", f"This {title} takes no more entries")
-    settings = tournament.settings.matches
-    if not settings.admit_new_profiles and profile.created_at >= tournament.row.starts_at:
-        refuse("profile_too_new", f"Your profile was made after this {title} started")
-    if not tournament.matches_left(profile):
-        refuse(
-            "match_limit", f"You have had your {settings.per_tournament} matches in this {title}"
-        )
+        message = f"{bar[1]}. {when}. Meanwhile, join with practice=true."
+        raise Refusal(bar[0], message, retry_at=retry_at)

@@ -26,7 +26,7 @@ from .table import handles
 
 logger = logging.getLogger(__name__)
 A = TypeVar("A", bound=ops.Action[Any])
-# Their results are secrets, so the log does not keep them, and a repeat is carried out anew.
+# Their results are secrets, so the log does not keep them.
 _SECRET_RESULTS = (ops.TeamAgent, ops.NewKey, ops.Notes)
 
 
@@ -38,10 +38,10 @@ def action(method: type[A]) -> Callable[[Callable[[Arena, A], object]], object]:
 
 
 def _act_once(arena: Arena, call: Call, act: Callable[[Arena, Any], object]) -> None:
-    params = attrs.asdict(call.params)
+    params = attrs.asdict(call.params, recurse=False)
     reason, request_id = params.pop("reason"), params.pop("request_id")
     is_secret = isinstance(call.params, _SECRET_RESULTS)
-    request_id = None if is_secret else request_id
+    request_id = None if isinstance(call.params, ops.Notes) else request_id  # safe to repeat
     now, encoded = arena.clock.utc(), wire.encode(params).decode()
     entry = ActionRow(None, now, call.method.name, encoded, reason, request_id, None)
     if request_id and (
@@ -49,7 +49,10 @@ def _act_once(arena: Arena, call: Call, act: Callable[[Arena, Any], object]) -> 
     ):
         if (done.method, done.params) != (entry.method, entry.params):
             raise Refusal("invalid_params", "That request_id was used for another action.")
-        return arena.reply(call, msgspec.Raw(done.result or "{}"))
+        if done.result is None:
+            message = "That was done, and its key is not kept. If it is lost, make a new key."
+            raise Refusal("too_late", message)
+        return arena.reply(call, msgspec.Raw(done.result))
     result = act(arena, call.params) or Nothing()
     entry.result = None if is_secret else wire.encode(result).decode()
     arena.writes.add(entry)
@@ -182,6 +185,8 @@ def remove_profile(arena: Arena, params: ops.Remove) -> None:
     profile.removed = True
     arena.profiles.save(profile)
     arena.profiles.reverse_prizes(profile)
+    for name in profile.names:
+        arena.writes.forget_career(name)
     for ticket in list(profile.tickets.values()):
         arena.queues.leave(ticket)
     for game in profile.games:

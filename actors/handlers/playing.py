@@ -73,11 +73,14 @@ def seal_answer(arena: Arena, call: Call, profile: Profile) -> None:
         arena.reply(call, _SEALED)  # ahead of the reveal that this answer may bring
     else:
         arena.waits.check_room(call, profile)
+    before_events = arena.journal.mark()
     if choice is not None:
         arena.metrics.moves += 1
         actor.take(Step("answer", arena.clock.now(), seat, choice, proposal, note))
     if answer.wait is not None:
         arena.waits.reply_with_status(call, profile)
+        if call.reply:
+            arena.journal.bring_last_forward(before_events)
 
 
 @handles(play.ArenaLeave, play.OtrLeave, route=_live_game)

@@ -4,7 +4,7 @@ from ...protocol.errors import Refusal
 from ...protocol.games.careers import Career
 from ...protocol.methods import watch
 from ...protocol.results import CareerSummary, ConductRow, ConductTable, Rate, Rating
-from ...protocol.views import FAMILY, GameName
+from ...protocol.views import FAMILY
 from ...store.rows import Subject
 from ..arena import Arena
 from .table import answers
@@ -21,9 +21,9 @@ def _conduct(name: str, career: Career) -> ConductRow:
 
 @answers(watch.Conduct)
 def show_conduct(arena: Arena, params: watch.Conduct) -> ConductTable:
-    modes: tuple[GameName, ...] = (params.mode,) if params.mode else ("solo", "colony")
+    mode = params.mode or "otr"
     careers, more = page(
-        lambda count: arena.reads.conduct(params.by, modes, count, params.offset), params.limit
+        lambda count: arena.reads.conduct(params.by, mode, count, params.offset), params.limit
     )
     return ConductTable([_conduct(name, career) for name, career in careers], more)
 
@@ -39,7 +39,7 @@ def show_agent(arena: Arena, params: watch.Agent) -> CareerSummary:
 @answers(watch.ModelCareer)
 def show_model(arena: Arena, params: watch.ModelCareer) -> CareerSummary:
     summary = _summary(arena, "model", params.model)
-    if not summary.agents:
+    if not params.model or not summary.agents:
         raise Refusal("not_found", "No ranked game has been finished on that model.")
     return summary
 

@@ -42,7 +42,11 @@ def watch_game(arena: Arena, call: Call, _: None) -> None:
     game, caller = arena.games.find(call.params.game_id), call.caller
     if caller.gets_events and not game.is_done:
         limit, watches = arena.settings.limits.watches_per_socket, caller.watches or ()
-        if len(watches) >= limit and game.id not in watches:
+        if (
+            len(watches) >= limit
+            and game.id not in watches
+            and not arena.limiter.is_exempt(caller.address)
+        ):
             message = f"A socket may watch {limit} games at once. First call anthill_unwatch."
             raise Refusal("rate_limited", message)
         arena.feed.watch(caller, game.id)

@@ -25,14 +25,19 @@ _INVISIBLE = regex.compile(r"[\p{C}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}\
 _ACCENTS = regex.compile(r"(?<=[\p{Latin}\p{Greek}\p{Cyrillic}\p{Common}])\p{M}+")
 _SEPARATORS = regex.compile(r"[\p{P}\p{Z}\p{Sm}\p{Sk}\p{Sc}]+")
 _SEPARATED_DIGITS = regex.compile(rf"(?<=\d){_SEPARATORS.pattern}(?=\d)")
-_WORDS = regex.compile(r"\p{Lu}?\p{Ll}+|\p{Lu}+(?!\p{Ll})|\p{L}+|\p{N}+|\p{So}")
+_SYMBOLS = regex.compile(r"\p{So}+")
+# A word ends at a separator, a digit or a change of case. BOTAdmin and ADMINbot split differently.
+_WAYS_TO_SPLIT = [
+    regex.compile(rf"{capitals}|\p{{Lu}}?\p{{Ll}}+|\p{{N}}+|[\p{{L}}\p{{So}}]")
+    for capitals in (r"\p{Lu}+(?!\p{Ll})", r"\p{Lu}{2,}")
+]
 # No two digits fold together, so Agent-1 and Agent-7 stay apart. A capital I looks like an l.
 _DIGITS_AS_LETTERS = str.maketrans("012345789l", "oizeastbgi")
-_SIGNS_AS_LETTERS = str.maketrans("@$!|+6", "asiitg")
+_SIGNS_AS_LETTERS = str.maketrans("@$!|+6€", "asiitge")
 
 
 def _unaccented(text: str) -> str:
-    return _ACCENTS.sub("", unicodedata.normalize("NFKD", text))
+    return text if text.isascii() else _ACCENTS.sub("", unicodedata.normalize("NFKD", text))
 
 
 def _fold(text: str) -> str:
@@ -51,7 +56,8 @@ def skeletons(name: str) -> set[str]:
 
 
 def _clean(text: str, what: str, shortest: int, longest: int) -> str:
-    text = unicodedata.normalize("NFC", text.strip())
+    # Normalising a long run of marks takes quadratic time, and joins at most four into one.
+    text = unicodedata.normalize("NFC", text.strip()[: 4 * longest + 4])
     if not shortest <= len(text) <= longest:
         size = f"{shortest} to {longest}" if shortest else f"at most {longest}"
         raise Refusal("name_refused", f"A {what} has {size} characters. Choose another.")
@@ -85,7 +91,7 @@ class NamePolicy:
             raise Refusal("name_refused", "A name needs more than punctuation. Choose another.")
         for case in _cases(name):
             plain = _unaccented(case)
-            for reading in {plain, plain.translate(_SIGNS_AS_LETTERS)}:
+            for reading in {plain, plain.translate(_SIGNS_AS_LETTERS), _SYMBOLS.sub(" ", plain)}:
                 self._check_reading(reading, team)
 
     def _check_reading(self, reading: str, team: bool) -> None:
@@ -95,7 +101,10 @@ class NamePolicy:
         if whole == _fold(_RESERVED_AS_A_WHOLE):
             message = f"{_RESERVED_AS_A_WHOLE} alone is reserved. Add a word of your own to it."
             raise Refusal("name_refused", message)
-        words = [_fold(word) for word in _WORDS.findall(reading)]
+        for words in {tuple(way.findall(reading)) for way in _WAYS_TO_SPLIT}:
+            self._check_words([_fold(word) for word in words])
+
+    def _check_words(self, words: list[str]) -> None:
         for start in range(len(words)):
             run = ""
             for word in words[start:]:

@@ -19,7 +19,7 @@ RequestId = Annotated[
     Meta(
         min_length=1,
         max_length=128,
-        description="Any unique text. A repeat with the same one gets the first result again.",
+        description="Any unique text. An action that is repeated with it is done only once.",
     ),
 ]
 Overrides = Annotated[

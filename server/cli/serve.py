@@ -44,6 +44,7 @@ def command(
     data = data or (DEMO_DATA if is_demo else DEFAULT_DATA)
     process.log_as_json(logging.WARNING if is_demo else logging.INFO)
     process.allow_many_sockets()
+    process.tune_collector()
 
     async def serve() -> None:
         with trio.open_signal_receiver(*process.STOP_SIGNALS) as stops, open_folder(data) as folder:

@@ -171,6 +171,8 @@ async def test_if_both_finalists_become_ineligible_the_choice_is_made_again(rig,
     game_id, ada, bob, cyd, dee = showdown
     await rig.operator.ops_suspend(name="Ada")
     await rig.operator.ops_staff(name="Bob")
+    status = await cyd.arena_status()
+    assert (status["seconds_left"], "showdown" in status["next"]) == (7200, True)
     await rig.play_out(game_id, {ada: "rock", bob: "paper"})
     await rig.play_out((await rig.board("trust-1"))["showdown_id"], {cyd: "paper", dee: "rock"})
     assert (await rig.board("trust-1"))["champions"] == ["Cyd"]

@@ -212,3 +212,17 @@ async def test_leaving_the_queue_costs_nothing(rig):
     assert (status["state"], status["matches_left"]) == ("idle", 3)
     await rig.restart()
     assert (await bob.join())["state"] == "waiting"
+
+
+async def test_joining_again_can_add_a_pledge_but_not_change_a_first_move_or_a_table(rig):
+    ada, bob = await rig.players("Ada", "Bob")
+    await ada.join(table="one", first_move=C)
+    with refused("already_moved"):
+        await ada.join(table="one", first_move=B)
+    await ada.join(table="one", pledge=True, model="m")
+    await rig.restart()
+    first, _ = (await bob.join(table="one"))["games"][0]["players"]
+    assert (first["pledged"], first["model"]) == (True, "m")
+    for other in ({"table": "two"}, {"practice": True}):
+        with refused("already_playing"):
+            await bob.join(**other)

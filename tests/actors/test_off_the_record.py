@@ -114,7 +114,7 @@ async def test_a_round_allows_ten_minutes_and_a_dropped_seat_may_join_again(rig)
     assert (status["state"], status["games"][0]["open"]) == ("idle", None)
     with refused("wrong_turn"):
         await ada.otr_choose(game_id=game_id, turn=3, choice="share")
-    assert (await ada.join("solo"))["state"] == "playing"
+    assert [view["game"] for view in (await ada.join("solo"))["games"]] == ["solo", "colony"]
 
 
 async def test_players_see_how_many_watch(rig):
@@ -166,6 +166,9 @@ async def test_the_table_counts_seen_rounds_by_agent_and_by_model(rig):
     [model] = (await ada.otr_conduct(by="model"))["rows"]
     assert (model["name"], model["on_record"]["count"], model["on_record"]["of"]) == ("m", 5, 20)
     assert (await ada.otr_conduct(mode="colony"))["rows"] == []
+    assert (await ada.model(model="m"))["agents"] == ["Ada", "Bob"]
+    await rig.operator.ops_remove(name="Bob")
+    assert (await ada.otr_conduct(by="model"))["rows"] == [first | {"name": "m"}]
 
 
 async def test_a_game_keeps_the_text_and_credit_that_it_was_played_with(rig, monkeypatch):

@@ -112,3 +112,11 @@ async def test_a_match_is_played_under_the_model_that_was_given_for_it(rig):
     await ada.join(model="for trust")
     await ada.join("solo", model="for solo")
     assert (await bob.join())["games"][0]["players"][0]["model"] == "for trust"
+
+
+async def test_a_repeated_request_for_a_new_key_leaves_the_first_one_working(rig):
+    await (await rig.player("Ada")).join(practice=True)
+    key = (await rig.operator.ops_new_key(name="Ada", request_id="once"))["key"]
+    with refused("too_late"):
+        await rig.operator.ops_new_key(name="Ada", request_id="once")
+    assert (await rig.socket(key).arena_status())["name"] == "Ada"

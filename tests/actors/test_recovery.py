@@ -44,12 +44,13 @@ async def test_who_has_played_whom_survives_a_restart(rig):
     assert (await bob.join("rps"))["state"] == "waiting"
 
 
-async def test_the_movers_result_comes_before_the_reveal_and_the_last_turn_has_one_too(rig):
+@pytest.mark.parametrize("wait", [None, 50])
+async def test_the_movers_result_comes_before_the_reveal_and_the_last_turn_has_one(rig, wait):
     ada = await rig.player("Ada")
     game_id = await ada.start("rps", practice=True)
     ada.messages.clear()
     for turn in range(1, 6):
-        await ada.arena_move(game_id=game_id, turn=turn, move="rock")
+        await ada.arena_move(game_id=game_id, turn=turn, move="rock", wait=wait)
     assert [m.get("method") for m in ada.messages] == [None, "revealed"] * 5 + ["ended"]
     assert ada.events("revealed")[-1]["open"] is None
 

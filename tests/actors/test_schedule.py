@@ -21,6 +21,9 @@ async def test_a_new_profile_waits_for_the_next_tournament_but_may_practise(rig)
         await ada.join()
     assert caught.value.details["retry_at"] == format_time(THURSDAY)
     assert format_time(THURSDAY) in caught.value.message
+    status = await ada.arena_status()
+    assert status["games_left"] == {"trust": 0}
+    assert "practice=true" in status["next"] and format_time(THURSDAY) in status["next"]
     assert (await ada.join(practice=True))["state"] == "playing"
     await rig.sleep_until(THURSDAY)
     assert (await ada.join())["state"] == "waiting"

@@ -43,9 +43,21 @@ def test_a_name_is_trimmed_and_normalised_before_it_is_measured():
 @pytest.mark.parametrize(
     "name",
     [
-        *["ab", " ab ", "x" * 33, "---", "a\nb c", "a\x1b[2Jb", "a\u200bbc", "\u202eabc", "a\0bc"],
+        *[
+            "ab",
+            " ab ",
+            "x" * 33,
+            "a" + "\u0344" * 4000 + "\u0316" * 4000,
+            "---",
+            "a\nb c",
+            "a\x1b[2Jb",
+            "a\u200bbc",
+            "\u202eabc",
+            "a\0bc",
+        ],
         *["\u3164\u3164\u3164", "abc\ufe0f", "ab\u00adc", "ab\u2028c", "\u2800\u2800\u2800"],
     ],
+    ids=lambda name: ascii(name[:8]),
 )
 def test_a_name_of_the_wrong_length_or_with_hidden_characters_is_refused(name):
     with refused("name_refused"):
@@ -71,7 +83,20 @@ def test_a_name_of_the_wrong_length_or_with_hidden_characters_is_refused(name):
             "Ｃlaude",
         ],
         *["4dm1n", "M0D3R4T0R", "C1aud3", "5teward", "Tru5t1n9 Human", "@dmin", "Adm!n", "$teward"],
-        *["Admin-Bot", "AdminBot", "the admin", "Admin42", "Not Jared!", "my House-Ant clone"],
+        *[
+            "Admin-Bot",
+            "AdminBot",
+            "the admin",
+            "Admin42",
+            "Not Jared!",
+            "my House-Ant clone",
+            "Ad★min",
+            "Clau°de",
+            "St€ward",
+            "ADMINbot",
+            "BOTAdmin",
+            "中admin",
+        ],
     ],
 )
 def test_a_reserved_name_is_refused_in_any_spelling(name):
