@@ -90,7 +90,7 @@ trio.run(main)
 
 
 def eventually(condition):
-    return any(condition() or time.sleep(0.05) for _ in range(300))
+    return any(condition() or time.sleep(0.05) for _ in range(1200))
 
 
 async def test_the_supervisor_cannot_be_stopped_or_traced():

@@ -3,18 +3,20 @@
 import json
 import subprocess
 import sys
-from contextlib import closing
+from contextlib import chdir, closing
 from functools import partial
 from pathlib import Path
 
 import trio
 from attrs import asdict
+from click.testing import CliRunner
 
 from anthill.actors.study.frozen import FrozenCopy
 from anthill.actors.study.plan import read_plan
 from anthill.actors.study.preflight import check_inputs
 from anthill.actors.study.report import build_report
 from anthill.actors.study.schedule import run_study
+from anthill.server.cli.study import command as study_command
 from anthill.store.study import StudyStore
 from tests.scripted_model import call, in_turn
 
@@ -85,6 +87,11 @@ class Lab:
     def results(self):
         """What the tools told the model, in the latest conversation."""
         return self.server.requests[-1].results
+
+    def invoke(self, *arguments):
+        """A command in this process, for speed. `run` replaces its process, so needs `command`."""
+        with chdir(self.folder):
+            return CliRunner().invoke(study_command, arguments, catch_exceptions=False)
 
     def command(self, *arguments, **options):
         argv = [ANTHILL, "study", *arguments]

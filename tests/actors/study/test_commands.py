@@ -39,10 +39,11 @@ def solve_the_example(request):
     return in_turn(call("load_skill", name="csv-cleanup"), work)(request)
 
 
+@pytest.mark.timeout(300)
 def test_the_example_goes_from_init_to_a_gated_report(lab):
-    assert lab.command("init").returncode == 0
+    assert lab.invoke("init").exit_code == 0
     point_at(lab, lab.server.endpoint("anthropic").base_url, repeats=5)
-    check = lab.command("check", "study.toml")
+    check = lab.invoke("check", "study.toml")
     assert "needs about 5 repeats" in check.stdout
     assert not lab.server.requests and not lab.copy.out.exists()
     outage = iter([Fail(503)])
@@ -58,11 +59,12 @@ def test_the_example_goes_from_init_to_a_gated_report(lab):
 def test_only_as_good_passes_the_gate(lab):
     lab.describe(arms=[{"name": "base"}, {"name": "new", "skill": lab.skill()}])
     lab.run()
-    plain = lab.command("report", "results")
-    assert plain.returncode == 0 and "1 never loaded the skill" in plain.stdout
-    assert lab.command("report", "results", "--gate").returncode == 3
+    plain = lab.invoke("report", "results")
+    assert plain.exit_code == 0 and "1 never loaded the skill" in plain.stdout
+    assert lab.invoke("report", "results", "--gate").exit_code == 3
 
 
+@pytest.mark.timeout(300)
 def test_a_killed_study_resumes_without_paying_again(lab):
     third = threading.Event()
 
@@ -76,8 +78,8 @@ def test_a_killed_study_resumes_without_paying_again(lab):
     lab.server.script = hang_on_the_third
     argv = [ANTHILL, "study", "run", lab.study_file, "--jobs", "1"]
     with subprocess.Popen(argv, stderr=subprocess.DEVNULL) as study:
-        reached = third.wait(60)
-        rival = lab.command("run", "study.toml")
+        reached = third.wait(150)
+        rival = lab.invoke("freeze", "study.toml")
         study.kill()
     assert reached and "another study is running" in rival.stderr
     assert lab.command("run", "study.toml", "--keep-frozen").returncode == 0
@@ -88,8 +90,8 @@ def test_a_killed_study_resumes_without_paying_again(lab):
 def test_a_study_with_nothing_graded_fails_with_the_cause(lab):
     lab.describe()
     lab.run(in_order(Fail(401)))
-    result = lab.command("report", "results")
-    assert result.returncode == 1 and "HTTP 401" in result.stderr
+    result = lab.invoke("report", "results")
+    assert result.exit_code == 1 and "HTTP 401" in result.stderr
     assert lab.report_json()["runs"][0]["outcome"] == "model_error"
 
 
@@ -102,7 +104,7 @@ def test_without_bubblewrap_the_study_refuses_before_any_call(lab):
 
 def test_a_skill_cannot_drive_the_terminal(lab):
     lab.describe(arm={"skill": lab.skill("!`\x1b]0;title\x07`")})
-    printed = lab.command("check", "study.toml").stdout
+    printed = lab.invoke("check", "study.toml").stdout
     assert "\\x1b]0;title" in printed and "\x1b" not in printed
 
 

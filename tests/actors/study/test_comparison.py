@@ -58,7 +58,7 @@ def test_an_arm_without_graded_runs_has_no_difference(lab):
 
 def test_no_runs_is_an_error(lab):
     two_arms(lab)
-    assert lab.command("freeze", "study.toml").returncode == 0
+    assert lab.invoke("freeze", "study.toml").exit_code == 0
     with pytest.raises(StudyError, match="no runs"):
         build_report(lab.copy)
 

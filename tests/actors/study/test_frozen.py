@@ -14,8 +14,8 @@ LAYERS = frozen._LAYERS
 
 
 @pytest.fixture(autouse=True)
-def whole_copies(lab, monkeypatch):
-    monkeypatch.setattr(frozen, "_LAYERS", LAYERS)
+def copy_some_code(lab, monkeypatch):
+    monkeypatch.setattr(frozen, "_LAYERS", ("actors/study",))
 
 
 def freeze(lab):
@@ -55,7 +55,8 @@ def test_a_changed_origin_fails_the_check(lab, path):
 
 def test_changed_arena_code_fails_the_check(lab, monkeypatch):
     monkeypatch.setattr(frozen, "_ARENA", lab.folder / "arena")
-    for layer in frozen._LAYERS:
+    monkeypatch.setattr(frozen, "_LAYERS", LAYERS)
+    for layer in LAYERS:
         lab.write(f"arena/{layer}/module.py", "old = 1")
     freeze(lab)
     lab.write("arena/store/module.py", "new = 1")
@@ -88,7 +89,8 @@ def test_a_review_needs_tests(lab, tests):
         verify(lab)
 
 
-def test_the_study_runs_on_the_copys_code_and_inputs(lab):
+def test_the_study_runs_on_the_copys_code_and_inputs(lab, monkeypatch):
+    monkeypatch.setattr(frozen, "_LAYERS", LAYERS)
     freeze(lab)
     edit_and_review(lab, ["test_patch.py::test_wording"])
     lab.skill("New advice.")
