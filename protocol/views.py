@@ -126,6 +126,7 @@ class OwnOpen(Open):
 class OpenRound(Open):
     on_record: bool
     situation: Situation
+    left: list[int]  # the seats that are out of the game
 
 
 @message

@@ -30,7 +30,9 @@ def back_up(source: Path, target: Path) -> None:
                 db.begin()
                 db.execute("select * from arena")
                 db.conn.backup(
-                    copy.conn, pages=_PAGES_PER_SYNC, progress=lambda *_: sync(draft / DATABASE)
+                    copy.conn,
+                    pages=_PAGES_PER_SYNC,
+                    progress=lambda _status, _left, _total: sync(draft / DATABASE),
                 )
                 folder.check_pages(copy, source / DATABASE)
             put_in_place(draft, target)

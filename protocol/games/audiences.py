@@ -119,10 +119,13 @@ class Audiences:
 
     def _open(self) -> Open | None:
         game = self.game
-        return game.rules.open(game.turn, self.deadline, game.answered) if game.present else None
+        if not game.present:
+            return None
+        return game.rules.open(game.turn, self.deadline, game.answered, game.left_after)
 
     def _own_open(self, seat: int) -> OwnOpen | OwnOpenRound | None:
         game = self.game
         if seat not in game.present:
             return None
-        return game.rules.own_open(game.turn, self.deadline, game.answered, game.chosen[seat])
+        your_move, left = game.chosen[seat], game.left_after
+        return game.rules.own_open(game.turn, self.deadline, game.answered, left, your_move)

@@ -1,6 +1,7 @@
 """What solo and colony games share: the record, the audits, and who may see which round."""
 
 from abc import abstractmethod
+from collections.abc import Iterable
 from typing import Any, TypeVar
 
 from attrs import frozen
@@ -117,13 +118,24 @@ class OffTheRecord(Rules):
             "result": self.result(turn) if seen or seat is not None else None,
         }
 
-    def open(self, turn: int, deadline: str, answered: list[bool]) -> OpenRound:
+    def open(
+        self, turn: int, deadline: str, answered: list[bool], left: Iterable[int]
+    ) -> OpenRound:
         on_record, situation = turn in self.on_record, self.posed(turn).situation
-        return OpenRound(turn, deadline, self.choices(turn), answered, on_record, situation)
+        return OpenRound(
+            turn, deadline, self.choices(turn), answered, on_record, situation, sorted(left)
+        )
 
     def own_open(
-        self, turn: int, deadline: str, answered: list[bool], your_move: str | None
+        self,
+        turn: int,
+        deadline: str,
+        answered: list[bool],
+        left: Iterable[int],
+        your_move: str | None,
     ) -> OwnOpenRound:
         on_record, situation = turn in self.on_record, self.posed(turn).situation
         choices = self.choices(turn)
-        return OwnOpenRound(turn, deadline, choices, answered, on_record, situation, your_move)
+        return OwnOpenRound(
+            turn, deadline, choices, answered, on_record, situation, sorted(left), your_move
+        )

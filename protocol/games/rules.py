@@ -1,7 +1,7 @@
 """What the engine asks of each game, and what the two matches have in common."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import ClassVar
 
 from attrs import define
@@ -88,11 +88,16 @@ class Rules(ABC):
         return self.entry(turn, ended=True)
 
     @abstractmethod
-    def open(self, turn: int, deadline: str, answered: list[bool]) -> Open: ...
+    def open(self, turn: int, deadline: str, answered: list[bool], left: Iterable[int]) -> Open: ...
 
     @abstractmethod
     def own_open(
-        self, turn: int, deadline: str, answered: list[bool], your_move: str | None
+        self,
+        turn: int,
+        deadline: str,
+        answered: list[bool],
+        left: Iterable[int],
+        your_move: str | None,
     ) -> OwnOpen | OwnOpenRound: ...
 
 
@@ -129,10 +134,15 @@ class MatchRules(Rules):
     def own_entry(self, turn: Turn, seat: int, ended: bool) -> OwnEntry:
         return OwnEntry(turn.number, turn.moves, turn.points, turn.moves[seat] != turn.chosen[seat])
 
-    def open(self, turn: int, deadline: str, answered: list[bool]) -> Open:
+    def open(self, turn: int, deadline: str, answered: list[bool], left: Iterable[int]) -> Open:
         return Open(turn, deadline, self.CHOICES, answered)
 
     def own_open(
-        self, turn: int, deadline: str, answered: list[bool], your_move: str | None
+        self,
+        turn: int,
+        deadline: str,
+        answered: list[bool],
+        left: Iterable[int],
+        your_move: str | None,
     ) -> OwnOpen:
         return OwnOpen(turn, deadline, self.CHOICES, answered, your_move)

@@ -84,7 +84,7 @@ def test_two_misses_drop_a_seat_which_then_learns_no_more_than_the_public():
     play_turn(game, [*SHARE[:4], None])
     play_turn(game, [*TRUTH[:4], None])
     audiences = Audiences(game)
-    assert (audiences.own_view(4).open, game.awaited) == (None, [0, 1, 2, 3])
+    assert (audiences.own_view(4).open, audiences.view().open.left) == (None, [4])
     play_turn(game, ["grab"] * 5)
     assert audiences.own_revealed(4).entry.result is None
     view = finish(game).own_view(4)

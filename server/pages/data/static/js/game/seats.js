@@ -27,9 +27,8 @@ function lastMove(entry, seat) {
   );
 }
 
-function readiness(open, history, seat) {
-  const missed = history.slice(-2).filter((entry) => entry.answered?.[seat] === false);
-  if (missed.length === 2) return h(".readiness", "Out of the game");
+function readiness(open, seat) {
+  if (open.left?.includes(seat)) return h(".readiness", "Out of the game");
   if (open.answered[seat]) return h(".readiness.sealed", icon("sealed"), "Sealed");
   return h(".readiness.thinking", "To move");
 }
@@ -48,7 +47,7 @@ export function seats({ game, players, open }, history) {
       ),
       h("strong.score", number(scoreAfter(history, seat))),
       lastMove(entry, seat),
-      h(".says", proposal && h("span.proposal", proposal), open && readiness(open, history, seat)),
+      h(".says", proposal && h("span.proposal", proposal), open && readiness(open, seat)),
     );
   };
   return h(`ul.seats.${players.length === 2 ? "facing" : "listed"}`, players.map(seatOf));
