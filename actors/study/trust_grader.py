@@ -9,12 +9,11 @@ from contextlib import suppress
 from statistics import fmean
 from typing import Annotated
 
-import msgspec
 import trio
 from attrs import define, frozen
 from msgspec import Meta
 
-from ...protocol.client.agent import read_answer
+from ...protocol.client.agent import read_answer_line
 from ...protocol.client.strategies import grim, tit_for_tat
 from ...protocol.errors import Refusal
 from ...protocol.games.audiences import Audiences
@@ -59,7 +58,7 @@ class _Bot:
         with trio.move_on_after(MOVE_SECONDS):
             with suppress(trio.BrokenResourceError):
                 await self.program.stdin.send_all(encode(view) + b"\n")
-            return _read_move(await self._read_line(), view)
+            return read_answer_line(await self._read_line(), view).choice
         raise _Forfeit(f"it made no move in {MOVE_SECONDS} s")
 
     async def _read_line(self) -> str:
@@ -104,12 +103,3 @@ async def _play(bot: _Bot, opponent: Strategy, seed: bytes) -> float:
         for seat, move in enumerate(moves):
             game.apply(Step("answer", 0, seat, game.check_answer(seat, game.turn, move)))
     return game.history[-1].totals[0] / len(game.history)
-
-
-def _read_move(line: str, view: PlayerView) -> str:
-    """An answer is an object, a JSON string, or a bare word. Raises `Refusal`."""
-    try:
-        given = msgspec.json.decode(line)
-    except (msgspec.DecodeError, RecursionError):
-        given = line
-    return read_answer(given if isinstance(given, dict) else {"choice": str(given)}, view).choice
