@@ -66,6 +66,7 @@ def test_a_late_answer_is_not_taken_for_the_next_turn(play, tmp_path):
     lines = "read v; echo rock; read v; read v; echo paper; echo scissors; yes rock"
     with Server(tmp_path / "quick", MANUAL + "[matches]\nturn_seconds = 1.5") as server:
         done = play("--practice", "--game", "rps", "--command", f"sh -c '{lines}'", url=server.url)
+    assert done.exit_code == 0, done.output
     assert [turn["move"] for turn in done.turns] == ["rock", None, "scissors", "rock", "rock"]
 
 
