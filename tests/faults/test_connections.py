@@ -87,6 +87,18 @@ def test_keepalive_drops_a_dead_peer_and_keeps_a_quiet_one(strict):
     assert quiet.about()
 
 
+def test_http_requests_that_reach_no_method_count_towards_the_networks_rate(tmp_path):
+    def status_from(source):
+        with dial(server, source) as wire:
+            wire.sendall(b"GET /nowhere HTTP/1.1\r\nHost: arena\r\nConnection: close\r\n\r\n")
+            return int(read_to_the_end(wire).split()[1])
+
+    with Server(tmp_path, f"{MANUAL}[limits]\nnetwork_requests_per_second = 2") as server:
+        statuses = [status_from("127.0.1.1") for _ in range(10)]
+        assert statuses[0] == 404 and 429 in statuses
+        assert status_from("127.0.2.1") == 404
+
+
 def test_a_message_that_is_too_long_is_refused_at_every_door(strict):
     too_long = request("about") + b" " * 16_384
     for path in (b"/rpc", b"/mcp"):
