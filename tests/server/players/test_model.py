@@ -133,10 +133,12 @@ def test_a_real_model_finishes_a_practice_match(play, api):
     if not (url := os.environ.get("ANTHILL_MODEL_URL")):
         pytest.skip("set ANTHILL_MODEL_URL to a server that speaks both APIs, such as llama-server")
     base_url = url if api == "anthropic" else f"{url}/v1"
-    done = play(
-        "--practice", "--model", "local", "--api", api, "--base-url", base_url, "--max-tokens", 40
-    )
-    print(done.output)
+    model = "--model", "local", "--api", api, "--base-url", base_url, "--max-tokens", 60
+    for _ in range(5):  # a tiny model can use up a turn's replies, and a new run resumes the match
+        done = play("--practice", *model)
+        print(done.output)
+        if done.exit_code == 0:
+            break
     assert "Finished: " in done.output
     assert len(done.turns) >= 8
     assert all(turn["move"] and turn["output_tokens"] for turn in done.turns)
