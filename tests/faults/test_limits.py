@@ -53,6 +53,17 @@ async def test_an_exempt_network_has_no_rate(rig):
     assert await accepted([socket.post("about") for _ in range(50)]) == 50
 
 
+async def test_a_search_that_reads_much_and_finds_little_counts_as_several_requests(rig):
+    ada = await rig.player("Ada")
+    for _ in range(400):
+        await ada.arena_leave(game_id=await ada.start(practice=True))
+    await rig.restart(limits={"requests_per_second": 20})
+    cheap, costly = rig.socket(), rig.socket()
+    assert await accepted([cheap.post("games", state="voided") for _ in range(100)]) > 90
+    searches = [costly.post("games", state="voided", name="Ada") for _ in range(100)]
+    assert await accepted(searches) < 70
+
+
 async def test_deep_nesting_is_refused(rig):
     socket = rig.socket()
     await socket.about()

@@ -4,6 +4,7 @@ import hashlib
 import json
 import sqlite3
 from collections import Counter
+from contextlib import nullcontext, suppress
 from itertools import count
 
 import trio
@@ -41,7 +42,12 @@ class Dropped(Exception):
 class Brittle(Supervisor):
     """Says when a step is running, since only a step may be made to crash."""
 
-    is_in_step = False
+    is_in_step = is_killed = False
+
+    def _spawn(self, actor):
+        # A simulated kill takes a pass or two. A call can come meanwhile, but nothing is saved.
+        with suppress(RuntimeError) if self.is_killed else nullcontext():
+            super()._spawn(actor)
 
     def _step(self, call, actor):
         self.is_in_step = True
@@ -148,6 +154,8 @@ class World:
         await trio.sleep_forever()
 
     def kill(self):
+        if self.core and self.core.supervisor:
+            self.core.supervisor.is_killed = True
         self._process.cancel()
 
     def calm_down(self):
