@@ -16,7 +16,7 @@ from .gateway import Gateway
 from .http import HttpServer
 from .port import Port
 from .site import make_site
-from .throttle import limited
+from .throttle import PacedApp
 from .websocket import Door
 
 _LAST_WORDS_SECONDS = 0.1
@@ -77,7 +77,7 @@ async def _open_doors(
 ) -> AsyncGenerator[None]:
     admission = Admission(backend.limiter)
     door = Door(backend, admission)
-    site = limited(make_site(Gateway(backend, admission, url)), admission)
+    site = PacedApp(make_site(Gateway(backend, admission, url)), admission)
     entrance = Port(door, HttpServer(site), admission)
     async with trio.open_nursery() as nursery:
         try:

@@ -1,4 +1,6 @@
-"""Slows down callers that are past their limits, so that refusing them stays cheap."""
+"""Slows down callers that ask too much, so that they delay nobody else."""
+
+from weakref import WeakValueDictionary
 
 import trio
 from starlette.requests import Request
@@ -7,6 +9,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from ..protocol import wire
 from ..protocol.errors import Refusal
+from ..protocol.games.pairing import network_of
 from .addresses import Admission
 
 _PAUSE_SECONDS = 0.005
@@ -20,33 +23,41 @@ class Throttle:
     def __init__(self) -> None:
         self._waiting = 0
 
-    async def pause(self, cost: int = 1) -> None:
-        self._waiting += cost
+    async def pause(self) -> None:
+        self._waiting += 1
         try:
-            await trio.sleep(min(self._waiting * _PAUSE_SECONDS, cost))
+            await trio.sleep(min(self._waiting * _PAUSE_SECONDS, 1))
         finally:
-            self._waiting -= cost
+            self._waiting -= 1
 
 
-def limited(app: ASGIApp, admission: Admission) -> ASGIApp:
-    """Count every HTTP request against its network, whether or not it reaches the core."""
-    throttle = Throttle()
+class PacedApp:
+    """A network's HTTP requests start one at a time, and count even if they miss the core."""
 
-    async def limited_app(scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http":
-            return await app(scope, receive, send)
-        request = Request(scope)
-        # A first visit needs dozens of static files, and a browser does not ask for one twice.
-        is_static = scope["path"].startswith("/static/")
-        try:
-            admission.limiter.admit_network(
-                admission.address_of(request), 1 if is_static else _HTTP_COST
-            )
-        except Refusal as refusal:
-            await throttle.pause(_HTTP_COST)
-            if not is_static:
-                body, headers = wire.write_error(None, refusal), {"retry-after": "1"}
-                return await Response(body, 429, headers, "application/json")(scope, receive, send)
+    def __init__(self, app: ASGIApp, admission: Admission) -> None:
+        self._app = app
+        self._admission = admission
+        self._turnstiles: WeakValueDictionary[str, trio.Lock] = WeakValueDictionary()
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        app = self._app
+        if scope["type"] == "http":
+            try:
+                await self._admit(Request(scope))
+            except Refusal as refusal:
+                body = wire.write_error(None, refusal)
+                app = Response(body, 429, {"retry-after": "1"}, "application/json")
         await app(scope, receive, send)
 
-    return limited_app
+    async def _admit(self, request: Request) -> None:
+        limiter, address = self._admission.limiter, self._admission.address_of(request)
+        if limiter.is_exempt(address):
+            return
+        turnstile = self._turnstiles.setdefault(network_of(address), trio.Lock())
+        is_crowded = turnstile.locked()
+        async with turnstile:
+            pause = _HTTP_COST / limiter.limits.network_requests_per_second
+            await trio.sleep(min(pause, _PAUSE_SECONDS) if is_crowded else 0)
+        # A first visit needs dozens of static files, and a browser does not ask for one twice.
+        if not request.scope["path"].startswith("/static/"):
+            limiter.admit_network(address, _HTTP_COST)
