@@ -1,13 +1,16 @@
 """Runs an ASGI app on a connection whose first bytes were read. All hypercorn is in this file."""
 
 import logging
+from contextlib import suppress
 from typing import Any
 
+import h11
 import trio
 from hypercorn.app_wrappers import ASGIWrapper
 from hypercorn.config import Config
 from hypercorn.trio.tcp_server import TCPServer
 from hypercorn.trio.worker_context import WorkerContext
+from starlette.types import ASGIApp
 
 from ..protocol.methods.play import LONGEST_WAIT_SECONDS
 
@@ -30,14 +33,19 @@ class _Replayed:
 
     async def send_all(self, data: bytes) -> None:
         # Hypercorn shields its writes, so a peer that never reads would hold the task for ever.
-        with trio.move_on_after(_PATIENCE_SECONDS):
+        with trio.move_on_after(_PATIENCE_SECONDS), suppress(trio.BusyResourceError):
             return await self._stream.send_all(data)
         raise trio.BrokenResourceError
 
 
 class HttpServer:
-    def __init__(self, app: Any) -> None:
-        self._app = ASGIWrapper(app)
+    def __init__(self, app: ASGIApp) -> None:
+        async def quietly(scope: Any, receive: Any, send: Any) -> None:
+            # Raised for a reply to a peer that has since broken the protocol. Not worth a log.
+            with suppress(h11.LocalProtocolError):
+                await app(scope, receive, send)
+
+        self._app = ASGIWrapper(quietly)
         self._context = WorkerContext(None)
         self._config = config = Config()
         config.errorlog = logging.getLogger(__name__)
