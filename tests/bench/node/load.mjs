@@ -78,9 +78,12 @@ async function inBatches(total, work) {
 
 function joinIdle() {
   return inBatches(agents.length, async (index) => {
-    if (!agents[index].isIdle) return
-    agents[index].join()
-    await until(() => count.waiting < CONNECTING_AT_ONCE)
+    const agent = agents[index]
+    if (!agent.isIdle) return
+    const earlier = agent.gameId
+    agent.join()
+    // Those who join again can keep the count high for ever.
+    await until(() => count.waiting < CONNECTING_AT_ONCE || agent.gameId !== earlier)
   })
 }
 

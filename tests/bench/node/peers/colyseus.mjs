@@ -86,5 +86,5 @@ const rooms = {
   kept: defineRoom(KeptMatch),
   watched: defineRoom(WatchedMatch),
 }
-await defineServer({ transport, rooms, greet: false }).listen(0, '127.0.0.1')
+await defineServer({ transport, rooms, greet: false }).listen(0, '127.0.0.1', 4096)
 console.log(`http://127.0.0.1:${transport.server.address().port}`)
