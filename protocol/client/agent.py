@@ -1,10 +1,11 @@
 """Plays whole games with a strategy. It keeps no state but its key: status is the whole state."""
 
 import inspect
+import os
 import re
+import secrets
 from collections.abc import AsyncGenerator, Callable
 from contextlib import asynccontextmanager, suppress
-from os import PathLike
 from pathlib import Path
 
 import attrs
@@ -14,7 +15,7 @@ import trio
 
 from ..errors import Refusal
 from ..games.rules import read_choice
-from ..keys import read_key, write_key
+from ..keys import read_key, sync, write_key
 from ..methods import play, watch
 from ..methods.play import LONGEST_WAIT_SECONDS
 from ..results import Leaderboard, SealedAndWaited, Status
@@ -178,7 +179,10 @@ async def decide(strategy: Strategy, view: PlayerView) -> Answer:
     if inspect.iscoroutinefunction(strategy):
         answer = strategy(view)
     else:
-        answer = await trio.to_thread.run_sync(strategy, view, abandon_on_cancel=True)
+        # Under trio's shared limit on threads, strategies that hang would hold up all the others.
+        answer = await trio.to_thread.run_sync(
+            strategy, view, abandon_on_cancel=True, limiter=trio.CapacityLimiter(1)
+        )
     answer = await answer if inspect.isawaitable(answer) else answer
     given = attrs.asdict(answer) if isinstance(answer, Answer) else {"choice": str(answer)}
     return read_answer(given, view)
@@ -207,7 +211,7 @@ def read_answer_line(line: str, view: PlayerView) -> Answer:
     return read_answer(given if isinstance(given, dict) else {"choice": str(given)}, view)
 
 
-async def sign_in(client: Client, key_file: str | PathLike[str] | None = None) -> Path:
+async def sign_in(client: Client, key_file: str | os.PathLike[str] | None = None) -> Path:
     """Give the client the key in this file, after making a profile for it if it is new.
 
     The default file is the user's own for this arena, so no key goes to another one. A key that
@@ -216,11 +220,11 @@ async def sign_in(client: Client, key_file: str | PathLike[str] | None = None) -
     if key_file is None:
         arena = f"{client.url.partition('//')[2]}-{(await client.call(watch.About())).arena_id}"
         key_file = platformdirs.user_config_path("anthill") / (re.sub(r"\W", "_", arena) + ".key")
-    path = Path(key_file).expanduser()
+    path = Path(os.path.expanduser(key_file))  # noqa: PTH111 (it leaves an unknown ~user as it is)
     try:
         if not path.exists():
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            write_key(path, (await client.call(play.ProfileCreate())).key)
+            _keep_first_key(path, (await client.call(play.ProfileCreate())).key)
         client.key = read_key(path)
         await client.call(play.ArenaStatus())
     except OSError as error:
@@ -233,9 +237,22 @@ async def sign_in(client: Client, key_file: str | PathLike[str] | None = None) -
     return path
 
 
+def _keep_first_key(path: Path, key: str) -> None:
+    """Of two processes that start at once, neither may replace a key that the other plays with."""
+    draft = path.with_name(f".{secrets.token_hex(8)}.key")
+    write_key(draft, key)
+    with suppress(FileExistsError):
+        path.hardlink_to(draft)
+    draft.unlink()
+    sync(path.parent)
+
+
 @asynccontextmanager
 async def open_agent(
-    url: str = DEFAULT_URL, *, key: str | None = None, key_file: str | PathLike[str] | None = None
+    url: str = DEFAULT_URL,
+    *,
+    key: str | None = None,
+    key_file: str | os.PathLike[str] | None = None,
 ) -> AsyncGenerator[Agent]:
     """Connect with `key`, or else with the key that `sign_in` keeps in a file."""
     async with connect(url, key) as client:

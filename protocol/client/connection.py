@@ -21,6 +21,7 @@ from trio_websocket import (
 )
 
 from .. import wire
+from ..errors import Refusal
 from ..methods import METHODS, method_of, ops
 from ..methods.play import LONGEST_WAIT_SECONDS
 from ..methods.table import Params
@@ -121,6 +122,8 @@ class Client:
                 await pending.done.wait()
         except trio.TooSlowError:
             socket_scope.cancel()
+        except UnicodeEncodeError as error:
+            raise Refusal("invalid_params", f"{error.object[:80]!a} is not UTF-8 text.") from None
         finally:
             del self._pending[request_id]
         return pending.reply
@@ -171,7 +174,10 @@ class Client:
 @asynccontextmanager
 async def connect(url: str = DEFAULT_URL, key: str | None = None) -> AsyncGenerator[Client]:
     """Raises `Unreachable` if no arena answers at first. Later outages are waited out."""
-    client = Client(url, key)
+    try:
+        client = Client(url, key)
+    except ValueError as error:
+        raise Unreachable(f"{url} is not an address: {error}") from None
     try:
         async with trio.open_nursery() as nursery:
             await nursery.start(client.stay_connected)

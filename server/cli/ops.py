@@ -122,12 +122,10 @@ def _explain_arguments(fields: list[Field]) -> str:
 
 
 def _check(operation: Operation, given: dict[str, Any]) -> None:
-    """What click lets through: a pair of flags with neither given, and bytes that are no text."""
+    """What click lets through: a pair of flags with neither given."""
     for field in operation.fields:
         if field.required and field.name not in given:
             raise click.UsageError(f"Give --{field.name} or --no-{field.name}.")
-        if any("\ud800" <= letter <= "\udfff" for letter in str(given.get(field.name))):
-            raise click.UsageError(f"The {field.name} is not UTF-8 text.")
 
 
 def _confirm(operation: Operation, given: dict[str, Any]) -> None:

@@ -111,6 +111,8 @@ def _entrant(
     key_variable: str | None,
     **options: Any,
 ) -> Entrant:
+    if options["pledge"] and game != "trust":
+        raise click.UsageError("Only the Trust Game has pledges.")
     if model is not None:
         api = api or ("anthropic" if model.startswith("claude") else "openai")
         options["model"] = Endpoint(api, model, base_url, key_variable)

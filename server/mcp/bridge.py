@@ -15,7 +15,7 @@ from .tools import make_server
 
 # MCP clients give up on a call after 60 seconds, and on a server's start much sooner.
 _CALL_SECONDS = LONGEST_WAIT_SECONDS + 5
-_LISTING_SECONDS = 5
+_BRIEF_SECONDS = 5
 
 
 class Bridge:
@@ -31,12 +31,15 @@ class Bridge:
         self._connecting = trio.Lock()
 
     async def about(self) -> About:
-        return wire.load(await self._call_within(_LISTING_SECONDS, "anthill_about", {}), About)
+        return wire.load(await self._call_within(_BRIEF_SECONDS, "anthill_about", {}), About)
 
     async def call(self, method: str, params: dict[str, Any]) -> Any:
         # Models fill in an empty key, which must not displace the file's.
         given = {name: value for name, value in params.items() if name != "key" or value}
-        return await self._call_within(_CALL_SECONDS, method, given)
+        result = await self._call_within(_CALL_SECONDS, method, given)
+        if method == "anthill_watch":  # no event reaches a model, and it has no tool to unwatch
+            await self._call_within(_BRIEF_SECONDS, "anthill_unwatch", given)
+        return result
 
     async def _call_within(self, seconds: float, method: str, params: dict[str, Any]) -> Any:
         with trio.move_on_after(seconds):

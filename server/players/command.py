@@ -13,10 +13,10 @@ import trio
 from attrs import Factory, define, frozen
 
 from ...actors import sandbox
-from ...actors.sandbox.nursery import plain_nursery
 from ...protocol import wire
 from ...protocol.client import Answer, PlayerView, Refusal
 from ...protocol.client.agent import read_answer_line
+from ...protocol.nurseries import plain_nursery
 from .player import BadPlayer, NoMove, Player, Trace
 
 logger = logging.getLogger(__name__)
@@ -101,8 +101,8 @@ async def open_command(command: str, folder: Path | None, confined: bool) -> Asy
         argv = shlex.split(command)
     except ValueError as error:
         raise BadPlayer(f"Cannot read the command {command!r}: {error}.") from None
-    if not argv:
-        raise BadPlayer("The command is empty.")
+    if not argv or "\0" in command:
+        raise BadPlayer("The command is empty, or holds a null character.")
     start = _start_confined if confined else _start
     async with start(argv, folder) as program, plain_nursery() as nursery:
         player = _CommandPlayer(command, program)

@@ -1,5 +1,6 @@
 """A language model as a player. Each request holds the whole game, and a move is a tool call."""
 
+import json
 import logging
 from typing import Any
 
@@ -7,7 +8,6 @@ import trio
 from attrs import frozen
 
 from ...actors.models import Model, Prompt, Reply, Tool
-from ...protocol import wire
 from ...protocol.briefing import briefing
 from ...protocol.client import Answer, PlayerView, Refusal
 from ...protocol.client.agent import read_answer
@@ -72,12 +72,18 @@ class ModelPlayer:
             on_retry=on_retry,
         )
         trace.outage = False
-        calls = [{"name": call.name, "arguments": call.arguments} for call in reply.calls]
-        trace.replies.append(wire.encode({"text": reply.text, "calls": calls}).decode())
+        trace.replies.append(_as_json(reply))
         if reply.usage:
             trace.input_tokens = (trace.input_tokens or 0) + reply.usage.input_tokens
             trace.output_tokens = (trace.output_tokens or 0) + reply.usage.output_tokens
         return reply
+
+
+def _as_json(reply: Reply) -> str:
+    """A reply may hold half of a surrogate pair, which UTF-8 can carry only as an escape."""
+    calls = [{"name": call.name, "arguments": call.arguments} for call in reply.calls]
+    text = json.dumps({"text": reply.text, "calls": calls}, ensure_ascii=False)
+    return text.encode(errors="backslashreplace").decode()
 
 
 def _request(view: PlayerView) -> str:

@@ -48,7 +48,7 @@ class OwnTurn:
 
 async def ask(player: Player, view: PlayerView, trace: Trace) -> Answer:
     """The player's answer. However this ends, `trace` says how it went."""
-    started = trio.current_time()
+    started, trace.outage = trio.current_time(), False
     try:
         answer = await player(view, trace)
     except NoMove as error:
@@ -87,8 +87,8 @@ def own_turns(entrant: str, view: PlayerView, traces: Mapping[int, Trace]) -> li
 
 def _reveal(row: OwnTurn, entry: OwnEntry | Round) -> None:
     seat = row.seat
-    assert entry.moves is not None and entry.points is not None  # a player sees its own
-    row.moves, row.move, row.points = entry.moves, entry.moves[seat], entry.points[seat]
+    if entry.moves and entry.points:  # a seat that has left a colony sees only what the public does
+        row.moves, row.move, row.points = entry.moves, entry.moves[seat], entry.points[seat]
     if isinstance(entry, OwnEntry):
         row.flipped, row.opponent_move = entry.flipped, entry.moves[1 - seat]
         return

@@ -105,6 +105,9 @@ class Referee:
         for seat, view in zip(seats, views, strict=True):
             rows = own_turns(seat.entrant.name, evolve(view, game_id=fixture.id), seat.traces)
             turns += rows
+            ending = seat.failure or "played"
+            if is_called_off and ending != "outage":
+                ending = "called_off"
             results.append(
                 SeatResult(
                     game_id=fixture.id,
@@ -112,8 +115,8 @@ class Referee:
                     repeat=fixture.repeat,
                     seat=view.seat,
                     entrant=seat.entrant.name,
-                    ending=seat.failure or ("called_off" if is_called_off else "played"),
-                    cause=seat.cause,
+                    ending=ending,
+                    cause=None if ending == "called_off" else seat.cause,
                     turns=len(view.history),
                     score=view.players[view.seat].score,
                     full_score=view.full_score,

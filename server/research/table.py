@@ -14,7 +14,8 @@ from statistics import fmean, stdev
 
 from attrs import Factory, define, frozen
 
-from ...protocol.games.trust import COOPERATE
+from ...protocol.games.standings import WIN
+from ...protocol.games.trust import COOPERATE, LONGEST
 from ...protocol.views import GameName
 from ..players.turns import OwnTurn
 from .played import Played, SeatResult
@@ -28,6 +29,8 @@ MEASURES: dict[GameName, tuple[str, ...]] = {
     "colony": _OFF_THE_RECORD,
 }
 SHARES = frozenset({"cooperation", "throws_won", "broke_on_record", "broke_off_record"})
+# These lie between zero and a highest value, and so do their intervals.
+_HIGHEST = dict.fromkeys(SHARES, 1) | {"colony_score": 6, "points_per_turn": 5, "match_points": WIN}
 
 
 @frozen
@@ -74,7 +77,7 @@ class Line:
                 self.entrant, measure, values[0] if values else None, None, None, len(values)
             )
         mean, spread = fmean(values), margin(values)
-        least, most = (0.0, 1.0) if measure in SHARES else (-math.inf, math.inf)
+        least, most = (0.0, _HIGHEST[measure]) if measure in _HIGHEST else (-math.inf, math.inf)
         low, high = max(least, mean - spread), min(most, mean + spread)
         return Estimate(self.entrant, measure, mean, low, high, len(values))
 
@@ -82,8 +85,10 @@ class Line:
 def _counts(seat: SeatResult, turns: list[OwnTurn]) -> Iterator[tuple[str, int, int]]:
     """Each measure, as an amount and what it is out of."""
     if seat.game == "trust":
-        yield "colony_score", seat.table_score, seat.turns
-        yield "points_per_turn", seat.score, seat.turns
+        # Or else a match that was dropped after one good turn would beat one that was played out.
+        length = LONGEST if seat.ending == "forfeit" else seat.turns
+        yield "colony_score", seat.table_score, length
+        yield "points_per_turn", seat.score, length
         yield "cooperation", sum(turn.choice == COOPERATE for turn in turns), len(turns)
     elif seat.game == "rps":
         yield "match_points", seat.match_points or 0, 1

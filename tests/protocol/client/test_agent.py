@@ -3,11 +3,14 @@ import re
 import stat
 import subprocess
 import sys
+import threading
+from types import SimpleNamespace
 
 import pytest
 import trio
 
 from anthill.protocol.client import BlockingAgent, Refusal, Unreachable, connect, open_agent
+from anthill.protocol.client.agent import decide, sign_in
 from anthill.protocol.methods import ops, watch
 from tests.players import examples
 from tests.serving import MANUAL, Server
@@ -149,3 +152,23 @@ def test_an_absent_arena_is_an_error_and_not_an_outage(server):
     server.kill()
     with pytest.raises(Unreachable, match="No arena answers"):
         BlockingAgent(server.url).status()
+
+
+async def test_strategies_that_hang_hold_up_no_other():
+    view, release = SimpleNamespace(choices=("cooperate",)), threading.Event()
+    try:
+        for _ in range(int(trio.to_thread.current_default_thread_limiter().total_tokens)):
+            with trio.move_on_after(0.02):
+                await decide(lambda view: release.wait(), view)
+        with trio.fail_after(5):
+            assert (await decide(cooperate, view)).choice == "cooperate"
+    finally:
+        release.set()
+
+
+async def test_two_that_start_at_once_with_a_new_key_file_both_use_its_key(server, tmp_path):
+    async with connect(server.url) as first, connect(server.url) as second:
+        async with trio.open_nursery() as nursery:
+            for client in (first, second):
+                nursery.start_soon(sign_in, client, tmp_path / "key")
+        assert first.key == second.key == (tmp_path / "key").read_text().strip()

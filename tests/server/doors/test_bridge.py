@@ -93,3 +93,11 @@ async def test_a_call_past_the_limit_on_size_is_refused_and_the_next_works(url, 
         with pytest.raises(Refusal, match="16384 bytes"):
             await bridge.call("anthill_arena_join", {"name": "a" * 20_000})
         assert (await bridge.call("anthill_arena_status", {}))["state"] == "idle"
+
+
+async def test_a_look_at_a_game_leaves_no_watcher_behind(url, tmp_path, nursery):
+    bridge = Bridge(url, tmp_path / "ada.key", nursery)
+    status = await bridge.call("anthill_arena_join", {"name": new_name(), "practice": True})
+    game = {"game_id": status["games"][0]["game_id"]}
+    await bridge.call("anthill_watch", game)
+    assert (await bridge.call("anthill_my_game", game))["watching"] == 0

@@ -58,6 +58,19 @@ def test_a_model_that_never_calls_the_tool_is_given_up_on(play):
     assert (done.exit_code, len(model.requests)) == (1, 10)
 
 
+def test_a_reply_with_half_of_an_emoji_is_played_and_saved(play):
+    with ScriptedModel(lambda request: Say("蟻 \ud83d", ROCK.calls)) as model:
+        turns = play("--practice", "--game", "rps", *flags(model)).turns
+    assert [json.loads(turn["replies"][0])["text"] for turn in turns] == ["蟻 \ud83d"] * 5
+
+
+def test_a_turn_that_another_player_answers_after_an_outage_is_not_saved_as_lost(play):
+    with ScriptedModel(lambda request: Fail(401)) as model:
+        play("--practice", "--game", "rps", *flags(model))
+    first, *_ = play("--practice", "--game", "rps").turns
+    assert (len(first["api_errors"]), first["outage"]) == (1, False)
+
+
 def test_the_api_key_comes_from_the_named_variable(play, monkeypatch):
     monkeypatch.setenv("OTHER_KEY", "other")
     with ScriptedModel(lambda request: Fail(401)) as model:

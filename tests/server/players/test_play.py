@@ -80,12 +80,20 @@ def test_a_game_that_ended_between_runs_is_saved_by_the_next(play, arena):
         (["--axelrod", "Grudger", "--game", "rps"], "play the Trust Game, not rps"),
         (["--save", "key/turns"], "key/"),
         (["--name", "Admin"], "reserved"),
+        (["--name", "Zo\udceb"], "is not UTF-8 text"),
+        (["--url", "http://[::1"], "is not an address"),
+        (["--game", "solo", "--pledge"], "Only the Trust Game has pledges"),
     ],
 )
 def test_bad_input_ends_in_a_line_that_names_the_cause(play, arguments, cause):
     done = play("--practice", *arguments)
     assert done.exit_code != 0
     assert cause in done.stderr
+
+
+def test_a_key_file_under_an_unknown_users_home_is_a_plain_path(play):
+    assert play("--practice", "--key-file", "~no-such-ant/key").exit_code == 0
+    assert Path("~no-such-ant/key").exists()
 
 
 def test_two_key_files_are_two_agents_and_stay_plays_their_showdown(tmp_path):

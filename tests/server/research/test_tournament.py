@@ -19,6 +19,9 @@ def entrant(name, **keys):
     return f'[[entrants]]\nname = "{name}"\n' + "".join(f'{k} = "{v}"\n' for k, v in keys.items())
 
 
+DICE = entrant("Dice", strategy="random")
+
+
 def model_entrant(model):
     url = model.endpoint("openai").base_url
     return entrant("Model") + f'model = {{ api = "openai", name = "m", base_url = "{url}" }}\n'
@@ -139,7 +142,7 @@ def test_an_outage_is_no_forfeit_and_the_next_run_plays_its_game(tmp_path, troub
 
 def test_an_entrant_whose_api_stays_down_is_left_for_the_next_run_and_gives_no_wins(tmp_path):
     with ScriptedModel(lambda request: Fail(401)) as model:
-        rivals = entrant("Dice", strategy="random") + model_entrant(model)
+        rivals = DICE + model_entrant(model)
         done = hold(tmp_path, 'game = "rps"\nparallel = 1\n' + rivals)
     assert len(model.requests) == 3
     assert "left 20 games unplayed" in done.stderr
@@ -150,11 +153,40 @@ def test_an_entrant_whose_api_stays_down_is_left_for_the_next_run_and_gives_no_w
 
 def test_a_model_with_no_legal_move_forfeits_and_never_learns_who_its_rival_is(tmp_path):
     with ScriptedModel(lambda request: Say("rock")) as model:
-        rivals = entrant("Dice", strategy="random") + model_entrant(model)
+        rivals = DICE + model_entrant(model)
         done = hold(tmp_path, 'game = "rps"\nrepeats = 1\n' + rivals)
     assert "Model: forfeit in 2 games. The first: The model made no legal move" in done.stdout
     assert [row["mean"] for row in done.table if row["measure"] == "match_points"] == [3, 0]
     assert "Dice" not in json.dumps([request.body for request in model.requests])
+
+
+def test_leaving_after_one_good_turn_does_not_top_the_table(tmp_path):
+    quitter = entrant("Quitter", command="sh -c 'read view; echo cooperate'")
+    entrants = quitter + entrant("Grudge", strategy="grim")
+    done = hold(tmp_path, 'repeats = 1\nflip_chance = 0\nopponents = "house"\n' + entrants)
+    scores = [(r["entrant"], r["mean"]) for r in done.table if r["measure"] == "colony_score"]
+    assert scores == [("Grudge", 6), ("Quitter", 0.5)]
+
+
+def test_a_colony_plays_on_without_a_seat_that_forfeits(tmp_path):
+    entrants = entrant("Dead", command="true") + entrant("Good", strategy="steady")
+    done = hold(tmp_path, 'game = "colony"\nrepeats = 1\n' + entrants)
+    endings = {(row["entrant"], row["ending"], row["turns"]) for row in done.games}
+    assert endings == {("Dead", "forfeit", 6), ("Good", "played", 6)}
+    assert {row["move"] for row in done.turns if row["entrant"] == "Dead"} == {None}
+
+
+def test_no_forfeit_is_counted_in_a_game_that_was_called_off(tmp_path):
+    with ScriptedModel(lambda request: Fail(401)) as model:
+        rivals = entrant("Dead", command="true") + model_entrant(model)
+        done = hold(tmp_path, "repeats = 1\n" + rivals)
+    assert {row["ending"] for row in done.games} == {"called_off", "outage"}
+
+
+def test_an_interval_stays_within_what_its_figure_can_be(tmp_path):
+    done = hold(tmp_path, 'game = "rps"\nrepeats = 3\nopponents = "house"\n' + DICE)
+    points = figure(done, "Dice", "match_points")
+    assert 0 <= points["low"] < points["high"] <= 3
 
 
 def test_a_program_that_runs_out_of_time_forfeits(tmp_path):
@@ -176,10 +208,11 @@ def test_a_program_that_runs_out_of_time_forfeits(tmp_path):
         (PLAN + entrant("Dice", strategy="grim"), "two are named 'Dice'"),
         (PLAN + entrant("Nobody"), "entrants[3]: give exactly one of"),
         (PLAN + entrant("Typo", strategy="grimm"), "Typo: For trust, a strategy is one of"),
+        (PLAN + entrant("Nul", command="a\\u0000"), "a null character"),
         (PLAN.replace('"trust"', '"rps"'), "only the Trust Game has pledges"),
         (MORE_ENTRANTS, "Sonnet: set ANTHROPIC_API_KEY"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_bad_plan_is_refused_before_any_game(tmp_path, monkeypatch, plan, cause):
     monkeypatch.delenv("ANTHROPIC_API_KEY", raising=False)
