@@ -26,10 +26,11 @@ from ..store.rows import ActionRow
 from ..store.writes import Writes
 from .actor import Actor
 from .calls import Call
-from .chores import Heartbeat, Purge, Rater
+from .chores import Purge, Rater
 from .clock import Clock
 from .feed import Feed
 from .games import Games
+from .heartbeat import Heartbeat
 from .limits import BYTES_PER_REQUEST, Limiter
 from .metrics import Metrics
 from .profiles import Profiles

@@ -18,6 +18,13 @@ def unavailable() -> Refusal:
     return Refusal("unavailable", message)
 
 
+def cut_off() -> Refusal:
+    message = (
+        "This server has lost its link to the arena. Send it again, through another if you can."
+    )
+    return Refusal("unavailable", message)
+
+
 def refuse_unread(caller: "Caller", text: bytes, refusal: Refusal) -> None:
     """Refuse a message that the core has not seen, under its id if it has a readable one."""
     try:

@@ -81,9 +81,11 @@ class Core:
             caller.backlog.append(call)
 
     def heard_from_an_edge(self) -> None:
-        self.services.is_reachable = True
+        was_reachable, self.services.is_reachable = self.services.is_reachable, True
         if self.supervisor and not self.supervisor.halted:
             self.supervisor.arena.confirm_time()
+            if not was_reachable and self.services.feed.watchers:  # on the core's own port
+                self.supervisor.recover()
 
     def lost_all_edges(self) -> None:
         self.services.is_reachable = False

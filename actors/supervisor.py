@@ -52,7 +52,7 @@ class Supervisor:
         return posted + self._unhandled + self.arena.waits.held_calls()
 
     def recover(self) -> None:
-        """The first step after a rebuild."""
+        """The first step after the clock has stood still with sockets open."""
         mark = self._journal.mark()
         try:
             for game in list(self.arena.games.live.values()):

@@ -10,7 +10,7 @@ from attrs import frozen
 
 from ..actors.arena import Surroundings
 from ..actors.core import Core
-from .addresses import Admission
+from .admission import Admission
 from .backend import Backend
 from .gateway import Gateway
 from .http import HttpServer

@@ -7,10 +7,10 @@ import msgspec
 import trio
 from starlette.requests import Request
 
-from ..actors.calls import Caller, refuse_unread, unavailable
+from ..actors.calls import Caller, cut_off, refuse_unread
 from ..protocol import wire
 from ..protocol.settings import Settings
-from .addresses import Admission, bearer_key
+from .admission import Admission, bearer_key
 from .backend import Backend
 
 _HOST = re.compile(r"[A-Za-z0-9.:\[\]-]{1,255}")
@@ -29,7 +29,7 @@ class _OneCall(Caller):
 
     def hang_up(self) -> None:
         if not self.reply:
-            refuse_unread(self, self._request, unavailable())
+            refuse_unread(self, self._request, cut_off())
 
 
 class Gateway:

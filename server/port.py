@@ -8,7 +8,7 @@ from math import inf
 import trio
 
 from ..protocol.errors import Refusal
-from .addresses import Admission, refusal_response
+from .admission import Admission, refusal_response
 from .http import HttpServer
 from .websocket import Door
 

@@ -10,7 +10,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from ..protocol import wire
 from ..protocol.errors import Refusal
 from ..protocol.games.pairing import network_of
-from .addresses import Admission
+from .admission import Admission
 
 _PAUSE_SECONDS = 0.005
 # What an HTTP request costs the server, in calls over a websocket.

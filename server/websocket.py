@@ -17,7 +17,7 @@ from wsproto import events
 from ..actors.calls import Caller
 from ..protocol import wire
 from ..protocol.errors import Refusal
-from .addresses import Admission, bearer_key, refusal_response
+from .admission import Admission, bearer_key, refusal_response
 from .backend import Backend
 from .sockets import BufferedSocket, Pump
 from .throttle import Throttle

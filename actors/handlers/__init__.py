@@ -1,7 +1,8 @@
 """What each method of the table does. A handler is one step: it checks first, then changes."""
 
 from . import inspecting, joining, operating, playing, statistics, watching
-from .table import HANDLERS, authorise
+from .access import authorise
+from .registry import HANDLERS
 
 __all__ = [
     "HANDLERS",

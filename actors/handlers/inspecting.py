@@ -16,7 +16,7 @@ from ...store.reads import NO_LIMIT
 from ...store.rows import LedgerRow
 from ..arena import Arena
 from ..queues import Queue
-from .table import answers
+from .registry import answers
 from .watching import find_games, page
 
 _LEDGER_ENTRIES = 100

@@ -13,7 +13,7 @@ from ..calls import Call
 from ..profiles import Lane, Profile
 from ..queues import Queue, QueueKey, Ticket
 from ..tournament import Tournament
-from .table import handles
+from .registry import handles
 
 Join = ArenaJoin | OtrJoin
 # The share of the limit on live games that other games may take. The rest is for tournaments.

@@ -22,7 +22,7 @@ from ...store.rows import ActionRow
 from ..arena import Arena
 from ..calls import Call
 from ..tournament import Tournament
-from .table import handles
+from .registry import handles
 
 logger = logging.getLogger(__name__)
 A = TypeVar("A", bound=ops.Action[Any])

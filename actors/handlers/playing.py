@@ -11,7 +11,7 @@ from ..game import GameActor
 from ..profiles import Profile
 from ..status import status_of
 from .joining import paused
-from .table import handles
+from .registry import handles
 
 Answer = play.ArenaMove | play.OtrChoose
 Leave = play.ArenaLeave | play.OtrLeave

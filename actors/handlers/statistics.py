@@ -7,7 +7,7 @@ from ...protocol.results import CareerSummary, ConductRow, ConductTable, Rate, R
 from ...protocol.views import FAMILY
 from ...store.rows import Subject
 from ..arena import Arena
-from .table import answers
+from .registry import answers
 from .watching import page
 
 _MOST_PARTNERS = 50

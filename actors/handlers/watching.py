@@ -23,7 +23,7 @@ from ..calls import Call
 from ..games import number_in
 from ..tournament import read_tally
 from ..tournaments import MATCH_NAMES, number_of_tournament
-from .table import answers, handles
+from .registry import answers, handles
 
 T = TypeVar("T")
 _LOBBY_GAMES = 24

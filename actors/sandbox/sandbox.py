@@ -13,9 +13,9 @@ from pathlib import Path
 import trio
 from attrs import Factory, define, evolve
 
+from ...protocol.nurseries import plain_nursery
 from .files import Files, closing_fd, read_workspace
 from .meters import Meters
-from .nursery import plain_nursery
 from .program import Capture, Program, Result, Stop, feed, open_pipe
 from .walls import WORKSPACE, Limits, Walls, explain, require_linux
 

@@ -3,10 +3,10 @@
 import trio
 from attrs import define
 
+from ...protocol.nurseries import plain_nursery
 from ...store.study import Ending
 from ..models import Message, Model, ModelError, Prompt, ToolResult
 from ..sandbox import WORKSPACE, CopyFailed, Sandbox, open_sandbox
-from ..sandbox.nursery import plain_nursery
 from .delegate import CLIENT, Door
 from .grading import Work, grade
 from .ledger import Ledger

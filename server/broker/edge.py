@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 
 import trio
 
-from ...actors.calls import Caller, refuse_unread, unavailable
+from ...actors.calls import Caller, cut_off, refuse_unread
 from ...actors.gallery import LocalGallery
 from ...actors.limits import Limiter
 from ...protocol import wire
@@ -34,31 +34,31 @@ class Edge:
         self._gallery = LocalGallery()
         self._numbers = count(1)
         self._callers: dict[int, Caller] = {}
-        self._connects: dict[Caller, say.Connect] = {}
+        self._numbers_of: dict[Caller, int] = {}
 
     def connect(self, caller: Caller, key: str | None = None) -> None:
-        connect = say.Connect(next(self._numbers), caller.address, caller.gets_events, key)
-        self._callers[connect.caller], self._connects[caller] = caller, connect
+        number = self._numbers_of[caller] = next(self._numbers)
+        self._callers[number] = caller
         if self._link:
-            self._link.send(connect)
+            self._link.send(say.Connect(number, caller.address, caller.gets_events, key))
 
     def disconnect(self, caller: Caller) -> None:
-        if connect := self._connects.pop(caller, None):
-            del self._callers[connect.caller]
+        if number := self._numbers_of.pop(caller, None):
+            del self._callers[number]
             self._gallery.dismiss_everywhere(caller)
             if self._link:
-                self._link.send(say.Disconnect(connect.caller))
+                self._link.send(say.Disconnect(number))
 
     def receive(self, caller: Caller, text: bytes) -> bool:
         """The core does the refusing. Counting here as well slows a flood before the broker."""
-        if self._link and (connect := self._connects.get(caller)):
-            self._link.send(say.Receive(connect.caller, text))
+        if self._link and (number := self._numbers_of.get(caller)):
+            self._link.send(say.Receive(number, text))
         else:
-            refuse_unread(caller, text, unavailable())
+            refuse_unread(caller, text, cut_off())
         return self.limiter.admits(caller)
 
     async def run(self) -> NoReturn:
-        await keep_trying(self._run_link)
+        await keep_trying(self._url, self._run_link)
 
     async def _run_link(self) -> None:
         async with open_broker(self._url) as broker, trio.open_nursery() as nursery:
@@ -96,8 +96,9 @@ class Edge:
         callers = self._callers
         match message:
             case say.Send():
-                if caller := callers.get(message.caller):
-                    caller.send(message.message)
+                for number in message.callers:
+                    if caller := callers.get(number):
+                        caller.send(message.message)
             case say.Show(game_id, text, skip):
                 self._gallery.show(game_id, text, [callers[n] for n in skip if n in callers])
             case say.Admit(number, game_id) if number in callers:
@@ -115,14 +116,15 @@ class Edge:
         logger.info("linked to the core")
         self.settings, self.jwks = wire.loads(welcome.settings, Settings), welcome.jwks
         self.limiter.configure(self.settings.limits)
+        self._hang_up_on_all()  # they came in without the core's settings on proxies and limits
         self._link = link
-        for connect in self._connects.values():
-            link.send(connect)
 
     def _cut_off(self) -> None:
-        """Any caller may have missed something, so each must come back and ask again."""
         if self._link:
-            callers, self._callers, self._connects = self._callers, {}, {}
             self._link, self._gallery, self.is_serving = None, LocalGallery(), False
-            for caller in callers.values():
-                caller.hang_up()
+            self._hang_up_on_all()  # any of them may have missed something
+
+    def _hang_up_on_all(self) -> None:
+        callers, self._callers, self._numbers_of = self._callers, {}, {}
+        for caller in callers.values():
+            caller.hang_up()

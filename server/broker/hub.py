@@ -26,13 +26,18 @@ class _RemoteCaller(Caller):
         self.gallery = edge
         self.number = connect.caller
         self.is_socket = connect.gets_events
-        self._send = edge.link.send
+        self._link = edge.link
 
     def send(self, message: bytes) -> None:
-        self._send(say.Send(self.number, message))
+        """A player's event crosses once, however many sockets the player has on this edge."""
+        latest = self._link.latest_unsent()
+        if isinstance(latest, say.Send) and latest.message is message:
+            latest.callers.append(self.number)
+        else:
+            self._link.send(say.Send([self.number], message))
 
     def hang_up(self) -> None:
-        self._send(say.HangUp(self.number))
+        self._link.send(say.HangUp(self.number))
 
 
 class _Edge:
@@ -51,7 +56,11 @@ class _Edge:
         for message in messages:
             if isinstance(message, say.Receive):
                 if caller := callers.get(message.caller):
-                    receive(caller, message.text)
+                    try:
+                        receive(caller, message.text)
+                    except Exception:  # as at the core's own port, it ends one connection only
+                        logger.exception("a call failed")
+                        caller.hang_up()
             elif isinstance(message, say.Connect):
                 self._connect(message)
             elif isinstance(message, say.Disconnect) and message.caller in callers:
@@ -107,7 +116,7 @@ class Hub:
         core.services.metrics.edges = lambda: [edge.stats() for edge in self._edges.values()]
 
     async def run(self) -> NoReturn:
-        await keep_trying(self._serve_edges)
+        await keep_trying(self._url, self._serve_edges)
 
     async def _serve_edges(self) -> None:
         async with open_broker(self._url, LOBBY) as broker, trio.open_nursery() as nursery:

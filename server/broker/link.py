@@ -11,13 +11,15 @@ from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from importlib.metadata import version
 from typing import Any, Generic, NoReturn, TypeVar
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 import coredis
 import msgspec
 import trio
 from coredis.exceptions import RedisError
 from coredis.retry import NoRetryPolicy
+
+from ...protocol.nurseries import first_error
 
 logger = logging.getLogger(__name__)
 M = TypeVar("M")
@@ -74,7 +76,7 @@ async def open_broker(url: str, *channels: str) -> AsyncGenerator[Broker]:
     # Channels are shared by a broker's databases, so the database's number is in their names.
     prefix = f"anthill:{urlsplit(url).path.strip('/') or 0}:"
     redis = coredis.Redis.from_url(
-        url, retry_policy=NoRetryPolicy(), connect_timeout=SILENCE_SECONDS
+        url, decode_components=True, retry_policy=NoRetryPolicy(), connect_timeout=SILENCE_SECONDS
     )
     broker = Broker(redis, prefix)
     names = [prefix + channel for channel in (broker.epoch, *channels)]
@@ -83,17 +85,19 @@ async def open_broker(url: str, *channels: str) -> AsyncGenerator[Broker]:
         yield broker
 
 
-async def keep_trying(attempt: Callable[[], Awaitable[None]]) -> NoReturn:
+async def keep_trying(url: str, attempt: Callable[[], Awaitable[None]]) -> NoReturn:
     """Make the attempt again whenever the broker or a link fails, and log each new cause."""
     last_cause, logged_at = None, 0.0
     while True:
         try:
             await attempt()
         except* (Broken, RedisError, OSError) as failures:
-            error: BaseException = failures
-            while isinstance(error, BaseExceptionGroup):
-                error = error.exceptions[0]
+            error = first_error(failures)
             cause = str(error) or type(error).__name__
+            if password := unquote(urlsplit(url).password or ""):
+                cause = cause.replace(
+                    password, "…"
+                )  # a broker may quote the command that it refuses
             if cause != last_cause or trio.current_time() > logged_at + 60:
                 logger.warning("no link", extra={"cause": cause})
                 last_cause, logged_at = cause, trio.current_time()
@@ -116,6 +120,9 @@ class Link(Generic[M]):
         if not self._outbox:
             self._has_output.set()
         self._outbox.append(message)
+
+    def latest_unsent(self) -> M | None:
+        return self._outbox[-1] if self._outbox else None
 
     def check(self, batch: Batch[Any]) -> None:
         if batch.counter != self._received:

@@ -51,7 +51,7 @@ class Farewell(_Message):
 
 
 class Send(_Message):
-    caller: int
+    callers: list[int]
     message: bytes
 
 

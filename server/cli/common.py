@@ -8,6 +8,7 @@ import click
 import trio
 
 from ...protocol.client import DEFAULT_URL, Refusal, Unreachable
+from ...protocol.nurseries import first_error
 
 T = TypeVar("T")
 DEFAULT_DATA = Path("anthill-data")
@@ -41,9 +42,7 @@ def run(main: Callable[[], Awaitable[T]], *expected: type[Exception]) -> T:
     try:
         return trio.run(main)
     except BaseException as raised:
-        error = raised
-        while isinstance(error, BaseExceptionGroup):
-            error = error.exceptions[0]
+        error = first_error(raised)
         if isinstance(error, KeyboardInterrupt):
             raise SystemExit(INTERRUPTED) from None
         if isinstance(error, (Refusal, Unreachable, PermissionError, *expected)):

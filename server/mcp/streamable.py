@@ -13,7 +13,7 @@ from starlette.types import Message, Send
 
 from ...protocol import wire
 from ...protocol.results import About
-from ..addresses import bearer_key
+from ..admission import bearer_key
 from ..gateway import Gateway
 from .tools import make_server
 

@@ -15,6 +15,7 @@ from ...actors.sandbox import CannotConfine
 from ...actors.study.frozen import FrozenCopy
 from ...actors.study.report import ERRORS, ArmReport, Report, build_report
 from ...actors.study.spec import StudyError
+from ...protocol.nurseries import first_error
 from ..cli.common import INTERRUPTED, printable
 from .report import MEASURES, amount, change, interval, write_report
 
@@ -32,10 +33,7 @@ def explained_errors() -> Generator[None]:
     try:
         yield
     except* (StudyError, CannotConfine, ModelError, OSError) as errors:
-        first: BaseException = errors
-        while isinstance(first, BaseExceptionGroup):
-            first = first.exceptions[0]  # pyright: ignore[reportUnknownVariableType]
-        say(f"Error: {first}", err=True)
+        say(f"Error: {first_error(errors)}", err=True)
         status = 1
     except* KeyboardInterrupt:
         say("Stopped. Finished runs are kept: run the same command to resume.", err=True)

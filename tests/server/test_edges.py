@@ -76,10 +76,11 @@ def test_an_event_crosses_once_an_edge_and_watchers_are_counted_across_edges(clu
     watchers = [watcher, *(edge.socket() for edge in (first, first, third, third))]
     for other in watchers:
         other.watch(game_id=game_id)
-    ada.arena_move(game_id=game_id, turn=1, move="rock")
+    watchers.append(first.socket(ada.key))
+    watchers[-1].arena_move(game_id=game_id, turn=1, move="rock")
     wiretap = Wiretap(broker)
     bob.arena_move(game_id=game_id, turn=1, move="rock")
-    assert [client.event("revealed")["watching"] for client in (ada, *watchers)] == [5] * 6
+    assert [client.event("revealed")["watching"] for client in (ada, *watchers)] == [5] * 7
     heard = wiretap.heard()
     assert heard.count(b'"method":"revealed"') == 4  # two players, and two edges with watchers
     assert heard.count(b'"your_move"') == 2
@@ -180,3 +181,11 @@ def test_a_broker_with_a_password_and_tls(tmp_path):
                 assert "no link" in log
                 assert "barley" not in log and "sesame" not in log
                 assert not is_healthy(edge)
+
+
+def test_a_broker_that_quotes_the_password_back_does_not_put_it_in_the_log(tmp_path):
+    with Broker("--rename-command", "HELLO", "") as broker:
+        url = broker.url.replace("//", "//:open%20sesame@")
+        with Server(tmp_path, MANUAL, "--broker", url) as core:
+            eventually(lambda: "AUTH" in core.log.read_text())
+            assert "sesame" not in core.log.read_text()

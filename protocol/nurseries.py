@@ -1,4 +1,4 @@
-"""A nursery for helper tasks, whose callers want to catch plain errors."""
+"""For callers that want to catch plain errors, not trio's groups of them."""
 
 from collections.abc import AsyncGenerator
 from contextlib import asynccontextmanager
@@ -18,3 +18,9 @@ async def plain_nursery() -> AsyncGenerator[trio.Nursery]:
         if others:
             raise
         raise error from error.__cause__
+
+
+def first_error(error: BaseException) -> BaseException:
+    while isinstance(error, BaseExceptionGroup):
+        error = error.exceptions[0]
+    return error

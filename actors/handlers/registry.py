@@ -1,0 +1,45 @@
+"""How a handler is registered."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from attrs import frozen
+
+from ...protocol.methods.table import Params
+from ..actor import Actor
+from ..arena import Arena
+from ..calls import Call
+
+P = TypeVar("P", bound=Params[Any])
+# The actor in whose mailbox a call belongs, if it has one.
+Route = Callable[[Arena, Any], Actor | None]
+Run = Callable[[Arena, Call, Any], None]
+
+
+@frozen
+class Handler:
+    run: Run
+    route: Route | None
+
+
+HANDLERS: dict[type, Handler] = {}
+
+
+def handles(*methods: type, route: Route | None = None) -> Callable[[Run], Run]:
+    """For a handler that makes its own reply. A player's method gets the caller's profile."""
+
+    def register(run: Run) -> Run:
+        HANDLERS.update(dict.fromkeys(methods, Handler(run, route)))
+        return run
+
+    return register
+
+
+def answers(method: type[P]) -> Callable[[Callable[[Arena, P], object]], object]:
+    """For a handler that needs only the parameters, and returns the result."""
+
+    def register(answer: Callable[[Arena, P], object]) -> object:
+        handles(method)(lambda arena, call, _: arena.reply(call, answer(arena, call.params)))
+        return answer
+
+    return register
