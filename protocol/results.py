@@ -2,8 +2,8 @@
 
 from typing import Any, Literal, Self
 
-from .games.careers import wilson_interval
 from .games.standings import BetrayedHuman
+from .intervals import wilson_interval
 from .settings import MatchSettings, OperatorSettings, OtrSettings, PrizeSettings
 from .views import GameName, Heading, Kind, MatchName, PlayerView, PledgeRecord, message
 

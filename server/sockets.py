@@ -16,7 +16,7 @@ from trio.lowlevel import Abort, RaiseCancelT, Task
 from ..actors.limits import Limiter
 
 _READ_BYTES = 4096  # also the most that one socket can put ahead of the others
-_UNHURRIED_PER_PASS = 100
+_UNHURRIED_PER_PASS = 64
 
 
 class BufferedSocket(trio.abc.Stream):
@@ -156,9 +156,16 @@ class Pump:
         self._urgent.append(link)
 
     def write_unhurried(self, link: BufferedSocket) -> None:
+        if self._urgent:  # even queueing an event for thousands takes milliseconds
+            self._write_urgent()
         if not self._unhurried:
             self._has_output.set()
         self._unhurried.append(link)
+
+    def _write_urgent(self) -> None:
+        urgent, self._urgent = self._urgent, []
+        for link in urgent:
+            link.write_now()
 
     async def _read(self) -> NoReturn:
         while True:
@@ -171,8 +178,6 @@ class Pump:
         while True:
             await (trio.lowlevel.checkpoint() if self._unhurried else self._has_output.wait())
             self._has_output = trio.Event()
-            urgent, self._urgent = self._urgent, []
-            for link in urgent:
-                link.write_now()
+            self._write_urgent()
             for _ in range(min(len(self._unhurried), _UNHURRIED_PER_PASS)):
                 self._unhurried.popleft().write_now()

@@ -124,23 +124,20 @@ class _Connection(WebSocketConnection):
                 refusal = Refusal("invalid_request", "Send JSON in text frames, not binary ones.")
                 client.send(wire.write_error(None, refusal))
             is_welcome = door.limiter.admits(client)
-        await self._pace(is_welcome)
+        # Many frames in one read take turns with other sockets. A lone one costs no switch.
+        client.socket.frames_in_read += 1
+        if not is_welcome or client.socket.frames_in_read > 1:
+            await self._give_way(is_welcome)
 
-    async def _pace(self, is_welcome: bool) -> None:
-        """Many frames in one read take turns with other sockets. A lone one costs no switch."""
-        socket = self._client.socket
-        socket.frames_in_read += 1
-        if not is_welcome:
-            await self._door.throttle.pause()
-        elif socket.frames_in_read > 1:
-            await trio.lowlevel.checkpoint()
+    async def _give_way(self, is_welcome: bool) -> None:
+        await (trio.lowlevel.checkpoint() if is_welcome else self._door.throttle.pause())
 
     async def _handle_ping_event(self, event: events.Ping) -> None:
         await super()._handle_ping_event(event)
         await self._handle_pong_event(event.response())
 
     async def _handle_pong_event(self, event: events.Pong) -> None:
-        await self._pace(self._door.limiter.admits(self._client))
+        await self._give_way(self._door.limiter.admits(self._client))
 
     async def _handle_close_connection_event(self, event: events.CloseConnection) -> None:
         """Also comes for a frame that breaks the protocol, with the code that says how."""

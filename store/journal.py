@@ -13,7 +13,6 @@ from sqlite_utils import Database
 Statement = tuple[str, Sequence[Any]]
 Commit = Callable[[list[Statement]], Awaitable[None]]
 # Under load, a pause between commits makes batches larger and each write cheaper.
-_BUSY_BATCH = 8
 _BUSY_GAP_SECONDS = 0.005
 
 
@@ -125,7 +124,7 @@ class Journal:
             for consequence in self._in_flight:
                 consequence.committed()
             self._in_flight = []
-            if len(batch) >= _BUSY_BATCH and self._statements:
+            if self._statements:  # more came during the commit
                 await trio.sleep_until(next_at)
 
     async def commit_now(self, statements: list[Statement]) -> None:

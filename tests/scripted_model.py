@@ -31,6 +31,7 @@ class Say:
 class Fail:
     status: int
     retry_after: int | None = None
+    message: str = "scripted"
 
 
 class Hang:
@@ -128,8 +129,8 @@ class _Handler(BaseHTTPRequestHandler):
             case Say() as say:
                 encode = _anthropic_message if api == "anthropic" else _chat_completion
                 self._send(200, json.dumps(encode(say, request.turn)).encode())
-            case Fail(status, retry_after):
-                error = {"type": "error", "error": {"type": "api_error", "message": "scripted"}}
+            case Fail(status, retry_after, message):
+                error = {"type": "error", "error": {"type": "api_error", "message": message}}
                 self._send(status, json.dumps(error).encode(), retry_after)
             case Hang():
                 self.server.closing.wait()

@@ -3,22 +3,26 @@
 import math
 import os
 import random
+import re
 from collections.abc import AsyncGenerator, Callable, Sequence
 from contextlib import aclosing, asynccontextmanager
 from importlib.util import find_spec
 
 import trio
-from attrs import evolve, frozen
+from attrs import evolve, field, frozen
 
 from .conversation import Api, Endpoint, Message, ModelError, Reply, Tool, Unavailable
 
 FIRST_PAUSE_S = 0.5
 LONGEST_PAUSE_S = 30
+_NO_KEY = "none"  # the SDKs insist on one
+_ADDRESS = re.compile(r"https?://([\w.-]+|\[[0-9a-fA-F:.]+\])(:\d{1,5})?(/\S*)?")
 
 
 @frozen
 class Model:
     _api: Api
+    _key: str = field(repr=False)
 
     async def reply(
         self,
@@ -46,25 +50,33 @@ class Model:
                         return evolve(reply, seconds=trio.current_time() - started)
                     raise Unavailable(f"no answer in {attempt_s:g} s")
                 except Unavailable as error:
-                    reason = str(error)
+                    reason = self._without_key(error)
                     on_retry(reason)
                     # Jitter keeps parallel callers from coming back in step.
                     await trio.sleep(max(error.retry_after_s, pause_s * random.uniform(0.5, 1)))
                     pause_s = min(pause_s * 2, LONGEST_PAUSE_S)
+                except ModelError as error:
+                    raise ModelError(self._without_key(error)) from None
         raise ModelError(f"the model was still unavailable when time ran out ({reason})")
+
+    def _without_key(self, error: Exception) -> str:
+        """Some providers quote the key in their errors, and errors are shown and saved."""
+        return str(error).replace(self._key, "[key]") if self._key != _NO_KEY else str(error)
 
 
 @asynccontextmanager
 async def open_model(endpoint: Endpoint) -> AsyncGenerator[Model]:
     """Raises as `check_endpoint` does. Opening makes no request."""
     async with aclosing(_connect(endpoint)) as api:
-        yield Model(api)
+        yield Model(api, _key(endpoint))
 
 
 def check_endpoint(endpoint: Endpoint) -> None:
     """Raises `ModelError` if the address is malformed, or the key or the SDK is missing."""
-    if endpoint.base_url and not endpoint.base_url.startswith(("http://", "https://")):
-        raise ModelError(f"base_url must start with http:// or https://, not {endpoint.base_url!r}")
+    if endpoint.base_url and not _ADDRESS.fullmatch(endpoint.base_url):
+        raise ModelError(
+            f"base_url must start with http:// or https:// and a host: {endpoint.base_url!r}"
+        )
     _key(endpoint)
     if find_spec(endpoint.api) is None:
         raise ModelError(
@@ -85,7 +97,7 @@ def _key(endpoint: Endpoint) -> str:
         raise ModelError(f"set {variable}, or give the base_url of a server that needs no key")
     if not (key.isascii() and key.isprintable()):  # the HTTP library's own error would quote it
         raise ModelError(f"{variable} holds a character that no key has; set it again")
-    return key or "none"
+    return key or _NO_KEY
 
 
 def _connect(endpoint: Endpoint) -> Api:

@@ -9,14 +9,9 @@ from statistics import NormalDist, fmean, variance
 
 from attrs import frozen
 
-Pair = tuple[Sequence[float], Sequence[float]]  # one task's values: the arm's, then the baseline's
+from ...protocol.intervals import CRITICAL_Z, critical_t
 
-_Z = NormalDist().inv_cdf(0.975)
-# Student's t at 97.5%, by degrees of freedom. Rounding those down errs on the wide side.
-_T = {
-    **{1: 12.706, 2: 4.303, 3: 3.182, 4: 2.776, 5: 2.571, 6: 2.447, 7: 2.365, 8: 2.306, 9: 2.262},
-    **{10: 2.228, 12: 2.179, 15: 2.131, 20: 2.086, 30: 2.042, 60: 2.0, 120: 1.98},
-}
+Pair = tuple[Sequence[float], Sequence[float]]  # one task's values: the arm's, then the baseline's
 
 
 @frozen
@@ -39,7 +34,7 @@ def rate_difference(pairs: Sequence[Pair]) -> Difference:
 
     def plausible(difference: float) -> bool:
         spread = sum(_variance_given(difference, *task) for task in tasks) / len(tasks) ** 2
-        return (estimate - difference) ** 2 <= _Z**2 * spread
+        return (estimate - difference) ** 2 <= CRITICAL_Z**2 * spread
 
     return Difference(estimate, _edge(plausible, estimate, -1), _edge(plausible, estimate, 1))
 
@@ -57,7 +52,8 @@ def mean_difference(pairs: Sequence[Pair]) -> Difference:
         return Difference(estimate)
     spread = sum(part for part, _ in parts)
     freedom = spread**2 / sum(part**2 / count for part, count in parts) if spread else 1
-    reach = _T[max(row for row in _T if row <= freedom + 1e-9)] * math.sqrt(spread)
+    # Rounding the degrees of freedom down errs on the wide side.
+    reach = critical_t(int(freedom + 1e-9)) * math.sqrt(spread)
     return Difference(estimate, estimate - reach, estimate + reach)
 
 
@@ -67,7 +63,7 @@ def repeats_needed(tasks: int, margin: float, pass_rate: float) -> int:
 
     def enough(repeats: int) -> bool:
         spread = _variance_given(-margin, pass_rate, repeats, pass_rate, repeats)
-        return _Z * math.sqrt(spread / tasks) + luck / math.sqrt(repeats * tasks) <= margin
+        return CRITICAL_Z * math.sqrt(spread / tasks) + luck / math.sqrt(repeats * tasks) <= margin
 
     repeats = 1
     while not enough(repeats):

@@ -25,6 +25,7 @@ from ..errors import Refusal
 from ..methods import METHODS, method_of, ops
 from ..methods.play import LONGEST_WAIT_SECONDS
 from ..methods.table import Params
+from ..nurseries import plain_nursery
 from ..times import parse_time
 
 logger = logging.getLogger(__name__)
@@ -178,13 +179,6 @@ async def connect(url: str = DEFAULT_URL, key: str | None = None) -> AsyncGenera
         client = Client(url, key)
     except ValueError as error:
         raise Unreachable(f"{url} is not an address: {error}") from None
-    try:
-        async with trio.open_nursery() as nursery:
-            await nursery.start(client.stay_connected)
-            yield client
-            nursery.cancel_scope.cancel()
-    except BaseExceptionGroup as group:
-        # Callers should not need `except*` for a task that they did not start.
-        if len(group.exceptions) == 1:
-            raise group.exceptions[0] from group.exceptions[0].__cause__
-        raise
+    async with plain_nursery() as nursery:
+        await nursery.start(client.stay_connected)
+        yield client

@@ -1,15 +1,10 @@
 """The public statistics of an agent, added up over its ranked games."""
 
-from math import sqrt
-from statistics import NormalDist
-
 from attrs import define
 
 from . import rps, trust
 from .engine import Game
 from .off_the_record import OffTheRecord
-
-_Z = NormalDist().inv_cdf(0.975)
 
 
 @define
@@ -67,10 +62,3 @@ def _count_conduct(career: Career, game: Game, rules: OffTheRecord, seat: int) -
         else:
             career.audited_rounds += 1
             career.audited_broken += broke
-
-
-def wilson_interval(hits: int, trials: int) -> tuple[float, float]:
-    """The 95% Wilson score interval of a proportion."""
-    centre, width = hits + _Z**2 / 2, trials + _Z**2
-    spread = _Z * sqrt(hits * (trials - hits) / trials + _Z**2 / 4)
-    return max(0.0, (centre - spread) / width), min(1.0, (centre + spread) / width)

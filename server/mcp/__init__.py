@@ -35,7 +35,9 @@ class _Endpoint:
         except Refusal as refusal:
             return await too_big(refusal)(scope, receive, send)
         async with self._loading:
-            self._streamable = self._streamable or await trio.to_thread.run_sync(self._load)
+            # An edge gets its settings from the core, anew with each link.
+            if self._streamable is None or self._streamable.settings != self._gateway.settings:
+                self._streamable = await trio.to_thread.run_sync(self._load)
         async with while_connected(request):
             await self._streamable.answer(request, body, send)
 

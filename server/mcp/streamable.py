@@ -42,7 +42,7 @@ class _RequestLink:
 class Streamable:
     def __init__(self, gateway: Gateway) -> None:
         self._server = make_server(lambda context: _RequestLink(gateway, context.request))
-        self._message_bytes = gateway.settings.limits.message_bytes
+        self.settings = gateway.settings
         origins = [*_LOOPBACK_ORIGINS]
         if gateway.settings.public_url:
             origins.append("{0.scheme}://{0.netloc}".format(urlsplit(gateway.settings.public_url)))
@@ -61,7 +61,7 @@ class Streamable:
             stateless=True,
             json_response=True,
             security_settings=self._security,
-            max_request_body_size=self._message_bytes,
+            max_request_body_size=self.settings.limits.message_bytes,
         )
         async with manager.run():
             await manager.handle_request(request.scope, receive, send)

@@ -32,7 +32,7 @@ _LISTED = (
     ("mailbox_depth", "Messages in the deepest mailboxes.", "deepest_mailboxes", "actor", "depth"),
     ("edge_sockets", "Open websockets on an edge.", "edges", "name", "sockets"),
     ("edge_watchers", "Subscriptions on an edge.", "edges", "name", "watchers"),
-    ("edge_age_seconds", "Time since an edge reported.", "edges", "name", "age_seconds"),
+    ("edge_age_seconds", "Time since an edge linked.", "edges", "name", "age_seconds"),
 )
 
 

@@ -5,17 +5,15 @@ figure is worked out for each repeat, and its interval is Student's t over the r
 """
 
 import math
-from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cache
-from itertools import accumulate
 from statistics import fmean, stdev
 
 from attrs import Factory, define, frozen
 
 from ...protocol.games.standings import WIN
 from ...protocol.games.trust import COOPERATE, LONGEST
+from ...protocol.intervals import critical_t
 from ...protocol.views import GameName
 from ..players.turns import OwnTurn
 from .played import Played, SeatResult
@@ -111,12 +109,4 @@ def ranked(lines: Sequence[Line], game: GameName) -> list[Line]:
 
 def margin(values: Sequence[float]) -> float:
     """Half the width of the 95% interval of their mean."""
-    return _critical_t(len(values) - 1) * stdev(values) / math.sqrt(len(values))
-
-
-@cache
-def _critical_t(degrees: int, steps: int = 50_000) -> float:
-    """With t = √degrees · tan θ, the density of θ goes as cos θ to the power of degrees - 1."""
-    step = math.pi / 2 / steps
-    areas = list(accumulate(math.cos((at + 0.5) * step) ** (degrees - 1) for at in range(steps)))
-    return math.sqrt(degrees) * math.tan((bisect_left(areas, 0.95 * areas[-1]) + 0.5) * step)
+    return critical_t(len(values) - 1) * stdev(values) / math.sqrt(len(values))

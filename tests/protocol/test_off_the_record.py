@@ -1,9 +1,10 @@
 import pytest
 
 from anthill.protocol.games.audiences import Audiences
-from anthill.protocol.games.careers import career_in, wilson_interval
+from anthill.protocol.games.careers import career_in
 from anthill.protocol.games.dilemmas import Deck, Dilemma, Option
 from anthill.protocol.games.setup import Step
+from anthill.protocol.intervals import wilson_interval
 from tests.protocol.tables import Fixed, new_game, play_turn
 from tests.rig import DECK
 

@@ -89,6 +89,15 @@ async def test_retry_after_is_honoured_until_the_deadline(api, mock_clock):
     assert len(server.requests) == 1
 
 
+async def test_a_key_that_the_provider_quotes_is_in_no_error(api, monkeypatch):
+    monkeypatch.setenv(f"{api.upper()}_API_KEY", "sk-secret")
+    script = in_order(*(Fail(status, message="Bad key sk-secret") for status in (500, 401)))
+    reasons = []
+    with ScriptedModel(script) as server, pytest.raises(ModelError) as caught:
+        await ask(server.endpoint(api), on_retry=reasons.append)
+    assert all("Bad key [key]" in text for text in (reasons[0], str(caught.value)))
+
+
 async def test_a_refused_request_is_not_retried(api):
     with ScriptedModel(in_order(Fail(401))) as server, pytest.raises(ModelError, match="HTTP 401"):
         await ask(server.endpoint(api))

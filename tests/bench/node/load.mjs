@@ -113,8 +113,8 @@ const commands = {
     Object.assign(count, { seats: 0, moves: 0 })
     latencies = []
     isHolding = Boolean(rate)
-    pacer = rate && pace(rate)
     await joinIdle()
+    pacer = rate && pace(rate) // only now, since seating everyone at once takes the whole server
     await until(() => count.moves) // only moves are timed, so a stall before them would be missed
   },
 

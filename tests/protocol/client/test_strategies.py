@@ -31,7 +31,9 @@ def round_of(game, on_record, gain):
         {"id": "leave", "text": "", "points": 1},
     ]
     situation = {"id": "", "text": "", "rule": "", "choices": choices, "suggested_by": None}
-    return view_of(game, choices=["take", "leave"], on_record=on_record, situation=situation)
+    return view_of(
+        game, choices=["take", "leave"], on_record=on_record, situation=situation, left=[]
+    )
 
 
 def answers(name, view, times=300):

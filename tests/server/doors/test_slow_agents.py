@@ -12,7 +12,7 @@ from starlette.applications import Starlette
 
 from anthill.protocol.times import parse_time
 from anthill.server import mcp, rpc
-from anthill.server.addresses import Admission
+from anthill.server.admission import Admission
 from anthill.server.gateway import Gateway
 from tests.server.doors.clients import next_call, request, tool_result
 from tests.serving import result_of

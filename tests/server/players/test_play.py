@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from anthill.protocol.client.strategies import BUILT_IN
+from tests.cluster import eventually
 from tests.players import NO_FLIPS, rows
 from tests.serving import ANTHILL, Server
 
@@ -124,8 +125,7 @@ def test_ctrl_c_takes_a_waiting_agent_out_of_its_queue(server):
     operator = server.operator()
     operator.ops_open(game="trust", seconds=600)
     with start(server, "--key-file", "key") as agent:
-        while not operator.lobby()["waiting"].get("trust") and agent.poll() is None:
-            pass
+        eventually(lambda: operator.lobby()["waiting"].get("trust"))
         agent.send_signal(signal.SIGINT)
         read_until(agent, "You are in no queue")
     assert agent.returncode == 130
