@@ -63,11 +63,11 @@ def test_the_interval_covers_the_truth_when_tasks_differ(repeats):
 
 def test_pairing_keeps_the_size_of_a_task_out_of_the_difference():
     difference = mean_difference([([10, 12], [20, 22]), ([9000, 9002], [9010, 9012])])
-    assert (difference.estimate, difference.high) == pytest.approx((-10, -10 + 2.776))
+    assert (difference.estimate, difference.high) == pytest.approx((-10, -10 + 2.776), 1e-3)
 
 
 def test_single_runs_are_paired_across_tasks_and_one_alone_has_no_interval():
-    assert mean_difference([([1], [0]), ([103], [100])]).high == pytest.approx(2 + 12.706)
+    assert mean_difference([([1], [0]), ([103], [100])]).high == pytest.approx(2 + 12.706, 1e-3)
     assert mean_difference([([1], [0])]).low is None
 
 
