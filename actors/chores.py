@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from .arena import Arena
 
 _GAMES_PER_STEP = 10
+_PAUSE_SECONDS = 0.02  # between steps, so that most commits hold only play
 _RATING_MODEL = PlackettLuce()
 
 
@@ -50,7 +51,7 @@ class _Chore(Actor):
         self.look_again()
 
     def look_again(self) -> None:
-        self._due_at = -inf
+        self._due_at = trio.current_time() + _PAUSE_SECONDS
         self.wake()
 
 

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable
 from functools import lru_cache
 from ipaddress import IPv6Address, ip_address, ip_network
+from math import inf
 
 import trio
 
@@ -14,6 +15,7 @@ from ..protocol.times import HOUR, format_time
 from .calls import Caller
 
 _BURST_SECONDS = 5
+_AHEAD_SECONDS = 0.02
 BYTES_PER_REQUEST = 1024
 _SOCKET_BYTES_PER_REQUEST = 4096
 
@@ -43,12 +45,14 @@ class Allowance:
         self._sweep_at_size = 1024
 
     def check(self, key: Hashable) -> None:
-        now = trio.current_time()
-        wait = self._whole_again_at.get(key, now) - now + self._interval - self._seconds
+        wait = max(0, self.seconds_to_recover(key)) + self._interval - self._seconds
         if wait > self._interval / 1000:
             retry_at = format_time(self._utc() + wait)
             message = f"The limit is {self._what}. Try again at {retry_at}."
             raise Refusal("rate_limited", message, retry_at=retry_at)
+
+    def seconds_to_recover(self, key: Hashable) -> float:
+        return self._whole_again_at.get(key, -inf) - trio.current_time()
 
     def spend(self, key: Hashable, count: float = 1) -> None:
         now, times = trio.current_time(), self._whole_again_at
@@ -106,6 +110,9 @@ class Limiter:
         if not self.is_exempt(address):
             self._network_requests.check(network := network_of(address))
             self._network_requests.spend(network, cost)
+
+    def is_ahead_of_its_rate(self, address: str) -> bool:
+        return self._network_requests.seconds_to_recover(network_of(address)) > _AHEAD_SECONDS
 
     def admits(self, caller: Caller) -> bool:
         """Count something that gets no refusal, such as a ping."""

@@ -59,6 +59,7 @@ class Tournament(Actor):
             )
             for stored in arena.reads.entrants(row.number)
         }
+        self.listed = sum(entrant.tally.results > 0 for entrant in self.entrants.values())
 
     @property
     def is_open(self) -> bool:
@@ -133,7 +134,8 @@ class Tournament(Actor):
             return
         for seat, profile in zip(game.seats, game.profiles, strict=True):
             entrant, added = self.entrants[profile.id], tally_match(game.game, seat.seat)
-            entrant.tally = entrant.tally.plus(added, sign)
+            was_listed, entrant.tally = entrant.tally.results > 0, entrant.tally.plus(added, sign)
+            self.listed += (entrant.tally.results > 0) - was_listed
             entrant.merit = merit(self.row.game, entrant.tally, entrant.started)
             if added.results and sign > 0:
                 entrant.model = seat.model

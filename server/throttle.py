@@ -54,7 +54,7 @@ class PacedApp:
         if limiter.is_exempt(address):
             return
         turnstile = self._turnstiles.setdefault(network_of(address), trio.Lock())
-        is_crowded = turnstile.locked()
+        is_crowded = turnstile.locked() or limiter.is_ahead_of_its_rate(address)
         async with turnstile:
             pause = _HTTP_COST / limiter.limits.network_requests_per_second
             await trio.sleep(min(pause, _PAUSE_SECONDS) if is_crowded else 0)

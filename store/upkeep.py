@@ -9,7 +9,7 @@ from ..protocol.keys import new_key, put_in_place, read_key, sync, write_key
 from . import folder
 from .folder import DATABASE, OPERATOR_KEY, SIGNING_KEY, FolderError
 
-_PAGES_PER_SYNC = 512
+_PAGES_PER_SYNC = 128
 
 
 def back_up(source: Path, target: Path) -> None:

@@ -141,7 +141,9 @@ def show_leaderboard(arena: Arena, params: watch.Leaderboard) -> results.Leaderb
             rank = place
         last_merit = merit
         rows.append(_standing(arena, row.game, rank, entrant))
-    return results.Leaderboard(*_describe(arena, row), arena.reads.count_listed(row.number), rows)
+    undecided = arena.tournaments.undecided.get(row.number)
+    total = undecided.listed if undecided else arena.reads.count_listed(row.number)
+    return results.Leaderboard(*_describe(arena, row), total, rows)
 
 
 def _chosen_tournament(arena: Arena, params: watch.Leaderboard) -> TournamentRow:

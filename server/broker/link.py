@@ -27,8 +27,9 @@ RELEASE = version("anthill-arena")
 LOBBY = "lobby"  # where edges say hello
 HEARTBEAT_SECONDS = 0.25
 SILENCE_SECONDS = 5
+# A batch costs as much as several moves, so the busier a link is, the longer it gathers the next.
 _BUSY_BATCH = 8
-_BUSY_GAP_SECONDS = 0.003
+_GAP_SECONDS_PER_MESSAGE, _LONGEST_GAP_SECONDS = 0.0005, 0.015
 _RETRY_SECONDS = 0.25
 _encode = msgspec.msgpack.Encoder().encode
 
@@ -145,5 +146,5 @@ class Link(Generic[M]):
                 await self._has_output.wait()
             if trio.current_time() > self._heard_at + SILENCE_SECONDS:
                 raise Broken("the other end has gone silent")
-            if await self.flush() >= _BUSY_BATCH:
-                await trio.sleep(_BUSY_GAP_SECONDS)
+            if (size := await self.flush()) >= _BUSY_BATCH:
+                await trio.sleep(min(size * _GAP_SECONDS_PER_MESSAGE, _LONGEST_GAP_SECONDS))

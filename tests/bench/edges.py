@@ -10,6 +10,8 @@ ROLES = ("core", "edge", "broker")
 ARENA = CONTENDERS[OURS]
 # The larger crowd may cost this much more before it counts as growth, and not as noise.
 FLAT = 1.25
+# Heartbeats cost the core the same each second, so both crowds get their events at one pace.
+SECONDS_PER_MOVE = 0.25
 
 
 def microseconds(meter, processes, count):
@@ -31,7 +33,7 @@ def per_event(crowd):
         watchers.open_show(ARENA.client, processes[1].url, crowd) as show,
         Meter(*processes) as meter,
     ):
-        events, _ = show.play_stepwise()
+        events, _ = show.play_stepwise(SECONDS_PER_MOVE)
     return microseconds(meter, processes, events)
 
 

@@ -1,5 +1,6 @@
 """One game and its crowd."""
 
+import time
 from contextlib import contextmanager
 
 from tests.bench import report
@@ -26,16 +27,18 @@ class Show:
     def start_game(self):
         self._crowd.do("watch", watchers=self._size, **self._players.do("seat"))
 
-    def play_stepwise(self):
+    def play_stepwise(self, seconds_per_move=0):
         """An event reaches everyone before the next move, so no write carries two moves' events.
 
         Returns how many events there were, and how many deliveries the watchers counted.
         """
         events = 0
         while True:
+            next_move_at = time.monotonic() + seconds_per_move
             is_over = self._players.do("step")["is_over"]
             events += 1 + is_over  # a seal or a reveal, and then the end
             heard = self._crowd.do("hear", events=events)
+            time.sleep(max(0, next_move_at - time.monotonic()))
             if is_over:
                 return events, heard["deliveries"]
 
