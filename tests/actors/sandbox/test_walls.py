@@ -13,6 +13,7 @@ import trio
 from anthill.actors.sandbox import CannotConfine, Entry, Limits, open_sandbox, self_test, walls
 from tests.actors.sandbox.helpers import host_processes, in_background, shell, unique_sleep
 from tests.programs import need
+from tests.programs import need
 
 
 async def test_the_self_test_passes():
@@ -123,10 +124,9 @@ async def test_ordinary_tools_work_and_local_settings_are_hidden(script, output)
 
 
 async def test_node_runs_under_the_memory_limit():
+    node = need("/usr/bin/node")
     async with open_sandbox(Limits()) as sandbox:
-        result = await shell(sandbox, "node -p 6*7")
-    if result.status == 127:
-        pytest.skip("node is not among the system's programs")
+        result = await shell(sandbox, f"{node} -p 6*7")
     assert result.stdout == b"42\n"
 
 
