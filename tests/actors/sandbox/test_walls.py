@@ -13,7 +13,6 @@ import trio
 from anthill.actors.sandbox import CannotConfine, Entry, Limits, open_sandbox, self_test, walls
 from tests.actors.sandbox.helpers import host_processes, in_background, shell, unique_sleep
 from tests.programs import need
-from tests.programs import need
 
 
 async def test_the_self_test_passes():
