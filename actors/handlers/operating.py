@@ -10,7 +10,6 @@ import msgspec
 
 from ...protocol import ops_results, wire
 from ...protocol.errors import Refusal
-from ...protocol.games.names import REMOVED_NAME
 from ...protocol.games.prizes import parse_dollars
 from ...protocol.games.schedule import NOTICE_OF_END_SECONDS, Slot
 from ...protocol.methods import ops
@@ -166,10 +165,7 @@ def read_notes(arena: Arena, params: ops.Notes) -> ops_results.Notes:
     game = arena.games.find(params.game_id)
     if not game.is_done:
         raise Refusal("not_ended", "Notes can be read once the game has ended.")
-    names = [
-        REMOVED_NAME if profile.removed else seat.name
-        for seat, profile in zip(game.seats, game.profiles, strict=True)
-    ]
+    names = [player.name for player in game.heading().players]
     notes = sorted(game.game.notes.items())
     return ops_results.Notes([ops_results.Note(t, s, names[s], note) for (t, s), note in notes])
 
