@@ -54,6 +54,7 @@ class Actor(ABC):
     async def run(self, supervisor: Supervisor) -> None:
         """Return when the actor is done, or the supervisor has halted."""
         task, mailbox = trio.lowlevel.current_task(), self.mailbox
+        now = trio.lowlevel.current_clock().current_time
         while True:
             # One timer serves many wake-ups. It is only ever brought forward, which is rare.
             with trio.CancelScope() as timer:
@@ -68,9 +69,8 @@ class Actor(ABC):
                         due_in = self.due_in()
                     if supervisor.halted or self.is_done:
                         return
-                    due_at = trio.current_time() + max(due_in, _SHORTEST_SLEEP_SECONDS)
-                    if due_at < armed_for:
-                        timer.deadline = armed_for = due_at
+                    if (due_at := now() + due_in) < armed_for:
+                        timer.deadline = armed_for = max(due_at, now() + _SHORTEST_SLEEP_SECONDS)
                     self._sleeper = task
                     await trio.lowlevel.wait_task_rescheduled(self._abort)
 

@@ -16,6 +16,7 @@ class Clock:
 
     def __init__(self, reading: float, utc: Callable[[], float]) -> None:
         self.utc = utc
+        self._trio_time = trio.lowlevel.current_clock().current_time  # twice as quick as trio's
         self.is_running = False
         # Behind edges, time counts only once an edge has shown that players could reach us then.
         self.confirmed_until = inf
@@ -24,12 +25,12 @@ class Clock:
         self._behind_utc = 0.0
 
     def now(self) -> float:
-        return trio.current_time() + self._ahead_of_trio if self.is_running else self._stopped_at
+        return self._trio_time() + self._ahead_of_trio if self.is_running else self._stopped_at
 
     def until(self, reading: float) -> float:
         if not self.is_running:
             return inf
-        left = reading - self._ahead_of_trio - trio.current_time()
+        left = reading - self._ahead_of_trio - self._trio_time()
         return left if left > 0 or reading <= self.confirmed_until else _UNCONFIRMED_RETRY_SECONDS
 
     def to_utc(self, reading: float) -> float:
@@ -37,7 +38,7 @@ class Clock:
         return reading + (self._behind_utc if self.is_running else self.utc() - self._stopped_at)
 
     def start(self) -> None:
-        self._ahead_of_trio = self._stopped_at - trio.current_time()
+        self._ahead_of_trio = self._stopped_at - self._trio_time()
         self._behind_utc = self.utc() - self._stopped_at
         self.is_running = True
 

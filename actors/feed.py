@@ -6,20 +6,20 @@ from functools import partial
 
 from attrs import define
 
-from ..protocol import wire
 from ..store.journal import Journal
 from .calls import Caller
 from .gallery import Gallery, LocalGallery
 
 
-@define
-class _PlayerEvent:
-    message: bytes
-    sockets: Collection[Caller]
+class PlayerEvents(list[tuple[Collection[Caller], bytes]]):
+    """One event as each of a game's players gets it, with that player's sockets."""
+
+    __slots__ = ()
 
     def committed(self) -> None:
-        for caller in self.sockets:
-            caller.send(self.message)
+        for sockets, message in self:
+            for caller in sockets:
+                caller.send(message)
 
     def discarded(self) -> None:
         pass
@@ -90,10 +90,8 @@ class Feed:
         for gallery in self._galleries.pop(game_id, ()):
             gallery.close(game_id)
 
-    def tell_player(self, sockets: Collection[Caller], event: str, params: object) -> None:
-        self._journal.after_commit(_PlayerEvent(wire.write_event(event, params), sockets))
-
-    def tell_watchers(self, game_id: str, event: str, params: object, skip: list[Caller]) -> None:
-        message = wire.write_event(event, params)
+    def tell_watchers(self, game_id: str, message: bytes, told: PlayerEvents) -> None:
+        """A socket that both plays and watches gets an event once, as the player."""
+        skip = [caller for sockets, _ in told for caller in sockets]
         for gallery in self._galleries[game_id]:
             self._journal.then(partial(gallery.show, game_id, message, skip))

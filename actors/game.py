@@ -14,7 +14,7 @@ from ..protocol.times import format_time
 from ..protocol.views import FAMILY, UNRANKED, Family, Heading, PlayerView, View
 from ..store.rows import GameRow, RecordRow, SeatRow
 from .actor import Actor
-from .calls import Caller
+from .feed import PlayerEvents
 from .profiles import Lane, Profile
 
 if TYPE_CHECKING:
@@ -154,17 +154,18 @@ class GameActor(Actor):
                 arena.writes.add_to_career(seat, self.row.game, career, sign)
 
     def _announce(self, event: str, *, to_players: bool = True) -> None:
-        """A socket that both plays and watches gets an event once, as the player."""
         arena, audiences = self._arena, self._current_audiences()
-        feed = arena.feed
-        told: list[Caller] = []
-        for seat, profile in enumerate(self.profiles if to_players else ()):
-            if sockets := feed.sockets.get(profile.key_hash):
-                feed.tell_player(sockets, event, _SHOW_PLAYER[event](audiences, seat))
-                told += sockets
-            arena.waits.recheck(profile)
+        told = PlayerEvents()
+        if to_players:
+            show, sockets_of = _SHOW_PLAYER[event], arena.feed.sockets.get
+            for seat, profile in enumerate(self.profiles):
+                if sockets := sockets_of(profile.key_hash):
+                    told.append((sockets, wire.write_event(event, show(audiences, seat))))
+            arena.journal.after_commit(told)
+            arena.waits.recheck(self.profiles)
         if audiences.watching:
-            feed.tell_watchers(self.id, event, _SHOW_PUBLIC[event](audiences), skip=told)
+            message = wire.write_event(event, _SHOW_PUBLIC[event](audiences))
+            arena.feed.tell_watchers(self.id, message, told)
 
     def _current_audiences(self) -> Audiences:
         audiences = self._audiences

@@ -112,7 +112,7 @@ class Queue(Actor):
         del profile.tickets[ticket.lane]
         if ticket.is_stored:
             self._arena.writes.drop_ticket(ticket.number)
-        self._arena.waits.recheck(profile)
+        self._arena.waits.recheck([profile])
         if self.is_done:
             self._arena.queues.forget(self)
 

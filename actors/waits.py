@@ -73,10 +73,11 @@ class Waits(Actor):
             self._arena.refuse(call, refusal)
         self._release(waits)
 
-    def recheck(self, profile: Profile) -> None:
-        if profile in self._by_profile:
-            self._to_recheck[profile] = None
-            self.wake()
+    def recheck(self, profiles: list[Profile]) -> None:
+        for profile in profiles:
+            if profile in self._by_profile:
+                self._to_recheck[profile] = None
+                self.wake()
 
     def due_in(self) -> float:
         if self._to_recheck:

@@ -8,7 +8,12 @@ DAY = 24 * HOUR
 
 
 def format_time(seconds: float) -> str:
-    whole, milliseconds = divmod(round(seconds * 1000), 1000)
+    return _format_millisecond(round(seconds * 1000))
+
+
+@lru_cache(maxsize=64)
+def _format_millisecond(since_epoch: int) -> str:
+    whole, milliseconds = divmod(since_epoch, 1000)
     return f"{_format_second(whole)}.{milliseconds:03}Z"
 
 

@@ -1,11 +1,15 @@
 """JSON-RPC 2.0 as the arena speaks it: named parameters, and one message at a time."""
 
+from collections.abc import Callable
 from difflib import get_close_matches
-from typing import Any, TypeVar
+from functools import cache
+from typing import Any, TypeVar, cast
 
+import attrs
 import msgspec
 from cattrs.preconf.msgspec import make_converter
-from msgspec import UNSET, UnsetType
+from msgspec import UNSET, Raw, UnsetType
+from msgspec.structs import asdict
 
 from .errors import Refusal
 from .methods import METHODS, Method
@@ -36,15 +40,21 @@ def loads(text: bytes | str, cls: type[T]) -> T:
     return load(msgspec.json.decode(text), cls)
 
 
+def encoded(value: T) -> T:
+    """A stand-in for `value` in any number of messages, written once. It cannot be read."""
+    return cast(T, Raw(encode(value)))
+
+
 class Request(msgspec.Struct, gc=False):
     """As it came. `read_call` checks it, so that its refusals can carry the request's id."""
 
     jsonrpc: Any = "2.0"
     id: RequestId = UNSET
     method: Any = None
-    params: Any = None
+    params: Raw = Raw(b"{}")
 
 
+_NOT_JSON = (ValueError, msgspec.DecodeError, RecursionError)
 _decode_request = msgspec.json.Decoder(Request).decode
 
 
@@ -54,8 +64,12 @@ def read_request(text: bytes | str) -> Request:
     except msgspec.ValidationError as error:
         message = f"Send one JSON-RPC request as an object, not a batch. {error}."
         raise Refusal("invalid_request", message) from None
-    except (ValueError, msgspec.DecodeError, RecursionError) as error:
-        raise Refusal("parse_error", f"Send valid JSON, not nested deeply. {error}.") from None
+    except _NOT_JSON as error:
+        raise _not_json(error) from None
+
+
+def _not_json(error: Exception) -> Refusal:
+    return Refusal("parse_error", f"Send valid JSON, not nested deeply. {error}.")
 
 
 def read_call(request: Request) -> tuple[Method, Any, str | None]:
@@ -66,29 +80,52 @@ def read_call(request: Request) -> tuple[Method, Any, str | None]:
     if (method := METHODS.get(name)) is None:
         near = get_close_matches(name[:40], METHODS, n=1, cutoff=0)[0]
         raise Refusal("unknown_method", f"There is no such method. Did you mean {near}?")
-    given: Any = request.params or {}
+    try:
+        given = asdict(_exact_reader(name)(request.params))
+    except _NOT_JSON:
+        return method, *_read_loosely(method, request.params)
+    return method, method.params(**given), given.get("key")
+
+
+@cache
+def _exact_reader(name: str) -> Callable[[Raw], msgspec.Struct]:
+    """Nearly all parameters come exactly as declared, and need none of `shape`'s slow leniency."""
+    fields = [
+        (field.name, field.type, *([] if field.default is attrs.NOTHING else [field.default]))
+        for field in attrs.fields(METHODS[name].params)
+    ]
+    exact = msgspec.defstruct(name, fields, kw_only=True, forbid_unknown_fields=True, gc=False)
+    return msgspec.json.Decoder(exact).decode
+
+
+def _read_loosely(method: Method, params: Raw) -> tuple[Any, str | None]:
+    try:
+        given = msgspec.json.decode(params) or {}
+    except _NOT_JSON as error:
+        raise _not_json(error) from None
     if type(given) is not dict:
         raise Refusal("invalid_params", 'Name the parameters, as in "params": {"turn": 1}.')
-    if None in given.values():
-        given = {field: value for field, value in given.items() if value is not None}
-    key = given.get("key") if name == "anthill_login" else given.pop("key", None)
+    given = {field: value for field, value in given.items() if value is not None}
+    key = given.get("key") if method.name == "anthill_login" else given.pop("key", None)
     if key is not None and not isinstance(key, str):
         raise Refusal("invalid_params", "The key is a string.")
-    return method, _read_params(method, given), key
-
-
-def _read_params(method: Method, given: dict[str, Any]) -> Any:
     try:
-        # Exact parameters, which is nearly all of them, need none of `shape`'s slower leniency.
-        if given.keys() <= method.param_names:
-            return msgspec.convert(given, method.params)
-    except msgspec.ValidationError:
-        pass
-    try:
-        return shape(given, method.params)
+        return shape(given, method.params), key
     except ShapeError as error:
         message = f"Mend the parameters of {method.name}. {error}."
         raise Refusal("invalid_params", message) from None
+
+
+class _Result(msgspec.Struct, gc=False):
+    jsonrpc: str
+    id: RequestId
+    result: object
+
+
+class _Event(msgspec.Struct, gc=False):
+    jsonrpc: str
+    method: str
+    params: object
 
 
 def write_request(request_id: int, method: str, params: object) -> bytes:
@@ -96,8 +133,7 @@ def write_request(request_id: int, method: str, params: object) -> bytes:
 
 
 def write_result(request_id: RequestId, result: object) -> bytes:
-    request_id = None if request_id is UNSET else request_id
-    return encode({"jsonrpc": "2.0", "id": request_id, "result": result})
+    return encode(_Result("2.0", request_id, result))
 
 
 def write_error(request_id: RequestId, refusal: Refusal) -> bytes:
@@ -108,7 +144,7 @@ def write_error(request_id: RequestId, refusal: Refusal) -> bytes:
 
 
 def write_event(name: str, params: object) -> bytes:
-    return encode({"jsonrpc": "2.0", "method": name, "params": params})
+    return encode(_Event("2.0", name, params))
 
 
 def read_error(error: dict[str, Any]) -> Refusal:

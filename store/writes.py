@@ -60,10 +60,12 @@ class Writes:
         self._write("delete from tickets where number = ?", (number,))
 
     def step(self, game: int, seq: int, step: Step) -> None:
-        self._write(
-            "insert into steps values (?, ?, ?, ?, ?, ?, ?, ?)",
-            (game, seq, step.action, step.at, step.seat, step.choice, step.proposal, step.note),
-        )
+        values = game, seq, step.action, step.at, step.seat, step.choice
+        if step.proposal or step.note:
+            sql = "insert into steps values (?, ?, ?, ?, ?, ?, ?, ?)"
+            self._write(sql, (*values, step.proposal, step.note))
+        else:  # sqlite3 is slow to bind a None
+            self._write("insert into steps values (?, ?, ?, ?, ?, ?, null, null)", values)
 
     def game_ended(self, row: GameRow) -> None:
         sql = "update games set state = ?, ended_at = ? where number = ?"
@@ -73,7 +75,9 @@ class Writes:
         self._write(f"update profiles set last_{family} = ? where id = ?", (game, profile))
 
     def add_to_career(self, seat: SeatRow, game: GameName, career: Career, sign: int) -> None:
-        counts = [sign * count for count in _career_counts(career)]
+        counts = _career_counts(career)
+        if sign < 0:
+            counts = [-count for count in counts]
         keys = [(seat.name, "")] + [(seat.name, seat.model), ("", seat.model)] * bool(seat.model)
         for key in keys:
             for scope in (game, "otr") if FAMILY[game] == "otr" else (game,):

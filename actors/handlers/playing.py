@@ -1,5 +1,6 @@
 """Profiles, answers, status and leaving."""
 
+from ...protocol import wire
 from ...protocol.errors import Refusal
 from ...protocol.games.setup import Step
 from ...protocol.methods import play
@@ -15,7 +16,7 @@ from .registry import handles
 
 Answer = play.ArenaMove | play.OtrChoose
 Leave = play.ArenaLeave | play.OtrLeave
-_SEALED = Sealed(True)
+_SEALED = wire.encoded(Sealed(True))
 
 
 @handles(play.ProfileCreate)

@@ -50,7 +50,8 @@ class Audiences:
 
     def own_view(self, seat: int) -> PlayerView:
         game, ended = self.game, self.game.state != "playing"
-        history = [self._own_entry(turn, seat, ended) for turn in game.history]
+        entry = self._own_entry if seat in game.left_after else game.rules.own_entry
+        history = [entry(turn, seat, ended) for turn in game.history]
         full_score = game.rules.full_score(game.history, seat, ended)
         heading = *self._heading(), self.seq, game.setup.seed_hash
         return PlayerView(*heading, history, self._own_open(seat), seat, full_score)

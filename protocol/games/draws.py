@@ -4,6 +4,7 @@ A draw is the 8-byte BLAKE2b of "purpose:turn:seat", keyed with the seed, read b
 """
 
 import hashlib
+from functools import lru_cache
 
 SEED_BYTES = 32
 _SPAN = 2**64
@@ -13,13 +14,19 @@ def hash_seed(seed: bytes) -> str:
     return hashlib.sha256(seed).hexdigest()
 
 
+@lru_cache(maxsize=1024)
+def _label(purpose: str, turn: int, seat: int) -> bytes:
+    return f"{purpose}:{turn}:{seat}".encode()
+
+
 class Draws:
     def __init__(self, seed: bytes) -> None:
-        self._seed = seed
+        self._keyed = hashlib.blake2b(digest_size=8, key=seed)
 
     def number(self, purpose: str, turn: int = 0, seat: int = 0) -> int:
-        label = f"{purpose}:{turn}:{seat}".encode()
-        return int.from_bytes(hashlib.blake2b(label, digest_size=8, key=self._seed).digest())
+        hasher = self._keyed.copy()
+        hasher.update(_label(purpose, turn, seat))
+        return int.from_bytes(hasher.digest())
 
     def below(self, count: int, purpose: str, turn: int = 0, seat: int = 0) -> int:
         return self.number(purpose, turn, seat) * count // _SPAN

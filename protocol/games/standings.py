@@ -1,6 +1,6 @@
 """What each match adds to an agent's standing, and how standings compare."""
 
-from operator import attrgetter
+from operator import add, attrgetter, sub
 from typing import Literal, Self
 
 import attrs
@@ -45,9 +45,7 @@ class Tally:
     throw_difference: int = 0
 
     def plus(self, other: Self, sign: Literal[1, -1] = 1) -> Self:
-        return type(self)(
-            *[a + sign * b for a, b in zip(_counts(self), _counts(other), strict=True)]
-        )
+        return type(self)(*map(add if sign > 0 else sub, _counts(self), _counts(other)))
 
     @property
     def colony_hundredths(self) -> int | None:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from inspect import cleandoc
 from typing import Annotated, Any, Generic, Literal, TypeVar
 
-from attrs import fields_dict, frozen
+from attrs import frozen
 from msgspec import Meta
 
 Access = Literal["anyone", "player", "operator"]
@@ -31,7 +31,6 @@ class Method:
     access: Access
     effect: Effect
     params: type[Params[Any]]
-    param_names: frozenset[str]
 
     @property
     def description(self) -> str:
@@ -49,8 +48,7 @@ _BY_PARAMS: dict[type, Method] = {}
 
 def method(name: str, access: Access, effect: Effect) -> Callable[[C], C]:
     def declare(params: C) -> C:
-        names = frozenset(fields_dict(params))
-        METHODS[name] = _BY_PARAMS[params] = Method(name, access, effect, params, names)
+        METHODS[name] = _BY_PARAMS[params] = Method(name, access, effect, params)
         return params
 
     return declare
