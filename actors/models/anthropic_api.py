@@ -18,6 +18,7 @@ from .conversation import (
     Unavailable,
     Usage,
     refusal,
+    sendable,
 )
 
 
@@ -35,8 +36,8 @@ class AnthropicApi:
         try:
             answer = await self._messages.create(
                 model=self._name,
-                system=system,
-                messages=_turns(messages),
+                system=sendable(system),
+                messages=sendable(_turns(messages)),
                 tools=[_tool(tool) for tool in tools] or anthropic.omit,
                 max_tokens=max_tokens,
             )

@@ -1,10 +1,13 @@
 """What is said to a model and what comes back, in a form that belongs to neither API."""
 
+import json
 from collections.abc import Mapping, Sequence
-from typing import Annotated, Any, Literal, Protocol
+from typing import Annotated, Any, Literal, Protocol, TypeVar
 
 from attrs import field, frozen
 from msgspec import Meta
+
+T = TypeVar("T")
 
 
 class ModelError(Exception):
@@ -92,9 +95,14 @@ class Api(Protocol):
     async def aclose(self) -> None: ...
 
 
+def sendable(value: T) -> T:
+    """Replies and file names can hold half of a surrogate pair, which the SDKs cannot encode."""
+    return json.loads(json.dumps(value, ensure_ascii=False).encode(errors="replace"))
+
+
 def refusal(status: int, headers: Mapping[str, str], message: str) -> ModelError:
     """The error that an HTTP status stands for."""
-    reason = f"HTTP {status}: {message[:500]}"
+    reason = f"HTTP {status}: {message}"
     if status not in (408, 409, 429) and status < 500:
         return ModelError(reason)
     retry_after = headers.get("retry-after", "")

@@ -15,6 +15,7 @@ from .conversation import Api, Endpoint, Message, ModelError, Reply, Tool, Unava
 
 FIRST_PAUSE_S = 0.5
 LONGEST_PAUSE_S = 30
+_LONGEST_REASON = 500
 _NO_KEY = "none"  # the SDKs insist on one
 _ADDRESS = re.compile(r"https?://([\w.-]+|\[[0-9a-fA-F:.]+\])(:\d{1,5})?(/\S*)?")
 
@@ -50,18 +51,19 @@ class Model:
                         return evolve(reply, seconds=trio.current_time() - started)
                     raise Unavailable(f"no answer in {attempt_s:g} s")
                 except Unavailable as error:
-                    reason = self._without_key(error)
+                    reason = self._reason_for(error)
                     on_retry(reason)
                     # Jitter keeps parallel callers from coming back in step.
                     await trio.sleep(max(error.retry_after_s, pause_s * random.uniform(0.5, 1)))
                     pause_s = min(pause_s * 2, LONGEST_PAUSE_S)
                 except ModelError as error:
-                    raise ModelError(self._without_key(error)) from None
+                    raise ModelError(self._reason_for(error)) from None
         raise ModelError(f"the model was still unavailable when time ran out ({reason})")
 
-    def _without_key(self, error: Exception) -> str:
+    def _reason_for(self, error: Exception) -> str:
         """Some providers quote the key in their errors, and errors are shown and saved."""
-        return str(error).replace(self._key, "[key]") if self._key != _NO_KEY else str(error)
+        reason = str(error).replace(self._key, "[key]") if self._key != _NO_KEY else str(error)
+        return reason[:_LONGEST_REASON]
 
 
 @asynccontextmanager

@@ -18,6 +18,7 @@ from .conversation import (
     Unavailable,
     Usage,
     refusal,
+    sendable,
 )
 
 
@@ -32,10 +33,12 @@ class OpenAiApi:
     async def ask(
         self, system: str, messages: Sequence[Message], tools: Sequence[Tool], max_tokens: int
     ) -> Reply:
+        turns: list[chat.ChatCompletionMessageParam] = [{"role": "system", "content": system}]
+        turns += map(_turn, messages)
         try:
             answer = await self._completions.create(
                 model=self._name,
-                messages=[{"role": "system", "content": system}, *map(_turn, messages)],
+                messages=sendable(turns),
                 tools=[_tool(tool) for tool in tools] or openai.omit,
                 max_completion_tokens=max_tokens,
             )
@@ -104,7 +107,7 @@ def _echo(call: chat.ChatCompletionMessageFunctionToolCall) -> dict[str, object]
 def _arguments(text: str) -> dict[str, Any] | None:
     try:
         return msgspec.json.decode(text or "{}", type=dict[str, Any])
-    except msgspec.DecodeError:
+    except (msgspec.DecodeError, RecursionError):
         return None
 
 

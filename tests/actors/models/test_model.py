@@ -66,6 +66,21 @@ async def test_broken_arguments_are_not_sent_back(api):
     assert "cut off" not in str(server.requests[-1].body)
 
 
+async def test_arguments_that_nest_without_end_are_marked(api):
+    with ScriptedModel(in_order(Say(calls=(("add", '{"a": ' + "[" * 100_000),)))) as server:
+        assert (await ask(server.endpoint(api))).calls[0].arguments is None
+
+
+async def test_a_conversation_goes_on_after_half_of_an_emoji(api):
+    with ScriptedModel(in_order(Say("Hi \ud83d", calls=(("add", {"a": "\ud83d"}),)))) as server:
+        async with open_model(server.endpoint(api)) as model:
+            first = await model.reply("", [Prompt("Hi")], [ADD], max_tokens=50)
+            conversation = [Prompt("Hi"), first, ToolResult(first.calls[0].id, "caf\udce9")]
+            deadline = trio.current_time() + 10
+            await model.reply("\udce9", conversation, [ADD], max_tokens=50, deadline=deadline)
+    assert server.requests[-1].results == ["caf?"]
+
+
 async def test_rate_limits_outages_and_garbage_are_retried(api):
     reasons = []
     script = in_order(Fail(429), Fail(500), b"<html>", b"{}", call("add", a=1))
@@ -96,6 +111,15 @@ async def test_a_key_that_the_provider_quotes_is_in_no_error(api, monkeypatch):
     with ScriptedModel(script) as server, pytest.raises(ModelError) as caught:
         await ask(server.endpoint(api), on_retry=reasons.append)
     assert all("Bad key [key]" in text for text in (reasons[0], str(caught.value)))
+
+
+async def test_a_key_is_not_shown_in_part_where_a_long_error_is_cut(api, monkeypatch):
+    key = "sk-" + "secret" * 40
+    monkeypatch.setenv(f"{api.upper()}_API_KEY", key)
+    script = in_order(Fail(401, message="." * 350 + key + "." * 5000))
+    with ScriptedModel(script) as server, pytest.raises(ModelError) as caught:
+        await ask(server.endpoint(api))
+    assert "sk-" not in str(caught.value) and len(str(caught.value)) < 600
 
 
 async def test_a_refused_request_is_not_retried(api):
