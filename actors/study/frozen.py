@@ -73,6 +73,11 @@ class FrozenCopy:
     def plan(self, home: Path) -> Plan:
         return assemble(self.study(), home, lambda place: self.root / "inputs" / place)
 
+    def plan_to_run(self, study_file: Path) -> Plan:
+        """What was frozen, with the budget and the reviews that the user's file has now."""
+        plan, now = self.plan(study_file.resolve().parent), read_study(study_file)
+        return evolve(plan, study=evolve(plan.study, budget=now.budget, reviewed=now.reviewed))
+
     def digest(self) -> str:
         """Names the copy as it is now."""
         return _sha256(msgspec.json.encode(sorted(_contents(self._records()).items())))

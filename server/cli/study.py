@@ -97,7 +97,7 @@ def check(study_file: Path, out: Path | None) -> None:
 @_gate
 def run(study_file: Path, out: Path | None, jobs: int, keep_frozen: bool, gate: bool) -> None:
     """Run a study, or resume it, and write its report."""
-    plan, copy = _open(study_file, out)
+    plan, copy = _open(study_file, out, keep_frozen=keep_frozen)
     check_endpoint(plan.study.model)
     results.claim(copy.out)
     if copy.exists():
@@ -105,6 +105,7 @@ def run(study_file: Path, out: Path | None, jobs: int, keep_frozen: bool, gate: 
     else:
         results.refreeze(copy, plan, study_file)
     # From here on only the copy's code runs. -B keeps bytecode out of the copy.
+    # The copy may be an earlier release's, so the module's name and arguments must not change.
     session = [sys.executable, "-B", "-P", "-m", "anthill.server.study.session"]
     arguments = [str(study_file), str(copy.out), str(jobs), "gate" if gate else "no gate"]
     path = os.pathsep.join(filter(None, [str(copy.code.resolve()), os.environ.get("PYTHONPATH")]))
@@ -130,8 +131,9 @@ def report(out: Path, gate: bool) -> None:
     publish(FrozenCopy(out), gate=gate)
 
 
-def _open(study_file: Path, out: Path | None) -> tuple[Plan, FrozenCopy]:
-    plan, copy = read_plan(study_file), FrozenCopy(out or study_file.parent / "results")
+def _open(study_file: Path, out: Path | None, keep_frozen: bool = False) -> tuple[Plan, FrozenCopy]:
+    copy = FrozenCopy(out or study_file.parent / "results")
+    plan = copy.plan_to_run(study_file) if keep_frozen and copy.exists() else read_plan(study_file)
     check_inputs(plan, copy.out)
     return plan, copy
 

@@ -6,21 +6,18 @@ from functools import cache, partial
 from pathlib import Path
 
 import trio
-from attrs import evolve
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
 
 from ...actors.study.frozen import FrozenCopy
 from ...actors.study.ledger import Spending
 from ...actors.study.schedule import run_study
-from ...actors.study.spec import read_study
 from ...store.study import StudyStore
 from .terminal import explained_errors, inert, publish, say
 
 
 def main(study_file: Path, copy: FrozenCopy, jobs: int, gate: bool) -> None:
-    plan, budget = copy.plan(study_file.resolve().parent), read_study(study_file).budget
-    plan = evolve(plan, study=evolve(plan.study, budget=budget))
+    plan = copy.plan_to_run(study_file)
     columns = ("Runs", BarColumn(), MofNCompleteColumn(), "{task.description}", TimeElapsedColumn())
     with (
         closing(StudyStore(copy.out)) as store,
@@ -39,7 +36,7 @@ def main(study_file: Path, copy: FrozenCopy, jobs: int, gate: bool) -> None:
 
         study = partial(run_study, plan, store, copy.digest(), jobs=jobs)
         trio.run(partial(study, on_progress=show, on_retry=warn))
-        if Spending(*store.spent()).exhausts(budget):
+        if Spending(*store.spent()).exhausts(plan.study.budget):
             say(f"The budget is spent. To go on, raise [budget] in {study_file} and run again.")
     publish(copy, gate=gate)
 

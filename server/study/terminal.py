@@ -1,5 +1,6 @@
 """What the study commands print, and the status that they exit with."""
 
+import sqlite3
 import sys
 from collections.abc import Generator
 from contextlib import contextmanager
@@ -34,6 +35,9 @@ def explained_errors() -> Generator[None]:
         yield
     except* (StudyError, CannotConfine, ModelError, OSError) as errors:
         say(f"Error: {first_error(errors)}", err=True)
+        status = 1
+    except* sqlite3.DatabaseError as errors:
+        say(f"Error: the results' study.db cannot be used: {first_error(errors)}", err=True)
         status = 1
     except* KeyboardInterrupt:
         say("Stopped. Finished runs are kept: run the same command to resume.", err=True)

@@ -1,5 +1,6 @@
 import hashlib
 import json
+import shutil
 
 import pytest
 
@@ -100,6 +101,25 @@ def test_the_study_runs_on_the_copys_code_and_inputs(lab, monkeypatch):
     assert lab.server.requests[0].system.startswith("You work in the copy")
     assert lab.results[0].endswith("Old advice.")
     assert lab.report_json()["copy_edits"] == [RUN_CODE]
+
+
+def test_keep_frozen_needs_neither_the_origins_nor_a_new_models_key(lab, monkeypatch):
+    monkeypatch.setattr(frozen, "_LAYERS", LAYERS)
+    freeze(lab)
+    shutil.rmtree(lab.folder / "skill")
+    model = {"api": "openai", "name": "other", "key_variable": "NO_SUCH_KEY"}
+    lab.describe(arm={"skill": "skill"}, model=model)
+    lab.server.script = in_turn(LOAD)
+    done = lab.command("run", "study.toml", "--keep-frozen")
+    assert done.returncode == 0, done.stderr
+    assert lab.results[0].endswith("Old advice.")
+
+
+def test_a_damaged_database_is_named_in_one_line(lab):
+    freeze(lab)
+    lab.write("results/study.db", "This is no database. " * 100)
+    done = lab.invoke("report", "results")
+    assert done.exit_code == 1 and "study.db cannot be used" in done.stderr
 
 
 def test_a_copy_that_finished_runs_rest_on_is_never_changed(lab):
