@@ -87,6 +87,7 @@ def _play(plan: Plan, shelf: Shelf, out: Path) -> None:
             ),
             BadPlayer,
             FolderError,
+            OSError,
         )
 
 

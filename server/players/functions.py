@@ -6,12 +6,15 @@ import traceback
 from functools import cache
 from importlib import import_module
 from pathlib import Path
+from pkgutil import iter_modules
 
 from ...protocol.client import Answer, Refusal, Strategy
 from ...protocol.client.agent import decide
 from ...protocol.client.strategies import BUILT_IN
 from ...protocol.views import GameName, PlayerView
 from .player import BadPlayer, NoMove, Player, Trace
+
+_folders: set[str] = set()  # those that strategies were loaded from
 
 
 def default_strategy(game: GameName) -> str:
@@ -30,7 +33,7 @@ def load_strategy(name: str, game: GameName) -> Strategy:
         return fitting[name]
     if source.endswith(".py") and not Path(source).is_file():
         raise BadPlayer(f"There is no file {source}.")
-    sys.path.insert(0, str(Path(source).parent.resolve()))  # as `python file.py` would
+    _import_from(str(Path(source).parent.resolve()))
     try:
         names = runpy.run_path(source) if source.endswith(".py") else vars(import_module(source))
     except (Exception, SystemExit) as error:
@@ -39,6 +42,16 @@ def load_strategy(name: str, game: GameName) -> Strategy:
     if not callable(strategy):
         raise BadPlayer(f"{source} has no function named {function!r}.")
     return strategy  # pyright: ignore[reportReturnType]
+
+
+def _import_from(folder: str) -> None:
+    """As `python file.py` would, even if another entrant has loaded a module of the same name."""
+    theirs = {module.name for module in iter_modules(_folders - {folder})}
+    shared = theirs & {module.name for module in iter_modules([folder])}
+    for name in [name for name in sys.modules if name.partition(".")[0] in shared]:
+        del sys.modules[name]
+    _folders.add(folder)
+    sys.path.insert(0, folder)
 
 
 def function_player(name: str, game: GameName) -> Player:

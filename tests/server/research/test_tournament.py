@@ -1,3 +1,4 @@
+import errno
 import json
 import subprocess
 import time
@@ -6,6 +7,7 @@ from collections import Counter, defaultdict
 import pandas
 import pytest
 
+from anthill.server.research.played import Shelf
 from anthill.server.research.table import margin
 from tests.players import examples, invoke, open_turn, rows, script
 from tests.scripted_model import Fail, Hang, Say, ScriptedModel, call
@@ -197,6 +199,26 @@ def test_a_program_that_runs_out_of_time_forfeits(tmp_path):
         "forfeit",
         "No answer came in time.",
     )
+
+
+def test_each_entrants_file_imports_the_modules_beside_it(tmp_path):
+    moves = ("cooperate", "betray")
+    for move in moves:
+        (tmp_path / move).mkdir()
+        (tmp_path / move / "leaning.py").write_text(f"MOVE = {move!r}")
+        (tmp_path / move / "bot.py").write_text("import leaning\nchoose = lambda _: leaning.MOVE")
+    entrants = "".join(entrant(move, strategy=f"{move}/bot.py:choose") for move in moves)
+    done = hold(tmp_path, "repeats = 1\n" + entrants)
+    assert {(row["entrant"], row["choice"]) for row in done.turns} == {(m, m) for m in moves}
+
+
+def test_a_full_disk_ends_the_command_in_one_line(tmp_path, monkeypatch):
+    def fail(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(Shelf, "put", fail)
+    done = hold(tmp_path, PLAN)
+    assert done.exit_code == 1 and "No space left on device" in done.stderr
 
 
 @pytest.mark.parametrize(
