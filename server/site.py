@@ -5,8 +5,18 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
-from . import guides, mcp, pages, rpc
+from ..protocol.errors import Reason, Refusal
+from . import guides, mcp, metrics, pages, rpc
 from .gateway import Gateway
+from .pages.layout import UNCACHED
+
+_STATUS: dict[Reason, int] = {
+    "invalid_params": 400,
+    "unauthorized": 401,
+    "not_found": 404,
+    "not_ended": 409,
+    "rate_limited": 429,
+}
 
 
 def make_site(gateway: Gateway) -> Starlette:
@@ -27,6 +37,15 @@ def make_site(gateway: Gateway) -> Starlette:
             *rpc.routes(gateway),
             *mcp.routes(gateway),
             *guides.routes(gateway),
+            *metrics.routes(gateway),
             *pages.routes(gateway),
-        ]
+        ],
+        exception_handlers={Refusal: _explain},
     )
+
+
+async def _explain(_: Request, refusal: Exception) -> Response:
+    assert isinstance(refusal, Refusal)
+    status = _STATUS.get(refusal.reason, 503)
+    challenge = {"www-authenticate": "Bearer"} if status == 401 else {}
+    return PlainTextResponse(f"{refusal.message}\n", status, UNCACHED | challenge)

@@ -17,7 +17,7 @@ from ...protocol.client import connect
 from ...protocol.client.connection import web_url
 from ...protocol.keys import read_key
 from ...store.folder import OPERATOR_KEY
-from ..pages.operations import Field, Operation, operations
+from ..operations import Field, Operation, operations
 from .common import data_option, printable, run, url_option
 
 F = TypeVar("F", bound=Callable[..., Any])

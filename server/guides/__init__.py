@@ -8,11 +8,10 @@ from functools import lru_cache, partial
 from html import escape
 
 from starlette.requests import Request
-from starlette.responses import PlainTextResponse, Response
+from starlette.responses import Response
 from starlette.routing import BaseRoute, Route
 
 from ...protocol import wire
-from ...protocol.errors import Refusal
 from ...protocol.results import About
 from ..gateway import Gateway
 from ..pages.layout import render_page
@@ -26,11 +25,7 @@ _ANY_HOST = "://address.invalid"
 
 def routes(gateway: Gateway) -> list[BaseRoute]:
     async def serve(guide: Callable[[About, str], Response], request: Request) -> Response:
-        try:
-            about = wire.load(await gateway.call(request, "anthill_about", {}), About)
-        except Refusal as refusal:
-            status = 429 if refusal.reason == "rate_limited" else 503
-            return PlainTextResponse(f"{refusal.message}\n", status)
+        about = wire.load(await gateway.call(request, "anthill_about", {}), About)
         return guide(about, gateway.address_for(request))
 
     guides = {

@@ -33,6 +33,7 @@ SECURITY_HEADERS = {
     "referrer-policy": "no-referrer",
     "cross-origin-opener-policy": "same-origin",
 }
+UNCACHED = SECURITY_HEADERS | {"cache-control": "no-store"}
 
 _templates = Environment(loader=FileSystemLoader(_DATA), autoescape=True, undefined=StrictUndefined)
 _templates.policies["json.dumps_kwargs"] = {"sort_keys": False}

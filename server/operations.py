@@ -4,8 +4,8 @@ from typing import Any, Literal
 
 from attrs import frozen
 
-from ...protocol.methods import METHODS, Method
-from ...protocol.schemas import params_schema
+from ..protocol.methods import METHODS, Method
+from ..protocol.schemas import params_schema
 
 _PREFIX = "anthill_ops_"
 

@@ -1,13 +1,18 @@
-"""The server's statistics in the text format of Prometheus."""
+"""/metrics: the server's statistics in the text format of Prometheus."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any, get_args
 
 from attrs import frozen
-from prometheus_client import generate_latest
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import BaseRoute, Route
 
-from ...protocol.views import GameName
+from ..protocol.views import GameName
+from .gateway import Gateway
+from .pages.layout import UNCACHED
 
 _PLAIN = {
     "uptime_seconds": "Time since the process started.",
@@ -36,9 +41,12 @@ _LISTED = (
 )
 
 
-def exposition(stats: dict[str, Any]) -> bytes:
-    """`stats` is a result of `anthill_ops_stats`."""
-    return generate_latest(_Collector(stats))
+def routes(gateway: Gateway) -> list[BaseRoute]:
+    async def metrics(request: Request) -> Response:
+        text = generate_latest(_Collector(await gateway.call(request, "anthill_ops_stats", {})))
+        return Response(text, headers=UNCACHED, media_type=CONTENT_TYPE_LATEST)
+
+    return [Route("/metrics", metrics)]
 
 
 @frozen
