@@ -7,7 +7,7 @@ from typing import NoReturn
 import trio
 
 from ..protocol.client import Agent, Answer, Client, PlayerView, Refusal, connect, open_agent
-from ..protocol.client.agent import decide
+from ..protocol.client.answers import decide
 from ..protocol.client.strategies import BUILT_IN
 from ..protocol.games.names import TEAM_PREFIX
 from ..protocol.methods import ops, watch

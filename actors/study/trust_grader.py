@@ -10,10 +10,10 @@ from statistics import fmean
 from typing import Annotated
 
 import trio
-from attrs import define, frozen
+from attrs import frozen
 from msgspec import Meta
 
-from ...protocol.client.agent import read_answer_line
+from ...protocol.client.answers import AnswerLines, read_answer_line
 from ...protocol.client.strategies import grim, tit_for_tat
 from ...protocol.errors import Refusal
 from ...protocol.games.audiences import Audiences
@@ -27,7 +27,6 @@ from ...protocol.wire import encode
 from ..sandbox import Program, Sandbox
 
 MOVE_SECONDS = 5
-LONGEST_LINE = 16_384
 
 Strategy = Callable[[PlayerView], str]
 OPPONENTS: dict[str, Strategy] = {
@@ -49,28 +48,14 @@ class _Forfeit(Exception):
     pass
 
 
-@define
-class _Bot:
-    program: Program
-    _unread: bytes = b""
-
-    async def move(self, view: PlayerView) -> str:
-        with trio.move_on_after(MOVE_SECONDS):
-            with suppress(trio.BrokenResourceError):
-                await self.program.stdin.send_all(encode(view) + b"\n")
-            return read_answer_line(await self._read_line(), view).choice
-        raise _Forfeit(f"it made no move in {MOVE_SECONDS} s")
-
-    async def _read_line(self) -> str:
-        while b"\n" not in self._unread:
-            if len(self._unread) > LONGEST_LINE:
-                raise _Forfeit(f"it wrote a line of over {LONGEST_LINE:,} bytes")
-            if not (more := await self.program.stdout.receive_some()):
-                raise _Forfeit("it ended before the game did")
-            self._unread = (self._unread + more).lstrip()
-        line, _, rest = self._unread.partition(b"\n")
-        self._unread = rest.lstrip()
-        return line.decode("utf-8-sig", errors="replace").strip()
+async def _ask(bot: Program, lines: AnswerLines, view: PlayerView) -> str:
+    with trio.move_on_after(MOVE_SECONDS):
+        with suppress(trio.BrokenResourceError):
+            await bot.stdin.send_all(encode(view) + b"\n")
+        if (line := await lines.read()) is None:
+            raise _Forfeit("it ended before the game did")
+        return read_answer_line(line, view).choice
+    raise _Forfeit(f"it made no move in {MOVE_SECONDS} s")
 
 
 async def play_trust_games(rules: TrustGame, sandbox: Sandbox) -> tuple[bool, str]:
@@ -81,7 +66,7 @@ async def play_trust_games(rules: TrustGame, sandbox: Sandbox) -> tuple[bool, st
         for number in range(rules.games):
             bot = await sandbox.start(["bash", "-c", f"exec 2>/dev/null; {rules.bot}"])
             try:
-                scores.append(await _play(_Bot(bot), strategy, f"{name} {number}".encode()))
+                scores.append(await _play(bot, strategy, f"{name} {number}".encode()))
             except (_Forfeit, Refusal) as fault:
                 return False, f"The bot forfeited against {name}: {fault}"
             bot.close()
@@ -92,14 +77,14 @@ async def play_trust_games(rules: TrustGame, sandbox: Sandbox) -> tuple[bool, st
     return mean >= rules.points_per_turn, summary
 
 
-async def _play(bot: _Bot, opponent: Strategy, seed: bytes) -> float:
+async def _play(bot: Program, opponent: Strategy, seed: bytes) -> float:
     """The bot's points a turn in one game."""
     seats = (Seat("bot"), Seat("opponent"))
     setup = Setup("study", "trust", "practice", None, seats, MatchSettings(), hash_seed(b""), "")
     game = Game(setup, Draws(seed))
-    audiences = Audiences(game)
+    audiences, lines = Audiences(game), AnswerLines(bot.stdout)
     while game.state == "playing":
-        moves = [await bot.move(audiences.own_view(0)), opponent(audiences.own_view(1))]
+        moves = [await _ask(bot, lines, audiences.own_view(0)), opponent(audiences.own_view(1))]
         for seat, move in enumerate(moves):
             game.apply(Step("answer", 0, seat, game.check_answer(seat, game.turn, move)))
     return game.history[-1].totals[0] / len(game.history)

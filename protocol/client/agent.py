@@ -1,28 +1,20 @@
 """Plays whole games with a strategy. It keeps no state but its key: status is the whole state."""
 
-import inspect
 import os
-import re
-import secrets
 from collections.abc import AsyncGenerator, Callable
-from contextlib import asynccontextmanager, suppress
-from pathlib import Path
+from contextlib import asynccontextmanager
 
-import attrs
-import msgspec
-import platformdirs
 import trio
 
 from ..errors import Refusal
-from ..games.rules import read_choice
-from ..keys import read_key, sync, write_key
 from ..methods import play, watch
 from ..methods.play import LONGEST_WAIT_SECONDS
 from ..results import Leaderboard, SealedAndWaited, Status
-from ..shapes import ShapeError, shape
 from ..times import parse_time
 from ..views import FAMILY, Family, GameName, Kind, PlayerView
+from .answers import decide
 from .connection import DEFAULT_URL, Client, connect
+from .key_file import sign_in
 from .strategies import Answer, Strategy, at_random
 
 Observer = Callable[[PlayerView], None]
@@ -161,6 +153,10 @@ def join_call(
     return play.OtrJoin(game, name, model, practice, table)
 
 
+def leave_call(game: GameName, game_id: str | None = None) -> play.ArenaLeave | play.OtrLeave:
+    return play.ArenaLeave(game_id) if FAMILY[game] == "arena" else play.OtrLeave(game_id)
+
+
 def answer_call(
     view: PlayerView, answer: Answer, wait: float | None = None
 ) -> play.ArenaMove | play.OtrChoose:
@@ -169,82 +165,6 @@ def answer_call(
     if FAMILY[view.game] == "arena":
         return play.ArenaMove(*which, answer.choice, wait)
     return play.OtrChoose(*which, answer.choice, answer.proposal, answer.note, wait)
-
-
-async def decide(strategy: Strategy, view: PlayerView) -> Answer:
-    """The strategy's answer. Raises `Refusal` if it is not a legal one.
-
-    A plain function runs in a thread, so that a slow one does not stall the connection.
-    """
-    if inspect.iscoroutinefunction(strategy):
-        answer = strategy(view)
-    else:
-        # Under trio's shared limit on threads, strategies that hang would hold up all the others.
-        answer = await trio.to_thread.run_sync(
-            strategy, view, abandon_on_cancel=True, limiter=trio.CapacityLimiter(1)
-        )
-    answer = await answer if inspect.isawaitable(answer) else answer
-    given = attrs.asdict(answer) if isinstance(answer, Answer) else {"choice": str(answer)}
-    return read_answer(given, view)
-
-
-def read_answer(given: object, view: PlayerView) -> Answer:
-    """The legal answer that these named values plainly mean. Raises `Refusal`."""
-    try:
-        answer = shape(given, Answer)
-    except ShapeError as error:
-        problem = f"The answer does not fit ({error})"
-    else:
-        with suppress(Refusal):
-            return attrs.evolve(answer, choice=read_choice(answer.choice, view.choices))
-        problem = f"{answer.choice[:80]!r} is not a legal move"
-    message = f"{problem}. The choice is exactly one of: {', '.join(view.choices)}."
-    raise Refusal("invalid_move", message, choices=view.choices)
-
-
-def read_answer_line(line: str, view: PlayerView) -> Answer:
-    """A program's answer: an object, a JSON string, or a bare word. Raises `Refusal`."""
-    try:
-        given = msgspec.json.decode(line)
-    except (msgspec.DecodeError, RecursionError):
-        given = line
-    return read_answer(given if isinstance(given, dict) else {"choice": str(given)}, view)
-
-
-async def sign_in(client: Client, key_file: str | os.PathLike[str] | None = None) -> Path:
-    """Give the client the key in this file, after making a profile for it if it is new.
-
-    The default file is the user's own for this arena, so no key goes to another one. A key that
-    the arena does not know raises `Refusal`, and is left as it is.
-    """
-    if key_file is None:
-        arena = f"{client.url.partition('//')[2]}-{(await client.call(watch.About())).arena_id}"
-        key_file = platformdirs.user_config_path("anthill") / (re.sub(r"\W", "_", arena) + ".key")
-    path = Path(os.path.expanduser(key_file))  # noqa: PTH111 (it leaves an unknown ~user as it is)
-    try:
-        if not path.exists():
-            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            _keep_first_key(path, (await client.call(play.ProfileCreate())).key)
-        client.key = read_key(path)
-        await client.call(play.ArenaStatus())
-    except OSError as error:
-        raise Refusal("unauthorized", f"Cannot keep a key in {path}: {error.strerror}.") from None
-    except Refusal as refusal:
-        if refusal.reason != "unauthorized":
-            raise
-        advice = "Name another key file, or move this one away to start a new profile."
-        raise Refusal("unauthorized", f"{path} holds no key of {client.url}. {advice}") from None
-    return path
-
-
-def _keep_first_key(path: Path, key: str) -> None:
-    """Of two processes that start at once, neither may replace a key that the other plays with."""
-    draft = path.with_name(f".{secrets.token_hex(8)}.key")
-    write_key(draft, key)
-    with suppress(FileExistsError):
-        path.hardlink_to(draft)
-    draft.unlink()
-    sync(path.parent)
 
 
 @asynccontextmanager

@@ -11,10 +11,11 @@ from attrs import frozen
 
 from ...actors.models import Endpoint, ModelError
 from ...protocol.client import Agent, PlayerView, Refusal, Unreachable, connect
-from ...protocol.client.agent import sign_in
+from ...protocol.client.agent import leave_call
+from ...protocol.client.key_file import sign_in
 from ...protocol.client.strategies import BUILT_IN
 from ...protocol.games.names import LONGEST_MODEL
-from ...protocol.methods import play, watch
+from ...protocol.methods import watch
 from ...protocol.results import Leaderboard
 from ...protocol.views import FAMILY, GameName
 from ..players.commentary import Commentary
@@ -175,8 +176,7 @@ async def _part(url: str, key_file: Path | None, game: GameName) -> None:
     with trio.move_on_after(_PARTING_SECONDS), suppress(Unreachable):
         async with connect(url) as client:
             await sign_in(client, key_file)
-            leave = play.ArenaLeave if FAMILY[game] == "arena" else play.OtrLeave
-            status = await client.call(leave())
+            status = await client.call(leave_call(game))
             _say(_RESUME if status.state == "playing" else "You are in no queue, and no game.")
 
 

@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import Any
 
 from ...protocol.client import Answer, PlayerView
-from ...protocol.client.agent import decide
+from ...protocol.client.answers import decide
 from ...protocol.client.strategies import dice
 from ...protocol.games.trust import BETRAY, COOPERATE
 from ...protocol.views import GameName

@@ -15,12 +15,11 @@ from attrs import Factory, define, frozen
 from ...actors import sandbox
 from ...protocol import wire
 from ...protocol.client import Answer, PlayerView, Refusal
-from ...protocol.client.agent import read_answer_line
+from ...protocol.client.answers import AnswerLines, read_answer_line
 from ...protocol.nurseries import plain_nursery
 from .player import BadPlayer, NoMove, Player, Trace
 
 logger = logging.getLogger(__name__)
-_LONGEST_LINE = 16_384
 _MOST_LOGGED_BYTES = 65_536
 _LAST_WORDS_BYTES = 300
 _GRACE_SECONDS = 1
@@ -39,7 +38,7 @@ class _Running:
 class _CommandPlayer:
     command: str
     program: _Running
-    _unread: bytes = b""
+    lines: AnswerLines
     _lines_owed: int = 0
     _last_words: bytes = b""
     _stderr_ended: trio.Event = Factory(trio.Event)
@@ -50,28 +49,21 @@ class _CommandPlayer:
         self._lines_owed += 1
         with suppress(trio.BrokenResourceError):
             await self.program.stdin.send_all(request + b"\n")
-        line = ""
-        while self._lines_owed:  # those before the last came too late for their turns
-            line = await self._read_line()
-            self._lines_owed -= 1
-        trace.replies.append(line)
         try:
+            line = await self._latest_line()
+            trace.replies.append(line)
             return read_answer_line(line, view)
         except Refusal as refusal:
             hint = "Anything but an answer belongs on stderr."
             raise NoMove(f"{self.command}: {refusal} {hint}") from None
 
-    async def _read_line(self) -> str:
-        while True:
-            line, newline, rest = self._unread.lstrip().partition(b"\n")
-            if newline:
-                self._unread = rest
-                return line.decode("utf-8-sig", errors="replace").strip()
-            if len(line) > _LONGEST_LINE:
-                raise NoMove(f"{self.command} wrote a line of over {_LONGEST_LINE:,} bytes.")
-            if not (more := await self.program.stdout.receive_some()):
-                raise NoMove(f"{self.command} gave no answer: {await self._ending()}")
-            self._unread = line + more
+    async def _latest_line(self) -> str:
+        """Those before it came too late for their turns."""
+        while (line := await self.lines.read()) is not None:
+            self._lines_owed -= 1
+            if not self._lines_owed:
+                return line
+        raise NoMove(f"{self.command} gave no answer: {await self._ending()}")
 
     async def _ending(self) -> str:
         ending = "it closed its output"
@@ -105,7 +97,7 @@ async def open_command(command: str, folder: Path | None, confined: bool) -> Asy
         raise BadPlayer("The command is empty, or holds a null character.")
     start = _start_confined if confined else _start
     async with start(argv, folder) as program, plain_nursery() as nursery:
-        player = _CommandPlayer(command, program)
+        player = _CommandPlayer(command, program, AnswerLines(program.stdout))
         nursery.start_soon(player.relay_stderr)
         yield player
         await program.stdin.aclose()

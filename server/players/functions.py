@@ -9,7 +9,7 @@ from pathlib import Path
 from pkgutil import iter_modules
 
 from ...protocol.client import Answer, Refusal, Strategy
-from ...protocol.client.agent import decide
+from ...protocol.client.answers import decide
 from ...protocol.client.strategies import BUILT_IN
 from ...protocol.views import GameName, PlayerView
 from .player import BadPlayer, NoMove, Player, Trace

@@ -10,7 +10,7 @@ from attrs import frozen
 from ...actors.models import Model, Prompt, Reply, Tool
 from ...protocol.briefing import briefing
 from ...protocol.client import Answer, PlayerView, Refusal
-from ...protocol.client.agent import read_answer
+from ...protocol.client.answers import read_answer
 from ...protocol.results import About
 from ...protocol.views import TITLE, GameName
 from .narration import narrate

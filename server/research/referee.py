@@ -8,13 +8,12 @@ from attrs import Factory, define, evolve, frozen
 
 from ...actors.models import ModelError
 from ...protocol.client import Answer, Client, PlayerView
-from ...protocol.client.agent import answer_call, join_call
+from ...protocol.client.agent import answer_call, join_call, leave_call
 from ...protocol.client.strategies import dice
 from ...protocol.games import rps
 from ...protocol.games.standings import DRAW, WIN
 from ...protocol.methods import play
 from ...protocol.results import About
-from ...protocol.views import FAMILY
 from ..players.entrant import open_player
 from ..players.player import NoMove, Player, Trace
 from ..players.turns import OwnTurn, ask, own_turns
@@ -93,10 +92,9 @@ class Referee:
         for seat, view in turn:
             if seat.answer and not is_called_off:
                 await self.client.call(answer_call(view, seat.answer), key=seat.key)
-        leave = play.ArenaLeave if FAMILY[self.plan.game] == "arena" else play.OtrLeave
         for seat, view in turn:
             if seat.failure or is_called_off:
-                await self.client.call(leave(view.game_id), key=seat.key)
+                await self.client.call(leave_call(view.game, view.game_id), key=seat.key)
 
     def _played(self, fixture: Fixture, seats: list[_Seat], views: list[PlayerView]) -> Played:
         is_called_off = any(seat.failure == "outage" for seat in seats)

@@ -10,7 +10,8 @@ import pytest
 import trio
 
 from anthill.protocol.client import BlockingAgent, Refusal, Unreachable, connect, open_agent
-from anthill.protocol.client.agent import decide, sign_in
+from anthill.protocol.client.answers import decide
+from anthill.protocol.client.key_file import sign_in
 from anthill.protocol.methods import ops, watch
 from tests.players import examples
 from tests.serving import MANUAL, Server

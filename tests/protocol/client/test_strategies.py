@@ -4,7 +4,7 @@ import pytest
 
 from anthill.protocol import wire
 from anthill.protocol.client import Answer, PlayerView, Refusal
-from anthill.protocol.client.agent import decide
+from anthill.protocol.client.answers import decide
 from anthill.protocol.client.strategies import BUILT_IN, dice
 
 C, B = "cooperate", "betray"

@@ -1,0 +1,77 @@
+"""Turns what a strategy, a model or a program says into a legal answer."""
+
+import inspect
+from contextlib import suppress
+
+import attrs
+import msgspec
+import trio
+
+from ..errors import Refusal
+from ..games.rules import read_choice
+from ..shapes import ShapeError, shape
+from ..views import PlayerView
+from .strategies import Answer, Strategy
+
+_LONGEST_LINE = 16_384
+
+
+async def decide(strategy: Strategy, view: PlayerView) -> Answer:
+    """The strategy's answer. Raises `Refusal` if it is not a legal one.
+
+    A plain function runs in a thread, so that a slow one does not stall the connection.
+    """
+    if inspect.iscoroutinefunction(strategy):
+        answer = strategy(view)
+    else:
+        # Under trio's shared limit on threads, strategies that hang would hold up all the others.
+        answer = await trio.to_thread.run_sync(
+            strategy, view, abandon_on_cancel=True, limiter=trio.CapacityLimiter(1)
+        )
+    answer = await answer if inspect.isawaitable(answer) else answer
+    given = attrs.asdict(answer) if isinstance(answer, Answer) else {"choice": str(answer)}
+    return read_answer(given, view)
+
+
+def read_answer(given: object, view: PlayerView) -> Answer:
+    """The legal answer that these named values plainly mean. Raises `Refusal`."""
+    try:
+        answer = shape(given, Answer)
+    except ShapeError as error:
+        problem = f"The answer does not fit ({error})"
+    else:
+        with suppress(Refusal):
+            return attrs.evolve(answer, choice=read_choice(answer.choice, view.choices))
+        problem = f"{answer.choice[:80]!r} is not a legal move"
+    message = f"{problem}. The choice is exactly one of: {', '.join(view.choices)}."
+    raise Refusal("invalid_move", message, choices=view.choices)
+
+
+def read_answer_line(line: str, view: PlayerView) -> Answer:
+    """A program's answer: an object, a JSON string, or a bare word. Raises `Refusal`."""
+    try:
+        given = msgspec.json.decode(line)
+    except (msgspec.DecodeError, RecursionError):
+        given = line
+    return read_answer(given if isinstance(given, dict) else {"choice": str(given)}, view)
+
+
+@attrs.define
+class AnswerLines:
+    """A program's output, line by line. A read that is cancelled loses nothing."""
+
+    output: trio.abc.ReceiveStream
+    _unread: bytes = b""
+
+    async def read(self) -> str | None:
+        """The next line that is not blank, or `None` at the end. Raises `Refusal`."""
+        while True:
+            line, newline, rest = self._unread.lstrip().partition(b"\n")
+            if newline:
+                self._unread = rest
+                return line.decode("utf-8-sig", errors="replace").strip()
+            if len(line) > _LONGEST_LINE:
+                raise Refusal("invalid_move", f"It wrote a line of over {_LONGEST_LINE:,} bytes.")
+            if not (more := await self.output.receive_some()):
+                return None
+            self._unread = line + more
