@@ -1,4 +1,4 @@
-"""The `anthill` command. Each subcommand is a module here that defines `command`."""
+"""The `anthill` command. Each of `COMMANDS` is a module here that defines `command`."""
 
 from importlib import import_module
 

@@ -4,7 +4,7 @@ import click
 
 from ...store.folder import FolderError
 from ...store.upkeep import back_up
-from .common import data_option
+from .options import data_option
 
 
 @click.command()

@@ -5,7 +5,7 @@ import trio
 
 from .. import process
 from ..app import CannotListen, open_edge
-from .common import run
+from ..terminal import run
 from .listening import broker_option, host_option, port_option
 
 

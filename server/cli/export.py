@@ -7,7 +7,8 @@ from rich.console import Console
 from ...protocol.client import connect
 from ...protocol.views import GameName
 from ..research.export import Export
-from .common import printable, run, url_option
+from ..terminal import printable, run
+from .options import url_option
 
 
 @click.command()

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import click
 
-from .common import key_file_option, run, url_option
+from ..terminal import run
+from .options import key_file_option, url_option
 
 
 @click.command()

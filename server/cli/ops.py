@@ -1,64 +1,22 @@
 """`anthill ops`: one subcommand for each of the operator's methods."""
 
 import json
-import os
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
-from urllib.parse import urlsplit
+from typing import Any
 
 import click
-from click.core import ParameterSource
 from rich.console import Console, Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
 from ...protocol.client import connect
-from ...protocol.client.connection import web_url
-from ...protocol.keys import read_key
-from ...store.folder import OPERATOR_KEY
 from ..operations import Field, Operation, operations
-from .common import data_option, printable, run, url_option
+from ..terminal import printable, run
+from .operator_key import operator_key, operator_options
 
-F = TypeVar("F", bound=Callable[..., Any])
-KEY_VARIABLE = "ANTHILL_OPERATOR_KEY"
 _TYPES = {"integer": click.INT, "number": click.FLOAT}
 _GAME_COLUMNS = ("game_id", "game", "tournament_id", "state", "started_at")
 _UNWRAPPED = 100_000
-
-
-def operator_options(function: F) -> F:
-    """`url`, and the `data` and `key_file` that `operator_key` takes."""
-    key_file_option = click.option(
-        "--key-file",
-        type=click.Path(dir_okay=False, path_type=Path),
-        help=f"A file with the operator's key.  [default: ${KEY_VARIABLE}, or the data folder's]",
-    )
-    return url_option(data_option(key_file_option(function)))
-
-
-def operator_key(url: str, data: Path, key_file: Path | None) -> str:
-    source = click.get_current_context().get_parameter_source("data")
-    advice = f"Give the operator's key with --data, --key-file or {KEY_VARIABLE}."
-    if key_file is None and source is ParameterSource.DEFAULT:
-        if key := os.environ.get(KEY_VARIABLE):
-            return key.strip()
-        # ANTHILL_URL may name a stranger's arena, which must not get our key unasked.
-        if not _is_local(url):
-            raise click.ClickException(printable(f"{url} is not on this machine. {advice}"))
-    path = key_file or data / OPERATOR_KEY
-    try:
-        return read_key(path)
-    except OSError as error:
-        message = f"Cannot read {path}: {error.strerror}. {advice}"
-        raise click.ClickException(printable(message)) from None
-
-
-def _is_local(url: str) -> bool:
-    try:
-        return urlsplit(web_url(url)).hostname in ("127.0.0.1", "::1", "localhost")
-    except ValueError:
-        return False
 
 
 def _subcommand(operation: Operation) -> click.Command:

@@ -23,7 +23,8 @@ from ..players.diary import Diary
 from ..players.entrant import MAX_TOKENS, Entrant, open_player
 from ..players.functions import default_strategy
 from ..players.player import BadPlayer, NoMove
-from .common import INTERRUPTED, key_file_option, printable, run, url_option
+from ..terminal import INTERRUPTED, printable, run
+from .options import key_file_option, url_option
 
 _RESUME = "Run the same command again to go on with the game."
 _PARTING_SECONDS = 3

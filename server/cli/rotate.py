@@ -4,7 +4,7 @@ import click
 
 from ...store.folder import FolderError
 from ...store.upkeep import rotate_operator_key, rotate_signing_key
-from .common import data_option
+from .options import data_option
 
 
 @click.command()

@@ -14,8 +14,9 @@ from ...protocol.shapes import read_toml
 from ...store.folder import OPERATOR_KEY, FolderError, open_folder
 from .. import demo, process
 from ..app import CannotListen, open_server
-from .common import DEFAULT_DATA, DEMO_DATA, printable, run
+from ..terminal import printable, run
 from .listening import broker_option, host_option, port_option
+from .options import DEFAULT_DATA, DEMO_DATA
 
 _EDGES_ONLY = "Players come through `anthill edge`, with the same --broker."
 

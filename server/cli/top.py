@@ -16,8 +16,8 @@ from rich.table import Table
 from rich.text import Text
 
 from ...protocol.client import Client, connect
-from .common import printable, run
-from .ops import operator_key, operator_options
+from ..terminal import printable, run
+from .operator_key import operator_key, operator_options
 
 _REFRESH_SECONDS = 1
 _PATIENCE_SECONDS = 3

@@ -18,7 +18,7 @@ from ..research.played import Shelf
 from ..research.results import write_results
 from ..research.table import MEASURES, SHARES, Estimate, Line
 from ..research.tournament import play_tournament
-from .common import printable, run
+from ..terminal import printable, run
 
 
 @click.command()

@@ -11,7 +11,7 @@ from ...protocol import wire
 from ...protocol.client import DEFAULT_URL
 from ...protocol.signing import BadRecord, trusted_keys, unverified_payload
 from ...protocol.verify import verify
-from .common import printable
+from ..terminal import printable
 
 _KEYS_PATH = "/.well-known/jwks.json"
 _GAME_URL = re.compile(r"(https?://.+?)/(?:arena/match|arena/otr|records)/([\w-]+)(?:\.jws)?/?")

@@ -17,7 +17,7 @@ from ...actors.study.frozen import FrozenCopy
 from ...actors.study.report import ERRORS, ArmReport, Report, build_report
 from ...actors.study.spec import StudyError
 from ...protocol.nurseries import first_error
-from ..cli.common import INTERRUPTED, printable
+from ..terminal import INTERRUPTED, printable
 from .report import MEASURES, amount, change, interval, write_report
 
 GATE_FAILED = 3

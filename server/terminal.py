@@ -1,35 +1,16 @@
-"""What the commands share: options, and how they fail."""
+"""How a command prints what others wrote, and how it fails."""
 
 from collections.abc import Awaitable, Callable
-from pathlib import Path
 from typing import TypeVar
 
 import click
 import trio
 
-from ...protocol.client import DEFAULT_URL, Refusal, Unreachable
-from ...protocol.nurseries import first_error
+from ..protocol.client import Refusal, Unreachable
+from ..protocol.nurseries import first_error
 
 T = TypeVar("T")
-DEFAULT_DATA = Path("anthill-data")
-DEMO_DATA = Path("anthill-demo")
 INTERRUPTED = 130
-
-url_option = click.option(
-    "--url", default=DEFAULT_URL, envvar="ANTHILL_URL", show_default=True, help="The arena."
-)
-data_option = click.option(
-    "--data",
-    type=click.Path(file_okay=False, path_type=Path),
-    default=DEFAULT_DATA,
-    show_default=True,
-    help="The arena's data folder.",
-)
-key_file_option = click.option(
-    "--key-file",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="Where the profile's key is kept; made if it is not there. Give each agent its own.",
-)
 
 
 def printable(text: str) -> str:
