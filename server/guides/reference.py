@@ -8,16 +8,20 @@ from ...protocol.errors import Reason, Refusal
 from ...protocol.methods import METHODS, Method
 from ...protocol.schemas import Components, Schema, params_schema
 
-# When each is sent, and what it carries to a player and to a watcher.
-EVENTS: dict[str, tuple[str, type, type]] = {
-    "started": ("A game has begun.", views.PlayerView, views.View),
+# When each is sent, and what it carries to a player and to a watcher, if they get it.
+EVENTS: dict[str, tuple[str, type, type | None]] = {
+    "started": ("A game has begun.", views.PlayerView, None),
     "revealed": ("A turn has closed, the last one too.", views.OwnRevealed, views.Revealed),
     "updated": (
-        "A deadline has moved. Watchers also get it when a seat has answered.",
+        "A deadline has moved, or a seat has left. Watchers also get it when a seat has answered.",
         views.OwnUpdated,
         views.Updated,
     ),
-    "ended": ("The game is over, and its record is there.", views.PlayerView, views.View),
+    "ended": (
+        "The game is over, and its record is there. It is sent again if the game is voided.",
+        views.PlayerView,
+        views.View,
+    ),
 }
 _HEADINGS = {"player": "For players", "anyone": "For anyone", "operator": "For the operator"}
 _BOUNDS = {
