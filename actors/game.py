@@ -29,7 +29,7 @@ _SHOW_PLAYER: dict[str, Callable[[Audiences, int], object]] = {
     "started": Audiences.own_view,
     "revealed": Audiences.own_revealed,
     "updated": Audiences.own_updated,
-    "ended": Audiences.own_view,
+    "ended": Audiences.sendable_view,
 }
 
 
@@ -73,7 +73,8 @@ class GameActor(Actor):
         return self._audiences_with_names().view()
 
     def own_view(self, profile: Profile) -> PlayerView:
-        return self._audiences_with_names().own_view(self.profiles.index(profile))
+        """To be sent, and not read."""
+        return self._audiences_with_names().sendable_view(self.profiles.index(profile))
 
     def due_in(self) -> float:
         return self._arena.clock.until(self.game.deadline) if self.game.present else inf

@@ -1,9 +1,13 @@
 """Commit, then speak: writes go to disk in batches, and what was said waits for its batch."""
 
+import re
 import sqlite3
 import time
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Awaitable, Callable, Sequence
+from functools import cache
+from itertools import chain, groupby
+from operator import itemgetter
 from typing import Any, NoReturn, Protocol
 
 import trio
@@ -39,6 +43,12 @@ class _Callback:
         pass
 
 
+@cache
+def _table_of(sql: str) -> str:
+    [table] = set(re.findall(r"\b(?:into|from|update(?! set)) (\w+)", sql))
+    return table
+
+
 class Writer:
     """The one connection that writes. Either of its methods is a `Commit`."""
 
@@ -57,10 +67,13 @@ class Writer:
             self._execute(statements)
 
     def _execute(self, statements: list[Statement]) -> None:
+        """Each statement touches one table, so only the order within a table matters."""
+        by_table: defaultdict[str, list[Statement]] = defaultdict(list)
+        for statement in statements:
+            by_table[_table_of(statement[0])].append(statement)
         self._db.begin()
-        execute = self._db.conn.cursor().execute
-        for sql, values in statements:
-            execute(sql, values)
+        for sql, run in groupby(chain(*by_table.values()), key=itemgetter(0)):
+            self._db.conn.executemany(sql, map(itemgetter(1), run))
 
 
 class Journal:

@@ -48,7 +48,7 @@ class Writes:
 
     def heartbeat(self) -> None:
         """Forces a commit, whose stamp saves the clock."""
-        self._write("select 1")
+        self._write("update arena set clock = clock")
 
     def paused(self, paused: bool) -> None:
         self._write("update arena set paused = ?", (paused,))

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from attrs import define
+from attrs import Factory, define
 
+from ..wire import encoded
 from ..views import (
     Entry,
     Heading,
@@ -34,6 +35,7 @@ class Audiences:
     ended_at: str | None = None
     watching: int = 0
     removed: Sequence[int] = ()  # seats
+    _final_views: dict[tuple[int, ...], PlayerView] = Factory(dict[tuple[int, ...], PlayerView])
 
     @property
     def seq(self) -> int:
@@ -56,6 +58,15 @@ class Audiences:
         heading = *self._heading(), self.seq, game.setup.seed_hash
         return PlayerView(*heading, history, self._own_open(seat), seat, full_score)
 
+    def sendable_view(self, seat: int) -> PlayerView:
+        """`own_view`. The final one is encoded once, since every status repeats it."""
+        if self.game.state == "playing":
+            return self.own_view(seat)
+        version = seat, self.game.seq, self.watching, *self.removed
+        if version not in self._final_views:
+            self._final_views[version] = encoded(self.own_view(seat))
+        return self._final_views[version]
+
     # The last turn's reveal is like any other: the audits come only with the final view.
 
     def revealed(self) -> Revealed:
@@ -66,14 +77,15 @@ class Audiences:
 
     def own_revealed(self, seat: int) -> OwnRevealed:
         game = self.game
+        rules, history = game.rules, game.history
         return OwnRevealed(
             game.setup.game_id,
             game.seq,
-            self._own_entry(game.history[-1], seat, False),
-            game.rules.scores(game.history, False),
+            self._own_entry(history[-1], seat, False),
+            rules.scores(history, False),
             self._own_open(seat),
             self.watching,
-            game.rules.full_score(game.history, seat, False),
+            rules.full_score(history, seat, False),
         )
 
     def updated(self) -> Updated:
