@@ -62,23 +62,20 @@ class Core:
             finally:
                 self.limiter.admit_request(caller)
             method, params, key = wire.read_call(request)
-            self._accept(Call(caller, request_id, method, params, hash_key(key) if key else None))
+            if self.supervisor is None:
+                raise unavailable()
         except Refusal as refusal:
             self.services.metrics.refusals[refusal.reason] += 1
             if request_id is not UNSET or refusal.reason == "invalid_request":
                 caller.send(wire.write_error(request_id, refusal))
             return refusal.reason != "rate_limited"
-        return not caller.backlog or len(caller.backlog) < _LONG_BACKLOG
-
-    def _accept(self, call: Call) -> None:
-        caller = call.caller
-        if self.supervisor is None:
-            raise unavailable()
+        call = Call(caller, request_id, method, params, hash_key(key) if key else None)
         if not caller.is_busy:
             self.supervisor.dispatch(call)
-        else:
-            caller.backlog = caller.backlog or deque()
-            caller.backlog.append(call)
+            return True
+        caller.backlog = caller.backlog or deque()
+        caller.backlog.append(call)
+        return len(caller.backlog) < _LONG_BACKLOG
 
     def heard_from_an_edge(self) -> None:
         was_reachable, self.services.is_reachable = self.services.is_reachable, True

@@ -32,6 +32,7 @@ class Edge:
         self._url = url
         self._link: Link[ToCore] | None = None
         self._gallery = LocalGallery()
+        self._last_sent = b""
         self._numbers = count(1)
         self._callers: dict[int, Caller] = {}
         self._numbers_of: dict[Caller, int] = {}
@@ -96,9 +97,9 @@ class Edge:
         callers = self._callers
         match message:
             case say.Send():
-                for number in message.callers:
-                    if caller := callers.get(number):
-                        caller.send(message.message)
+                self._last_sent = message.message or self._last_sent
+                if caller := callers.get(message.caller):
+                    caller.send(self._last_sent)
             case say.Show(game_id, text, skip):
                 self._gallery.show(game_id, text, [callers[n] for n in skip if n in callers])
             case say.Admit(number, game_id) if number in callers:

@@ -23,21 +23,17 @@ logger = logging.getLogger(__name__)
 class _RemoteCaller(Caller):
     def __init__(self, edge: "_Edge", connect: say.Connect) -> None:
         super().__init__(connect.address, gets_events=connect.gets_events)
-        self.gallery = edge
+        self.gallery = self._edge = edge
         self.number = connect.caller
         self.is_socket = connect.gets_events
-        self._link = edge.link
 
     def send(self, message: bytes) -> None:
-        """A player's event crosses once, however many sockets the player has on this edge."""
-        latest = self._link.latest_unsent()
-        if isinstance(latest, say.Send) and latest.message is message:
-            latest.callers.append(self.number)
-        else:
-            self._link.send(say.Send([self.number], message))
+        edge = self._edge
+        edge.link.send(say.Send(self.number, b"" if message is edge.last_sent else message))
+        edge.last_sent = message
 
     def hang_up(self) -> None:
-        self._link.send(say.HangUp(self.number))
+        self._edge.link.send(say.HangUp(self.number))
 
 
 class _Edge:
@@ -47,6 +43,7 @@ class _Edge:
         self._core = core
         self.link = link
         self.name = name
+        self.last_sent = b""
         self.scope = trio.CancelScope()
         self._callers: dict[int, _RemoteCaller] = {}
         self._linked_at = trio.current_time()

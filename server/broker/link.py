@@ -96,9 +96,7 @@ async def keep_trying(url: str, attempt: Callable[[], Awaitable[None]]) -> NoRet
             error = first_error(failures)
             cause = str(error) or type(error).__name__
             if password := unquote(urlsplit(url).password or ""):
-                cause = cause.replace(
-                    password, "…"
-                )  # a broker may quote the command that it refuses
+                cause = cause.replace(password, "…")  # a broker may quote what it refuses
             if cause != last_cause or trio.current_time() > logged_at + 60:
                 logger.warning("no link", extra={"cause": cause})
                 last_cause, logged_at = cause, trio.current_time()
@@ -121,9 +119,6 @@ class Link(Generic[M]):
         if not self._outbox:
             self._has_output.set()
         self._outbox.append(message)
-
-    def latest_unsent(self) -> M | None:
-        return self._outbox[-1] if self._outbox else None
 
     def check(self, batch: Batch[Any]) -> None:
         if batch.counter != self._received:

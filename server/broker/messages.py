@@ -51,8 +51,8 @@ class Farewell(_Message):
 
 
 class Send(_Message):
-    callers: list[int]
-    message: bytes
+    caller: int
+    message: bytes  # empty for the same as the last, so that it crosses once for many sockets
 
 
 class HangUp(_Message):
