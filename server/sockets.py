@@ -16,7 +16,8 @@ from trio.lowlevel import Abort, RaiseCancelT, Task
 from ..actors.limits import Limiter
 
 _READ_BYTES = 4096  # also the most that one socket can put ahead of the others
-_UNHURRIED_PER_PASS = 64
+_UNHURRIED_PER_PASS = 96
+_REPLY_SECONDS = 0.002
 
 
 class BufferedSocket(trio.abc.Stream):
@@ -144,6 +145,7 @@ class Pump:
         self._urgent: list[BufferedSocket] = []
         self._unhurried: deque[BufferedSocket] = deque()
         self._has_output = trio.Event()
+        self._has_read = False
 
     def start(self, nursery: trio.Nursery) -> None:
         self.nursery = nursery
@@ -170,14 +172,21 @@ class Pump:
     async def _read(self) -> NoReturn:
         while True:
             await trio.lowlevel.wait_readable(self.selector.fileno())  # pyright: ignore
+            self._has_read = True
             for key, _ in self.selector.select(0):
                 key.data.read_ready()
 
     async def _write(self) -> NoReturn:
         """Players' replies all go at once. Watchers go a few at a time, between other work."""
         while True:
-            await (trio.lowlevel.checkpoint() if self._unhurried else self._has_output.wait())
-            self._has_output = trio.Event()
+            if not self._unhurried:
+                await self._has_output.wait()
+            else:
+                await trio.lowlevel.checkpoint()
+                if self._has_read:  # its reply takes many passes, so keep them short
+                    with trio.move_on_after(_REPLY_SECONDS):
+                        await self._has_output.wait()
+            self._has_output, self._has_read = trio.Event(), False
             self._write_urgent()
             for _ in range(min(len(self._unhurried), _UNHURRIED_PER_PASS)):
                 self._unhurried.popleft().write_now()
