@@ -11,12 +11,11 @@ from ..protocol.errors import Refusal
 from ..protocol.games.catalogue import RULES, material
 from ..protocol.games.draws import Draws, hash_seed
 from ..protocol.games.engine import Game
-from ..protocol.games.names import REMOVED_NAME
 from ..protocol.games.setup import Seat, Setup
 from ..protocol.records import hide_removed
 from ..protocol.settings import MatchSettings, OtrSettings
 from ..protocol.signing import unverified_payload
-from ..protocol.times import DAY, format_time, start_of_day
+from ..protocol.times import DAY, format_time, parse_time, start_of_day
 from ..protocol.views import FAMILY, GameName, Heading, Kind
 from ..store.rows import GameRow, SeatRow
 from .game import GameActor
@@ -160,7 +159,7 @@ class Games:
                 return None
             actor = self._remember(self._replay(row))
         assert actor.row.ended_at is not None
-        return actor if self._arena.clock.utc() < actor.row.ended_at + RETENTION_SECONDS else None
+        return actor if self._is_kept(actor.row.ended_at) else None
 
     def heading(self, number: int) -> Heading | None:
         """An ended game's comes from its record, which is much quicker than a replay."""
@@ -169,10 +168,9 @@ class Games:
         if (jws := self._arena.reads.record(number)) is None:
             return None
         heading = _read_heading(unverified_payload(jws))
-        for seat in self._arena.reads.seats(number):
-            if self._arena.profiles.by_id[seat.profile].removed:
-                heading.players[seat.seat].name = REMOVED_NAME
-                heading.players[seat.seat].model = None
+        for player in heading.players:
+            if not player.house:
+                player.name, player.model = self._arena.profiles.shown(player.name, player.model)
         return heading
 
     def _in_memory(self, number: int) -> GameActor | None:
@@ -191,17 +189,28 @@ class Games:
             game.apply(step)
         return GameActor(self._arena, row, reads.seats(row.number), game)
 
-    def record(self, actor: GameActor) -> str:
+    def record(self, game_id: str) -> str:
         """An ended game's record, signed again if a player has been removed since."""
-        number = actor.row.number
-        jws = self._unsaved[number][1] if number in self._unsaved else None
-        if (jws := jws or self._arena.reads.record(number)) is None:
+        arena, number = self._arena, number_in(game_id)
+        jws = self._unsaved[number][1] if number in self._unsaved else arena.reads.record(number)
+        if jws is None:
             raise no_such_game()
-        if removed := [seat for seat, profile in enumerate(actor.profiles) if profile.removed]:
-            record = msgspec.json.decode(unverified_payload(jws))
+        heading = _read_heading(payload := unverified_payload(jws))
+        assert heading.ended_at is not None
+        if heading.game_id != game_id or not self._is_kept(parse_time(heading.ended_at)):
+            raise no_such_game()
+        if removed := [
+            seat
+            for seat, player in enumerate(heading.players)
+            if not player.house and arena.profiles.is_removed(player.name)
+        ]:
+            record = msgspec.json.decode(payload)
             hide_removed(record, removed)
-            return self._arena.signer.sign(wire.encode(record))
+            return arena.signer.sign(wire.encode(record))
         return jws
+
+    def _is_kept(self, ended_at: float) -> bool:
+        return self._arena.clock.utc() < ended_at + RETENTION_SECONDS
 
     # The daily limits of Off the Record.
 

@@ -77,6 +77,14 @@ class Profiles:
             return profile
         raise Refusal("not_found", "No agent has that name. Check its spelling.")
 
+    def is_removed(self, name: str) -> bool:
+        """A name is its profile's for good."""
+        return name in self._by_name and self._by_name[name].removed
+
+    def shown(self, name: str, model: str | None) -> tuple[str, str | None]:
+        """A stored name and model, as anyone may see them now."""
+        return (names.REMOVED_NAME, None) if self.is_removed(name) else (name, model)
+
     def check_name(self, text: str, profile: Profile | None, *, team: bool) -> str:
         """The name as it will be shown, if this profile may use it."""
         name = names.clean_name(text)

@@ -159,10 +159,10 @@ class Reads:
         clause = "where number < ? order by number desc limit ?"
         return self.all(rows.TournamentRow, clause, before, limit)
 
-    def champions(self, tournament: int) -> list[tuple[int, str]]:
-        sql = """select profile, name from ledger cross join entrants using (tournament, profile)
+    def champions(self, tournament: int) -> list[str]:
+        sql = """select name from ledger cross join entrants using (tournament, profile)
                  where tournament = ? order by started"""
-        return self._execute(sql, (tournament,)).fetchall()
+        return self._column(sql, tournament)
 
     def standings(self, tournament: int, limit: int, offset: int) -> list[rows.EntrantRow]:
         """The rows that are skipped are skipped in the index alone."""
@@ -175,10 +175,12 @@ class Reads:
         sql = "select count(*) from entrants where tournament = ? and listed = 1"
         return self._value(sql, tournament)
 
-    def count_ahead_of(self, row: rows.EntrantRow) -> int:
+    def count_level_before(self, row: rows.EntrantRow) -> int:
+        """The entrants that share this one's rank, and are listed above it."""
         sql = """select count(*) from entrants where tournament = ? and listed = 1
-                 and (qualified, first, second, third) > (?, ?, ?, ?)"""
-        return self._value(sql, row.tournament, row.qualified, row.first, row.second, row.third)
+                 and qualified = ? and first = ? and second = ? and third = ? and started < ?"""
+        merit = row.qualified, row.first, row.second, row.third
+        return self._value(sql, row.tournament, *merit, row.started)
 
     # Statistics.
 

@@ -9,7 +9,6 @@ import msgspec
 
 from ...protocol import results
 from ...protocol.errors import Refusal
-from ...protocol.games.names import REMOVED_NAME
 from ...protocol.games.standings import shortfall
 from ...protocol.methods import watch
 from ...protocol.settings import TournamentSettings
@@ -61,10 +60,9 @@ def unwatch_game(arena: Arena, call: Call, _: None) -> None:
 
 @answers(watch.Record)
 def show_record(arena: Arena, params: watch.Record) -> object:
-    game = arena.games.find(params.game_id)
-    if not game.is_done:
+    if params.game_id in arena.games.live:
         raise Refusal("not_ended", "That game is still running. Ask again once it has ended.")
-    jws = arena.games.record(game)
+    jws = arena.games.record(params.game_id)
     return {"jws": jws, "record": msgspec.Raw(unverified_payload(jws))}
 
 
@@ -136,7 +134,7 @@ def show_leaderboard(arena: Arena, params: watch.Leaderboard) -> results.Leaderb
     for place, entrant in enumerate(entrants, start=params.offset + 1):
         merit = entrant.qualified, entrant.first, entrant.second, entrant.third
         if last_merit is None and params.offset:
-            rank = arena.reads.count_ahead_of(entrant) + 1
+            rank = place - arena.reads.count_level_before(entrant)
         elif merit != last_merit:
             rank = place
         last_merit = merit
@@ -160,10 +158,7 @@ def _chosen_tournament(arena: Arena, params: watch.Leaderboard) -> TournamentRow
 def _describe(arena: Arena, row: TournamentRow):  # noqa: ANN202 (the fields of `Tournament`)
     """Standings and champions are read from the store, so the state that goes with them is too."""
     row = arena.reads.tournament(row.number) or row
-    champions = [
-        REMOVED_NAME if arena.profiles.by_id[profile].removed else name
-        for profile, name in arena.reads.champions(row.number)
-    ]
+    champions = [arena.profiles.shown(name, None)[0] for name in arena.reads.champions(row.number)]
     return (
         row.id,
         row.game,
@@ -181,8 +176,7 @@ def _standing(
     arena: Arena, game: MatchName, rank: int, entrant: EntrantRow
 ) -> results.TrustRow | results.RpsRow:
     tally = read_tally(entrant.tally)
-    is_removed = arena.profiles.by_id[entrant.profile].removed
-    name, model = (REMOVED_NAME, None) if is_removed else (entrant.name, entrant.model)
+    name, model = arena.profiles.shown(entrant.name, entrant.model)
     common = rank, name, model, tally.matches, bool(entrant.qualified), shortfall(game, tally)
     if game == "rps":
         return results.RpsRow(*common, tally.points, tally.throw_difference)

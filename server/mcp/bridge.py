@@ -8,7 +8,7 @@ from mcp.server.stdio import stdio_server
 
 from ...protocol import wire
 from ...protocol.client import Client, Refusal, Unreachable, connect
-from ...protocol.client.agent import sign_in
+from ...protocol.client.key_file import sign_in
 from ...protocol.methods.play import LONGEST_WAIT_SECONDS
 from ...protocol.results import About
 from .tools import make_server

@@ -13,8 +13,8 @@ from ...protocol.results import Leaderboard, RpsRow, Tournament, TrustRow
 from ...protocol.views import GameName, Heading
 from .sheets import open_sheet
 
-_PAGE = 200
-_STANDINGS_PAGE = 1000
+# Play waits while the arena reads a page, so these are small.
+_PAGE, _STANDINGS_PAGE = 50, 500
 _RECORDS_AT_ONCE = 8
 _BY_SEAT = ("answered", "chosen", "moves", "points", "broke_rule", "proposals")
 Record = dict[str, Any]
