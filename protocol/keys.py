@@ -6,6 +6,8 @@ import secrets
 import tempfile
 from pathlib import Path
 
+OPERATOR_KEY = "operator.key"  # its file, in the data folder
+
 
 def new_key() -> str:
     return f"anthill_{secrets.token_hex(24)}"

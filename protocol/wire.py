@@ -84,17 +84,22 @@ def read_call(request: Request) -> tuple[Method, Any, str | None]:
         given = asdict(_exact_reader(name)(request.params))
     except _NOT_JSON:
         return method, *_read_loosely(method, request.params)
-    return method, method.params(**given), given.get("key")
+    key = _take_key(method, given)
+    return method, method.params(**given), key
+
+
+def _take_key(method: Method, given: dict[str, Any]) -> Any:
+    return given.get("key") if method.name == "anthill_login" else given.pop("key", None)
 
 
 @cache
 def _exact_reader(name: str) -> Callable[[Raw], msgspec.Struct]:
     """Nearly all parameters come exactly as declared, and need none of `shape`'s slow leniency."""
-    fields = [
-        (field.name, field.type, *([] if field.default is attrs.NOTHING else [field.default]))
-        for field in attrs.fields(METHODS[name].params)
-    ]
-    exact = msgspec.defstruct(name, fields, kw_only=True, forbid_unknown_fields=True, gc=False)
+    fields: dict[str, Any] = {"key": ("key", str | None, None)}
+    for field in attrs.fields(METHODS[name].params):
+        default = msgspec.NODEFAULT if field.default is attrs.NOTHING else field.default
+        fields[field.name] = field.name, field.type, default
+    exact = msgspec.defstruct(name, fields.values(), kw_only=True, forbid_unknown_fields=True)
     return msgspec.json.Decoder(exact).decode
 
 
@@ -106,7 +111,7 @@ def _read_loosely(method: Method, params: Raw) -> tuple[Any, str | None]:
     if type(given) is not dict:
         raise Refusal("invalid_params", 'Name the parameters, as in "params": {"turn": 1}.')
     given = {field: value for field, value in given.items() if value is not None}
-    key = given.get("key") if method.name == "anthill_login" else given.pop("key", None)
+    key = _take_key(method, given)
     if key is not None and not isinstance(key, str):
         raise Refusal("invalid_params", "The key is a string.")
     try:

@@ -10,12 +10,12 @@ from attrs import frozen
 from nacl.signing import SigningKey, VerifyKey
 from sqlite_utils import Database
 
-from ..protocol.keys import hash_key, new_key, put_in_place, read_key, write_key
+from ..protocol.keys import OPERATOR_KEY, hash_key, new_key, put_in_place, read_key, write_key
 from .journal import Writer
 from .migrations import migrations
 from .reads import Reads
 
-DATABASE, SIGNING_KEY, OPERATOR_KEY = "arena.db", "signing.key", "operator.key"
+DATABASE, SIGNING_KEY = "arena.db", "signing.key"
 _SHORTEST_OPERATOR_KEY = 24
 # A larger database would make a restart wait. `anthill backup` checks one of any size.
 _LARGEST_CHECKED_BYTES = 128 * 2**20

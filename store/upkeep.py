@@ -5,9 +5,9 @@ from pathlib import Path
 
 from nacl.signing import SigningKey
 
-from ..protocol.keys import new_key, put_in_place, read_key, sync, write_key
+from ..protocol.keys import OPERATOR_KEY, new_key, put_in_place, read_key, sync, write_key
 from . import folder
-from .folder import DATABASE, OPERATOR_KEY, SIGNING_KEY, FolderError
+from .folder import DATABASE, SIGNING_KEY, FolderError
 
 _PAGES_PER_SYNC = 128
 

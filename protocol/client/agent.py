@@ -18,11 +18,18 @@ from .key_file import sign_in
 from .strategies import Answer, Strategy, at_random
 
 Observer = Callable[[PlayerView], None]
-_POLL_SECONDS = 0.5
+_POLL_SECONDS, _LONGEST_REST_SECONDS = 0.5, 30
 
 
 def _ignore(_: PlayerView) -> None:
     pass
+
+
+def _rest(board: Leaderboard, status: Status, waited: float) -> float:
+    """Ever longer, yet short enough for a showdown that the operator brings forward."""
+    to_end = parse_time(board.ends_at) - parse_time(status.now)
+    longest = min(_LONGEST_REST_SECONDS, board.settings.turn_seconds / 4)
+    return max(_POLL_SECONDS, min(longest, waited / 10, abs(to_end)))
 
 
 class Agent:
@@ -130,14 +137,18 @@ class Agent:
 
     async def see_out(self, tournament_id: str, on_view: Observer = _ignore) -> Leaderboard:
         """Stay until a tournament is decided, and play its showdown if called to it."""
+        began = trio.current_time()
         while True:
-            board = await self.client.call(watch.Leaderboard(tournament_id))
+            board = await self.client.call(watch.Leaderboard(tournament_id, limit=1))
+            status = await self.status()
             if board.state in ("decided", "cancelled"):
-                last = (await self.status()).last
-                if last and last.game_id == board.showdown_id:
-                    on_view(last)
-                return board
-            await self._act(await self.status(), "arena", self.showdown, None, on_view)
+                if status.last and status.last.game_id == board.showdown_id:
+                    on_view(status.last)
+                return await self.client.call(watch.Leaderboard(tournament_id))
+            if status.state == "idle":
+                await trio.sleep(_rest(board, status, trio.current_time() - began))
+            else:
+                await self._act(status, "arena", self.showdown, None, on_view)
 
 
 def join_call(

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from attrs import Factory, define
 
-from ..wire import encoded
 from ..views import (
     Entry,
     Heading,
@@ -21,6 +20,7 @@ from ..views import (
     Updated,
     View,
 )
+from ..wire import encoded
 from .engine import Game
 from .names import REMOVED_NAME
 from .rules import Turn

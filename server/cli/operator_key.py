@@ -10,8 +10,7 @@ import click
 from click.core import ParameterSource
 
 from ...protocol.client.connection import web_url
-from ...protocol.keys import read_key
-from ...store.folder import OPERATOR_KEY
+from ...protocol.keys import OPERATOR_KEY, read_key
 from ..terminal import printable
 from .options import data_option, url_option
 

@@ -8,10 +8,10 @@ import trio
 
 from ...actors.arena import Surroundings, load_deck
 from ...protocol.games.dilemmas import Deck
-from ...protocol.keys import read_key
+from ...protocol.keys import OPERATOR_KEY, read_key
 from ...protocol.settings import Settings
 from ...protocol.shapes import read_toml
-from ...store.folder import OPERATOR_KEY, FolderError, open_folder
+from ...store.folder import FolderError, open_folder
 from .. import demo, process
 from ..app import CannotListen, open_server
 from ..terminal import printable, run
