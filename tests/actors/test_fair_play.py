@@ -33,6 +33,23 @@ async def test_a_removed_profile_forfeits_leaves_its_queues_and_is_barred(rig):
         await ada.join(practice=True)
 
 
+async def test_the_last_game_in_a_status_follows_a_void_and_a_removal(rig):
+    await rig.open()
+    ada, bob = await rig.players("Ada", "Bob")
+    game_id = (await rig.match({ada: C, bob: B}))["game_id"]
+    assert (await bob.arena_status())["last"] == bob.events("ended")[0] | {"watching": 0}
+    await rig.operator.ops_void(game_id=game_id)
+    assert (await bob.arena_status())["last"]["state"] == "voided"
+    await rig.operator.ops_remove(name="Ada")
+    assert (await bob.arena_status())["last"]["players"][0]["name"] == "Removed agent"
+
+
+async def test_a_record_needs_its_games_whole_id(rig):
+    game_id = (await rig.match({await rig.player("Ada"): C}, practice=True))["game_id"]
+    with refused("not_found"):
+        await rig.operator.record(game_id=game_id.partition("-")[0] + "-00000000")
+
+
 @pytest.mark.parametrize("restart", [False, True])
 async def test_a_removed_name_and_model_are_hidden_everywhere_and_records_verify(rig, restart):
     await rig.open()

@@ -52,7 +52,7 @@ def main(plan):
         "Behind an edge",
         "The core has one core of the CPU. The edge, the broker and the load share the other.",
     )
-    moves = plan.repeat(lambda case: per_move(case, plan), ["alone", "behind an edge"], rounds=2)
+    moves = plan.repeat(lambda case: per_move(case, plan), ["alone", "behind an edge"], rounds=3)
     show(moves, f"{matches.matches_at_once(plan)} matches", "move")
     few, many = 100, plan.size(10_000, 1000)
     events = plan.repeat(per_event, [few, many], rounds=2)

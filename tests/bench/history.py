@@ -67,8 +67,7 @@ def stored_games(count):
     """A scratch folder to `serve` on."""
     with scratch_folder() as folder:
         shutil.copytree(_cached(count), folder / "data")
-        with (folder / "data" / "arena.db").open() as copy:
-            os.fsync(copy.fileno())  # or writing it back would hold up the server's commits
+        os.sync()  # or writing it back would hold up the server's commits
         yield folder
 
 

@@ -13,7 +13,7 @@ def measure(contender, plan):
         matches.warm_up(load, contender, plan)
         played, meter = matches.play_flat_out(load, plan)
         rate = played["moves"] / meter.seconds / 2
-        paced = load.play(plan.size(4, 1), moves_per_second=rate)
+        paced = load.play(plan.size(12, 1), moves_per_second=rate)
     return {"moves_per_second": rate, "p50_ms": paced["p50_ms"], "p99_ms": paced["p99_ms"]}
 
 
@@ -23,7 +23,7 @@ def main(plan):
         f"{matches.matches_at_once(plan)} matches at once, with moves sent evenly at half of the "
         "top rate that the same process has just reached.",
     )
-    figures = plan.compare(measure, [OURS], rounds=2)
+    figures = plan.compare(measure, [OURS], rounds=3)
     report.contenders_table(figures, COLUMNS)
     ours = figures.get(OURS)
     return report.verdicts([Target("p99, ms", ours["p99_ms"].median, most=25)] if ours else [])

@@ -71,7 +71,7 @@ def measure(games, plan):
             operate = partial(arenas.call, server.url, key=arenas.operator_key(folder))
             jobs = {
                 f"a purge of {expired:,} games": partial(outlast_purge, folder / "data", expired),
-                NOTHING: partial(time.sleep, 2),
+                NOTHING: partial(time.sleep, plan.size(10, 1)),
                 "a removal": partial(operate, "ops_remove", name=history.name_of(7, copy=9)),
                 "an export": partial(export_for, 5, server.url, folder),
                 "a backup": partial(back_up, folder),
@@ -89,7 +89,7 @@ def main(plan):
         f"The longest wait for a move's acknowledgement, in ms, while {PLAYERS} agents send "
         f"{MOVES_PER_SECOND} moves a second. Only the first seconds of the export are run.",
     )
-    figures = plan.repeat(partial(measure, plan=plan), [games], rounds=1)[games]
+    figures = plan.repeat(partial(measure, plan=plan), [games], rounds=3)[games]
     return report.verdicts(
         [
             Target(f"during {what}", waits.median, most=None if what == NOTHING else MOST_STALL_MS)

@@ -86,7 +86,7 @@ def main(plan):
         "The server's CPU time for one game, over the events that its watchers received. Replies "
         f"are timed in another game, at {HURRIED_MOVES_PER_SECOND} moves a second.",
     )
-    figures = plan.compare(measure, [OURS, "colyseus"], rounds=2)
+    figures = plan.compare(measure, [OURS, "colyseus"], rounds=3)
     report.contenders_table(figures, COLUMNS)
     rate = "deliveries_per_cpu_second", "Deliveries per CPU second"
     return report.verdicts(

@@ -6,13 +6,16 @@ import sys
 import threading
 from types import SimpleNamespace
 
+import attrs
 import pytest
 import trio
 
-from anthill.protocol.client import BlockingAgent, Refusal, Unreachable, connect, open_agent
+from anthill.protocol import wire
+from anthill.protocol.client import Agent, BlockingAgent, Refusal, Unreachable, connect, open_agent
 from anthill.protocol.client.answers import decide
 from anthill.protocol.client.key_file import sign_in
-from anthill.protocol.methods import ops, watch
+from anthill.protocol.methods import method_of, ops, watch
+from anthill.protocol.times import parse_time
 from tests.players import examples
 from tests.serving import MANUAL, Server
 
@@ -173,3 +176,18 @@ async def test_two_that_start_at_once_with_a_new_key_file_both_use_its_key(serve
             for client in (first, second):
                 nursery.start_soon(sign_in, client, tmp_path / "key")
         assert first.key == second.key == (tmp_path / "key").read_text().strip()
+
+
+async def test_an_agent_that_stays_looks_seldom_and_still_sees_the_end_at_once(rig):
+    tournament_id = await rig.open(seconds=3600)
+    ada = await rig.player("Ada")
+
+    async def call(params):
+        method = method_of(params)
+        result = await ada.call(method.name.removeprefix("anthill_"), **attrs.asdict(params))
+        return wire.load(result, method.result)
+
+    board = await Agent(SimpleNamespace(call=call)).see_out(tournament_id)
+    assert board.state == "decided"
+    assert rig.utc() - parse_time(board.ends_at) <= 0.5
+    assert len(ada.messages) < 400
