@@ -45,7 +45,7 @@ def read_folder(path: Path, most_mb: int = 1024, skip: Collection[str] = ()) -> 
     Links are kept as links and never followed, so one that leads out of the folder is an error.
     """
     try:
-        with closing_fd(os.open(path, os.O_PATH | os.O_DIRECTORY)) as fd:
+        with _closing_fd(os.open(path, os.O_PATH | os.O_DIRECTORY)) as fd:
             files, left_out = _Copy(str(path.resolve()), most_mb, skip).of(fd)
     except OSError as error:
         raise CopyFailed(f"{path}: {error.strerror}") from None
@@ -90,7 +90,7 @@ def write_tar(archive: BinaryIO, folders: dict[str, Files]) -> None:
 
 
 @contextmanager
-def closing_fd(fd: int) -> Generator[int]:
+def _closing_fd(fd: int) -> Generator[int]:
     try:
         yield fd
     finally:
@@ -141,7 +141,7 @@ class _Copy:
                 child_name = f"{name}/{child}" if name else child
                 if child in self.skip or f"/{child_name}" in self.skip:
                     continue
-                with closing_fd(os.open(child, os.O_PATH | os.O_NOFOLLOW, dir_fd=fd)) as inner:
+                with _closing_fd(os.open(child, os.O_PATH | os.O_NOFOLLOW, dir_fd=fd)) as inner:
                     self._visit(inner, child_name)
 
     def _file(self, fd: int, name: str, found: os.stat_result) -> None:

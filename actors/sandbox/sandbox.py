@@ -14,7 +14,7 @@ import trio
 from attrs import Factory, define, evolve
 
 from ...protocol.nurseries import plain_nursery
-from .files import Files, closing_fd, read_workspace
+from .files import Files, read_workspace
 from .meters import Meters
 from .program import Capture, Program, Result, Stop, feed, open_pipe
 from .walls import WORKSPACE, Limits, Walls, explain, require_linux
@@ -206,8 +206,9 @@ async def _greeting(control: socket.socket, process: subprocess.Popen[bytes]) ->
 async def _end(process: subprocess.Popen[bytes]) -> None:
     """Wait for a sandbox that was told to end, and kill it if it does not."""
     if process.poll() is None:
-        with trio.move_on_after(GRACE_S, shield=True), closing_fd(os.pidfd_open(process.pid)) as fd:
-            await trio.lowlevel.wait_readable(fd)
+        with trio.move_on_after(GRACE_S, shield=True):
+            # Not a pidfd: conda's builds of Python have no `os.pidfd_open`.
+            await trio.to_thread.run_sync(process.wait, abandon_on_cancel=True)
         process.kill()
         process.wait()
 

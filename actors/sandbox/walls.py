@@ -11,9 +11,9 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Mapping
-from contextlib import ExitStack
 from pathlib import Path
-from typing import Annotated, BinaryIO
+from tempfile import TemporaryFile
+from typing import Annotated
 
 from attrs import frozen
 from msgspec import Meta
@@ -65,8 +65,7 @@ class Walls:
         bwrap = _find_bwrap()
         # Started by root, a sandbox would stay root to the host, and escape the process limit.
         user = _NOBODY if os.geteuid() == 0 else None
-        with ExitStack() as stack:
-            archive, seccomp = _memory_file(stack), _memory_file(stack)
+        with TemporaryFile() as archive, TemporaryFile() as seccomp:
             write_tar(archive, self._staged())
             seccomp.write(seccomp_filter(platform.machine()))
             archive.seek(0)
@@ -159,10 +158,6 @@ def _find_bwrap() -> str:
     if path := shutil.which("bwrap"):
         return path
     raise CannotConfine("bubblewrap is not installed; run: sudo apt-get install bubblewrap")
-
-
-def _memory_file(stack: ExitStack) -> BinaryIO:
-    return stack.enter_context(os.fdopen(os.memfd_create("sandbox"), "w+b"))
 
 
 def _host_system() -> list[str]:
