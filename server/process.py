@@ -4,6 +4,7 @@ import gc
 import logging
 import resource
 import signal
+import traceback
 from contextlib import suppress
 
 from pythonjsonlogger.json import JsonFormatter
@@ -17,6 +18,8 @@ def log_as_json(level: int) -> None:
     handler.setFormatter(JsonFormatter(list(names), rename_fields=names, timestamp="time"))
     logging.basicConfig(level=logging.WARNING, handlers=[handler])
     logging.getLogger("anthill").setLevel(level)
+    # Python 3.15 imports what this needs at first use, which fails once descriptors have run out.
+    traceback.format_stack()
 
 
 def allow_many_sockets() -> None:

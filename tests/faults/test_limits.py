@@ -67,8 +67,12 @@ async def test_a_search_that_reads_much_and_finds_little_counts_as_several_reque
 async def test_deep_nesting_is_refused(rig):
     socket = rig.socket()
     await socket.about()
-    rig.core.receive(socket, '{"id": 1, "params": ' + "[" * 8000 + "]" * 8000 + "}")
-    assert socket.messages[-1]["error"]["data"]["reason"] == "parse_error"
+    deep = "[" * 8000 + "]" * 8000
+    rig.core.receive(
+        socket, f'{{"id": 1, "method": "anthill_games", "params": {{"name": {deep}}}}}'
+    )
+    # How deep it can parse depends on the version of Python.
+    assert socket.messages[-1]["error"]["data"]["reason"] in ("parse_error", "invalid_params")
 
 
 async def test_a_network_makes_only_so_many_profiles_an_hour(rig):
