@@ -14,7 +14,7 @@ from .calls import Call
 _SHORTEST_SLEEP_SECONDS = 0.001
 
 
-class Supervisor(Protocol):
+class StepRunner(Protocol):
     halted: bool
 
     def handle(self, call: Call, actor: "Actor | None") -> None: ...
@@ -51,7 +51,7 @@ class Actor(ABC):
             self._sleeper = None
             trio.lowlevel.reschedule(sleeper)
 
-    async def run(self, supervisor: Supervisor) -> None:
+    async def run(self, supervisor: StepRunner) -> None:
         """Return when the actor is done, or the supervisor has halted."""
         task, mailbox = trio.lowlevel.current_task(), self.mailbox
         now = trio.lowlevel.current_clock().current_time

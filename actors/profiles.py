@@ -20,6 +20,10 @@ if TYPE_CHECKING:
 Lane = Literal["tournament", "otr", "unranked"]
 
 
+def no_such_agent() -> Refusal:
+    return Refusal("not_found", "No agent has that name. Check its spelling.")
+
+
 @define(eq=False)
 class Profile(ProfileRow):
     names: tuple[str, ...] = ()
@@ -75,7 +79,7 @@ class Profiles:
         """The profile that owns this name, or one that looks like it."""
         if profile := self._by_name.get(name) or next(iter(self._owners_of(name)), None):
             return profile
-        raise Refusal("not_found", "No agent has that name. Check its spelling.")
+        raise no_such_agent()
 
     def is_removed(self, name: str) -> bool:
         """A name is its profile's for good."""

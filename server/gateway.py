@@ -33,14 +33,14 @@ class _OneCall(Caller):
 
 
 class Gateway:
-    def __init__(self, core: Backend, admission: Admission, local_url: str) -> None:
-        self.core = core
+    def __init__(self, backend: Backend, admission: Admission, local_url: str) -> None:
+        self.backend = backend
         self.admission = admission
         self._local_url = local_url
 
     @property
     def settings(self) -> Settings:
-        return self.core.settings
+        return self.backend.settings
 
     def address_for(self, request: Request) -> str:
         """This arena's address, without a final slash, as pages and instructions should show it."""
@@ -52,14 +52,14 @@ class Gateway:
     async def exchange(self, request: Request, message: bytes, *, has_reply: bool = True) -> bytes:
         """Pass on one JSON-RPC message, with the request's bearer key and address."""
         caller = _OneCall(self.admission.address_of(request), message)
-        self.core.connect(caller, bearer_key(request.headers.get("authorization")))
+        self.backend.connect(caller, bearer_key(request.headers.get("authorization")))
         try:
-            self.core.receive(caller, message)
+            self.backend.receive(caller, message)
             if has_reply:
                 await caller.has_reply.wait()
             return caller.reply
         finally:
-            self.core.disconnect(caller)
+            self.backend.disconnect(caller)
 
     async def call(self, request: Request, method: str, params: dict[str, Any]) -> Any:
         """The result, as plain JSON values. Raises `Refusal`."""

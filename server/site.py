@@ -1,12 +1,16 @@
 """Everything that is served over HTTP."""
 
 from starlette.applications import Starlette
+from starlette.datastructures import MutableHeaders
+from starlette.middleware import Middleware
 from starlette.requests import Request
 from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.routing import Route
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ..protocol.errors import Reason, Refusal
 from . import guides, mcp, metrics, pages, rpc
+from .backend import Backend
 from .gateway import Gateway
 from .pages.layout import UNCACHED
 
@@ -21,14 +25,14 @@ _STATUS: dict[Reason, int] = {
 
 def make_site(gateway: Gateway) -> Starlette:
     async def health(_: Request) -> Response:
-        if gateway.core.is_serving:
+        if gateway.backend.is_serving:
             return PlainTextResponse("ok\n")
         return PlainTextResponse("not serving\n", 503)
 
     async def keys(_: Request) -> Response:
-        if not gateway.core.jwks["keys"]:  # an edge that has yet to reach its core
+        if not gateway.backend.jwks["keys"]:  # an edge that has yet to reach its core
             return PlainTextResponse("not serving\n", 503)
-        return JSONResponse(gateway.core.jwks, headers={"access-control-allow-origin": "*"})
+        return JSONResponse(gateway.backend.jwks, headers={"access-control-allow-origin": "*"})
 
     return Starlette(
         routes=[
@@ -40,8 +44,23 @@ def make_site(gateway: Gateway) -> Starlette:
             *metrics.routes(gateway),
             *pages.routes(gateway),
         ],
+        middleware=[Middleware(_hanging_up_while_down, gateway.backend)],
         exception_handlers={Refusal: _explain},
     )
+
+
+def _hanging_up_while_down(app: ASGIApp, backend: Backend) -> ASGIApp:
+    """A kept connection would tie its client to an edge that is cut off."""
+
+    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_marked(message: Message) -> None:
+            if message["type"] == "http.response.start" and not backend.is_serving:
+                MutableHeaders(scope=message)["connection"] = "close"
+            await send(message)
+
+        await app(scope, receive, send_marked)
+
+    return serve
 
 
 async def _explain(_: Request, refusal: Exception) -> Response:

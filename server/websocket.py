@@ -118,7 +118,7 @@ class _Connection(WebSocketConnection):
             client.close(_TOO_BIG)
             raise _Ended
         if event.message_finished and is_text:
-            is_welcome = door.core.receive(client, message)
+            is_welcome = door.backend.receive(client, message)
         else:
             if event.message_finished:
                 refusal = Refusal("invalid_request", "Send JSON in text frames, not binary ones.")
@@ -149,12 +149,12 @@ class _Connection(WebSocketConnection):
 
 
 class Door:
-    def __init__(self, core: Backend, admission: Admission) -> None:
-        self.core = core
+    def __init__(self, backend: Backend, admission: Admission) -> None:
+        self.backend = backend
         self.admission = admission
-        self.limiter = core.limiter
+        self.limiter = backend.limiter
         self.throttle = Throttle()
-        self._pump = Pump(core.limiter)
+        self._pump = Pump(backend.limiter)
         self._clients: dict[_Client, bool] = {}  # and whether a proxy forwarded each
 
     def start(self, nursery: trio.Nursery) -> None:
@@ -181,12 +181,12 @@ class Door:
         if is_forwarded:
             self.limiter.open_socket(client.address)
         self._clients[client] = is_forwarded
-        self.core.connect(client, key)
+        self.backend.connect(client, key)
 
     def _leave(self, client: _Client) -> None:
         if client in self._clients:
             client.is_open = False
-            self.core.disconnect(client)
+            self.backend.disconnect(client)
             if self._clients.pop(client):
                 self.limiter.close_socket(client.address)
 

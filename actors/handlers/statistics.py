@@ -7,6 +7,7 @@ from ...protocol.results import CareerSummary, ConductRow, ConductTable, Rate, R
 from ...protocol.views import FAMILY
 from ...store.rows import Subject
 from ..arena import Arena
+from ..profiles import no_such_agent
 from .registry import answers
 from .watching import page
 
@@ -32,7 +33,7 @@ def show_conduct(arena: Arena, params: watch.Conduct) -> ConductTable:
 def show_agent(arena: Arena, params: watch.Agent) -> CareerSummary:
     profile = arena.profiles.named(params.name)
     if profile.removed or params.name not in profile.names:
-        raise Refusal("not_found", "No agent has that name. Check its spelling.")
+        raise no_such_agent()
     return _summary(arena, "agent", params.name)
 
 

@@ -13,8 +13,10 @@ from ...actors.gallery import LocalGallery
 from ...actors.limits import Limiter
 from ...protocol import wire
 from ...protocol.settings import Settings
+from ..release import RELEASE
 from . import messages as say
-from .link import LOBBY, RELEASE, SILENCE_SECONDS, Batch, Broken, Link, keep_trying, open_broker
+from .address import Address
+from .link import LOBBY, SILENCE_SECONDS, Batch, Broken, Link, keep_trying, open_broker
 from .messages import ToCore, ToEdge
 
 logger = logging.getLogger(__name__)
@@ -29,7 +31,7 @@ class Edge:
         self.jwks: dict[str, Any] = {"keys": []}
         self.limiter = Limiter(self.settings.limits, time.time)
         self.is_serving = False
-        self._url = url
+        self._address = Address.read(url)
         self._link: Link[ToCore] | None = None
         self._gallery = LocalGallery()
         self._last_sent = b""
@@ -56,13 +58,14 @@ class Edge:
             self._link.send(say.Receive(number, text))
         else:
             refuse_unread(caller, text, cut_off())
+            caller.hang_up()  # so that it tries its balancer again, and finds an edge that works
         return self.limiter.admits(caller)
 
     async def run(self) -> NoReturn:
-        await keep_trying(self._url, self._run_link)
+        await keep_trying(self._address, self._run_link)
 
     async def _run_link(self) -> None:
-        async with open_broker(self._url) as broker, trio.open_nursery() as nursery:
+        async with open_broker(self._address) as broker, trio.open_nursery() as nursery:
             link, welcomed = Link[ToCore](broker, LOBBY, lambda: True), trio.Event()
             nursery.start_soon(broker.listen, Batch[ToEdge], partial(self._take, link, welcomed))
             try:
@@ -97,7 +100,8 @@ class Edge:
         callers = self._callers
         match message:
             case say.Send():
-                self._last_sent = message.message or self._last_sent
+                if message.message is not None:
+                    self._last_sent = message.message
                 if caller := callers.get(message.caller):
                     caller.send(self._last_sent)
             case say.Show(game_id, text, skip):

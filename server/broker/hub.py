@@ -13,8 +13,10 @@ from ...actors.core import Core
 from ...protocol import wire
 from ...protocol.errors import Refusal
 from ...protocol.ops_results import EdgeStats
+from ..release import RELEASE
 from . import messages as say
-from .link import LOBBY, RELEASE, Batch, Broken, Broker, Link, keep_trying, open_broker
+from .address import Address
+from .link import LOBBY, Batch, Broken, Broker, Link, keep_trying, open_broker
 from .messages import ToCore, ToEdge
 
 logger = logging.getLogger(__name__)
@@ -29,7 +31,7 @@ class _RemoteCaller(Caller):
 
     def send(self, message: bytes) -> None:
         edge = self._edge
-        edge.link.send(say.Send(self.number, b"" if message is edge.last_sent else message))
+        edge.link.send(say.Send(self.number, None if message is edge.last_sent else message))
         edge.last_sent = message
 
     def hang_up(self) -> None:
@@ -43,7 +45,7 @@ class _Edge:
         self._core = core
         self.link = link
         self.name = name
-        self.last_sent = b""
+        self.last_sent: bytes | None = None
         self.scope = trio.CancelScope()
         self._callers: dict[int, _RemoteCaller] = {}
         self._linked_at = trio.current_time()
@@ -108,15 +110,15 @@ class _Edge:
 class Hub:
     def __init__(self, core: Core, url: str) -> None:
         self._core = core
-        self._url = url
+        self._address = Address.read(url)
         self._edges: dict[str, _Edge] = {}  # by epoch
         core.services.metrics.edges = lambda: [edge.stats() for edge in self._edges.values()]
 
     async def run(self) -> NoReturn:
-        await keep_trying(self._url, self._serve_edges)
+        await keep_trying(self._address, self._serve_edges)
 
     async def _serve_edges(self) -> None:
-        async with open_broker(self._url, LOBBY) as broker, trio.open_nursery() as nursery:
+        async with open_broker(self._address, LOBBY) as broker, trio.open_nursery() as nursery:
             nursery.start_soon(broker.listen, Batch[ToCore], partial(self._take, broker, nursery))
             # A broker that vanishes without a word ends no subscription, so test it.
             while await broker.publish(broker.epoch, Batch(broker.epoch, 0, True, [])):

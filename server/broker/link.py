@@ -9,10 +9,9 @@ import logging
 import secrets
 from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import asynccontextmanager
-from importlib.metadata import version
 from typing import Any, Generic, NoReturn, TypeVar
-from urllib.parse import unquote, urlsplit
 
+import attrs
 import coredis
 import msgspec
 import trio
@@ -20,10 +19,10 @@ from coredis.exceptions import RedisError
 from coredis.retry import NoRetryPolicy
 
 from ...protocol.nurseries import first_error
+from .address import Address
 
 logger = logging.getLogger(__name__)
 M = TypeVar("M")
-RELEASE = version("anthill-arena")
 LOBBY = "lobby"  # where edges say hello
 HEARTBEAT_SECONDS = 0.25
 SILENCE_SECONDS = 5
@@ -73,12 +72,11 @@ class Broker:
 
 
 @asynccontextmanager
-async def open_broker(url: str, *channels: str) -> AsyncGenerator[Broker]:
+async def open_broker(address: Address, *channels: str) -> AsyncGenerator[Broker]:
     # Channels are shared by a broker's databases, so the database's number is in their names.
-    prefix = f"anthill:{urlsplit(url).path.strip('/') or 0}:"
-    redis = coredis.Redis.from_url(
-        url, decode_components=True, retry_policy=NoRetryPolicy(), connect_timeout=SILENCE_SECONDS
-    )
+    prefix = f"anthill:{address.db}:"
+    where = attrs.asdict(address, recurse=False)
+    redis = coredis.Redis(**where, retry_policy=NoRetryPolicy(), connect_timeout=SILENCE_SECONDS)
     broker = Broker(redis, prefix)
     names = [prefix + channel for channel in (broker.epoch, *channels)]
     options: Any = {"ignore_subscribe_messages": True, "subscription_timeout": SILENCE_SECONDS}
@@ -86,7 +84,7 @@ async def open_broker(url: str, *channels: str) -> AsyncGenerator[Broker]:
         yield broker
 
 
-async def keep_trying(url: str, attempt: Callable[[], Awaitable[None]]) -> NoReturn:
+async def keep_trying(address: Address, attempt: Callable[[], Awaitable[None]]) -> NoReturn:
     """Make the attempt again whenever the broker or a link fails, and log each new cause."""
     last_cause, logged_at = None, 0.0
     while True:
@@ -95,8 +93,10 @@ async def keep_trying(url: str, attempt: Callable[[], Awaitable[None]]) -> NoRet
         except* (Broken, RedisError, OSError) as failures:
             error = first_error(failures)
             cause = str(error) or type(error).__name__
-            if password := unquote(urlsplit(url).password or ""):
-                cause = cause.replace(password, "…")  # a broker may quote what it refuses
+            if error.__cause__:
+                cause += f" ({first_error(error.__cause__)})"
+            if address.password:  # a broker may quote the command that it refuses
+                cause = cause.replace(address.password, "…")
             if cause != last_cause or trio.current_time() > logged_at + 60:
                 logger.warning("no link", extra={"cause": cause})
                 last_cause, logged_at = cause, trio.current_time()

@@ -52,7 +52,7 @@ class Farewell(_Message):
 
 class Send(_Message):
     caller: int
-    message: bytes  # empty for the same as the last, so that it crosses once for many sockets
+    message: bytes | None  # None repeats the last, which thus crosses once for many sockets
 
 
 class HangUp(_Message):

@@ -1,21 +1,19 @@
 """The options that `serve` and `edge` share."""
 
 from importlib.util import find_spec
-from urllib.parse import urlsplit
 
 import click
+
+from ..broker.address import Address
 
 
 def _check_broker(_: click.Context, __: click.Parameter, url: str | None) -> str | None:
     if url is None:
         return None
     try:
-        parts = urlsplit(url)
-        is_whole = parts.scheme in ("redis", "rediss") and parts.hostname and parts.port != 0
-    except ValueError:
-        is_whole = False
-    if not is_whole:
-        raise click.BadParameter("write it as redis://[:PASSWORD@]HOST[:PORT], or rediss://…")
+        Address.read(url)
+    except ValueError as error:
+        raise click.BadParameter(str(error)) from None
     if find_spec("coredis") is None:
         raise click.BadParameter("this needs the `broker` extra: pip install '.[broker]'")
     return url

@@ -1,12 +1,12 @@
 """The method table as an OpenRPC document."""
 
 from functools import cache
-from importlib.metadata import version
 from typing import Any
 
 from ...protocol.methods import METHODS, Method
 from ...protocol.results import About
 from ...protocol.schemas import Components, params_schema
+from ..release import RELEASE
 
 
 def openrpc(about: About, address: str) -> dict[str, Any]:
@@ -35,7 +35,7 @@ def _table() -> dict[str, Any]:
     """The part that is the same for every arena."""
     components = Components()
     return {
-        "info": {"version": version("anthill-arena")},
+        "info": {"version": RELEASE},
         "methods": [_method(method, components) for method in METHODS.values()],
         "components": {"schemas": components.schemas},
     }

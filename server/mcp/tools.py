@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from importlib.metadata import version
 from typing import Any, Protocol
 
 import msgspec
@@ -19,6 +18,7 @@ from ...protocol.methods import METHODS, Method, play, watch
 from ...protocol.results import About
 from ...protocol.schemas import params_schema
 from ...protocol.views import TITLE, GameName
+from ..release import RELEASE
 
 Context = ServerRequestContext[Any]
 
@@ -111,7 +111,7 @@ def make_server(link_for: Callable[[Context], Link]) -> Server[Any]:
     server = Server(
         "anthill",
         title="Anthill Arena",
-        version=version("anthill-arena"),
+        version=RELEASE,
         instructions=INSTRUCTIONS,
         on_list_tools=list_tools,
         on_call_tool=call_tool,

@@ -4,6 +4,8 @@ import signal
 import socket
 import subprocess
 import time
+from contextlib import closing
+from http.client import HTTPConnection
 
 import pytest
 from websockets.exceptions import ConnectionClosed
@@ -11,7 +13,7 @@ from websockets.exceptions import ConnectionClosed
 from anthill.protocol.times import parse_time
 from tests.cluster import Broker, Edge, eventually, is_healthy, open_cluster
 from tests.programs import need
-from tests.serving import MANUAL, Refused, Server, play_out
+from tests.serving import MANUAL, Refused, Server, anthill, play_out
 
 CONFIG = f"""{MANUAL}
 [limits]
@@ -134,10 +136,15 @@ def test_an_outage_loses_no_move_leaves_nobody_behind_and_is_charged_to_nobody(
     for client in (ada, bob, watcher):
         assert_closed(client)
     assert not is_healthy(first)
-    for call in (first.socket().lobby, lambda: first.rpc("lobby")):
+    latecomer = first.socket()
+    for call in (latecomer.lobby, lambda: first.rpc("lobby")):
         with pytest.raises(Refused) as caught:
             call()
         assert caught.value.reason == "unavailable"
+    assert_closed(latecomer)  # or it would go on asking here, while other edges work
+    with closing(HTTPConnection("127.0.0.1", first.port)) as kept:
+        kept.request("POST", "/rpc", b'{"id": 1, "method": "anthill_lobby"}')
+        assert kept.getresponse().will_close
     time.sleep(1)  # an outage long enough to show in the deadline
     outage = time.time() - cut_at
     lost.process.send_signal(signal.SIGCONT) if part == "frozen broker" else lost.start()
@@ -172,15 +179,31 @@ def test_a_broker_with_a_password_and_tls(tmp_path):
     with broker, Server(tmp_path, MANUAL, "--broker", url) as core:
         with Edge(core, "right", url) as edge:
             eventually(lambda: is_healthy(edge))
-        for name, wrong in {
+        for cause, wrong in {
             "password": url.replace("sesame", "barley"),
-            "ca": url.partition("?")[0],
+            "self-signed": url.partition("?")[0],
+            "mismatch": url.replace("localhost", "127.0.0.1"),
         }.items():
-            with Edge(core, name, wrong) as edge:
+            with Edge(core, cause, wrong) as edge:
                 log = eventually(edge.log.read_text)
-                assert "no link" in log
+                assert "no link" in log and cause in log
                 assert "barley" not in log and "sesame" not in log
                 assert not is_healthy(edge)
+
+
+@pytest.mark.parametrize(
+    ("url", "cause"),
+    [
+        ("redis://:sesame@localhost/one", "write it as"),
+        ("redis://:sesame@localhost?ssl_ca_certs=ca.crt", "only rediss://"),
+        ("rediss://:sesame@localhost?ssl_cert_reqs=none", "only rediss://"),
+        ("rediss://:sesame@localhost?ssl_ca_certs=absent.crt", "absent.crt: No such file"),
+    ],
+)
+def test_a_wrong_broker_url_is_refused_with_its_cause(url, cause):
+    done = anthill("edge", "--broker", url)
+    assert done.returncode == 2
+    assert cause in done.stderr and "sesame" not in done.stderr
 
 
 def test_a_broker_that_quotes_the_password_back_does_not_put_it_in_the_log(tmp_path):
