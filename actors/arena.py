@@ -35,6 +35,7 @@ from .limits import BYTES_PER_REQUEST, Limiter
 from .metrics import Metrics
 from .profiles import Profiles
 from .queues import Queues
+from .searches import Searches
 from .tournaments import Tournaments
 from .waits import Waits
 
@@ -102,12 +103,14 @@ class Arena:
         self.queues = Queues(self)
         self.tournaments = Tournaments(self, saved.end_date)
         self.waits = Waits(self)
+        self.searches = Searches(self)
         self.rater = Rater(self)
         self.tournaments.resume()
         self.games.resume()
         self.queues.resume()
         heartbeat = Heartbeat(self, outside.heartbeat_seconds)
-        for actor in (self.tournaments, self.waits, self.rater, Purge(self), heartbeat):
+        chores = self.rater, Purge(self), heartbeat
+        for actor in (self.tournaments, self.waits, self.searches, *chores):
             spawn(actor)
         if outside.broker:
             self.clock.confirmed_until = saved.clock

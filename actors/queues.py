@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 # The game, and the tournament's number or the table's code if there is one.
 QueueKey = tuple[GameName, int | None, str | None]
+_GAMES_PER_TICK = 50
 
 
 @define(eq=False)
@@ -82,7 +83,9 @@ class Queue(Actor):
         return self._arena.clock.until(self.house_at(first))
 
     def tick(self) -> None:
-        while self.due_in() <= 0 and (first := self.line.longest_waiting()):
+        for _ in range(_GAMES_PER_TICK):
+            if self.due_in() > 0 or (first := self.line.longest_waiting()) is None:
+                break
             self._seat(self.line.party(first))
 
     def enter(self, ticket: Ticket) -> None:

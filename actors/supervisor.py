@@ -49,7 +49,8 @@ class Supervisor:
     def unanswered_calls(self) -> list[Call]:
         """Once halted: the calls that the next arena must handle, or that must be refused."""
         posted = [call for actor in self._actors for call in actor.mailbox]
-        return posted + self._unhandled + self.arena.waits.held_calls()
+        held = [*self.arena.searches.resting, *self.arena.waits.held_calls()]
+        return posted + self._unhandled + held
 
     def recover(self) -> None:
         """The first step after the clock has stood still with sockets open."""
@@ -79,9 +80,9 @@ class Supervisor:
         """Handle a call that had to wait its turn, then those that its caller has sent since."""
         if self.halted:
             return self._unhandled.append(call)
-        self._step(call, actor)
         caller = call.caller
         caller.is_busy = False
+        self._step(call, actor)
         while caller.backlog and not caller.is_busy:
             self.dispatch(caller.backlog.popleft())
 

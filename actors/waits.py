@@ -1,6 +1,7 @@
 """The actor that holds replies to calls with `wait`, until there is something to say."""
 
 import heapq
+from itertools import islice
 from math import inf
 from typing import TYPE_CHECKING
 
@@ -18,6 +19,8 @@ from .status import must_wait, status_of
 
 if TYPE_CHECKING:
     from .arena import Arena
+
+_PROFILES_PER_TICK = 100
 
 
 @define(order=True)
@@ -89,14 +92,16 @@ class Waits(Actor):
         while expiring and (expiring[0].until <= now or expiring[0].call is None):
             self._to_recheck[heapq.heappop(expiring).profile] = None
         over: list[_Wait] = []
-        for profile in self._to_recheck:
+        profiles = list(islice(self._to_recheck, _PROFILES_PER_TICK))
+        for profile in profiles:
             for wait in self._by_profile.get(profile, ()):
                 assert wait.call is not None
                 if wait.until <= now or not must_wait(self._arena, profile, _family(wait.call)):
                     self._reply(wait.call, profile)
                     over.append(wait)
         # Last, so that a crash above leaves every call for the next arena to answer.
-        self._to_recheck.clear()
+        for profile in profiles:
+            del self._to_recheck[profile]
         self._release(over)
 
     def _reply(self, call: Call, profile: Profile) -> None:

@@ -1,6 +1,5 @@
-"""What a serving process sets up for itself: logs, limits, garbage collection and signals."""
+"""What a serving process sets up for itself: logs, limits and signals."""
 
-import gc
 import logging
 import resource
 import signal
@@ -26,12 +25,3 @@ def allow_many_sockets() -> None:
     _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     with suppress(ValueError):  # macOS calls its hard limit unlimited, and refuses that
         resource.setrlimit(resource.RLIMIT_NOFILE, (hard, hard))
-
-
-def tune_collector() -> None:
-    """With the defaults, collecting garbage takes about half of the server's time.
-
-    Call it before loading, which makes loading quicker, and again after, to set aside what lasts.
-    """
-    gc.freeze()
-    gc.set_threshold(50_000, 20, 100)

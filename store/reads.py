@@ -1,6 +1,7 @@
 """Every question put to the arena's tables. The answers hold committed data only."""
 
-from collections.abc import Iterable
+import sqlite3
+from collections.abc import Callable, Iterable
 from typing import Any, Literal, TypeVar, get_args
 
 from sqlite_utils import Database
@@ -14,6 +15,7 @@ from .rows import Row, Subject, columns
 from .writes import CAREER_COUNTS
 
 R = TypeVar("R", bound=Row)
+T = TypeVar("T")
 NO_LIMIT = 2**62
 _BY_RANK = "qualified desc, first desc, second desc, third desc, started"
 _COUNTS = ", ".join(CAREER_COUNTS)
@@ -35,10 +37,24 @@ class Reads:
     def __init__(self, db: Database) -> None:
         self._execute = db.conn.execute
         self.effort = 0  # rises with the work done, by about one for each 0.2 ms
+        self._most_effort = NO_LIMIT
         db.conn.set_progress_handler(self._count_effort, _STEPS_PER_EFFORT)
 
-    def _count_effort(self) -> None:
+    def _count_effort(self) -> bool:
         self.effort += 1
+        return self.effort > self._most_effort
+
+    def unless_long(self, read: Callable[[], T], effort: int) -> T | None:
+        """What `read` returns, or `None` as soon as it has taken more than this effort."""
+        self._most_effort = self.effort + effort
+        try:
+            return read()
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_INTERRUPT:
+                raise
+            return None
+        finally:
+            self._most_effort = NO_LIMIT
 
     def all(self, cls: type[R], clause: str = "", *values: Any) -> list[R]:
         sql = f"select {', '.join(columns(cls))} from {cls.TABLE} {clause}"
@@ -119,11 +135,13 @@ class Reads:
         return set(self._column(sql, name, since_game, tournament))
 
     def game_numbers(
-        self, before: int, limit: int, *, flagged: bool = False, **filters: str | int | None
+        self, among: range, limit: int, *, flagged: bool = False, **filters: str | int | None
     ) -> list[int]:
         """Newest first. Filters are columns of `games`, or a seat's `name` or `model`."""
         given = {column: value for column, value in filters.items() if value is not None}
-        tests = [f"{'g' if c in (*_SORTS, 'tournament') else 's'}.{c} = ?" for c in given]
+        # An agent has fewer games than its model, so + keeps SQLite off the model's index.
+        tables = {"name": "s", "model": "+s" if "name" in given else "s"}
+        tests = [f"{tables.get(column, 'g')}.{column} = ?" for column in given]
         source, number = "games g", "number"
         if given.keys() & {"name", "model"}:
             seats = "seats s cross join games g on number = s.game"
@@ -134,10 +152,13 @@ class Reads:
             source += " cross join profiles p on p.id = s.profile and not p.removed"
         elif given:
             tests += [_any_of(column) for column in _SORTS if column not in given]
-        tests += ["flagged"] * flagged + [f"{number} < ?"]
+        tests += ["flagged"] * flagged + [f"{number} >= ? and {number} < ?"]
         sql = f"""select distinct {number} from {source} where {" and ".join(tests)}
                   order by {number} desc limit ?"""
-        return self._column(sql, *given.values(), before, limit)
+        return self._column(sql, *given.values(), among.start, among.stop, limit)
+
+    def first_game_number(self) -> int:
+        return self._value("select min(number) from games") or 0
 
     def latest_start(self) -> float | None:
         return self._value("select started_at from games order by number desc limit 1")
@@ -201,8 +222,9 @@ class Reads:
         self, subject: Subject, mode: OtrName | Literal["otr"], limit: int, offset: int
     ) -> list[tuple[str, Career]]:
         own, other = _CAREER_KEYS[subject]
-        sql = f"""select {own}, {_COUNTS} from careers where {other} = '' and game = ? and games > 0
-                  order by games desc, {own} limit ? offset ?"""
+        listed, order = f"from careers where {other} = '' and game = ?1", f"games desc, {own}"
+        page = f"select {own} {listed} and games > 0 order by {order} limit ?2 offset ?3"
+        sql = f"select {own}, {_COUNTS} {listed} and {own} in ({page}) order by +{order}"
         found = self._execute(sql, (mode, limit, offset))
         return [(name, Career(*counts)) for name, *counts in found]
 

@@ -1,12 +1,13 @@
 """What each method of the table does. A handler is one step: it checks first, then changes."""
 
-from . import inspecting, joining, operating, playing, statistics, watching
+from . import finding, inspecting, joining, operating, playing, statistics, watching
 from .access import authorise
 from .registry import HANDLERS
 
 __all__ = [
     "HANDLERS",
     "authorise",
+    "finding",
     "inspecting",
     "joining",
     "operating",

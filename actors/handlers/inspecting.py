@@ -17,7 +17,7 @@ from ...store.rows import LedgerRow
 from ..arena import Arena
 from ..queues import Queue
 from .registry import answers
-from .watching import find_games, page
+from .watching import page
 
 _LEDGER_ENTRIES = 100
 _LISTED_ACTORS = 10
@@ -45,11 +45,6 @@ def _entry(arena: Arena, row: LedgerRow) -> out.LedgerEntry:
     tournament = arena.reads.tournament(row.tournament) if row.tournament else None
     amount = "-" * (row.amount < 0) + format_dollars(abs(row.amount))
     return out.LedgerEntry(format_time(row.at), row.kind, amount, tournament and tournament.id)
-
-
-@answers(ops.Flagged)
-def list_flagged(arena: Arena, params: ops.Flagged) -> out.Flagged:
-    return out.Flagged(*find_games(arena, params.before, params.limit, flagged=True))
 
 
 @answers(ops.Log)

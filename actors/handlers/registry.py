@@ -9,6 +9,7 @@ from ...protocol.methods.table import Params
 from ..actor import Actor
 from ..arena import Arena
 from ..calls import Call
+from ..searches import Search
 
 P = TypeVar("P", bound=Params[Any])
 # The actor in whose mailbox a call belongs, if it has one.
@@ -41,5 +42,15 @@ def answers(method: type[P]) -> Callable[[Callable[[Arena, P], object]], object]
     def register(answer: Callable[[Arena, P], object]) -> object:
         handles(method)(lambda arena, call, _: arena.reply(call, answer(arena, call.params)))
         return answer
+
+    return register
+
+
+def searches(method: type[P]) -> Callable[[Callable[[Arena, P], Search[object]]], object]:
+    """As `answers`, for a handler that yields between slices of a long read."""
+
+    def register(search: Callable[[Arena, P], Search[object]]) -> object:
+        handles(method)(lambda arena, call, _: arena.searches.advance(call, search))
+        return search
 
     return register

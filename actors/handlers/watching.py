@@ -14,12 +14,11 @@ from ...protocol.methods import watch
 from ...protocol.settings import TournamentSettings
 from ...protocol.signing import unverified_payload
 from ...protocol.times import format_time
-from ...protocol.views import GameName, Heading, MatchName
+from ...protocol.views import GameName, MatchName
 from ...store.reads import NO_LIMIT
 from ...store.rows import EntrantRow, TournamentRow
 from ..arena import Arena
 from ..calls import Call
-from ..games import number_in
 from ..tournament import read_tally
 from ..tournaments import MATCH_NAMES, number_of_tournament
 from .registry import answers, handles
@@ -64,33 +63,6 @@ def show_record(arena: Arena, params: watch.Record) -> object:
         raise Refusal("not_ended", "That game is still running. Ask again once it has ended.")
     jws = arena.games.record(params.game_id)
     return {"jws": jws, "record": msgspec.Raw(unverified_payload(jws))}
-
-
-@answers(watch.Games)
-def list_games(arena: Arena, params: watch.Games) -> results.Games:
-    tournament = params.tournament_id and arena.tournaments.row_of(params.tournament_id).number
-    headings, more = find_games(
-        arena,
-        params.before,
-        params.limit,
-        game=params.game,
-        state=params.state,
-        kind=params.kind,
-        tournament=tournament,
-        name=params.name,
-        model=params.model,
-    )
-    return results.Games([h for h in headings if params.state in (None, h.state)], more)
-
-
-def find_games(
-    arena: Arena, before: str | None, limit: int, flagged: bool = False, **filters: str | int | None
-) -> tuple[list[Heading], bool]:
-    below = number_in(before) if before else NO_LIMIT
-    numbers, more = page(
-        lambda count: arena.reads.game_numbers(below, count, flagged=flagged, **filters), limit
-    )
-    return list(filter(None, map(arena.games.heading, numbers))), more
 
 
 @answers(watch.Lobby)

@@ -3,7 +3,8 @@ import logging
 import click
 import trio
 
-from .. import process
+from ...protocol.nurseries import plain_nursery
+from .. import collector, process
 from ..app import CannotListen, open_edge
 from ..terminal import run
 from .listening import broker_option, host_option, port_option
@@ -22,11 +23,12 @@ def command(broker: str | None, host: str, port: int) -> None:
         raise click.UsageError("Name the core's broker with --broker.")
     process.log_as_json(logging.INFO)
     process.allow_many_sockets()
+    collector.take_over()
 
     async def serve() -> None:
         with trio.open_signal_receiver(*process.STOP_SIGNALS) as stops:
-            async with open_edge(broker, host, port) as url:
-                process.tune_collector()
+            async with open_edge(broker, host, port) as url, plain_nursery() as nursery:
+                nursery.start_soon(collector.collect)
                 click.echo(f"Anthill Arena is serving at {url} as an edge")
                 await anext(stops)
 

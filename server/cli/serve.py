@@ -12,7 +12,7 @@ from ...protocol.keys import OPERATOR_KEY, read_key
 from ...protocol.settings import Settings
 from ...protocol.shapes import read_toml
 from ...store.folder import FolderError, open_folder
-from .. import demo, process
+from .. import collector, demo, process
 from ..app import CannotListen, open_server
 from ..terminal import printable, run
 from .listening import broker_option, host_option, port_option
@@ -45,17 +45,17 @@ def command(
     data = data or (DEMO_DATA if is_demo else DEFAULT_DATA)
     process.log_as_json(logging.WARNING if is_demo else logging.INFO)
     process.allow_many_sockets()
-    process.tune_collector()
+    collector.take_over()
 
     async def serve() -> None:
         with trio.open_signal_receiver(*process.STOP_SIGNALS) as stops, open_folder(data) as folder:
             surroundings = Surroundings(folder, settings, deck, broker=broker)
             async with open_server(surroundings, host, port) as server:
-                process.tune_collector()
                 click.echo(f"Anthill Arena is serving at {server.url}")
                 click.echo(f"The operator's key is in {data / OPERATOR_KEY}")
                 click.echo(_EDGES_ONLY if broker else _invitation(server.url, is_demo))
                 async with trio.open_nursery() as nursery:
+                    nursery.start_soon(collector.collect)
                     if is_demo:
                         key = read_key(data / OPERATOR_KEY)
                         nursery.start_soon(demo.run_demo, server.url, key, click.echo)

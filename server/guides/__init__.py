@@ -7,6 +7,7 @@ from collections.abc import Callable
 from functools import lru_cache, partial
 from html import escape
 
+import trio
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Route
@@ -26,7 +27,8 @@ _ANY_HOST = "://address.invalid"
 def routes(gateway: Gateway) -> list[BaseRoute]:
     async def serve(guide: Callable[[About, str], Response], request: Request) -> Response:
         about = wire.load(await gateway.call(request, "anthill_about", {}), About)
-        return guide(about, gateway.address_for(request))
+        # A page's first rendering takes a tenth of a second, which play must not wait for.
+        return await trio.to_thread.run_sync(guide, about, gateway.address_for(request))
 
     guides = {
         "/skill.md": _skill,

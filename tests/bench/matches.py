@@ -20,8 +20,9 @@ def matches_at_once(plan):
 
 
 def warm_up(load, contender, plan):
+    """Node's compiler takes about ten seconds to settle."""
     load.do("connect", players=2 * matches_at_once(plan), **contender.options)
-    load.play(plan.size(3, 0.5), least=contender.warm_up_matches)
+    load.play(plan.size(12, 0.5), least=contender.warm_up_matches)
 
 
 def play_flat_out(load, plan, *processes):

@@ -19,6 +19,7 @@ READS = {
     "games": ("games", {}),
     "games of an agent": ("games", {"name": history.name_of(7)}),
     "games, a filter that nothing passes": ("games", {"game": "solo", "kind": "character_test"}),
+    "games, two filters that none pass together": ("games", {"model": "model-7", "game": "rps"}),
     "conduct table by agent": ("otr_conduct", {}),
     "conduct table by model": ("otr_conduct", {"by": "model"}),
     "tournaments": ("tournaments", {}),

@@ -75,7 +75,9 @@ def measure(games, plan):
                 "a removal": partial(operate, "ops_remove", name=history.name_of(7, copy=9)),
                 "an export": partial(export_for, 5, server.url, folder),
                 "a backup": partial(back_up, folder),
-                "a conduct table": partial(operate, "otr_conduct"),
+                "a search of a model's games": partial(
+                    operate, "games", model="model-7", kind="practice"
+                ),
                 "the first MCP request": partial(call_a_tool, server.url),
                 "a tournament's end": partial(operate, "ops_end", tournament_id="trust-1"),
             }
@@ -89,10 +91,10 @@ def main(plan):
         f"The longest wait for a move's acknowledgement, in ms, while {PLAYERS} agents send "
         f"{MOVES_PER_SECOND} moves a second. Only the first seconds of the export are run.",
     )
-    figures = plan.repeat(partial(measure, plan=plan), [games], rounds=3)[games]
+    figures = plan.repeat(partial(measure, plan=plan), [games], rounds=2)[games]
     return report.verdicts(
         [
-            Target(f"during {what}", waits.median, most=None if what == NOTHING else MOST_STALL_MS)
+            Target(f"during {what}", max(waits), most=None if what == NOTHING else MOST_STALL_MS)
             for what, waits in figures.items()
         ]
     )

@@ -80,6 +80,11 @@ def measure(contender, plan):
     }
 
 
+def held_up(ours):
+    share = max(ours["worst_ms"]) / ours["everyone_ms"].median
+    return report.Target("The worst reply ÷ the time for an event to reach all", share, most=0.5)
+
+
 def main(plan):
     report.heading(
         f"One game watched by {crowd_size(plan):,}",
@@ -93,5 +98,6 @@ def main(plan):
         [
             *report.against(figures, "colyseus", *rate, least=1.5),
             *report.against(figures, "colyseus", "p50_ms", "Players' reply"),
+            *([held_up(figures[OURS])] if OURS in figures else []),
         ]
     )

@@ -1,0 +1,60 @@
+"""Lists of games. A filter that few pass may have to look through all that are stored."""
+
+from functools import partial
+
+from ...protocol import ops_results, results
+from ...protocol.methods import ops, watch
+from ...protocol.views import Heading
+from ..arena import Arena
+from ..games import number_in
+from ..searches import Search
+from .registry import searches
+
+# Each of these is a few milliseconds' work.
+_EFFORT_AT_ONCE, _NUMBERS_PER_SLICE, _HEADINGS_PER_SLICE = 10, 1000, 50
+
+
+@searches(watch.Games)
+def list_games(arena: Arena, params: watch.Games) -> Search[results.Games]:
+    tournament = params.tournament_id and arena.tournaments.row_of(params.tournament_id).number
+    headings, more = yield from _find(
+        arena,
+        params.before,
+        params.limit,
+        game=params.game,
+        state=params.state,
+        kind=params.kind,
+        tournament=tournament,
+        name=params.name,
+        model=params.model,
+    )
+    return results.Games([h for h in headings if params.state in (None, h.state)], more)
+
+
+@searches(ops.Flagged)
+def list_flagged(arena: Arena, params: ops.Flagged) -> Search[ops_results.Flagged]:
+    headings, more = yield from _find(arena, params.before, params.limit, flagged=True)
+    return ops_results.Flagged(headings, more)
+
+
+def _find(
+    arena: Arena, before: str | None, limit: int, flagged: bool = False, **filters: str | int | None
+) -> Search[tuple[list[Heading], bool]]:
+    """Up to `limit` games, newest first, and whether there are more."""
+    reads, end = arena.reads, arena.games.last_number + 1
+    below = min(number_in(before), end) if before else end
+    passing = partial(reads.game_numbers, limit=limit + 1, flagged=flagged, **filters)
+    numbers = reads.unless_long(partial(passing, range(below)), _EFFORT_AT_ONCE)
+    if numbers is None:
+        numbers, first = [], reads.first_game_number()
+        while below > first and len(numbers) <= limit:
+            yield
+            numbers += passing(range(below - _NUMBERS_PER_SLICE, below))
+            below -= _NUMBERS_PER_SLICE
+    headings: list[Heading] = []
+    for index, number in enumerate(numbers[:limit]):
+        if index and index % _HEADINGS_PER_SLICE == 0:
+            yield
+        if heading := arena.games.heading(number):
+            headings.append(heading)
+    return headings, len(numbers) > limit
