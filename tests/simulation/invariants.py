@@ -142,7 +142,7 @@ def colonies_span_networks(evidence, agents):
 
 def nothing_is_left_over(world):
     arena, feed = world.arena, world.core.services.feed
-    lasting = {"schedule", "waits", "ratings", "purge", "heartbeat", "queue colony"}
+    lasting = {"schedule", "waits", "searches", "ratings", "purge", "heartbeat", "queue colony"}
     lasting |= {tournament.label for tournament in arena.tournaments.undecided.values()}
     left = {actor.label for actor in world.core.supervisor._actors} - lasting
     assert not left, f"actors are left over: {left}"
