@@ -70,16 +70,15 @@ def seal_answer(arena: Arena, call: Call, profile: Profile) -> None:
     choice = actor.game.check_answer(seat, answer.turn, text, proposal, note)
     if choice is not None and arena.paused:
         raise paused()
-    before_events = None
     if answer.wait is None:
         arena.reply(call, _SEALED)  # ahead of the reveal that this answer may bring
     else:
         arena.waits.check_room(call, profile)
-        before_events = arena.journal.mark()
+    before_events = arena.journal.mark()
     if choice is not None:
         arena.metrics.moves += 1
         actor.take(Step("answer", arena.clock.now(), seat, choice, proposal, note))
-    if before_events:
+    if answer.wait is not None:
         arena.waits.reply_with_status(call, profile)
         if call.reply:
             arena.journal.bring_last_forward(before_events)

@@ -35,9 +35,6 @@ class Game:
         self.present = [at for at, seat in enumerate(seats) if not seat.house]
         self.awaited = [at for at in self.present if self.chosen[at] is None]
         self._house = [at for at, seat in enumerate(seats) if seat.house]
-        self._is_house = [seat.house for seat in seats]
-        # Views hold this list, so it is replaced and never changed.
-        self.answered = [seat.house or seat.first_move is not None for seat in seats]
         # For each seat that forfeited: the last turn that it took part in.
         self.left_after: dict[int, int] = {}
         self.resigned_in: dict[int, int] = {}
@@ -45,6 +42,13 @@ class Game:
     @property
     def forfeited(self) -> list[bool]:
         return [seat in self.left_after for seat in range(len(self.chosen))]
+
+    @property
+    def answered(self) -> list[bool]:
+        answered = [choice is not None for choice in self.chosen]
+        for seat in self._house:
+            answered[seat] = True
+        return answered
 
     def check_answer(
         self,
@@ -97,10 +101,7 @@ class Game:
         if step.note:
             self.notes[self.turn, step.seat] = step.note
         self.awaited.remove(step.seat)
-        if self.awaited:
-            self.answered = self.answered.copy()
-            self.answered[step.seat] = True
-        else:
+        if not self.awaited:
             self._close(step.at)
 
     def _close(self, now: float) -> None:
@@ -116,7 +117,7 @@ class Game:
         self.turn += 1
         self.chosen = [None] * len(self.chosen)
         self.proposals = [None] * len(self.chosen)
-        self.awaited, self.answered = self.present.copy(), self._is_house
+        self.awaited = self.present.copy()
         self.deadline = now + self.rules.seconds_for(self.turn)
         if self.left_after and self.rules.HEAD_TO_HEAD:
             self._end("finished", "forfeit")

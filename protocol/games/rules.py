@@ -17,8 +17,6 @@ _SYNONYMS = {"defect": "betray", "cover up": "cover_up", "cover-up": "cover_up"}
 
 def read_choice(text: str, choices: Sequence[str]) -> str:
     """The legal choice that `text` plainly means."""
-    if text in choices:
-        return choices[choices.index(text)]  # the one copy, so that a game's history is small
     word = text.strip().lower()
     word = _SYNONYMS.get(word, word)
     if word not in choices:

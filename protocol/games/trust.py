@@ -21,7 +21,7 @@ PAYOFF: dict[tuple[str | None, str | None], int] = {
     (None, BETRAY): 0,
     (None, None): 0,
 }
-_FLIPPED = {COOPERATE: BETRAY, BETRAY: COOPERATE, None: None}
+_FLIPPED = {COOPERATE: BETRAY, BETRAY: COOPERATE}
 
 
 @message
@@ -35,7 +35,6 @@ class Trust(MatchRules):
     def __init__(self, setup: Setup, draws: Draws) -> None:
         super().__init__(setup, draws)
         self.length = SHORTEST + draws.below(LONGEST - SHORTEST + 1, "length")
-        self._flippable = [at for at, seat in enumerate(setup.seats) if not seat.house]
 
     @staticmethod
     def house_seat(index: int) -> Seat:
@@ -45,12 +44,13 @@ class Trust(MatchRules):
         return COOPERATE
 
     def moves(self, turn: int, chosen: list[str | None]) -> list[str | None]:
-        moves = chosen
-        for seat in self._flippable:
-            if self.draws.happens(self.settings.flip_chance, "flip", turn, seat):
-                moves = moves.copy()
-                moves[seat] = _FLIPPED[chosen[seat]]
-        return moves
+        return [self._move(turn, 0, chosen[0]), self._move(turn, 1, chosen[1])]
+
+    def _move(self, turn: int, seat: int, choice: str | None) -> str | None:
+        if choice is None or self.setup.seats[seat].house:
+            return choice
+        flipped = self.draws.happens(self.settings.flip_chance, "flip", turn, seat)
+        return _FLIPPED[choice] if flipped else choice
 
     def points(self, turn: int, moves: list[str | None]) -> list[int]:
         first, second = moves
