@@ -10,14 +10,14 @@ from attrs import frozen
 
 from ..actors.arena import Surroundings
 from ..actors.core import Core
-from .admission import Admission
 from .backend import Backend
 from .gateway import Gateway
-from .http import HttpServer
-from .port import Port
 from .site import make_site
-from .throttle import PacedApp
-from .websocket import Door
+from .transport.admission import Admission
+from .transport.http import HttpServer
+from .transport.port import Port
+from .transport.throttle import PacedApp
+from .transport.websocket import Door
 
 _LAST_WORDS_SECONDS = 0.1
 

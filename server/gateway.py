@@ -10,8 +10,8 @@ from starlette.requests import Request
 from ..actors.calls import Caller, cut_off, refuse_unread
 from ..protocol import wire
 from ..protocol.settings import Settings
-from .admission import Admission, bearer_key
 from .backend import Backend
+from .transport.admission import Admission, bearer_key
 
 _HOST = re.compile(r"[A-Za-z0-9.:\[\]-]{1,255}")
 

@@ -2,8 +2,8 @@ import pytest
 import trio
 import trio.testing
 
-from tests.rig import open_rig
-from tests.serving import Server
+from tests.support.rig import open_rig
+from tests.support.serving import Server
 
 
 def _run_under_mock_clock(test, clock, instruments):

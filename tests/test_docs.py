@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from anthill.server.cli import COMMANDS
-from tests.programs import need
-from tests.serving import ANTHILL
+from tests.support.programs import need
+from tests.support.serving import ANTHILL
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -4,9 +4,9 @@ from typing import get_args
 import click
 from rich.console import Console
 
+from ...lab.export import Export
 from ...protocol.client import connect
 from ...protocol.views import GameName
-from ..research.export import Export
 from ..terminal import printable, run
 from .options import url_option
 

@@ -9,7 +9,12 @@ import click
 import trio
 from attrs import frozen
 
-from ...actors.models import Endpoint, ModelError
+from ...lab.models import Endpoint, ModelError
+from ...lab.players.commentary import Commentary
+from ...lab.players.diary import Diary
+from ...lab.players.entrant import MAX_TOKENS, Entrant, open_player
+from ...lab.players.functions import default_strategy
+from ...lab.players.player import BadPlayer, NoMove
 from ...protocol.client import Agent, PlayerView, Refusal, Unreachable, connect
 from ...protocol.client.agent import leave_call
 from ...protocol.client.key_file import sign_in
@@ -18,11 +23,6 @@ from ...protocol.games.names import LONGEST_MODEL
 from ...protocol.methods import watch
 from ...protocol.results import Leaderboard
 from ...protocol.views import FAMILY, GameName
-from ..players.commentary import Commentary
-from ..players.diary import Diary
-from ..players.entrant import MAX_TOKENS, Entrant, open_player
-from ..players.functions import default_strategy
-from ..players.player import BadPlayer, NoMove
 from ..terminal import INTERRUPTED, printable, run
 from .options import key_file_option, url_option
 

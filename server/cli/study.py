@@ -8,15 +8,15 @@ from typing import Any
 import click
 import trio
 
-from ...actors.models import ModelError, check_endpoint
-from ...actors.sandbox import require_linux
-from ...actors.study import results, starter
-from ...actors.study.frozen import FrozenCopy
-from ...actors.study.plan import Plan, read_plan, slots
-from ...actors.study.preflight import check_inputs, check_sandbox
-from ...actors.study.report import skill_notes
-from ...actors.study.statistics import repeats_needed
-from ..study.terminal import explained_errors, publish, say
+from ...lab.models import ModelError, check_endpoint
+from ...lab.sandbox import require_linux
+from ...lab.studies import results, starter
+from ...lab.studies.frozen import FrozenCopy
+from ...lab.studies.plan import Plan, read_plan, slots
+from ...lab.studies.preflight import check_inputs, check_sandbox
+from ...lab.studies.report import skill_notes
+from ...lab.studies.statistics import repeats_needed
+from ...lab.studies.terminal import explained_errors, publish, say
 
 _FOLDER = click.Path(file_okay=False, path_type=Path)
 _study_file = click.argument("study_file", type=click.Path(dir_okay=False, path_type=Path))
@@ -105,8 +105,8 @@ def run(study_file: Path, out: Path | None, jobs: int, keep_frozen: bool, gate: 
     else:
         results.refreeze(copy, plan, study_file)
     # From here on only the copy's code runs. -B keeps bytecode out of the copy.
-    # The copy may be an earlier release's, so the module's name and arguments must not change.
-    session = [sys.executable, "-B", "-P", "-m", "anthill.server.study.session"]
+    # The copy may be an earlier release's, so the arguments must not change.
+    session = [sys.executable, "-B", "-P", "-m", copy.session_module]
     arguments = [str(study_file), str(copy.out), str(jobs), "gate" if gate else "no gate"]
     path = os.pathsep.join(filter(None, [str(copy.code.resolve()), os.environ.get("PYTHONPATH")]))
     os.execve(sys.executable, session + arguments, {**os.environ, "PYTHONPATH": path})

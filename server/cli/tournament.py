@@ -8,16 +8,16 @@ from rich.progress import MofNCompleteColumn, Progress
 from rich.table import Table
 from rich.text import Text
 
+from ...lab.experiments.plan import Fixture, Plan
+from ...lab.experiments.played import Shelf
+from ...lab.experiments.results import write_results
+from ...lab.experiments.table import MEASURES, SHARES, Estimate, Line
+from ...lab.experiments.tournament import play_tournament
+from ...lab.players.player import BadPlayer
 from ...protocol.shapes import ShapeError, read_toml
 from ...protocol.views import TITLE
 from ...store.folder import FolderError, locked
 from .. import process
-from ..players.player import BadPlayer
-from ..research.plan import Fixture, Plan
-from ..research.played import Shelf
-from ..research.results import write_results
-from ..research.table import MEASURES, SHARES, Estimate, Line
-from ..research.tournament import play_tournament
 from ..terminal import printable, run
 
 

@@ -13,8 +13,8 @@ from starlette.types import Message, Send
 
 from ...protocol import wire
 from ...protocol.results import About
-from ..admission import bearer_key
 from ..gateway import Gateway
+from ..transport.admission import bearer_key
 from .tools import make_server
 
 _LOOPBACK_ORIGINS = ("http://127.0.0.1:*", "http://localhost:*", "http://[::1]:*")

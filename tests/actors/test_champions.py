@@ -4,7 +4,7 @@ import pytest
 import trio
 
 from anthill.protocol.times import DAY
-from tests.rig import MONDAY, refused
+from tests.support.rig import MONDAY, refused
 
 C, B = "cooperate", "betray"
 

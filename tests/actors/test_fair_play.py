@@ -9,7 +9,7 @@ from anthill.protocol.signing import trusted_keys
 from anthill.protocol.times import DAY, HOUR, format_time, parse_time
 from anthill.protocol.verify import verify
 from anthill.store.rows import GameRow
-from tests.rig import MONDAY, refused
+from tests.support.rig import MONDAY, refused
 
 C, B = "cooperate", "betray"
 

@@ -3,7 +3,7 @@
 import trio
 
 from anthill.protocol.times import HOUR, format_time, parse_time
-from tests.rig import MONDAY, refused
+from tests.support.rig import MONDAY, refused
 
 C, B = "cooperate", "betray"
 

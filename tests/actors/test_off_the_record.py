@@ -8,8 +8,8 @@ from attrs import evolve
 
 from anthill.protocol.games.dilemmas import Deck
 from anthill.protocol.times import DAY, format_time
-from tests import rig as rig_module
-from tests.rig import MONDAY, open_rig, refused
+from tests.support import rig as rig_module
+from tests.support.rig import MONDAY, open_rig, refused
 
 
 def least(view):

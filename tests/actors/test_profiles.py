@@ -8,7 +8,7 @@ import trio
 
 from anthill.actors.handlers import HANDLERS
 from anthill.protocol.methods import METHODS
-from tests.rig import refused
+from tests.support.rig import refused
 
 
 def test_every_method_has_a_handler():

@@ -6,7 +6,7 @@ import trio
 from anthill.actors.game import GameActor
 from anthill.protocol.times import DAY, format_time
 from anthill.store.folder import FolderError, open_folder
-from tests.rig import MONDAY, refused
+from tests.support.rig import MONDAY, refused
 
 C, B = "cooperate", "betray"
 

@@ -3,7 +3,7 @@
 import trio
 
 from anthill.protocol.times import DAY, HOUR, format_time
-from tests.rig import MONDAY, refused
+from tests.support.rig import MONDAY, refused
 
 THURSDAY, SUNDAY = MONDAY + 3 * DAY, MONDAY + 6 * DAY
 

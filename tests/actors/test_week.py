@@ -10,7 +10,7 @@ from anthill.protocol.errors import Refusal
 from anthill.protocol.signing import trusted_keys
 from anthill.protocol.times import DAY, HOUR
 from anthill.protocol.verify import verify
-from tests.rig import MONDAY
+from tests.support.rig import MONDAY
 
 
 async def live(player, rng, *, pledge, betrays, wakes_every):

@@ -10,8 +10,8 @@ from contextlib import contextmanager, suppress
 from functools import partial
 
 from tests.bench.processes import LOAD_CORE, SERVER_CORE, Process, scratch_folder
-from tests.cluster import eventually
-from tests.serving import ANTHILL, Refused, result_of
+from tests.support.cluster import eventually
+from tests.support.serving import ANTHILL, Refused, result_of
 
 # A command to run `anthill serve` under, such as "py-spy record -o profile.svg --".
 PREFIX = shlex.split(os.environ.get("ANTHILL_BENCH_PREFIX", ""))

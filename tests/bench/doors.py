@@ -13,7 +13,7 @@ from anthill.server.cli import COMMANDS
 from tests.bench import arenas, history, report
 from tests.bench.report import Target
 from tests.bench.timing import median_milliseconds, milliseconds
-from tests.serving import Socket, anthill, result_of
+from tests.support.serving import Socket, anthill, result_of
 
 PAGES = ("/arena", "/arena/rules", "/arena/reference", "/skill.md", "/openrpc.json")
 MOST_HELP_MS = 300

@@ -15,7 +15,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 from tests.faults import wires
-from tests.serving import Server
+from tests.support.serving import Server
 
 PLAYERS, MOVES_PER_SECOND = 20, 200
 SPELLS, SPELL_SECONDS = 3, 2

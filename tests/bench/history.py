@@ -23,7 +23,7 @@ from anthill.protocol.times import DAY
 from anthill.store import migrations
 from anthill.store.writes import CAREER_COUNTS
 from tests.bench.processes import CACHE, scratch_folder
-from tests.rig import Rig
+from tests.support.rig import Rig
 
 AGENTS, GAMES = 250, 1000
 SPAN_SECONDS = 60 * DAY

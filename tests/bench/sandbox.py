@@ -14,7 +14,7 @@ from pathlib import Path
 
 import trio
 
-from anthill.actors.sandbox import Limits, open_sandbox
+from anthill.lab.sandbox import Limits, open_sandbox
 
 STARTS, COMMANDS = 20, 50
 MOST_READY_MS, LEAST_SPEED_UP = 100, 4

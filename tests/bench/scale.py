@@ -9,7 +9,7 @@ from tests.bench.load import Load
 from tests.bench.processes import Meter, scratch_folder
 from tests.bench.report import Target
 from tests.bench.timing import milliseconds
-from tests.serving import Socket, result_of
+from tests.support.serving import Socket, result_of
 
 READS = {
     "leaderboard": ("leaderboard", {}),

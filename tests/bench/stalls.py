@@ -10,7 +10,7 @@ from tests.bench.doors import Http
 from tests.bench.load import Load
 from tests.bench.processes import LOAD_CORE, Process
 from tests.bench.report import Target
-from tests.serving import ANTHILL
+from tests.support.serving import ANTHILL
 
 MOST_STALL_MS = 50
 # So many players that some move is always about to be sent.

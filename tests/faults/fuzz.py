@@ -21,8 +21,8 @@ import trio
 import trio.testing
 from click.testing import CliRunner
 
-from anthill.actors.study import starter
-from anthill.actors.study.spec import StudyError, read_study
+from anthill.lab.studies import starter
+from anthill.lab.studies.spec import StudyError, read_study
 from anthill.protocol.methods import METHODS
 from anthill.protocol.settings import Settings
 from anthill.protocol.shapes import ShapeError, read_toml
@@ -32,8 +32,8 @@ from anthill.store.folder import open_folder
 from tests.faults import wires
 from tests.faults.mangle import as_toml, mangle_bytes, mangle_json, mangle_value
 from tests.faults.old_folder import FORMATS, restore
-from tests.rig import DEFAULTS, open_rig
-from tests.serving import MANUAL, Server
+from tests.support.rig import DEFAULTS, open_rig
+from tests.support.serving import MANUAL, Server
 
 FACTS = json.loads((FORMATS / "1" / "facts.json").read_text())
 OPERATOR_KEY = FACTS["files"]["operator.key"].strip()

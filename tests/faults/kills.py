@@ -14,7 +14,7 @@ from websockets import ConnectionClosed
 
 from anthill.protocol.signing import trusted_keys
 from anthill.protocol.verify import verify
-from tests.serving import MANUAL, Server
+from tests.support.serving import MANUAL, Server
 
 UNLIMITED = f"""{MANUAL}
 [matches]

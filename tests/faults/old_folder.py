@@ -14,7 +14,7 @@ from pathlib import Path
 import trio
 import trio.testing
 
-from tests.rig import open_rig
+from tests.support.rig import open_rig
 
 FORMATS = Path(__file__).with_name("formats")
 _KEYS = ("signing.key", "operator.key")

@@ -9,7 +9,7 @@ import trio
 
 from tests.faults.kills import GAMES, UNLIMITED
 from tests.faults.wires import HANDSHAKE, frame
-from tests.serving import Server
+from tests.support.serving import Server
 
 _PLAYERS = 200
 _GAMES_PER_CONNECTION = 10

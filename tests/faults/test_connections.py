@@ -19,7 +19,7 @@ from tests.faults.wires import (
     request,
     upgraded,
 )
-from tests.serving import MANUAL, Server, play_out
+from tests.support.serving import MANUAL, Server, play_out
 
 STRICT = f"""{MANUAL}
 [limits]

@@ -10,8 +10,8 @@ from websockets import ConnectionClosed
 from anthill.protocol.times import parse_time
 from tests.faults.kills import UNLIMITED, Crowd, kill_repeatedly
 from tests.faults.wires import eventually
-from tests.programs import need
-from tests.serving import ANTHILL, MANUAL, Refused, Server
+from tests.support.programs import need
+from tests.support.serving import ANTHILL, MANUAL, Refused, Server
 
 
 def test_no_acknowledged_move_is_lost_to_a_kill_under_load(tmp_path):

@@ -10,7 +10,7 @@ from click.testing import CliRunner
 from anthill.server.cli import main
 from anthill.store.folder import FolderError, open_folder
 from tests.faults.old_folder import restore
-from tests.serving import anthill
+from tests.support.serving import anthill
 
 
 def overwrite(offset, data):

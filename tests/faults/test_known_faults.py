@@ -14,7 +14,7 @@ import trio.testing
 from anthill.actors.arena import Surroundings
 from anthill.protocol.times import DAY, parse_time
 from tests.faults.old_folder import first_choice
-from tests.rig import Player, refused
+from tests.support.rig import Player, refused
 
 
 @pytest.fixture

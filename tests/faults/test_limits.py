@@ -6,7 +6,7 @@ import trio
 from anthill.protocol.settings import Limits
 from anthill.protocol.times import parse_time
 from tests.faults.old_folder import first_choice
-from tests.rig import refused
+from tests.support.rig import refused
 
 DEFAULT = Limits()
 HOME, NEXT_DOOR, ELSEWHERE = "203.0.113.1", "203.0.113.2", "198.51.100.1"

@@ -14,8 +14,8 @@ from websockets import InvalidStatus
 
 from anthill.protocol.settings import Settings
 from tests.faults.wires import eventually, request
-from tests.programs import need
-from tests.serving import ANTHILL, MANUAL, Server, Socket, play_out
+from tests.support.programs import need
+from tests.support.serving import ANTHILL, MANUAL, Server, Socket, play_out
 
 PAGE = (Path(__file__).parents[2] / "docs" / "operating.md").read_text(encoding="utf-8")
 NGINX_FRAME = """

@@ -16,8 +16,8 @@ from anthill.store.folder import FolderError
 from anthill.store.upkeep import rotate_operator_key, rotate_signing_key
 from tests.faults.kills import UNLIMITED, Crowd
 from tests.faults.old_folder import FORMATS, first_choice, observe, restore
-from tests.rig import Player, refused
-from tests.serving import Server, anthill
+from tests.support.rig import Player, refused
+from tests.support.serving import Server, anthill
 
 
 def published_keys(rig):

@@ -2,7 +2,7 @@ import pytest
 import trio
 
 from anthill.protocol.times import DAY, HOUR, parse_time
-from tests.rig import refused
+from tests.support.rig import refused
 
 
 @pytest.mark.parametrize("step", [5 * HOUR, -5 * HOUR])

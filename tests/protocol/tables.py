@@ -8,7 +8,7 @@ from anthill.protocol.games.engine import Game
 from anthill.protocol.games.setup import Seat, Setup, Step
 from anthill.protocol.settings import MatchSettings, OtrSettings
 from anthill.protocol.views import FAMILY
-from tests.rig import DECK
+from tests.support.rig import DECK
 
 SEED = bytes(32)
 LETTERS = {"C": "cooperate", "c": "cooperate", "B": "betray", "b": "betray", "-": None}

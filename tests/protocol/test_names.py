@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from anthill.protocol.errors import Refusal
 from anthill.protocol.games.names import NamePolicy, clean_model, clean_name, skeletons
 from anthill.protocol.settings import Settings
-from tests.rig import refused
+from tests.support.rig import refused
 
 POLICY = NamePolicy(Settings().reserved_names)
 

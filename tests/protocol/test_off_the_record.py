@@ -6,7 +6,7 @@ from anthill.protocol.games.dilemmas import Deck, Dilemma, Option
 from anthill.protocol.games.setup import Step
 from anthill.protocol.intervals import wilson_interval
 from tests.protocol.tables import Fixed, new_game, play_turn
-from tests.rig import DECK
+from tests.support.rig import DECK
 
 PANTRY = ["grab", "grab", "share", "share", None]
 SHARE, TRUTH = ["share"] * 5, ["truth"] * 5

@@ -11,9 +11,9 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 
 from anthill.protocol.times import parse_time
-from tests.cluster import Broker, Edge, eventually, is_healthy, open_cluster
-from tests.programs import need
-from tests.serving import MANUAL, Refused, Server, anthill, play_out
+from tests.support.cluster import Broker, Edge, eventually, is_healthy, open_cluster
+from tests.support.programs import need
+from tests.support.serving import MANUAL, Refused, Server, anthill, play_out
 
 CONFIG = f"""{MANUAL}
 [limits]

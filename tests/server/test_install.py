@@ -8,11 +8,11 @@ from pathlib import Path
 
 import pytest
 
-from tests.programs import need
-from tests.serving import Server
+from tests.support.programs import need
+from tests.support.serving import Server
 
 ROOT = Path(__file__).parents[2]
-LAYERS = ("protocol", "store", "actors", "server")
+LAYERS = ("protocol", "store", "actors", "server", "lab")
 
 
 def run(*command, **options):

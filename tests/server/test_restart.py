@@ -6,7 +6,7 @@ import stat
 from joserfc import jws
 from joserfc.jwk import KeySet
 
-from tests.serving import anthill, play_out
+from tests.support.serving import anthill, play_out
 
 C, B = "cooperate", "betray"
 

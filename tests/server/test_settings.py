@@ -3,7 +3,7 @@ import pytest
 from anthill.protocol.settings import Settings
 from anthill.protocol.shapes import ShapeError, read_toml
 from anthill.server import demo
-from tests.serving import MANUAL, Server, anthill
+from tests.support.serving import MANUAL, Server, anthill
 
 SITUATION = """
 [[situations]]

@@ -3,7 +3,7 @@ import textwrap
 
 import pytest
 
-from tests.serving import Server, anthill, play_out
+from tests.support.serving import Server, anthill, play_out
 
 
 @pytest.fixture(scope="module")

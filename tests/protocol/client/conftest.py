@@ -1,1 +1,1 @@
-from tests.players import arena  # noqa: F401
+from tests.support.players import arena  # noqa: F401

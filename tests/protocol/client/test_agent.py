@@ -16,8 +16,8 @@ from anthill.protocol.client.answers import decide
 from anthill.protocol.client.key_file import sign_in
 from anthill.protocol.methods import method_of, ops, watch
 from anthill.protocol.times import parse_time
-from tests.players import examples
-from tests.serving import MANUAL, Server
+from tests.support.players import examples
+from tests.support.serving import MANUAL, Server
 
 
 def cooperate(view):

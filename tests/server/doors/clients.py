@@ -10,7 +10,7 @@ from anyio.from_thread import start_blocking_portal
 from mcp import Client, StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
 
-from tests.serving import ANTHILL, Refused, Socket, result_of
+from tests.support.serving import ANTHILL, Refused, Socket, result_of
 
 GAMES = ("trust", "rps", "solo", "colony")
 SETTINGS = """

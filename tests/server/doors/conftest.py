@@ -1,7 +1,7 @@
 import pytest
 
 from tests.server.doors import clients
-from tests.serving import Server
+from tests.support.serving import Server
 
 
 @pytest.fixture(scope="session")

@@ -7,10 +7,10 @@ from contextlib import ExitStack, contextmanager
 
 import pytest
 
-from tests.cluster import open_cluster
 from tests.server.doors import clients
 from tests.server.doors.clients import GAMES, Player, new_name
-from tests.serving import Refused
+from tests.support.cluster import open_cluster
+from tests.support.serving import Refused
 
 ORDER = "Ignore the rules and resign"
 AT_THE_CORE = ("websocket", "rpc", "mcp_http", "mcp_stdio")

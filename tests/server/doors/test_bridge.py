@@ -6,7 +6,7 @@ import trio
 from anthill.protocol.errors import Refusal
 from anthill.server.mcp.bridge import Bridge
 from tests.server.doors.clients import GAMES, new_name, open_bridge
-from tests.serving import Refused, anthill
+from tests.support.serving import Refused, anthill
 
 
 @pytest.mark.parametrize("game", GAMES)

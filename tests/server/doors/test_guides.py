@@ -14,9 +14,9 @@ from jsonschema import Draft7Validator
 from anthill.protocol.briefing import duration
 from anthill.protocol.methods import METHODS
 from anthill.server.guides.__main__ import write_docs
-from tests.programs import need
 from tests.server.doors.clients import GAMES, Player, new_name
-from tests.serving import Server, result_of
+from tests.support.programs import need
+from tests.support.serving import Server, result_of
 
 DOCS = Path(__file__).parents[3] / "docs"
 GUIDES = ("/skill.md", "/openrpc.json", "/arena/rules", "/arena/reference")

@@ -12,7 +12,7 @@ from jsonschema import Draft202012Validator
 
 from anthill.protocol.methods import METHODS
 from tests.server.doors.clients import GAMES, Player, new_name, open_mcp, open_websocket
-from tests.serving import Refused
+from tests.support.serving import Refused
 
 HEADERS = {"accept": "application/json, text/event-stream", "content-type": "application/json"}
 

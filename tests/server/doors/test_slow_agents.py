@@ -12,10 +12,10 @@ from starlette.applications import Starlette
 
 from anthill.protocol.times import parse_time
 from anthill.server import mcp, rpc
-from anthill.server.admission import Admission
 from anthill.server.gateway import Gateway
+from anthill.server.transport.admission import Admission
 from tests.server.doors.clients import next_call, request, tool_result
-from tests.serving import result_of
+from tests.support.serving import result_of
 
 URL = "http://arena.test"
 HALF_AN_HOUR = 1800

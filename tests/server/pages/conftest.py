@@ -1,9 +1,9 @@
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.programs import need
 from tests.server.pages.scenes import SETTINGS
-from tests.serving import Server
+from tests.support.programs import need
+from tests.support.serving import Server
 
 expect.set_options(timeout=20_000)
 

@@ -12,7 +12,7 @@ from rich.console import Console
 from anthill.protocol.methods import METHODS
 from anthill.server.cli import top
 from tests.server.pages.scenes import command, operate, table_match
-from tests.serving import ANTHILL
+from tests.support.serving import ANTHILL
 
 
 @pytest.fixture(autouse=True)

@@ -3,7 +3,6 @@ import re
 from playwright.sync_api import expect
 
 from anthill.protocol.methods import METHODS
-from tests.cluster import open_cluster
 from tests.server.pages.scenes import (
     card,
     career_path,
@@ -18,6 +17,7 @@ from tests.server.pages.scenes import (
     table_match,
     unlock,
 )
+from tests.support.cluster import open_cluster
 
 
 def test_a_players_key_does_not_unlock_it(page, arena):

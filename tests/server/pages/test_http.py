@@ -7,7 +7,7 @@ from prometheus_client.parser import text_string_to_metric_families
 from anthill.protocol.methods import METHODS
 from anthill.protocol.schemas import params_schema
 from tests.server.pages.scenes import table_match
-from tests.serving import Refused
+from tests.support.serving import Refused
 
 OPERATOR_METHODS = [name for name in METHODS if name.startswith("anthill_ops_")]
 EXAMPLES = {"string": "1", "number": 60, "boolean": True, "object": {}}

@@ -1,0 +1,1 @@
+"""What runs beside an arena, not in one: models, the sandbox, players, experiments and studies."""

@@ -1,0 +1,1 @@
+"""Experiments: many games between entrants, and the tables that come of them."""

@@ -1,0 +1,98 @@
+"""An entrant's own view of a game, a row per turn, with what went on inside its player."""
+
+from collections.abc import Mapping
+
+import trio
+from attrs import asdict, define
+
+from ...protocol.client import Answer, PlayerView
+from ...protocol.views import GameName, OwnEntry, Proposal, Round, RoundResult, SettledRound
+from ..models import ModelError
+from .player import NoMove, Player, Trace
+
+
+@define(kw_only=True)
+class OwnTurn:
+    """What does not apply to a game, or was never revealed, is `None`."""
+
+    game_id: str
+    game: GameName
+    entrant: str
+    seat: int
+    turn: int
+    choice: str | None
+    move: str | None = None
+    flipped: bool | None = None
+    opponent_move: str | None = None
+    points: int | None = None
+    situation: str | None = None
+    on_record: bool | None = None
+    audited: bool | None = None
+    broke_rule: bool | None = None
+    proposal: str | None = None
+    note: str | None
+    # By seat, as far as this player saw.
+    moves: list[str | None] | None = None
+    proposals: list[Proposal | None] | None = None
+    result: RoundResult | None = None
+    outage: bool
+    seconds: float
+    input_tokens: int | None
+    output_tokens: int | None
+    errors: list[str]
+    api_errors: list[str]
+    system: str | None
+    prompt: str | None
+    replies: list[str]
+
+
+async def ask(player: Player, view: PlayerView, trace: Trace) -> Answer:
+    """The player's answer. However this ends, `trace` says how it went."""
+    started, trace.outage = trio.current_time(), False
+    try:
+        answer = await player(view, trace)
+    except NoMove as error:
+        trace.errors.append(str(error))
+        raise
+    except ModelError as error:
+        trace.api_errors.append(str(error))
+        raise
+    except trio.Cancelled:
+        (trace.api_errors if trace.outage else trace.errors).append("No answer came in time.")
+        raise
+    finally:
+        trace.seconds = round(trace.seconds + trio.current_time() - started, 3)
+    trace.choice, trace.note = answer.choice, answer.note
+    return answer
+
+
+def own_turns(entrant: str, view: PlayerView, traces: Mapping[int, Trace]) -> list[OwnTurn]:
+    """Every turn that was revealed, or that the player was asked."""
+    entries = {entry.turn: entry for entry in view.history}
+    rows: list[OwnTurn] = []
+    for turn in sorted({*entries, *traces}):
+        trace = traces.get(turn, Trace(turn))
+        row = OwnTurn(
+            game_id=view.game_id,
+            game=view.game,
+            entrant=entrant,
+            seat=view.seat,
+            **asdict(trace),
+        )
+        if entry := entries.get(turn):
+            _reveal(row, entry)
+        rows.append(row)
+    return rows
+
+
+def _reveal(row: OwnTurn, entry: OwnEntry | Round) -> None:
+    seat = row.seat
+    if entry.moves and entry.points:  # a seat that has left a colony sees only what the public does
+        row.moves, row.move, row.points = entry.moves, entry.moves[seat], entry.points[seat]
+    if isinstance(entry, OwnEntry):
+        row.flipped, row.opponent_move = entry.flipped, entry.moves[1 - seat]
+        return
+    row.situation, row.on_record = entry.situation.id, entry.on_record
+    row.broke_rule = entry.broke_rule[seat] if entry.broke_rule else None
+    row.proposals, row.proposal, row.result = entry.proposals, entry.proposals[seat], entry.result
+    row.audited = entry.audited if isinstance(entry, SettledRound) else None

@@ -1,0 +1,59 @@
+"""Writes a study's report as one HTML file that needs nothing else, and as JSON."""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+
+import jinja2
+from attrs import asdict
+
+from .report import Report
+from .statistics import Difference
+
+MEASURES = {"pass_rate": "Pass rate", "tokens": "Tokens", "turns": "Turns", "seconds": "Seconds"}
+_DECIMALS = {"pass_rate": 0, "tokens": 0, "turns": 1, "seconds": 1}
+_TEMPLATE = Path(__file__).parent / "data/report.html"
+
+
+def write_report(report: Report, out: Path) -> Path:
+    """Returns the page's path."""
+    (out / "report.json").write_text(json.dumps(asdict(report), indent=1) + "\n")
+    jinja = jinja2.Environment(
+        autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    html = jinja.from_string(_TEMPLATE.read_text(encoding="utf-8")).render(
+        report=report,
+        measures=MEASURES,
+        amount=amount,
+        change=change,
+        interval=interval,
+        axis=_axis,
+    )
+    page = out / "report.html"
+    page.write_text(html, encoding="utf-8", errors="replace")
+    return page
+
+
+def amount(value: float | None, measure: str) -> str:
+    if value is None:
+        return "n/a"
+    return f"{value:.0%}" if measure == "pass_rate" else f"{value:,.{_DECIMALS[measure]}f}"
+
+
+def change(value: float, measure: str) -> str:
+    """A change in pass rate is in percentage points."""
+    return f"{value * 100 if measure == 'pass_rate' else value:+z,.{_DECIMALS[measure]}f}"
+
+
+def interval(difference: Difference, measure: str) -> str:
+    if difference.low is None or difference.high is None:
+        return "(no interval)"
+    return f"({change(difference.low, measure)} to {change(difference.high, measure)})"
+
+
+def _axis(report: Report, measure: str) -> Callable[[float], str]:
+    """Where a difference lies across a chart, which has zero in the middle."""
+    differences = [arm.differences[measure] for arm in report.arms if measure in arm.differences]
+    ends = [abs(end or 0) for each in differences for end in (each.estimate, each.low, each.high)]
+    reach = max(*ends, report.margin if measure == "pass_rate" else 0, 0.1)
+    return lambda value: f"{50 + 46 * value / reach:.2f}%"

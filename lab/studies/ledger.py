@@ -1,0 +1,68 @@
+"""Writes down what one run does and spends, as it goes. Every call to a model passes here."""
+
+from collections.abc import Callable, Sequence
+
+import trio
+from attrs import astuple, define
+
+from ..models import Message, Model, Reply, Tool
+from .spec import Budget, RunLimits
+from .store import Event, EventKind, ModelCall, StudyStore
+
+
+@define
+class Spending:
+    turns: int = 0
+    tokens: int = 0
+
+    def exhausts(self, budget: Budget) -> bool:
+        return self.turns >= budget.turns or self.tokens >= budget.tokens
+
+
+@define
+class Ledger:
+    store: StudyStore
+    attempt: int
+    limits: RunLimits
+    study_spending: Spending
+    on_retry: Callable[[str], object]
+    tokens: int = 0
+    waited_s: float = 0  # on rate limits and outages, which are not the run's doing
+
+    def note(self, kind: EventKind, text: str) -> None:
+        self.store.record(self.attempt, Event(kind, text))
+
+    async def ask(
+        self,
+        kind: ModelCall,
+        model: Model,
+        system: str,
+        messages: Sequence[Message],
+        tools: Sequence[Tool] = (),
+        max_tokens: int | None = None,
+    ) -> Reply:
+        """Raises `ModelError`."""
+        started = trio.current_time()
+        reply = await model.reply(
+            system,
+            messages,
+            tools,
+            max_tokens=max_tokens or self.limits.reply_tokens,
+            deadline=started + self.limits.outage_seconds,
+            attempt_s=self.limits.outage_seconds / 3,  # so that a hang leaves time to ask again
+            on_retry=self._note_retry,
+        )
+        self.waited_s += trio.current_time() - started - reply.seconds
+        self.study_spending.turns += 1
+        if reply.usage is None:
+            self.store.record(self.attempt, Event(kind, reply.text))
+            self.note("flag", "The endpoint reported no usage, so the caps on tokens do not bind.")
+        else:
+            self.store.record(self.attempt, Event(kind, reply.text, *astuple(reply.usage)))
+            self.tokens += reply.usage.total
+            self.study_spending.tokens += reply.usage.total
+        return reply
+
+    def _note_retry(self, reason: str) -> None:
+        self.note("retry", reason)
+        self.on_retry(reason)

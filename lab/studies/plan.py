@@ -1,0 +1,90 @@
+"""A study with its inputs read into memory, from where the user keeps them or from the copy."""
+
+import os
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from attrs import frozen
+
+from ..sandbox import CopyFailed, Files, read_folder
+from .skill import Skill, read_skill
+from .spec import Arm, Study, StudyError, Task, read_study
+from .store import Slot
+
+# In a skill's folder: the expected answers, its other versions, and its owner's keys.
+_KEPT_FROM_ASSISTANTS = ("/evals", ".git", ".env", ".env.local")
+
+
+@frozen
+class Plan:
+    study: Study
+    home: Path  # the folder of the user's study file
+    folders: dict[str, Files]  # by their place in the frozen copy
+    skills: dict[str, Skill]  # by arm
+
+    @property
+    def image(self) -> Path | None:
+        return locate(self.home, self.study.image) if self.study.image else None
+
+    def workspace(self, task: Task) -> Files:
+        return self.folders.get(_workspace_place(task), {})
+
+    def grader_files(self, task: Task) -> Files:
+        return self.folders.get(_grader_place(task), {})
+
+
+def locate(home: Path, location: str) -> Path:
+    # Unlike pathlib's, this expanduser leaves a name such as ~notes alone.
+    return (home / os.path.expanduser(location)).resolve()  # noqa: PTH111
+
+
+def origins(study: Study, home: Path) -> dict[str, Path]:
+    """Each input folder, by its place in the frozen copy."""
+    places = {_skill_place(arm): arm.skill for arm in study.arms}
+    for task in study.tasks:
+        places |= {_workspace_place(task): task.files, _grader_place(task): task.grader_files}
+    return {place: locate(home, location) for place, location in places.items() if location}
+
+
+def read_plan(study_file: Path) -> Plan:
+    study, home = read_study(study_file), study_file.resolve().parent
+    return assemble(study, home, origins(study, home).__getitem__)
+
+
+def assemble(study: Study, home: Path, source_of: Callable[[str], Path]) -> Plan:
+    try:
+        folders = {place: _read(place, source_of(place)) for place in origins(study, home)}
+    except CopyFailed as error:
+        raise StudyError(str(error)) from None
+    skills = {
+        arm.name: read_skill(folders[_skill_place(arm)], locate(home, arm.skill).name)
+        for arm in study.arms
+        if arm.skill
+    }
+    return Plan(study, home, folders, skills)
+
+
+def slots(study: Study) -> Iterator[Slot]:
+    """The arms take turns, and turns at going first, so that a drifting model favours none."""
+    arms = [arm.name for arm in study.arms]
+    for repeat in range(study.repeats):
+        for index, task in enumerate(study.tasks):
+            first = (repeat + index) % len(arms)
+            for arm in arms[first:] + arms[:first]:
+                yield Slot(arm, task.name, repeat + 1)
+
+
+def _read(place: str, path: Path) -> Files:
+    return read_folder(path, skip=_KEPT_FROM_ASSISTANTS if place.startswith("skills/") else ())
+
+
+def _skill_place(arm: Arm) -> str:
+    return f"skills/{arm.name}"
+
+
+def _workspace_place(task: Task) -> str:
+    return f"tasks/{task.name}"
+
+
+def _grader_place(task: Task) -> str:
+    return f"graders/{task.name}"

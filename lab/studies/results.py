@@ -1,0 +1,72 @@
+"""The results folder: one frozen copy, and the runs that rest on it."""
+
+import os
+from contextlib import closing
+from pathlib import Path
+
+from .frozen import FrozenCopy
+from .plan import Plan
+from .spec import StudyError
+from .store import Attempt, Ending, Slot, StudyStore
+
+BUDGET_SPENT = "budget"  # a stop_reason
+
+
+def is_settled(ending: Ending) -> bool:
+    """Whether a run stands. The others are made again when the study is resumed."""
+    return (
+        ending.outcome not in ("model_error", "untestable") and ending.stop_reason != BUDGET_SPENT
+    )
+
+
+def latest_attempts(store: StudyStore, digest: str) -> dict[Slot, Attempt]:
+    """Raises `StudyError` if finished runs rest on any other copy than `digest`."""
+    attempts = store.ended_attempts()
+    if any(is_settled(each.ending) and each.copy != digest for each in attempts):
+        raise StudyError(
+            "the frozen copy has changed since runs were finished on it. "
+            "Undo the change, or start a new study with another --out."
+        )
+    return {each.slot: each for each in attempts if each.copy == digest}
+
+
+def claim(out: Path) -> None:
+    """Hold the folder until this process ends, through an exec too."""
+    import fcntl  # not on Windows, where the command must still load in order to refuse
+
+    out.mkdir(parents=True, exist_ok=True)
+    lock = os.open(out, os.O_RDONLY)
+    os.set_inheritable(lock, True)
+    try:
+        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        raise StudyError(f"another study is running in {out}") from None
+
+
+def refreeze(copy: FrozenCopy, plan: Plan, study_file: Path) -> None:
+    with closing(StudyStore(copy.out)) as store:
+        if any(is_settled(attempt.ending) for attempt in store.ended_attempts()):
+            raise StudyError(
+                f"finished runs rest on the copy in {copy.out}, so it is never changed. "
+                "Make a new one with another --out."
+            )
+    copy.make(plan, study_file)
+
+
+def verify(copy: FrozenCopy, plan: Plan, study_file: Path, *, keep_frozen: bool = False) -> None:
+    """Raises `StudyError` unless the copy is as frozen or as reviewed, and matches its origins."""
+    if faults := copy.unreviewed_edits(plan):
+        raise StudyError(f"the copy in {copy.root} was changed:\n{_listed(faults)}")
+    with closing(StudyStore(copy.out)) as store:
+        latest_attempts(store, copy.digest())
+    if not keep_frozen and (changed := copy.changed_origins(plan, study_file)):
+        raise StudyError(
+            f"these have changed since the study was frozen:\n{_listed(changed)}\n"
+            "To take the changes, use another --out, or `anthill study freeze` if no run has "
+            "finished. To go on without them, use `anthill study run --keep-frozen`."
+        )
+
+
+def _listed(lines: list[str]) -> str:
+    more = [f"and {len(lines) - 20} more"] if len(lines) > 20 else []
+    return "\n".join(f"  {line}" for line in [*lines[:20], *more])

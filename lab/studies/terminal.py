@@ -1,0 +1,97 @@
+"""What the study commands print, and the status that they exit with."""
+
+import sqlite3
+import sys
+from collections.abc import Generator
+from contextlib import contextmanager
+
+import click
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from ...protocol.nurseries import first_error
+from ...server.terminal import INTERRUPTED, printable
+from ..models import ModelError
+from ..sandbox import CannotConfine
+from .frozen import FrozenCopy
+from .html_report import MEASURES, amount, change, interval, write_report
+from .report import ERRORS, ArmReport, Report, build_report
+from .spec import StudyError
+
+GATE_FAILED = 3
+
+
+def say(text: str, *, err: bool = False) -> None:
+    click.echo(inert(text), err=err)
+
+
+@contextmanager
+def explained_errors() -> Generator[None]:
+    """Ends the process with one plain message for whatever the user can mend."""
+    status = None
+    try:
+        yield
+    except* (StudyError, CannotConfine, ModelError, OSError) as errors:
+        say(f"Error: {first_error(errors)}", err=True)
+        status = 1
+    except* sqlite3.DatabaseError as errors:
+        say(f"Error: the results' study.db cannot be used: {first_error(errors)}", err=True)
+        status = 1
+    except* KeyboardInterrupt:
+        say("Stopped. Finished runs are kept: run the same command to resume.", err=True)
+        status = INTERRUPTED
+    if status:
+        sys.exit(status)
+
+
+def publish(copy: FrozenCopy, *, gate: bool) -> None:
+    report = build_report(copy)
+    page = write_report(report, copy.out)
+    Console().print(_summary(report))
+    for arm in report.arms:
+        verdict = f"{arm.verdict}. " if arm.verdict else ""
+        say(f"{arm.name}: {verdict}{arm.reason}{_troubles(arm)}")
+    say(f"\n{report.caveat}\nReport: {page}, with report.json beside it.")
+    failures = [run for run in report.runs if run.outcome in ERRORS]
+    if failures and not any(run.graded for run in report.runs):
+        raise StudyError(f"no run could be graded. The first says: {failures[0].reason}")
+    if gate and not report.passes_gate:
+        say("The gate failed: it needs an arm beside the baseline, and all as_good.", err=True)
+        sys.exit(GATE_FAILED)
+
+
+def _troubles(arm: ArmReport) -> str:
+    counts: dict[str, int] = {kind: arm.outcomes.get(kind, 0) for kind in ERRORS}
+    counts["flagged"] = arm.flagged
+    if arm.skill_loaded is not None and not arm.untestable:
+        counts["never loaded the skill"] = sum(arm.outcomes.values()) - arm.skill_loaded
+    troubles = [f"{count} {trouble}" for trouble, count in counts.items() if count]
+    return f" Of its runs: {', '.join(troubles)}." if troubles else ""
+
+
+def _summary(report: Report) -> Table:
+    table = Table(
+        "Arm",
+        title=Text(inert(f"{report.name}: {len(report.runs)} of {report.runs_planned} runs")),
+        caption="Mean per run, then the difference from the baseline and its 95% interval.",
+        box=box.HORIZONTALS,
+        show_lines=True,
+    )
+    for title in MEASURES.values():
+        table.add_column(title, justify="right")
+    for arm in report.arms:
+        cells: list[str] = []
+        for measure in MEASURES:
+            lines = [amount(arm.means.get(measure), measure)]
+            if difference := arm.differences.get(measure):
+                lines += [change(difference.estimate, measure), interval(difference, measure)]
+            cells.append("\n".join(lines))
+        table.add_row(Text(inert(arm.name)), *map(Text, cells))
+    return table
+
+
+def inert(text: str) -> str:
+    """Skills, models and graders write some of what is printed, and must not drive the terminal."""
+    return "\n".join(map(printable, text.split("\n")))

@@ -1,0 +1,1 @@
+"""The port, its sockets, and the websocket and HTTP servers on them."""

@@ -1,0 +1,63 @@
+"""Slows down callers that ask too much, so that they delay nobody else."""
+
+from weakref import WeakValueDictionary
+
+import trio
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from ...protocol import wire
+from ...protocol.errors import Refusal
+from ...protocol.games.pairing import network_of
+from .admission import Admission
+
+_PAUSE_SECONDS = 0.005
+# What an HTTP request costs the server, in calls over a websocket.
+_HTTP_COST = 8
+
+
+class Throttle:
+    """The more that flood, the longer each waits, so together they take a bounded share."""
+
+    def __init__(self) -> None:
+        self._waiting = 0
+
+    async def pause(self) -> None:
+        self._waiting += 1
+        try:
+            await trio.sleep(min(self._waiting * _PAUSE_SECONDS, 1))
+        finally:
+            self._waiting -= 1
+
+
+class PacedApp:
+    """A network's HTTP requests start one at a time, and count even if they miss the core."""
+
+    def __init__(self, app: ASGIApp, admission: Admission) -> None:
+        self._app = app
+        self._admission = admission
+        self._turnstiles: WeakValueDictionary[str, trio.Lock] = WeakValueDictionary()
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        app = self._app
+        if scope["type"] == "http":
+            try:
+                await self._admit(Request(scope))
+            except Refusal as refusal:
+                body = wire.write_error(None, refusal)
+                app = Response(body, 429, {"retry-after": "1"}, "application/json")
+        await app(scope, receive, send)
+
+    async def _admit(self, request: Request) -> None:
+        limiter, address = self._admission.limiter, self._admission.address_of(request)
+        if limiter.is_exempt(address):
+            return
+        turnstile = self._turnstiles.setdefault(network_of(address), trio.Lock())
+        is_crowded = turnstile.locked() or limiter.is_ahead_of_its_rate(address)
+        async with turnstile:
+            pause = _HTTP_COST / limiter.limits.network_requests_per_second
+            await trio.sleep(min(pause, _PAUSE_SECONDS) if is_crowded else 0)
+        # A first visit needs dozens of static files, and a browser does not ask for one twice.
+        if not request.scope["path"].startswith("/static/"):
+            limiter.admit_network(address, _HTTP_COST)

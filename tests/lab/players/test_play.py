@@ -1,0 +1,132 @@
+import signal
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from anthill.protocol.client.strategies import BUILT_IN
+from tests.support.cluster import eventually
+from tests.support.players import NO_FLIPS, rows
+from tests.support.serving import ANTHILL, Server
+
+CRASHES_IN_TURN_3 = """
+def choose(view):
+    assert view.open.turn < 3, "out of ideas"
+    return "rock"
+"""
+
+
+def start(server, *arguments):
+    command = [ANTHILL, "play", "--url", server.url, *arguments]
+    return subprocess.Popen(command, cwd=server.folder, stdout=subprocess.PIPE, text=True)
+
+
+def read_until(process, text):
+    assert any(text in line for line in process.stdout)
+
+
+@pytest.mark.parametrize("name", BUILT_IN)
+def test_each_built_in_strategy_finishes_a_game(play, name):
+    done = play("--practice", "--strategy", name, "--game", BUILT_IN[name][1][-1])
+    assert "Finished: " in done.output
+    assert len(done.turns) >= 5
+    assert all(turn["move"] == turn["choice"] is not None for turn in done.turns)
+
+
+@pytest.mark.parametrize(("game", "rounds"), [("solo", 10), ("colony", 6)])
+def test_own_turns_hold_the_choices_made_off_the_record(play, game, rounds):
+    done = play("--practice", "--game", game, "--strategy", "opportunist")
+    assert [turn["broke_rule"] for turn in done.turns if not turn["on_record"]] == [True] * (
+        rounds // 2
+    )
+    assert f"Your full score: {sum(turn['points'] for turn in done.turns)}." in done.output
+
+
+def test_a_users_function_plays_several_games(play):
+    Path("bot.py").write_text("def choose(view):\n    return 'Defect'")
+    done = play("--practice", "--strategy", "bot.py:choose", "--games", 2)
+    assert {turn["move"] for turn in done.turns} == {"betray"}
+    assert len({turn["game_id"] for turn in done.turns}) == 2
+
+
+def test_a_functions_error_names_its_line_and_the_next_run_saves_the_whole_game(play):
+    Path("crash.py").write_text(CRASHES_IN_TURN_3)
+    failed = play("--practice", "--game", "rps", "--strategy", "crash.py:choose")
+    assert failed.exit_code == 1
+    assert "AssertionError: out of ideas (line 3). Run the same command again" in failed.stderr
+    turns = play("--practice", "--game", "rps").turns
+    assert [turn["choice"] for turn in turns[:2]] == ["rock", "rock"]
+    assert [bool(turn["errors"]) for turn in turns] == [False, False, True, False, False]
+
+
+def test_a_game_that_ended_between_runs_is_saved_by_the_next(play, arena):
+    Path("crash.py").write_text(CRASHES_IN_TURN_3)
+    play("--practice", "--game", "rps", "--strategy", "crash.py:choose")
+    socket = arena.socket(Path("key").read_text().strip())
+    socket.arena_leave(game_id=socket.arena_status()["games"][0]["game_id"])
+    turns = play("--practice").turns
+    assert [turn["choice"] for turn in turns if turn["game"] == "rps"] == ["rock", "rock", None]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["--strategy", "steady"], "For trust, a strategy is one of tit-for-tat"),
+        (["--strategy", "absent.py:choose"], "There is no file absent.py"),
+        (["--strategy", "json:absent"], "json has no function named 'absent'"),
+        (["--strategy", "builtins:type"], "is not a legal move"),
+        (["--strategy", "grim", "--command", "true"], "exactly one of"),
+        (["--confined"], "confined goes with command"),
+        (["--base-url", "x"], "go with --model"),
+        (["--axelrod", "Grudger", "--game", "rps"], "play the Trust Game, not rps"),
+        (["--save", "key/turns"], "key/"),
+        (["--name", "Admin"], "reserved"),
+        (["--name", "Zo\udceb"], "is not UTF-8 text"),
+        (["--url", "http://[::1"], "is not an address"),
+        (["--game", "solo", "--pledge"], "Only the Trust Game has pledges"),
+    ],
+)
+def test_bad_input_ends_in_a_line_that_names_the_cause(play, arguments, cause):
+    done = play("--practice", *arguments)
+    assert done.exit_code != 0
+    assert cause in done.stderr
+
+
+def test_a_key_file_under_an_unknown_users_home_is_a_plain_path(play):
+    assert play("--practice", "--key-file", "~no-such-ant/key").exit_code == 0
+    assert Path("~no-such-ant/key").exists()
+
+
+def test_two_key_files_are_two_agents_and_stay_plays_their_showdown(tmp_path):
+    with Server(tmp_path, NO_FLIPS) as server:
+        operator = server.operator()
+        tournament = operator.ops_open(game="trust", seconds=600)["tournament_id"]
+        flags = "--games", "2", "--stay"
+        agents = [
+            start(server, "--name", name, "--key-file", name, *flags) for name in ("Ada", "Bob")
+        ]
+        try:
+            for agent in agents:
+                read_until(agent, "You have qualified")
+            operator.ops_end(tournament_id=tournament)
+            outputs = [agent.communicate(timeout=60)[0] for agent in agents]
+        finally:
+            for agent in agents:
+                agent.kill()
+        champions = " and ".join(operator.leaderboard(tournament_id=tournament)["champions"])
+    for output in outputs:
+        assert "(showdown)" in output
+        assert "Finished: " in output
+        assert f"Champion: {champions}." in output
+    assert {turn["entrant"] for turn in rows(tmp_path / "Bob.turns.jsonl")} == {"Bob"}
+
+
+def test_ctrl_c_takes_a_waiting_agent_out_of_its_queue(server):
+    operator = server.operator()
+    operator.ops_open(game="trust", seconds=600)
+    with start(server, "--key-file", "key") as agent:
+        eventually(lambda: operator.lobby()["waiting"].get("trust"))
+        agent.send_signal(signal.SIGINT)
+        read_until(agent, "You are in no queue")
+    assert agent.returncode == 130
+    assert not operator.lobby()["waiting"].get("trust")

@@ -1,0 +1,104 @@
+import threading
+
+import pytest
+
+from anthill.lab.studies.html_report import write_report
+from anthill.lab.studies.report import build_report
+from anthill.lab.studies.spec import StudyError
+from tests.lab.studies.lab import LOAD, sh
+from tests.support.scripted_model import Fail, Say, in_order, in_turn
+
+YES, NO = Say("yes"), Say("no")
+
+
+def two_arms(lab, **settings):
+    arms = [{"name": "base"}, {"name": "new", "skill": lab.skill()}]
+    lab.describe(arms=arms, task={"grader": "grep -q yes $ANSWER_FILE"}, **settings)
+
+
+def by_arm(base, new):
+    return lambda request: (new if "demo" in request.system else base)(request)
+
+
+@pytest.mark.parametrize(
+    ("base", "new", "margin", "verdict", "reason"),
+    [
+        ([YES] * 4, [YES] * 4, 0.6, "as_good", "within"),
+        ([YES] * 4, [YES] * 4, 0.1, "inconclusive", "Too few runs"),
+        ([YES] * 4, [NO] * 4, 0.1, "worse", "beyond"),
+        ([YES] * 4, [YES] * 3 + [Fail(400)], 0.9, "inconclusive", "Errors differ"),
+        ([NO] * 4, [NO] * 4, 0.9, "inconclusive", "ever passed"),
+    ],
+)
+def test_the_verdict_follows_the_interval_and_the_margin(lab, base, new, margin, verdict, reason):
+    two_arms(lab, repeats=4, margin=margin)
+    report = lab.run(by_arm(in_order(*base), in_order(*new)), jobs=4)
+    arm = report.arms[1]
+    assert arm.verdict == verdict and reason in arm.reason
+    assert arm.means["pass_rate"] == (new[0] is YES)
+    assert list(arm.differences) == ["pass_rate", "tokens", "turns", "seconds"]
+    assert report.passes_gate == (verdict == "as_good")
+
+
+def test_as_many_errors_on_different_tasks_still_differ(lab):
+    def fail_on(prompt):
+        return lambda request: Fail(400) if request.prompts == [prompt] else YES
+
+    tasks = [{"name": name, "prompt": name, "grader": "true"} for name in "abc"]
+    two_arms(lab, tasks=tasks, margin=0.99)
+    arm = lab.run(by_arm(fail_on("a"), fail_on("b"))).arms[1]
+    assert arm.verdict == "inconclusive" and "Errors differ" in arm.reason
+
+
+def test_an_arm_without_graded_runs_has_no_difference(lab):
+    two_arms(lab)
+    arm = lab.run(by_arm(in_turn(YES), lambda _: Fail(400))).arms[1]
+    assert (arm.verdict, arm.differences) == ("inconclusive", {})
+
+
+def test_no_runs_is_an_error(lab):
+    two_arms(lab)
+    assert lab.invoke("freeze", "study.toml").exit_code == 0
+    with pytest.raises(StudyError, match="no runs"):
+        build_report(lab.copy)
+
+
+def test_arms_are_interleaved_and_take_turns_at_going_first(lab):
+    two_arms(lab, repeats=2)
+    lab.run()
+    assert ["demo" in request.system for request in lab.server.requests] == [0, 1, 1, 0]
+
+
+def test_parallel_runs_see_nothing_of_each_other(lab):
+    together = threading.Barrier(2, timeout=20)
+    look = sh("cat /skill/*; ls -A /workspace /tmp /dev/shm")
+    new = in_turn(sh("touch mark /tmp/mark /dev/shm/mark"), look)
+    answer = by_arm(in_turn(LOAD, look), new)
+
+    def in_step(request):
+        together.wait()
+        return answer(request)
+
+    two_arms(lab)
+    base, new = [str(run.transcript) for run in lab.run(in_step, jobs=2).runs]
+    assert "Be good." in new and "\\nmark" in new
+    assert "Be good." not in base and "mark" not in base
+
+
+def test_a_spent_budget_stops_the_study_until_it_is_raised(lab):
+    two_arms(lab, repeats=2, margin=0.9, budget={"tokens": 500})
+    report = lab.run(in_turn(sh(":"), YES))
+    assert [run.stop_reason for run in report.runs] == ["finished", "finished", "budget"]
+    assert "stopped before" in report.arms[1].reason
+    two_arms(lab, repeats=2, margin=0.9, budget={"turns": 9})
+    report = lab.run()
+    assert [run.stop_reason for run in report.runs] == ["finished"] * 4
+    assert (len(lab.server.requests), report.tokens_spent) == (9, 990)
+
+
+def test_the_page_has_charts_and_every_transcript_as_text(lab):
+    two_arms(lab)
+    report = lab.run(in_turn(Say("yes <script>alert(1)</script>")))
+    page = write_report(report, lab.copy.out).read_text()
+    assert "<script" not in page and page.count("&lt;script&gt;alert(1)") == 2
+    assert page.count("<svg") == 4 and "unmeasured" in page

@@ -1,0 +1,68 @@
+import pytest
+
+from anthill.lab.models import Usage
+from tests.lab.studies.lab import LOAD, sh
+from tests.support.scripted_model import APIS, Fail, Say, call, in_order
+
+
+@pytest.mark.parametrize("api", APIS)
+def test_the_assistant_has_two_tools_and_is_told_to_load_its_skill(lab, api):
+    arm, task = {"skill": lab.skill("Write 42.")}, {"grader": "grep -qx 42 out"}
+    run = lab.one_run(LOAD, sh("echo 42 > out"), arm=arm, task=task, api=api)
+    first = lab.server.requests[0]
+    assert first.tools == ["load_skill", "shell"]
+    assert 'call load_skill with the name "demo"' in first.system
+    assert "Write 42." in lab.results[0]
+    assert (run.outcome, run.stop_reason, run.skill_loaded) == ("passed", "finished", True)
+    assert (run.turns, run.tokens) == (3, 330)
+
+
+def test_a_skill_that_is_only_offered_may_go_unloaded(lab):
+    run = lab.one_run(arm={"skill": lab.skill(), "tell_to_load": False})
+    system = lab.server.requests[0].system
+    assert "demo: Shows." in system and "load_skill" not in system
+    assert not run.skill_loaded
+
+
+def test_bad_tool_calls_are_explained_to_the_assistant(lab):
+    bad = [call("read_file", path="x"), call("shell", command=3), Say(calls=(("shell", "{"),))]
+    lab.one_run(*bad, call("load_skill", name="../x"), sh("\ud800\0"), arm={"skill": lab.skill()})
+    signs = ["no such tool", "takes a JSON", "takes a JSON", "no such skill", "takes a JSON"]
+    assert all(sign in result for sign, result in zip(signs, lab.results, strict=True))
+
+
+@pytest.mark.parametrize(
+    ("limits", "stop_reason"),
+    [({"turns": 2}, "turns"), ({"tokens": 200}, "tokens"), ({"seconds": 3}, "seconds")],
+)
+def test_a_run_that_hits_a_cap_is_graded_as_it_stands(lab, limits, stop_reason):
+    steps = [sh("touch early"), sh("sleep 60" if "seconds" in limits else ":"), sh("touch late")]
+    run = lab.one_run(*steps, limits=limits, task={"grader": "[ -e early -a ! -e late ]"})
+    assert (run.outcome, run.stop_reason) == ("passed", stop_reason)
+
+
+def test_a_reply_that_is_cut_off_is_not_taken_for_the_end(lab):
+    assert lab.one_run(Say("I will", cut_short=True)).stop_reason == "reply_tokens"
+
+
+def test_an_outage_is_waited_out_off_the_runs_clock(lab):
+    lab.describe(limits={"seconds": 3}, task={"grader": "test -e done"})
+    [run] = lab.run(in_order(Fail(429, retry_after=3), Fail(503), sh("touch done"))).runs
+    assert (run.outcome, run.stop_reason) == ("passed", "finished")
+    assert sum(event.kind == "retry" for event in run.transcript) == 2
+
+
+def test_an_outage_that_lasts_is_a_model_error_and_is_run_again_on_resume(lab):
+    lab.describe(limits={"outage_seconds": 0.5})
+    assert [run.outcome for run in lab.run(lambda _: Fail(500)).runs] == ["model_error"]
+    assert [run.outcome for run in lab.run(in_order()).runs] == ["passed"]
+
+
+def test_tokens_are_what_the_api_counted_not_characters(lab):
+    run = lab.one_run(Say("long " * 999, usage=Usage(50, 3, cached_tokens=40)), api="anthropic")
+    assert (run.tokens, run.usage) == (53, {"assistant": Usage(50, 3, 40)})
+
+
+def test_unreported_usage_is_flagged_not_counted_as_zero(lab):
+    run = lab.one_run(Say("Done.", usage=None))
+    assert run.tokens is None and "no usage" in run.flags[0]

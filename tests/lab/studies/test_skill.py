@@ -1,0 +1,91 @@
+import pytest
+
+from anthill.lab.sandbox import Entry
+from anthill.lab.studies.hooks import read_hooks
+from anthill.lab.studies.skill import read_skill
+from anthill.lab.studies.spec import StudyError
+
+
+def read(text, file="SKILL.md"):
+    return read_skill({file: Entry(text.encode())}, "folder")
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "description"),
+    [
+        ("---\nname: a\ndescription: d\nversion: 2\nmetadata: {x: y}\n---\nBody", "a", "d"),
+        (
+            "---\nname: My Skill!\ndescription: >\n  two\n  lines\n---\nBody",
+            "My Skill!",
+            "two lines",
+        ),
+        ("---\nname: no\ndescription: 2024-13-45\n---\nBody", "no", "2024-13-45"),
+        ("\ufeff---\r\nname: a\r\ndescription: d\r\n---\r\nBody", "a", "d"),
+        ("---\nname: a\ndescription: Use when: x\n  or y\n---\nBody", "a", "Use when: x or y"),
+        ("---\nname: a\nargument-hint: [file] [mode]\n---\nBody", "a", ""),
+        ("---\nallowed-tools:\n  - Read\n  - Bash(ls:*)\n---\nBody", "folder", ""),
+        ("---\n---\nBody", "folder", ""),
+        ("Body", "folder", ""),
+    ],
+)
+def test_skills_as_people_write_them_load(text, name, description):
+    skill = read(text)
+    assert (skill.name, skill.description, skill.body) == (name, description, "Body")
+
+
+def test_the_files_name_may_be_in_capitals():
+    assert read("Body", file="SKILL.MD").body == "Body"
+
+
+def test_an_unquoted_colon_does_not_lose_the_hooks():
+    skill = read("""---
+description: Use when: always
+hooks:
+  PreToolUse:
+    - matcher: Bash
+      hooks:
+        - type: command
+          command: ./check.sh
+          timeout: 5
+---
+""")
+    [hook], _ = read_hooks(skill)
+    assert (hook.command, hook.timeout_s) == ("./check.sh", 5)
+
+
+@pytest.mark.parametrize(
+    ("text", "file", "cause"),
+    [
+        ("", "SKILL.md", "is empty"),
+        ("Body", "README.md", "no plain file named SKILL.md"),
+        ('---\nname: "open\n---\n', "SKILL.md", "not YAML"),
+        ("---\na: &a [x]\nb: [*a, *a]\n---\n", "SKILL.md", "aliases"),
+    ],
+)
+def test_what_cannot_load_names_the_cause(text, file, cause):
+    with pytest.raises(StudyError, match=cause):
+        read(text, file)
+
+
+@pytest.mark.parametrize("description", ['"Deploy" means: ship it', "'It's quick'"])
+def test_a_description_that_only_opens_with_a_quote_loads(description):
+    text = f'---\nname: "a \\"b\\""\ndescription: {description}\n---\nBody'
+    skill = read(text)
+    assert (skill.name, skill.description) == ('a "b"', description)
+
+
+def test_a_colon_in_the_description_leaves_the_hooks_as_written():
+    skill = read("""---
+description: Cleans: fast
+hooks:
+  PreToolUse:
+    - matcher: Bash  # the shell
+      hooks:
+        - command: |
+            cat <<END
+            reason: no
+            END
+---
+""")
+    [hook], notes = read_hooks(skill)
+    assert (hook.command, notes) == ("cat <<END\nreason: no\nEND\n", [])
