@@ -4,35 +4,21 @@ It is built from the store, and thrown away whole if a step fails. Shared facts 
 changed within the step of the actor that asks, so each change is one transaction.
 """
 
-import secrets
-import time
 from collections.abc import Callable
-from importlib.resources import as_file, files
-from pathlib import Path
-
-from attrs import Factory, field, frozen
 
 from ..protocol import wire
 from ..protocol.errors import Refusal
-from ..protocol.games.dilemmas import Deck
-from ..protocol.games.draws import SEED_BYTES
-from ..protocol.settings import Settings
-from ..protocol.shapes import read_toml
 from ..protocol.signing import Signer
-from ..protocol.views import GameName
-from ..store.folder import Folder
-from ..store.journal import Commit, Journal
 from ..store.rows import ActionRow
 from ..store.writes import Writes
 from .actor import Actor
 from .calls import Call
 from .chores import Purge, Rater
 from .clock import Clock
-from .feed import Feed
+from .environment import Services
 from .games import Games
 from .heartbeat import Heartbeat
-from .limits import BYTES_PER_REQUEST, Limiter
-from .metrics import Metrics
+from .limits import BYTES_PER_REQUEST
 from .profiles import Profiles
 from .queues import Queues
 from .searches import Searches
@@ -40,46 +26,9 @@ from .tournaments import Tournaments
 from .waits import Waits
 
 
-def load_deck(extra: Path | None = None) -> Deck:
-    """Our situations, and those of the operator's file. Raises `ValueError`."""
-    with as_file(files("anthill.protocol.games") / "data" / "situations.toml") as ours:
-        situations = read_toml(ours, Deck).situations
-    return Deck(situations + (read_toml(extra, Deck).situations if extra else ()))
-
-
-def seed_from_the_system(game: GameName, table_code: str | None) -> bytes:
-    return secrets.token_bytes(SEED_BYTES)
-
-
-@frozen
-class Surroundings:
-    """What the arena takes from outside. A test or a simulation passes in its own."""
-
-    folder: Folder
-    settings: Settings
-    deck: Deck = Factory(load_deck)
-    utc: Callable[[], float] = time.time
-    new_seed: Callable[[GameName, str | None], bytes] = seed_from_the_system
-    commit: Commit | None = None  # by default, in a thread
-    heartbeat_seconds: float = 1
-    broker: str | None = field(default=None, repr=False)  # with one, players come through edges
-
-
-class Services:
-    """What lasts as long as the process does, through any number of arenas."""
-
-    def __init__(self, surroundings: Surroundings) -> None:
-        self.surroundings = surroundings
-        self.journal = Journal(surroundings.commit or surroundings.folder.writer.commit_in_thread)
-        self.feed = Feed(self.journal)
-        self.metrics = Metrics()
-        self.is_reachable = surroundings.broker is None
-        self.limiter = Limiter(surroundings.settings.limits, surroundings.utc)
-
-
 class Arena:
     def __init__(self, services: Services, spawn: Callable[[Actor], None]) -> None:
-        outside = services.surroundings
+        outside = services.environment
         self.id = bytes(outside.folder.public_keys[0]).hex()[:12]
         self._services = services
         self.spawn = spawn

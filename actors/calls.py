@@ -2,7 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections import deque
-from typing import Any
+from collections.abc import Collection
+from typing import Any, Protocol
 
 from attrs import define, field
 from msgspec import UNSET
@@ -10,7 +11,6 @@ from msgspec import UNSET
 from ..protocol import wire
 from ..protocol.errors import Refusal
 from ..protocol.methods import Method
-from .gallery import Gallery
 
 
 def unavailable() -> Refusal:
@@ -44,7 +44,7 @@ class Caller(ABC):
         self.is_connected = True
         self.key_hash: bytes | None = None
         self.watches: set[str] | None = None
-        self.gallery: Gallery | None = None  # the edge that it came through
+        self.edge: Broadcaster | None = None  # if it came through one
         # Its calls take effect in the order sent, so they wait here while one is in a mailbox.
         self.is_busy = False
         self.backlog: deque[Call] | None = None
@@ -59,6 +59,22 @@ class Caller(ABC):
 
     def hang_up(self) -> None:  # noqa: B027 (only a door that can be cut off from the core needs it)
         """It may have missed something, so make it come back and ask again."""
+
+
+class Broadcaster(Protocol):
+    """Passes each event of a game on to its watchers. No method may block or raise."""
+
+    def admit(self, caller: Caller, game_id: str) -> None:
+        """Send this caller the game's events from now on."""
+
+    def dismiss(self, caller: Caller, game_id: str) -> None:
+        """Send it no more of them."""
+
+    def close(self, game_id: str) -> None:
+        """Dismiss all of the game's watchers."""
+
+    def show(self, game_id: str, message: bytes, skip: Collection[Caller]) -> None:
+        """Send an event to each of the game's watchers, but for those in `skip`."""
 
 
 @define(eq=False)

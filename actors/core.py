@@ -16,8 +16,8 @@ from ..protocol.signing import jwk_set
 from ..store import writes
 from ..store.folder import DATABASE, FolderError, damaged
 from ..store.journal import CommitFailed, Statement
-from .arena import Services, Surroundings
 from .calls import Call, Caller, unavailable
+from .environment import Environment, Services
 from .supervisor import Supervisor
 
 logger = logging.getLogger(__name__)
@@ -28,10 +28,10 @@ _RETRY_SECONDS = 1
 class Core:
     """`run` it, `connect` each caller, pass on what it sends, and `disconnect` it."""
 
-    def __init__(self, surroundings: Surroundings) -> None:
-        self.settings = surroundings.settings
-        self.jwks = jwk_set(surroundings.folder.public_keys)
-        self.services = Services(surroundings)
+    def __init__(self, environment: Environment) -> None:
+        self.settings = environment.settings
+        self.jwks = jwk_set(environment.folder.public_keys)
+        self.services = Services(environment)
         self.limiter = self.services.limiter
         self.supervisor: Supervisor | None = None  # None while nothing can be saved
         self._crashes: Counter[str] = Counter()
@@ -150,7 +150,7 @@ class Core:
             raise self._damaged(repr(error)) from error
 
     def _damaged(self, cause: object) -> FolderError:
-        return damaged(self.services.surroundings.folder.path / DATABASE, cause)
+        return damaged(self.services.environment.folder.path / DATABASE, cause)
 
     def _stamp(self) -> Statement:
         assert self.supervisor is not None

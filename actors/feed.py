@@ -7,8 +7,8 @@ from functools import partial
 from attrs import define
 
 from ..store.journal import Journal
-from .calls import Caller
-from .gallery import Gallery, LocalGallery
+from .broadcast import LocalBroadcaster
+from .calls import Broadcaster, Caller
 
 
 class PlayerEvents(list[tuple[Collection[Caller], bytes]]):
@@ -40,10 +40,10 @@ class _Subscription:
 class Feed:
     def __init__(self, journal: Journal) -> None:
         self._journal = journal
-        self._here = LocalGallery()
+        self._here = LocalBroadcaster()
         self.sockets: dict[bytes, tuple[Caller, ...]] = {}  # by the hash of their key
         self.watchers: dict[str, set[Caller]] = {}  # by game id
-        self._galleries: dict[str, Counter[Gallery]] = {}
+        self._broadcasters: dict[str, Counter[Broadcaster]] = {}
 
     def log_in(self, caller: Caller, key_hash: bytes | None) -> None:
         if caller.gets_events:
@@ -58,21 +58,21 @@ class Feed:
     def watch(self, caller: Caller, game_id: str) -> None:
         caller.watches = caller.watches or set()
         if game_id not in caller.watches:
-            gallery = caller.gallery or self._here
+            broadcaster = caller.edge or self._here
             caller.watches.add(game_id)
             self.watchers.setdefault(game_id, set()).add(caller)
-            self._galleries.setdefault(game_id, Counter())[gallery] += 1
-            self._journal.after_commit(_Subscription(partial(gallery.admit, caller, game_id)))
+            self._broadcasters.setdefault(game_id, Counter())[broadcaster] += 1
+            self._journal.after_commit(_Subscription(partial(broadcaster.admit, caller, game_id)))
 
     def unwatch(self, caller: Caller, game_id: str) -> None:
         if caller.watches and game_id in caller.watches:
-            gallery = caller.gallery or self._here
+            broadcaster = caller.edge or self._here
             caller.watches.remove(game_id)
             self.watchers[game_id].remove(caller)
-            self._galleries[game_id] -= Counter([gallery])
+            self._broadcasters[game_id] -= Counter([broadcaster])
             if not self.watchers[game_id]:
-                del self.watchers[game_id], self._galleries[game_id]
-            self._journal.after_commit(_Subscription(partial(gallery.dismiss, caller, game_id)))
+                del self.watchers[game_id], self._broadcasters[game_id]
+            self._journal.after_commit(_Subscription(partial(broadcaster.dismiss, caller, game_id)))
 
     def forget_caller(self, caller: Caller) -> None:
         """Calls that it has sent still take effect under its key."""
@@ -87,11 +87,11 @@ class Feed:
         for caller in self.watchers.pop(game_id, ()):
             assert caller.watches is not None
             caller.watches.remove(game_id)
-        for gallery in self._galleries.pop(game_id, ()):
-            gallery.close(game_id)
+        for broadcaster in self._broadcasters.pop(game_id, ()):
+            broadcaster.close(game_id)
 
     def tell_watchers(self, game_id: str, message: bytes, told: PlayerEvents) -> None:
         """A socket that both plays and watches gets an event once, as the player."""
         skip = [caller for sockets, _ in told for caller in sockets]
-        for gallery in self._galleries[game_id]:
-            self._journal.then(partial(gallery.show, game_id, message, skip))
+        for broadcaster in self._broadcasters[game_id]:
+            self._journal.then(partial(broadcaster.show, game_id, message, skip))

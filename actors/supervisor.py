@@ -7,8 +7,9 @@ import trio
 
 from ..protocol.errors import Refusal
 from .actor import Actor
-from .arena import Arena, Services
+from .arena import Arena
 from .calls import Call
+from .environment import Services
 from .game import GameActor
 from .handlers import HANDLERS, authorise
 

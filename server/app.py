@@ -8,8 +8,8 @@ from functools import partial
 import trio
 from attrs import frozen
 
-from ..actors.arena import Surroundings
 from ..actors.core import Core
+from ..actors.environment import Environment
 from .backend import Backend
 from .gateway import Gateway
 from .site import make_site
@@ -34,11 +34,11 @@ class Server:
 
 @asynccontextmanager
 async def open_server(
-    surroundings: Surroundings, host: str = "127.0.0.1", port: int = 0
+    environment: Environment, host: str = "127.0.0.1", port: int = 0
 ) -> AsyncGenerator[Server]:
     """Serve until the block ends, then save and answer what is under way, and say goodbye."""
     listeners, url = await _listen(host, port)
-    core, core_stopped = Core(surroundings), trio.Event()
+    core, core_stopped = Core(environment), trio.Event()
 
     async def run_core(task_status: trio.TaskStatus[None]) -> None:
         await core.run(task_status)
@@ -46,10 +46,10 @@ async def open_server(
 
     async with trio.open_nursery() as nursery:
         await nursery.start(run_core)
-        if surroundings.broker:
+        if environment.broker:
             from .broker.hub import Hub  # its library is an extra
 
-            nursery.start_soon(Hub(core, surroundings.broker).run)
+            nursery.start_soon(Hub(core, environment.broker).run)
         async with _open_doors(core, listeners, url):
             yield Server(url, core)
             core.stop()

@@ -3,8 +3,9 @@
 import hmac
 
 from ...protocol.errors import Refusal
-from ..arena import Arena, Services
+from ..arena import Arena
 from ..calls import Call
+from ..environment import Services
 from ..profiles import Profile
 
 
@@ -14,7 +15,7 @@ def authorise(services: Services, arena: Arena, call: Call) -> Profile | None:
     is_login = call.method.name == "anthill_login"
     if access == "anyone" and not is_login:
         return None
-    if services.surroundings.broker and access == "player" and call.caller.gallery is None:
+    if services.environment.broker and access == "player" and call.caller.edge is None:
         raise Refusal("use_an_edge", "This arena takes players at its edges only. Connect to one.")
     key_hash = call.key_hash or (None if is_login else call.caller.key_hash)
     profile = arena.profiles.by_key_hash.get(key_hash or b"")
@@ -22,7 +23,7 @@ def authorise(services: Services, arena: Arena, call: Call) -> Profile | None:
         if profile.removed:
             raise Refusal("removed", "The operator has removed this profile. It cannot play.")
         return profile
-    if hmac.compare_digest(key_hash or b"", services.surroundings.folder.operator_key_hash):
+    if hmac.compare_digest(key_hash or b"", services.environment.folder.operator_key_hash):
         if access != "player":
             return None
         raise Refusal("unauthorized", "The operator's key cannot play. Use a profile's key.")

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import trio
 
-from ...actors.arena import Surroundings
+from ...actors.environment import Environment
 from ...protocol.client import connect
 from ...protocol.methods import watch
 from ...protocol.results import About
@@ -84,8 +84,8 @@ async def _open_arena(
     shutil.rmtree(data, ignore_errors=True)
     try:
         with open_folder(data) as folder:
-            surroundings = Surroundings(folder, _settings(plan), new_seed=new_seed)
-            async with open_server(surroundings) as server:
+            environment = Environment(folder, _settings(plan), new_seed=new_seed)
+            async with open_server(environment) as server:
                 yield server.url
     finally:
         shutil.rmtree(data, ignore_errors=True)

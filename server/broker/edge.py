@@ -8,8 +8,8 @@ from typing import Any, NoReturn
 
 import trio
 
+from ...actors.broadcast import LocalBroadcaster
 from ...actors.calls import Caller, cut_off, refuse_unread
-from ...actors.gallery import LocalGallery
 from ...actors.limits import Limiter
 from ...protocol import wire
 from ...protocol.settings import Settings
@@ -33,7 +33,7 @@ class Edge:
         self.is_serving = False
         self._address = Address.read(url)
         self._link: Link[ToCore] | None = None
-        self._gallery = LocalGallery()
+        self._broadcaster = LocalBroadcaster()
         self._last_sent = b""
         self._numbers = count(1)
         self._callers: dict[int, Caller] = {}
@@ -48,7 +48,7 @@ class Edge:
     def disconnect(self, caller: Caller) -> None:
         if number := self._numbers_of.pop(caller, None):
             del self._callers[number]
-            self._gallery.dismiss_everywhere(caller)
+            self._broadcaster.dismiss_everywhere(caller)
             if self._link:
                 self._link.send(say.Disconnect(number))
 
@@ -105,13 +105,13 @@ class Edge:
                 if caller := callers.get(message.caller):
                     caller.send(self._last_sent)
             case say.Show(game_id, text, skip):
-                self._gallery.show(game_id, text, [callers[n] for n in skip if n in callers])
+                self._broadcaster.show(game_id, text, [callers[n] for n in skip if n in callers])
             case say.Admit(number, game_id) if number in callers:
-                self._gallery.admit(callers[number], game_id)
+                self._broadcaster.admit(callers[number], game_id)
             case say.Dismiss(number, game_id) if number in callers:
-                self._gallery.dismiss(callers[number], game_id)
+                self._broadcaster.dismiss(callers[number], game_id)
             case say.Close(game_id):
-                self._gallery.close(game_id)
+                self._broadcaster.close(game_id)
             case say.HangUp(number) if number in callers:
                 callers[number].hang_up()
             case _:
@@ -126,7 +126,7 @@ class Edge:
 
     def _cut_off(self) -> None:
         if self._link:
-            self._link, self._gallery, self.is_serving = None, LocalGallery(), False
+            self._link, self._broadcaster, self.is_serving = None, LocalBroadcaster(), False
             self._hang_up_on_all()  # any of them may have missed something
 
     def _hang_up_on_all(self) -> None:

@@ -25,7 +25,7 @@ logger = logging.getLogger(__name__)
 class _RemoteCaller(Caller):
     def __init__(self, edge: "_Edge", connect: say.Connect) -> None:
         super().__init__(connect.address, gets_events=connect.gets_events)
-        self.gallery = self._edge = edge
+        self.edge = self._edge = edge
         self.number = connect.caller
         self.is_socket = connect.gets_events
 
@@ -39,7 +39,7 @@ class _RemoteCaller(Caller):
 
 
 class _Edge:
-    """To the feed it is one gallery, however many watch there."""
+    """To the feed it is one broadcaster, however many watch there."""
 
     def __init__(self, core: Core, link: Link[ToEdge], name: str) -> None:
         self._core = core
@@ -103,7 +103,7 @@ class _Edge:
         self.link.send(say.Close(game_id))
 
     def show(self, game_id: str, message: bytes, skip: Collection[Caller]) -> None:
-        here = [c.number for c in skip if isinstance(c, _RemoteCaller) and c.gallery is self]
+        here = [c.number for c in skip if isinstance(c, _RemoteCaller) and c.edge is self]
         self.link.send(say.Show(game_id, message, here))
 
 

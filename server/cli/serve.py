@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 import trio
 
-from ...actors.arena import Surroundings, load_deck
+from ...actors.environment import Environment, load_deck
 from ...protocol.games.dilemmas import Deck
 from ...protocol.keys import OPERATOR_KEY, read_key
 from ...protocol.settings import Settings
@@ -49,8 +49,8 @@ def command(
 
     async def serve() -> None:
         with trio.open_signal_receiver(*process.STOP_SIGNALS) as stops, open_folder(data) as folder:
-            surroundings = Surroundings(folder, settings, deck, broker=broker)
-            async with open_server(surroundings, host, port) as server:
+            environment = Environment(folder, settings, deck, broker=broker)
+            async with open_server(environment, host, port) as server:
                 click.echo(f"Anthill Arena is serving at {server.url}")
                 click.echo(f"The operator's key is in {data / OPERATOR_KEY}")
                 click.echo(_EDGES_ONLY if broker else _invitation(server.url, is_demo))

@@ -11,7 +11,7 @@ import pytest
 import trio
 import trio.testing
 
-from anthill.actors.arena import Surroundings
+from anthill.actors.environment import Environment
 from anthill.protocol.times import DAY, parse_time
 from tests.faults.old_folder import first_choice
 from tests.support.rig import Player, refused
@@ -132,7 +132,7 @@ async def test_nothing_that_others_can_see_depends_on_a_sealed_move(rig, tmp_pat
 
 
 async def test_seeds_are_256_bits_from_the_system(rig):
-    new_seed = Surroundings(None, rig.settings).new_seed
+    new_seed = Environment(None, rig.settings).new_seed
     rig.new_seed, seeds = new_seed, []
     ada = await rig.player("Ada")
     for _ in range(40):

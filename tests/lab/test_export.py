@@ -4,7 +4,7 @@ import re
 import pandas
 import pytest
 
-from anthill.actors.arena import Surroundings
+from anthill.actors.environment import Environment
 from anthill.lab import export
 from anthill.protocol.client import Answer, open_agent
 from anthill.protocol.settings import OtrSettings, Settings
@@ -100,7 +100,7 @@ async def export_of_one_game(folder, game, strategy):
     settings = Settings(schedule="manual", otr=OtrSettings(house_wait_seconds=0, audit_chance=0.5))
     with open_folder(folder / "data") as data:
         async with (
-            open_server(Surroundings(data, settings, new_seed=lambda *_: bytes(32))) as server,
+            open_server(Environment(data, settings, new_seed=lambda *_: bytes(32))) as server,
             open_agent(server.url, key_file=folder / "key") as agent,
         ):
             view = await agent.play(strategy, game, name="Ada")

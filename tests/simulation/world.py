@@ -9,9 +9,9 @@ from itertools import count
 
 import trio
 
-from anthill.actors.arena import Surroundings
 from anthill.actors.calls import Caller
 from anthill.actors.core import Core
+from anthill.actors.environment import Environment
 from anthill.actors.supervisor import Supervisor
 from anthill.protocol import wire
 from anthill.protocol.times import HOUR
@@ -104,8 +104,16 @@ class World:
         async def commit(statements):
             await self._commit(folder.writer, statements)
 
-        settings, heartbeat_seconds = self.plan.settings, self.plan.seconds / 40
-        core = Core(Surroundings(folder, settings, DECK, utc, new_seed, commit, heartbeat_seconds))
+        environment = Environment(
+            folder,
+            self.plan.settings,
+            deck=DECK,
+            utc=utc,
+            new_seed=new_seed,
+            commit=commit,
+            heartbeat_seconds=self.plan.seconds / 40,
+        )
+        core = Core(environment)
         write = core.services.journal.write
 
         def write_or_crash(*statement):

@@ -9,9 +9,9 @@ from itertools import count
 import pytest
 import trio
 
-from anthill.actors.arena import Surroundings, load_deck
 from anthill.actors.calls import Caller
 from anthill.actors.core import Core
+from anthill.actors.environment import Environment, load_deck
 from anthill.protocol import wire
 from anthill.protocol.errors import Refusal
 from anthill.protocol.settings import Settings
@@ -141,8 +141,17 @@ class Rig:
             def new_seed(game, table):
                 return self.new_seed(game, table)
 
-            outside = self.settings, DECK, self.utc, new_seed, commit, self.heartbeat_seconds
-            self.core = Core(Surroundings(folder, *outside, self.broker))
+            environment = Environment(
+                folder,
+                self.settings,
+                deck=DECK,
+                utc=self.utc,
+                new_seed=new_seed,
+                commit=commit,
+                heartbeat_seconds=self.heartbeat_seconds,
+                broker=self.broker,
+            )
+            self.core = Core(environment)
             await self.core.run(task_status)
         self._stopped.set()
 

@@ -1,0 +1,57 @@
+"""What an arena takes from outside, and what outlasts it."""
+
+import secrets
+import time
+from collections.abc import Callable
+from importlib.resources import as_file, files
+from pathlib import Path
+
+from attrs import Factory, field, frozen
+
+from ..protocol.games.dilemmas import Deck
+from ..protocol.games.draws import SEED_BYTES
+from ..protocol.settings import Settings
+from ..protocol.shapes import read_toml
+from ..protocol.views import GameName
+from ..store.folder import Folder
+from ..store.journal import Commit, Journal
+from .feed import Feed
+from .limits import Limiter
+from .metrics import Metrics
+
+
+def load_deck(extra: Path | None = None) -> Deck:
+    """Our situations, and those of the operator's file. Raises `ValueError`."""
+    with as_file(files("anthill.protocol.games") / "data" / "situations.toml") as ours:
+        situations = read_toml(ours, Deck).situations
+    return Deck(situations + (read_toml(extra, Deck).situations if extra else ()))
+
+
+def seed_from_the_system(game: GameName, table_code: str | None) -> bytes:
+    return secrets.token_bytes(SEED_BYTES)
+
+
+@frozen
+class Environment:
+    """What the arena takes from outside. A test or a simulation passes in its own."""
+
+    folder: Folder
+    settings: Settings
+    deck: Deck = Factory(load_deck)
+    utc: Callable[[], float] = time.time
+    new_seed: Callable[[GameName, str | None], bytes] = seed_from_the_system
+    commit: Commit | None = None  # by default, in a thread
+    heartbeat_seconds: float = 1
+    broker: str | None = field(default=None, repr=False)  # with one, players come through edges
+
+
+class Services:
+    """What lasts as long as the process does, through any number of arenas."""
+
+    def __init__(self, environment: Environment) -> None:
+        self.environment = environment
+        self.journal = Journal(environment.commit or environment.folder.writer.commit_in_thread)
+        self.feed = Feed(self.journal)
+        self.metrics = Metrics()
+        self.is_reachable = environment.broker is None
+        self.limiter = Limiter(environment.settings.limits, environment.utc)
