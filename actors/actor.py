@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import deque
+from collections.abc import Callable
 from math import inf
 from typing import Protocol
 
@@ -77,3 +78,7 @@ class Actor(ABC):
     def _abort(self, _: RaiseCancelT) -> Abort:
         self._sleeper = None
         return Abort.SUCCEEDED
+
+
+# Gives an actor its task.
+Spawn = Callable[[Actor], None]

@@ -1,111 +1,110 @@
-"""The arena in memory: every actor, and the facts that they share.
+"""The arena in memory: it builds every part from the store, and connects them.
 
-It is built from the store, and thrown away whole if a step fails. Shared facts are checked and
-changed within the step of the actor that asks, so each change is one transaction.
+Only handlers see the whole. Shared facts are checked and changed within the step that needs
+them, so each change is one transaction. The arena is thrown away whole if a step fails.
 """
 
-from collections.abc import Callable
-
-from ..protocol import wire
-from ..protocol.errors import Refusal
 from ..protocol.signing import Signer
 from ..store.rows import ActionRow
 from ..store.writes import Writes
-from .actor import Actor
-from .calls import Call
+from .actor import Actor, Spawn
+from .careers import Careers
 from .chores import Purge, Rater
 from .clock import Clock
+from .daily import DailyLimits
 from .environment import Services
+from .game import GameContext, GameEnded
 from .games import Games
-from .heartbeat import Heartbeat
-from .limits import BYTES_PER_REQUEST
 from .profiles import Profiles
 from .queues import Queues
+from .records import Records
+from .replies import Replies
 from .searches import Searches
+from .status import Statuses
+from .tickets import Ticket
+from .timekeeper import Timekeeper
+from .tournament import TournamentContext
 from .tournaments import Tournaments
 from .waits import Waits
 
 
 class Arena:
-    def __init__(self, services: Services, spawn: Callable[[Actor], None]) -> None:
-        outside = services.environment
-        self.id = bytes(outside.folder.public_keys[0]).hex()[:12]
-        self._services = services
-        self.spawn = spawn
-        self.settings = outside.settings
-        self.deck = outside.deck
-        self.new_seed = outside.new_seed
-        self.signer = Signer(outside.folder.signing_key)
-        self.reads = outside.folder.reads
-        self.journal = services.journal
-        self.writes = Writes(services.journal)
+    def __init__(self, services: Services, spawn: Spawn) -> None:
+        environment, folder = services.environment, services.environment.folder
+        self.id = bytes(folder.public_keys[0]).hex()[:12]
         self.feed = services.feed
         self.metrics = services.metrics
         self.limiter = services.limiter
-
-        saved = self.reads.arena()
-        self.paused = bool(saved.paused)
-        self.clock = Clock(saved.clock, outside.utc)
+        self.settings = settings = environment.settings
+        self.journal = journal = services.journal
+        self.reads = reads = folder.reads
+        self.writes = writes = Writes(journal)
         self.unsaved_actions: dict[str, ActionRow] = {}  # by request id
-        self.profiles = Profiles(self)
-        self.games = Games(self, saved.last_game)
-        self.queues = Queues(self)
-        self.tournaments = Tournaments(self, saved.end_date)
-        self.waits = Waits(self)
-        self.searches = Searches(self)
-        self.rater = Rater(self)
-        self.tournaments.resume()
-        self.games.resume()
-        self.queues.resume()
-        heartbeat = Heartbeat(self, outside.heartbeat_seconds)
-        chores = self.rater, Purge(self), heartbeat
-        for actor in (self.tournaments, self.waits, self.searches, *chores):
+        saved = reads.arena()
+        self.clock = clock = Clock(saved.clock, environment.utc)
+        if environment.broker:
+            clock.confirmed_until = saved.clock
+
+        replies = Replies(journal, reads, self.limiter, self.metrics)
+        self.reply, self.refuse = replies.send, replies.refuse
+        self.searches = Searches(replies)
+        self.profiles = profiles = Profiles(settings, clock, reads, writes)
+        self.games = games = Games(
+            GameContext(clock, journal, writes, self.feed),
+            reads,
+            profiles,
+            spawn,
+            deck=environment.deck,
+            new_seed=environment.new_seed,
+            last_number=saved.last_game,
+        )
+        self.records = Records(Signer(folder.signing_key), clock, journal, reads, writes, profiles)
+        self.daily = DailyLimits(settings.otr, clock, reads)
+        self.tournaments = tournaments = Tournaments(
+            TournamentContext(clock, journal, reads, writes, profiles, games),
+            settings,
+            spawn,
+            end_date=saved.end_date,
+        )
+        self.queues = queues = Queues(settings, clock, writes, profiles, games, tournaments, spawn)
+        self.timekeeper = Timekeeper(
+            clock,
+            writes,
+            self.metrics,
+            games,
+            queues,
+            tournaments,
+            seconds=environment.heartbeat_seconds,
+            paused=bool(saved.paused),
+            is_reachable=lambda: services.is_reachable,
+        )
+        self.statuses = Statuses(clock, self.timekeeper, games, self.daily, queues, tournaments)
+        self.waits = Waits(self.statuses, replies, settings.limits.waits_per_profile)
+        rater, purge = Rater(journal, reads, writes, games), Purge(clock, journal, reads, games)
+
+        games.started.connect(self.daily.count_start)
+        games.started.connect(tournaments.admit)
+        games.players_told.connect(self.waits.recheck)
+        games.ended.connect(self.records.sign)
+        games.ended.connect(self.daily.count_end)
+        games.ended.connect(tournaments.count)
+        games.ended.connect(Careers(writes).count)
+        games.ended.connect(self._count_end)
+        queues.left.connect(self.waits.recheck)
+        tournaments.changed.connect(queues.follow)
+        tournaments.changed.connect(rater.follow)
+
+        tournaments.resume()
+        for game in games.resume():
+            tournaments.admit(game)
+        queues.resume(reads.tickets(Ticket))
+        for actor in (tournaments, self.waits, self.searches, rater, purge, self.timekeeper):
             spawn(actor)
-        if outside.broker:
-            self.clock.confirmed_until = saved.clock
-        self._start_clock()
+        self.timekeeper.start_clock()
 
-    def _start_clock(self) -> None:
-        if self._services.is_reachable and not self.paused and not self.clock.is_running:
-            self.clock.start()
-            self.wake_all()
-
-    def confirm_time(self) -> None:
-        """Players can reach the arena at this moment."""
-        self._start_clock()
-        self.clock.confirm()
+    def _count_end(self, ended: GameEnded) -> None:
+        self.metrics.games_ended += ended.replaces is None
 
     def mailboxes(self) -> list[Actor]:
         """The actors that calls are posted to."""
         return [*self.games.live.values(), *self.queues.by_key.values()]
-
-    def wake_all(self) -> None:
-        for actor in self.mailboxes():
-            actor.wake()
-
-    def reply(self, call: Call, result: object) -> None:
-        call.reply = wire.write_result(call.id, result)
-        self.journal.after_commit(call)
-        if len(call.reply) > BYTES_PER_REQUEST or self.reads.effort:
-            self.limiter.charge_reply(call.caller, len(call.reply), self.reads.effort)
-            self.reads.effort = 0
-
-    def refuse(self, call: Call, refusal: Refusal) -> None:
-        self.metrics.refusals[refusal.reason] += 1
-        call.reply = wire.write_error(call.id, refusal)
-        self.journal.after_commit(call)
-
-    def set_paused(self, paused: bool) -> None:
-        if paused == self.paused:
-            return
-        self.paused = paused
-        self.writes.paused(paused)
-        if paused:
-            self.clock.stop()
-        else:
-            self._start_clock()
-            self.announce_new_deadlines()
-
-    def announce_new_deadlines(self) -> None:
-        for game in self.games.live.values():
-            game.do("shift")

@@ -2,20 +2,21 @@
 
 from abc import abstractmethod
 from math import inf
-from typing import TYPE_CHECKING
 
 import trio
 from openskill.models import PlackettLuce
 
 from ..protocol.games import rps
 from ..protocol.times import DAY, HOUR
+from ..store.journal import Journal
+from ..store.reads import Reads
 from ..store.rows import RatingRow, Subject
+from ..store.writes import Writes
 from .actor import Actor
+from .clock import Clock
 from .game import GameActor
-from .games import RETENTION_SECONDS
-
-if TYPE_CHECKING:
-    from .arena import Arena
+from .games import RETENTION_SECONDS, Games
+from .tournament import Tournament
 
 _GAMES_PER_STEP = 10
 _PAUSE_SECONDS = 0.02  # between steps, so that most commits hold only play
@@ -27,9 +28,9 @@ class _Chore(Actor):
 
     REST_SECONDS: float
 
-    def __init__(self, arena: "Arena") -> None:
+    def __init__(self, journal: Journal) -> None:
         super().__init__()
-        self._arena = arena
+        self._journal = journal
         self._due_at = -inf
         self._is_committing = False
 
@@ -44,7 +45,7 @@ class _Chore(Actor):
         self._due_at = trio.current_time() + self.REST_SECONDS
         if self.work():
             self._is_committing = True
-            self._arena.journal.then(self._committed)
+            self._journal.then(self._committed)
 
     def _committed(self) -> None:
         self._is_committing = False
@@ -61,16 +62,19 @@ class Purge(_Chore):
     label = "purge"
     REST_SECONDS = HOUR
 
-    def __init__(self, arena: "Arena") -> None:
-        super().__init__(arena)
+    def __init__(self, clock: Clock, journal: Journal, reads: Reads, games: Games) -> None:
+        super().__init__(journal)
+        self._clock = clock
+        self._reads = reads
+        self._games = games
         # A date that has jumped may be wrong, and a purge is for good, so it must hold for a day.
-        has_jumped = arena.clock.utc() > (arena.reads.latest_start() or inf) + 7 * DAY
+        has_jumped = self._clock.utc() > (self._reads.latest_start() or inf) + 7 * DAY
         self._doubt_until = trio.current_time() + DAY * has_jumped
-        self._utc_ahead = arena.clock.utc() - trio.current_time()
+        self._utc_ahead = self._clock.utc() - trio.current_time()
 
     def _doubts_the_date(self) -> bool:
         now, before = trio.current_time(), self._utc_ahead
-        self._utc_ahead = self._arena.clock.utc() - now
+        self._utc_ahead = self._clock.utc() - now
         if self._utc_ahead > before + HOUR:
             self._doubt_until = now + DAY
         return now < self._doubt_until
@@ -78,11 +82,10 @@ class Purge(_Chore):
     def work(self) -> bool:
         if self._doubts_the_date():
             return False
-        arena = self._arena
-        cutoff = arena.clock.utc() - RETENTION_SECONDS
-        numbers = arena.reads.games_ended_before(cutoff, _GAMES_PER_STEP)
+        cutoff = self._clock.utc() - RETENTION_SECONDS
+        numbers = self._reads.games_ended_before(cutoff, _GAMES_PER_STEP)
         for number in numbers:
-            arena.games.purge(number)
+            self._games.purge(number)
         return bool(numbers)
 
 
@@ -92,18 +95,27 @@ class Rater(_Chore):
     label = "ratings"
     REST_SECONDS = inf
 
+    def __init__(self, journal: Journal, reads: Reads, writes: Writes, games: Games) -> None:
+        super().__init__(journal)
+        self._reads = reads
+        self._writes = writes
+        self._games = games
+
+    def follow(self, tournament: Tournament) -> None:
+        if tournament.row.rated_to is not None:
+            self._journal.then(self.look_again)
+
     def work(self) -> bool:
-        arena = self._arena
-        if (tournament := arena.reads.tournament_to_rate()) is None:
+        if (tournament := self._reads.tournament_to_rate()) is None:
             return False
-        numbers = arena.reads.matches_to_rate(tournament, _GAMES_PER_STEP)
+        numbers = self._reads.matches_to_rate(tournament, _GAMES_PER_STEP)
         changed: dict[tuple[Subject, str], RatingRow] = {}
-        for match in filter(None, map(arena.games.ended, numbers)):
+        for match in filter(None, map(self._games.find_ended, numbers)):
             self._rate("agent", [seat.name for seat in match.seats], match, changed)
             self._rate("model", [seat.model for seat in match.seats], match, changed)
         tournament.rated_to = numbers[-1] if numbers else None
         for row in (tournament, *changed.values()):
-            arena.writes.put(row)
+            self._writes.put(row)
         return True
 
     def _rate(
@@ -119,7 +131,7 @@ class Rater(_Chore):
         model, game = _RATING_MODEL, match.game
         before = [
             changed.get((subject, name))
-            or self._arena.reads.rating(subject, name)
+            or self._reads.rating(subject, name)
             or RatingRow(subject, name, model.mu, model.sigma, 0)
             for name in names
         ]

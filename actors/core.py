@@ -80,7 +80,7 @@ class Core:
     def heard_from_an_edge(self) -> None:
         was_reachable, self.services.is_reachable = self.services.is_reachable, True
         if self.supervisor and not self.supervisor.halted:
-            self.supervisor.arena.confirm_time()
+            self.supervisor.arena.timekeeper.confirm_time()
             if not was_reachable and self.services.feed.watchers:  # on the core's own port
                 self.supervisor.recover()
 

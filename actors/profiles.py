@@ -1,7 +1,6 @@
 """Profiles, the names that they own, and their credit."""
 
 from collections import defaultdict
-from typing import TYPE_CHECKING, Literal
 
 from attrs import Factory, define
 
@@ -9,15 +8,13 @@ from ..protocol.errors import Refusal
 from ..protocol.games import names, prizes
 from ..protocol.games.prizes import Prize
 from ..protocol.keys import hash_key, new_key
+from ..protocol.settings import Settings
+from ..protocol.views import Family
+from ..store.reads import Reads
 from ..store.rows import LedgerRow, NameRow, ProfileRow, TournamentRow
-
-if TYPE_CHECKING:
-    from .arena import Arena
-    from .game import GameActor
-    from .queues import Ticket
-
-# A profile waits for, or plays, at most one game in each of these at a time.
-Lane = Literal["tournament", "otr", "unranked"]
+from ..store.writes import Writes
+from .clock import Clock
+from .tickets import Lane, Ticket
 
 
 def no_such_agent() -> Refusal:
@@ -29,26 +26,27 @@ class Profile(ProfileRow):
     names: tuple[str, ...] = ()
     credit: int = 0
     prizes: tuple[Prize, ...] = ()
-    tickets: "dict[Lane, Ticket]" = Factory(dict[Lane, "Ticket"])
-    games: "tuple[GameActor, ...]" = ()  # those still running, even if it has left its seat
+    tickets: dict[Lane, Ticket] = Factory(dict[Lane, Ticket])
 
 
 class Profiles:
-    def __init__(self, arena: "Arena") -> None:
-        self._arena = arena
-        self._policy = names.NamePolicy(arena.settings.reserved_names)
-        self.by_id = {profile.id: profile for profile in arena.reads.all(Profile)}
+    def __init__(self, settings: Settings, clock: Clock, reads: Reads, writes: Writes) -> None:
+        self._clock = clock
+        self._writes = writes
+        self._most_names = settings.limits.names_per_profile
+        self._policy = names.NamePolicy(settings.reserved_names)
+        self.by_id = {profile.id: profile for profile in reads.all(Profile)}
         self.by_key_hash = {profile.key_hash: profile for profile in self.by_id.values()}
         self._last_id = max(self.by_id, default=0)
         self._by_skeleton: dict[str, Profile] = {}
         self._by_name: dict[str, Profile] = {}
         self._by_owner: defaultdict[str | None, set[Profile]] = defaultdict(set)
-        for row in arena.reads.all(NameRow):
+        for row in reads.all(NameRow):
             self._index_name(self.by_id[row.profile], row.name)
-        for profile_id, balance in arena.reads.balances():
+        for profile_id, balance in reads.balances():
             self.by_id[profile_id].credit = balance
         won: defaultdict[int, list[Prize]] = defaultdict(list)
-        for profile_id, prize in arena.reads.prizes():
+        for profile_id, prize in reads.prizes():
             won[profile_id].append(prize)
         for profile in self.by_id.values():
             profile.prizes = tuple(won.get(profile.id, ()))
@@ -58,7 +56,7 @@ class Profiles:
     def create(self, *, team: bool = False) -> tuple[Profile, str]:
         """The profile, and its key."""
         self._last_id += 1
-        profile = Profile(self._last_id, b"", self._arena.clock.utc(), team=team)
+        profile = Profile(self._last_id, b"", self._clock.utc(), team=team)
         self.by_id[profile.id] = profile
         return profile, self.give_key(profile)
 
@@ -71,7 +69,14 @@ class Profiles:
         return key
 
     def save(self, profile: Profile) -> None:
-        self._arena.writes.put(profile)
+        self._writes.put(profile)
+
+    def note_last_game(self, profile: Profile, family: Family, number: int) -> None:
+        if family == "arena":
+            profile.last_arena = number
+        else:
+            profile.last_otr = number
+        self._writes.last_game(profile.id, family, number)
 
     # Names.
 
@@ -98,7 +103,7 @@ class Profiles:
         if any(owner is not profile for owner in self._owners_of(name)):
             message = "Another profile has that name, or one that looks like it. Choose another."
             raise Refusal("name_taken", message)
-        limit = self._arena.settings.limits.names_per_profile
+        limit = self._most_names
         if profile and len(profile.names) >= limit:
             message = f"A profile may have {limit} names. Use one that you have had before."
             raise Refusal("name_refused", message)
@@ -107,7 +112,7 @@ class Profiles:
     def identify(self, profile: Profile, name: str, model: str | None) -> None:
         if name not in profile.names:
             self._index_name(profile, name)
-            self._arena.writes.add(NameRow(name, profile.id))
+            self._writes.add(NameRow(name, profile.id))
         if (name, model) != (profile.name, profile.model):
             profile.name, profile.model = name, model
             self.save(profile)
@@ -138,7 +143,7 @@ class Profiles:
         return not prizes.won_too_recently(won, ends_at, cooldown_days)
 
     def pay_prize(self, profile: Profile, amount: int, tournament: TournamentRow) -> None:
-        now = self._arena.clock.utc()
+        now = self._clock.utc()
         profile.prizes += (Prize(amount, tournament.ends_at, now),)
         self._book(profile, LedgerRow(profile.id, "prize", amount, now, tournament.number))
 
@@ -146,13 +151,13 @@ class Profiles:
         if amount > profile.credit:
             message = f"The profile has ${prizes.format_dollars(profile.credit)}. Record no more."
             raise Refusal("insufficient_credit", message)
-        self._book(profile, LedgerRow(profile.id, "spending", -amount, self._arena.clock.utc()))
+        self._book(profile, LedgerRow(profile.id, "spending", -amount, self._clock.utc()))
 
     def reverse_prizes(self, profile: Profile) -> None:
-        now = self._arena.clock.utc()
+        now = self._clock.utc()
         if amount := prizes.reversible(profile.prizes, profile.credit, now):
             self._book(profile, LedgerRow(profile.id, "reversal", -amount, now))
 
     def _book(self, profile: Profile, entry: LedgerRow) -> None:
         profile.credit += entry.amount
-        self._arena.writes.add(entry)
+        self._writes.add(entry)

@@ -1,63 +1,59 @@
 """The actors at which agents wait: a tournament's queue, the colony queue, and each table."""
 
+from collections.abc import Callable
 from math import inf
-from typing import TYPE_CHECKING
-
-from attrs import define
 
 from ..protocol.games.catalogue import RULES
 from ..protocol.games.pairing import ColonyLine, Line, MatchLine
 from ..protocol.games.setup import Seat
-from ..protocol.views import GameName, Kind, PledgeRecord
-from ..store.rows import TicketRow
-from .actor import Actor
-from .profiles import Lane, Profile
+from ..protocol.settings import MatchSettings, OtrSettings, Settings
+from ..protocol.views import FAMILY, GameName, Kind, PledgeRecord
+from ..store.writes import Writes
+from .actor import Actor, Spawn
+from .clock import Clock
+from .games import Games
+from .profiles import Profile, Profiles
+from .signals import Signal
+from .tickets import QueueKey, Ticket
+from .tournament import Tournament
+from .tournaments import Tournaments
 
-if TYPE_CHECKING:
-    from .arena import Arena
-    from .tournament import Tournament
-
-# The game, and the tournament's number or the table's code if there is one.
-QueueKey = tuple[GameName, int | None, str | None]
 _GAMES_PER_TICK = 50
 
 
-@define(eq=False)
-class Ticket(TicketRow):
-    """A request for one game. It is stored only if it has to wait."""
-
-    is_stored: bool = True
-
-    @property
-    def key(self) -> QueueKey:
-        return self.game, self.tournament, self.table_code
-
-    @property
-    def lane(self) -> Lane:
-        if self.table_code is not None:
-            return "unranked"
-        return "otr" if self.tournament is None else "tournament"
-
-    @property
-    def kind(self) -> Kind:
-        return "ranked" if self.table_code is None else "table"
+def _settings_for(
+    game: GameName, tournament: Tournament | None, defaults: Settings
+) -> MatchSettings | OtrSettings:
+    if FAMILY[game] == "otr":
+        return defaults.otr
+    return (tournament.settings if tournament else defaults).matches
 
 
 class Queue(Actor):
-    """It lives while anyone waits in it."""
+    """Its timer seats the house with whoever has waited too long."""
 
-    def __init__(self, arena: "Arena", key: QueueKey) -> None:
+    def __init__(
+        self,
+        key: QueueKey,
+        tournament: Tournament | None,
+        defaults: Settings,
+        clock: Clock,
+        seat: Callable[[list[Ticket]], None],
+    ) -> None:
         super().__init__()
-        self._arena = arena
+        self._defaults = defaults
+        self._clock = clock
+        self._seat = seat
         self.key = key
         self.game: GameName = key[0]
-        self.tournament = arena.tournaments.undecided.get(key[1])
+        self.tournament = tournament
         self.is_table = key[2] is not None
         seats = RULES[self.game].SEATS
         self.line: Line[Ticket]
-        if tournament := self.tournament:
+        if tournament:
             self.label = f"queue {tournament.id}"
-            self.line = MatchLine(lambda a, b: tournament.have_played(a.profile, b.profile))
+            have_played = tournament.standings.have_played
+            self.line = MatchLine(lambda a, b: have_played(a.profile, b.profile))
         elif self.is_table:
             self.label = f"table {self.game}"  # the code is its players' secret
             self.line = Line(seats)
@@ -72,34 +68,24 @@ class Queue(Actor):
             return self.tournament.row.state != "running"
         return self.is_table and not self.line.waiting
 
+    @property
+    def settings(self) -> MatchSettings | OtrSettings:
+        return _settings_for(self.game, self.tournament, self._defaults)
+
     def house_at(self, ticket: Ticket) -> float:
-        settings = self._arena.games.settings_for(self.game, self.tournament)
-        return ticket.since + settings.house_wait_seconds
+        return ticket.since + self.settings.house_wait_seconds
 
     def due_in(self) -> float:
         first = self.line.longest_waiting()
         if first is None or (self.tournament and not self.tournament.is_open):
             return inf
-        return self._arena.clock.until(self.house_at(first))
+        return self._clock.until(self.house_at(first))
 
     def tick(self) -> None:
         for _ in range(_GAMES_PER_TICK):
             if self.due_in() > 0 or (first := self.line.longest_waiting()) is None:
                 break
             self._seat(self.line.party(first))
-
-    def enter(self, ticket: Ticket) -> None:
-        ticket.is_stored = False
-        self.restore(ticket)
-        if not self.try_to_seat(ticket):
-            ticket.is_stored = True
-            self._arena.writes.add(ticket)
-            self.wake()
-
-    def restore(self, ticket: Ticket) -> None:
-        self.line.add(ticket)
-        self._arena.queues.waiting += 1
-        self._profile(ticket).tickets[ticket.lane] = ticket
 
     def try_to_seat(self, ticket: Ticket) -> bool:
         if self.tournament and self.tournament.owes_character_test(ticket.profile):
@@ -108,79 +94,117 @@ class Queue(Actor):
             self._seat(party)
         return ticket not in self.line.waiting
 
-    def remove(self, ticket: Ticket) -> None:
-        profile = self._profile(ticket)
-        self.line.remove(ticket)
-        self._arena.queues.waiting -= 1
-        del profile.tickets[ticket.lane]
-        if ticket.is_stored:
-            self._arena.writes.drop_ticket(ticket.number)
-        self._arena.waits.recheck([profile])
-        if self.is_done:
-            self._arena.queues.forget(self)
-
-    def _seat(self, party: list[Ticket]) -> None:
-        for ticket in party:
-            self.remove(ticket)
-        self._arena.queues.start_game(party, party[0].kind, self.tournament)
-
-    def _profile(self, ticket: Ticket) -> Profile:
-        return self._arena.profiles.by_id[ticket.profile]
-
 
 class Queues:
-    def __init__(self, arena: "Arena") -> None:
-        self._arena = arena
+    def __init__(
+        self,
+        settings: Settings,
+        clock: Clock,
+        writes: Writes,
+        profiles: Profiles,
+        games: Games,
+        tournaments: Tournaments,
+        spawn: Spawn,
+    ) -> None:
+        self._settings = settings
+        self._clock = clock
+        self._writes = writes
+        self._profiles = profiles
+        self._games = games
+        self._tournaments = tournaments
+        self._spawn = spawn
+        self._last_ticket = 0
         self.by_key: dict[QueueKey, Queue] = {}
         self.waiting = 0  # each of these agents may yet need a game of its own
-        self._last_ticket = 0
+        self.left: Signal[list[Profile]] = Signal()
 
-    def resume(self) -> None:
-        for ticket in self._arena.reads.tickets(Ticket):
+    def resume(self, stored: list[Ticket]) -> None:
+        for ticket in stored:
             self._last_ticket = ticket.number
-            self.of(ticket).restore(ticket)
+            self._add(ticket)
 
     def next_ticket_number(self) -> int:
         self._last_ticket += 1
         return self._last_ticket
 
     def of(self, ticket: Ticket) -> Queue:
-        if (queue := self.by_key.get(ticket.key)) is None:
-            queue = self.by_key[ticket.key] = Queue(self._arena, ticket.key)
-            self._arena.spawn(queue)
+        if (queue := self.by_key.get(key := ticket.key)) is None:
+            tournament = self._tournaments.undecided.get(ticket.tournament)
+            queue = Queue(key, tournament, self._settings, self._clock, self._seat)
+            self.by_key[key] = queue
+            self._spawn(queue)
+        return queue
+
+    def enter(self, ticket: Ticket) -> None:
+        """Seat the agent now if a game can start, and otherwise have it wait."""
+        ticket.is_stored = False
+        queue = self._add(ticket)
+        if not queue.try_to_seat(ticket):
+            ticket.is_stored = True
+            self._writes.add(ticket)
+            queue.wake()
+
+    def _add(self, ticket: Ticket) -> Queue:
+        queue = self.of(ticket)
+        queue.line.add(ticket)
+        self.waiting += 1
+        self._profiles.by_id[ticket.profile].tickets[ticket.lane] = ticket
         return queue
 
     def leave(self, ticket: Ticket) -> None:
-        self.of(ticket).remove(ticket)
+        queue, profile = self.of(ticket), self._profiles.by_id[ticket.profile]
+        queue.line.remove(ticket)
+        self.waiting -= 1
+        del profile.tickets[ticket.lane]
+        if ticket.is_stored:
+            self._writes.drop_ticket(ticket.number)
+        self.left.emit([profile])
+        self._forget_if_done(queue)
 
-    def close(self, key: QueueKey) -> None:
-        if queue := self.by_key.get(key):
-            for ticket in list(queue.line.waiting):
-                queue.remove(ticket)
-            self.forget(queue)
+    def follow(self, tournament: Tournament) -> None:
+        """Its queue empties when it stops running, and otherwise takes up its new settings."""
+        if queue := self.by_key.get((tournament.row.game, tournament.row.number, None)):
+            for ticket in list(queue.line.waiting) if queue.is_done else ():
+                self.leave(ticket)
+            self._forget_if_done(queue)
+            queue.wake()
 
-    def forget(self, queue: Queue) -> None:
-        self.by_key.pop(queue.key, None)
-        queue.wake()
+    def _forget_if_done(self, queue: Queue) -> None:
+        if queue.is_done and not queue.line.waiting:
+            self.by_key.pop(queue.key, None)
+            queue.wake()
 
-    def start_game(self, party: list[Ticket], kind: Kind, tournament: "Tournament | None") -> None:
+    def _seat(self, party: list[Ticket]) -> None:
+        for ticket in party:
+            self.leave(ticket)
+        self.start_game(party, party[0].kind)
+
+    def start_game(self, party: list[Ticket], kind: Kind) -> None:
         first = party[0]
+        tournament = self._tournaments.undecided.get(first.tournament)
         if tournament and first.game == "trust" and len(party) == 1:
             kind = "character_test"
-        self._arena.games.start(
+        self._games.start(
             first.game,
             kind,
             [self._agent(ticket, tournament) for ticket in party],
-            tournament,
+            _settings_for(first.game, tournament, self._settings),
+            tournament=tournament and tournament.row,
             table_code=first.table_code,
             flagged=bool(tournament) and len({t.network for t in party}) < len(party),
         )
 
-    def _agent(self, ticket: Ticket, tournament: "Tournament | None") -> tuple[Profile, Seat]:
-        profile = self._arena.profiles.by_id[ticket.profile]
+    def _agent(self, ticket: Ticket, tournament: Tournament | None) -> tuple[Profile, Seat]:
+        profile = self._profiles.by_id[ticket.profile]
         assert profile.name is not None
         record = None
         if ticket.game == "trust":
-            record = tournament.tally_of(profile.id).pledge_record if tournament else PledgeRecord()
-        pledged = bool(ticket.pledged)
-        return profile, Seat(profile.name, ticket.model, False, pledged, record, ticket.first_move)
+            tally = tournament and tournament.standings.tally_of(profile.id)
+            record = tally.pledge_record if tally else PledgeRecord()
+        return profile, Seat(
+            name=profile.name,
+            model=ticket.model,
+            pledged=bool(ticket.pledged),
+            pledge_record=record,
+            first_move=ticket.first_move,
+        )

@@ -3,13 +3,11 @@
 from collections import deque
 from collections.abc import Callable, Generator
 from math import inf
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TypeVar
 
 from .actor import Actor
 from .calls import Call
-
-if TYPE_CHECKING:
-    from .arena import Arena
+from .replies import Replies
 
 T = TypeVar("T")
 # It yields after each slice, and returns its result.
@@ -19,21 +17,20 @@ Search = Generator[None, None, T]
 class Searches(Actor):
     label = "searches"
 
-    def __init__(self, arena: "Arena") -> None:
+    def __init__(self, replies: Replies) -> None:
         super().__init__()
-        self._arena = arena
+        self._replies = replies
         self._unfinished: dict[Call, Search[object]] = {}
         self.resting: deque[Call] = deque()  # each goes back to the mailbox in its turn
 
-    def advance(self, call: Call, begin: Callable[["Arena", Any], Search[object]]) -> None:
+    def advance(self, call: Call, begin: Callable[[], Search[object]]) -> None:
         """Do the call's next slice, which for most is also the last."""
-        arena = self._arena
-        search = self._unfinished.pop(call, None) or begin(arena, call.params)
+        search = self._unfinished.pop(call, None) or begin()
         try:
             next(search)
         except StopIteration as end:
-            return arena.reply(call, end.value)
-        arena.limiter.charge_reply(call.caller, 0, arena.reads.effort)
+            return self._replies.send(call, end.value)
+        self._replies.charge(call)
         if call.caller.is_connected:
             call.caller.is_busy = True  # so its replies keep their order
             self._unfinished[call] = search

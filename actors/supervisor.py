@@ -61,7 +61,7 @@ class Supervisor:
                 if self._crashes[game.label] >= CRASHES_THAT_VOID:
                     logger.error("voiding a game that keeps crashing", extra={"game_id": game.id})
                     game.do("call_off") if game.row.kind == "showdown" else game.void()
-            self.arena.announce_new_deadlines()
+            self.arena.timekeeper.announce_new_deadlines()
         except Exception:
             self._crashed(None, mark)
 

@@ -3,22 +3,21 @@
 from collections.abc import Iterator
 from functools import partial
 from math import inf
-from typing import TYPE_CHECKING, get_args
+from typing import get_args
 
 from attrs import evolve
 
 from ..protocol import wire
 from ..protocol.errors import Refusal
 from ..protocol.games.schedule import Slot, official_slots
-from ..protocol.settings import TournamentSettings
+from ..protocol.settings import Settings, TournamentSettings
 from ..protocol.views import MatchName
 from ..store.rows import TournamentRow
-from .actor import Actor
+from .actor import Actor, Spawn
+from .game import GameActor, GameEnded
 from .games import number_in
-from .tournament import Tournament
-
-if TYPE_CHECKING:
-    from .arena import Arena
+from .signals import Signal
+from .tournament import Tournament, TournamentContext
 
 MATCH_NAMES: tuple[MatchName, ...] = get_args(MatchName)
 
@@ -30,17 +29,31 @@ def number_of_tournament(tournament_id: str) -> int:
 class Tournaments(Actor):
     label = "schedule"
 
-    def __init__(self, arena: "Arena", end_date: float | None) -> None:
+    def __init__(
+        self,
+        context: TournamentContext,
+        settings: Settings,
+        spawn: Spawn,
+        *,
+        end_date: float | None,
+    ) -> None:
         super().__init__()
-        self._arena = arena
+        self._context = context
+        self._settings = settings
+        self._spawn = spawn
+        self._clock = context.clock
+        self._journal = context.journal
+        self._reads = context.reads
+        self._writes = context.writes
+        self.changed: Signal[Tournament] = Signal()
         self.end_date = end_date
         self.undecided: dict[int | None, Tournament] = {}
         self._unsaved: dict[int, TournamentRow] = {}  # decided, but not yet on disk
-        self._last_number = arena.reads.last_tournament_number()
-        self._last_start = {game: arena.reads.last_scheduled_start(game) for game in MATCH_NAMES}
+        self._last_number = self._reads.last_tournament_number()
+        self._last_start = {game: self._reads.last_scheduled_start(game) for game in MATCH_NAMES}
 
     def resume(self) -> None:
-        for row in self._arena.reads.undecided_tournaments():
+        for row in self._reads.undecided_tournaments():
             self._run(row)
 
     def current(self, game: MatchName) -> Tournament | None:
@@ -52,13 +65,13 @@ class Tournaments(Actor):
     def row_of(self, tournament_id: str) -> TournamentRow:
         number = number_of_tournament(tournament_id)
         row = self.undecided[number].row if number in self.undecided else None
-        row = row or self._unsaved.get(number) or self._arena.reads.tournament(number)
+        row = row or self._unsaved.get(number) or self._reads.tournament(number)
         if row is None or row.id != tournament_id:
             raise Refusal("not_found", "There is no such tournament. See anthill_tournaments.")
         return row
 
     def default_settings(self, *, admit_new_profiles: bool) -> TournamentSettings:
-        settings = self._arena.settings
+        settings = self._settings
         matches = settings.matches
         if matches.admit_new_profiles is None:
             matches = evolve(matches, admit_new_profiles=admit_new_profiles)
@@ -66,36 +79,52 @@ class Tournaments(Actor):
 
     def open(self, slot: Slot, settings: TournamentSettings, *, scheduled: bool) -> Tournament:
         self._last_number += 1
-        times = slot.starts_at, slot.closes_at, slot.ends_at
-        stored = wire.encode(settings).decode()
-        row = TournamentRow(self._last_number, slot.game, scheduled, *times, stored)
-        self._arena.writes.add(row)
+        row = TournamentRow(
+            number=self._last_number,
+            game=slot.game,
+            scheduled=scheduled,
+            starts_at=slot.starts_at,
+            closes_at=slot.closes_at,
+            ends_at=slot.ends_at,
+            settings=wire.encode(settings).decode(),
+        )
+        self._writes.add(row)
         if scheduled:
             self._last_start[slot.game] = slot.starts_at
         return self._run(row)
 
     def _run(self, row: TournamentRow) -> Tournament:
-        tournament = self.undecided[row.number] = Tournament(self._arena, row)
-        self._arena.spawn(tournament)
+        tournament = Tournament(self._context, row, self.undecided.values(), self._follow)
+        self.undecided[row.number] = tournament
+        self._spawn(tournament)
         return tournament
+
+    def admit(self, game: GameActor) -> None:
+        if tournament := self.undecided.get(game.row.tournament):
+            tournament.admit(game)
+
+    def count(self, ended: GameEnded) -> None:
+        if tournament := self.undecided.get(ended.actor.row.tournament):
+            tournament.count(ended)
 
     def wake_all(self) -> None:
         for actor in (self, *self.undecided.values()):
             actor.wake()
 
-    def changed(self, tournament: Tournament) -> None:
+    def _follow(self, tournament: Tournament) -> None:
         """Another may have been waiting for this one to end, or to be decided."""
         self.wake_all()
+        self.changed.emit(tournament)
         if tournament.is_done:
             number = tournament.row.number
             self._unsaved[number] = self.undecided.pop(number).row
-            self._arena.journal.then(partial(self._unsaved.pop, number))
+            self._journal.then(partial(self._unsaved.pop, number))
 
     # The schedule.
 
     def upcoming(self) -> Iterator[Slot]:
         """Scheduled tournaments that have yet to open, soonest first. There may be no last one."""
-        settings, now = self._arena.settings, self._arena.clock.utc()
+        settings, now = self._settings, self._clock.utc()
         if settings.schedule == "official":
             for slot in official_slots(now, self.end_date):
                 if slot.starts_at > self._last_start[slot.game]:
@@ -118,13 +147,13 @@ class Tournaments(Actor):
 
     def due_in(self) -> float:
         starts = [start for game in MATCH_NAMES if (start := self.next_start(game)) is not None]
-        now = self._arena.clock.utc()
+        now = self._clock.utc()
         return min(starts, default=inf) - now
 
     def tick(self) -> None:
-        is_blitz = self._arena.settings.schedule == "blitz"
+        is_blitz = self._settings.schedule == "blitz"
         for slot in self.upcoming():
-            if slot.starts_at > self._arena.clock.utc():
+            if slot.starts_at > self._clock.utc():
                 break
             if self.current(slot.game) is None:
                 self.open(slot, self.default_settings(admit_new_profiles=is_blitz), scheduled=True)

@@ -3,7 +3,6 @@
 import heapq
 from itertools import islice
 from math import inf
-from typing import TYPE_CHECKING
 
 import trio
 from attrs import define, field
@@ -15,10 +14,8 @@ from ..protocol.views import Family
 from .actor import Actor
 from .calls import Call
 from .profiles import Profile
-from .status import must_wait, status_of
-
-if TYPE_CHECKING:
-    from .arena import Arena
+from .replies import Replies
+from .status import Statuses
 
 _PROFILES_PER_TICK = 100
 
@@ -37,9 +34,11 @@ def _family(call: Call) -> Family:
 class Waits(Actor):
     label = "waits"
 
-    def __init__(self, arena: "Arena") -> None:
+    def __init__(self, statuses: Statuses, replies: Replies, most_per_profile: int) -> None:
         super().__init__()
-        self._arena = arena
+        self._statuses = statuses
+        self._replies = replies
+        self._most_per_profile = most_per_profile
         self._by_profile: dict[Profile, list[_Wait]] = {}
         self._by_expiry: list[_Wait] = []
         self._to_recheck: dict[Profile, None] = {}
@@ -53,7 +52,7 @@ class Waits(Actor):
             return
         waits = self._by_profile[profile]
         self._release([wait for wait in waits if wait.call and not wait.call.caller.is_connected])
-        if len(waits) >= (limit := self._arena.settings.limits.waits_per_profile):
+        if len(waits) >= (limit := self._most_per_profile):
             message = f"A profile may have {limit} calls waiting. Let one return, or omit wait."
             raise Refusal("rate_limited", message)
 
@@ -61,7 +60,7 @@ class Waits(Actor):
         """At once, or when the call's `wait` is over."""
         now = trio.current_time()
         until = call.wait_until or now + min(call.params.wait or 0.0, LONGEST_WAIT_SECONDS)
-        if until <= now or not must_wait(self._arena, profile, _family(call)):
+        if until <= now or not self._statuses.must_wait(profile, _family(call)):
             return self._reply(call, profile)
         call.wait_until = until
         wait = _Wait(until, profile, call)
@@ -73,7 +72,7 @@ class Waits(Actor):
     def refuse_all(self, profile: Profile, refusal: Refusal) -> None:
         waits = list(self._by_profile.get(profile, ()))
         for call in filter(None, [wait.call for wait in waits]):
-            self._arena.refuse(call, refusal)
+            self._replies.refuse(call, refusal)
         self._release(waits)
 
     def recheck(self, profiles: list[Profile]) -> None:
@@ -96,7 +95,7 @@ class Waits(Actor):
         for profile in profiles:
             for wait in self._by_profile.get(profile, ()):
                 assert wait.call is not None
-                if wait.until <= now or not must_wait(self._arena, profile, _family(wait.call)):
+                if wait.until <= now or not self._statuses.must_wait(profile, _family(wait.call)):
                     self._reply(wait.call, profile)
                     over.append(wait)
         # Last, so that a crash above leaves every call for the next arena to answer.
@@ -105,9 +104,9 @@ class Waits(Actor):
         self._release(over)
 
     def _reply(self, call: Call, profile: Profile) -> None:
-        status = status_of(self._arena, profile, _family(call))
+        status = self._statuses.of(profile, _family(call))
         is_answer = isinstance(call.params, ArenaMove | OtrChoose)
-        self._arena.reply(call, SealedAndWaited(True, status) if is_answer else status)
+        self._replies.send(call, SealedAndWaited(True, status) if is_answer else status)
 
     def _release(self, waits: list[_Wait]) -> None:
         for wait in waits:

@@ -152,7 +152,9 @@ class Reads:
             source += " cross join profiles p on p.id = s.profile and not p.removed"
         elif given:
             tests += [_any_of(column) for column in _SORTS if column not in given]
-        tests += ["flagged"] * flagged + [f"{number} >= ? and {number} < ?"]
+        if flagged:
+            tests.append("flagged")
+        tests.append(f"{number} >= ? and {number} < ?")
         sql = f"""select distinct {number} from {source} where {" and ".join(tests)}
                   order by {number} desc limit ?"""
         return self._column(sql, *given.values(), among.start, among.stop, limit)

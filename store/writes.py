@@ -78,7 +78,9 @@ class Writes:
         counts = _career_counts(career)
         if sign < 0:
             counts = [-count for count in counts]
-        keys = [(seat.name, "")] + [(seat.name, seat.model), ("", seat.model)] * bool(seat.model)
+        keys = [(seat.name, "")]
+        if seat.model:
+            keys += [(seat.name, seat.model), ("", seat.model)]
         for key in keys:
             for scope in (game, "otr") if FAMILY[game] == "otr" else (game,):
                 self._write(_ADD_TO_CAREER, (*key, scope, *counts))

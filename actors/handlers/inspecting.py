@@ -43,7 +43,7 @@ def show_account(arena: Arena, params: ops.Account) -> out.Account:
 
 def _entry(arena: Arena, row: LedgerRow) -> out.LedgerEntry:
     tournament = arena.reads.tournament(row.tournament) if row.tournament else None
-    amount = "-" * (row.amount < 0) + format_dollars(abs(row.amount))
+    amount = ("-" if row.amount < 0 else "") + format_dollars(abs(row.amount))
     return out.LedgerEntry(format_time(row.at), row.kind, amount, tournament and tournament.id)
 
 
@@ -68,7 +68,7 @@ def show_stats(arena: Arena, _: ops.Stats) -> out.Stats:
     return out.Stats(
         now=format_time(arena.clock.utc()),
         uptime_seconds=round(trio.current_time() - metrics.started_at, 3),
-        paused=arena.paused,
+        paused=arena.timekeeper.paused,
         sockets=metrics.sockets,
         watchers=sum(map(len, arena.feed.watchers.values())),
         profiles=len(arena.profiles.by_id),

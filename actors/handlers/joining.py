@@ -10,8 +10,9 @@ from ...protocol.times import DAY, format_time, start_of_day
 from ...protocol.views import FAMILY, TITLE, GameName, MatchName
 from ..arena import Arena
 from ..calls import Call
-from ..profiles import Lane, Profile
-from ..queues import Queue, QueueKey, Ticket
+from ..profiles import Profile
+from ..queues import Queue
+from ..tickets import Lane, QueueKey, Ticket
 from ..tournament import Tournament
 from .registry import handles
 
@@ -59,19 +60,21 @@ def join_game(arena: Arena, call: Call, profile: Profile) -> None:
         _check_entry(arena, call, profile, tournament)
         arena.profiles.identify(profile, name, model)
         ticket = Ticket(
-            arena.queues.next_ticket_number(),
-            profile.id,
-            *_queue_key(join, tournament),
-            network_of(call.caller.address),
-            arena.clock.now(),
-            model,
-            pledged,
-            first_move,
+            number=arena.queues.next_ticket_number(),
+            profile=profile.id,
+            game=_game(join),
+            tournament=tournament and tournament.row.number,
+            table_code=join.table,
+            network=network_of(call.caller.address),
+            since=arena.clock.now(),
+            model=model,
+            pledged=pledged,
+            first_move=first_move,
         )
         if join.practice or ticket.game == "solo":
-            arena.queues.start_game([ticket], "practice" if join.practice else ticket.kind, None)
+            arena.queues.start_game([ticket], "practice" if join.practice else ticket.kind)
         else:
-            arena.queues.of(ticket).enter(ticket)
+            arena.queues.enter(ticket)
     arena.waits.reply_with_status(call, profile)
 
 
@@ -98,7 +101,7 @@ def _has_joined(arena: Arena, profile: Profile, join: Join, tournament: Tourname
             raise Refusal("already_playing", message)
         _amend(arena, ticket, join)
         return True
-    for game in profile.games:
+    for game in arena.games.of(profile):
         if game.lane == lane and game.is_playing(profile):
             row = game.row
             is_earlier = tournament is not None and row.tournament != tournament.row.number
@@ -136,7 +139,7 @@ def _read_identity(arena: Arena, profile: Profile, join: Join) -> tuple[str, str
 
 def _is_in_a_tournament(arena: Arena, profile: Profile) -> bool:
     return "tournament" in profile.tickets or any(
-        tournament.is_open and profile.id in tournament.entrants
+        tournament.is_open and profile.id in tournament.standings.entrants
         for tournament in arena.tournaments.undecided.values()
     )
 
@@ -146,7 +149,7 @@ def _check_entry(arena: Arena, call: Call, profile: Profile, tournament: Tournam
     lane = _lane(join)
     if profile.suspended:
         raise Refusal("suspended", "This profile is suspended, and cannot join. Ask the operator.")
-    if arena.paused:
+    if arena.timekeeper.paused:
         raise paused()
     share = 1 if lane == "tournament" else _SHARE_OUTSIDE_TOURNAMENTS
     if len(arena.games.live) + arena.queues.waiting >= share * arena.settings.limits.live_games:
@@ -155,7 +158,7 @@ def _check_entry(arena: Arena, call: Call, profile: Profile, tournament: Tournam
         arena.limiter.take(arena.limiter.unranked, call.caller)
     elif isinstance(join, ArenaJoin):
         _check_tournament_entry(arena, profile, join.game, tournament)
-    elif not arena.games.left_today(profile, join.mode):
+    elif not arena.daily.left_today(profile, join.mode):
         retry_at = format_time(start_of_day(arena.clock.utc()) + DAY)
         message = f"You have had today's {join.mode} games. Join at {retry_at}, or with practice."
         raise Refusal("daily_limit", message, retry_at=retry_at)

@@ -75,7 +75,7 @@ def _with_overrides(settings: TournamentSettings, overrides: dict[str, Any]) -> 
             settings = shape(overlay(settings, change), TournamentSettings)
         return settings
     except ShapeError as error:
-        raise Refusal("invalid_params", f"Mend the settings. {error}.") from None
+        raise Refusal("invalid_params", f"Those settings are not valid. {error}.") from None
 
 
 def _undecided(arena: Arena, tournament_id: str) -> Tournament:
@@ -137,7 +137,7 @@ def post_end_date(arena: Arena, params: ops.EndDate) -> None:
 
 @action(ops.Pause)
 def pause(arena: Arena, params: ops.Pause) -> None:
-    arena.set_paused(params.paused)
+    arena.timekeeper.set_paused(params.paused)
 
 
 # Games.
@@ -185,7 +185,7 @@ def remove_profile(arena: Arena, params: ops.Remove) -> None:
         arena.writes.forget_career(name)
     for ticket in list(profile.tickets.values()):
         arena.queues.leave(ticket)
-    for game in profile.games:
+    for game in arena.games.of(profile):
         game.resign(profile)
 
 

@@ -10,7 +10,6 @@ from ..arena import Arena
 from ..calls import Call
 from ..game import GameActor
 from ..profiles import Profile
-from ..status import status_of
 from .joining import paused
 from .registry import handles
 
@@ -68,7 +67,7 @@ def seal_answer(arena: Arena, call: Call, profile: Profile) -> None:
     actor = _own_game(arena, profile, answer.game_id, family)
     seat = actor.profiles.index(profile)
     choice = actor.game.check_answer(seat, answer.turn, text, proposal, note)
-    if choice is not None and arena.paused:
+    if choice is not None and arena.timekeeper.paused:
         raise paused()
     if answer.wait is None:
         arena.reply(call, _SEALED)  # ahead of the reveal that this answer may bring
@@ -94,4 +93,4 @@ def leave(arena: Arena, call: Call, profile: Profile) -> None:
                 arena.queues.leave(ticket)
     else:
         _own_game(arena, profile, params.game_id, family).resign(profile)
-    arena.reply(call, status_of(arena, profile, family))
+    arena.reply(call, arena.statuses.of(profile, family))

@@ -1,6 +1,7 @@
 """How a handler is registered."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeVar
 
 from attrs import frozen
@@ -50,7 +51,9 @@ def searches(method: type[P]) -> Callable[[Callable[[Arena, P], Search[object]]]
     """As `answers`, for a handler that yields between slices of a long read."""
 
     def register(search: Callable[[Arena, P], Search[object]]) -> object:
-        handles(method)(lambda arena, call, _: arena.searches.advance(call, search))
+        handles(method)(
+            lambda arena, call, _: arena.searches.advance(call, partial(search, arena, call.params))
+        )
         return search
 
     return register

@@ -19,7 +19,7 @@ from ...store.reads import NO_LIMIT
 from ...store.rows import EntrantRow, TournamentRow
 from ..arena import Arena
 from ..calls import Call
-from ..tournament import read_tally
+from ..standings import read_tally
 from ..tournaments import MATCH_NAMES, number_of_tournament
 from .registry import answers, handles
 
@@ -61,7 +61,7 @@ def unwatch_game(arena: Arena, call: Call, _: None) -> None:
 def show_record(arena: Arena, params: watch.Record) -> object:
     if params.game_id in arena.games.live:
         raise Refusal("not_ended", "That game is still running. Ask again once it has ended.")
-    jws = arena.games.record(params.game_id)
+    jws = arena.records.find(params.game_id)
     return {"jws": jws, "record": msgspec.Raw(unverified_payload(jws))}
 
 
@@ -74,10 +74,9 @@ def show_lobby(arena: Arena, _: watch.Lobby) -> results.Lobby:
             waiting[queue.game] += len(queue.line.waiting)
     return results.Lobby(
         now=format_time(arena.clock.utc()),
-        paused=arena.paused,
+        paused=arena.timekeeper.paused,
         tournaments=[
-            results.Tournament(*_describe(arena, tournament.row))
-            for tournament in tournaments.undecided.values()
+            _describe(arena, tournament.row) for tournament in tournaments.undecided.values()
         ],
         upcoming=[
             results.Upcoming(slot.game, format_time(slot.starts_at), format_time(slot.ends_at))
@@ -94,7 +93,7 @@ def show_lobby(arena: Arena, _: watch.Lobby) -> results.Lobby:
 def list_tournaments(arena: Arena, params: watch.Tournaments) -> results.Tournaments:
     before = number_of_tournament(params.before) if params.before else NO_LIMIT
     rows, more = page(lambda count: arena.reads.tournaments(before, count), params.limit)
-    return results.Tournaments([results.Tournament(*_describe(arena, row)) for row in rows], more)
+    return results.Tournaments([_describe(arena, row) for row in rows], more)
 
 
 @answers(watch.Leaderboard)
@@ -112,8 +111,8 @@ def show_leaderboard(arena: Arena, params: watch.Leaderboard) -> results.Leaderb
         last_merit = merit
         rows.append(_standing(arena, row.game, rank, entrant))
     undecided = arena.tournaments.undecided.get(row.number)
-    total = undecided.listed if undecided else arena.reads.count_listed(row.number)
-    return results.Leaderboard(*_describe(arena, row), total, rows)
+    total = undecided.standings.listed if undecided else arena.reads.count_listed(row.number)
+    return results.Leaderboard(**vars(_describe(arena, row)), total=total, rows=rows)
 
 
 def _chosen_tournament(arena: Arena, params: watch.Leaderboard) -> TournamentRow:
@@ -127,20 +126,20 @@ def _chosen_tournament(arena: Arena, params: watch.Leaderboard) -> TournamentRow
     raise Refusal("no_tournament", "There has been no such tournament yet. See anthill_lobby.")
 
 
-def _describe(arena: Arena, row: TournamentRow):  # noqa: ANN202 (the fields of `Tournament`)
+def _describe(arena: Arena, row: TournamentRow) -> results.Tournament:
     """Standings and champions are read from the store, so the state that goes with them is too."""
     row = arena.reads.tournament(row.number) or row
     champions = [arena.profiles.shown(name, None)[0] for name in arena.reads.champions(row.number)]
-    return (
-        row.id,
-        row.game,
-        row.state,
-        format_time(row.starts_at),
-        format_time(row.closes_at),
-        format_time(row.ends_at),
-        champions,
-        row.showdown_id,
-        _read_settings(row.settings).matches,
+    return results.Tournament(
+        tournament_id=row.id,
+        game=row.game,
+        state=row.state,
+        starts_at=format_time(row.starts_at),
+        joining_closes_at=format_time(row.closes_at),
+        ends_at=format_time(row.ends_at),
+        champions=champions,
+        showdown_id=row.showdown_id,
+        settings=_read_settings(row.settings).matches,
     )
 
 
@@ -149,11 +148,25 @@ def _standing(
 ) -> results.TrustRow | results.RpsRow:
     tally = read_tally(entrant.tally)
     name, model = arena.profiles.shown(entrant.name, entrant.model)
-    common = rank, name, model, tally.matches, bool(entrant.qualified), shortfall(game, tally)
+    row = results.Row(
+        rank=rank,
+        name=name,
+        model=model,
+        matches=tally.matches,
+        qualified=bool(entrant.qualified),
+        needs=shortfall(game, tally),
+    )
     if game == "rps":
-        return results.RpsRow(*common, tally.points, tally.throw_difference)
-    trust = tally.colony_score, tally.answered_turns, tally.pledge_record, tally.betrayed_human
-    return results.TrustRow(*common, *trust)
+        return results.RpsRow(
+            **vars(row), points=tally.points, throw_difference=tally.throw_difference
+        )
+    return results.TrustRow(
+        **vars(row),
+        colony_score=tally.colony_score,
+        answered_turns=tally.answered_turns,
+        pledge_record=tally.pledge_record,
+        betrayed_human=tally.betrayed_human,
+    )
 
 
 @answers(watch.About)

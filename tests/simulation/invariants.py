@@ -148,7 +148,8 @@ def nothing_is_left_over(world):
     assert not left, f"actors are left over: {left}"
     assert not feed.watchers, f"subscriptions are left over: {list(feed.watchers)}"
     assert not arena.waits.held_calls(), "waits are left over"
-    assert not any(p.games or p.tickets for p in arena.profiles.by_id.values()), "a seat is left"
+    profiles = arena.profiles.by_id.values()
+    assert not any(arena.games.of(p) or p.tickets for p in profiles), "a seat is left"
     for link in list(world.links):
         link.close()
     assert not feed.sockets, "logins are left over"

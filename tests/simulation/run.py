@@ -106,7 +106,7 @@ async def _settle(world, operator):
     await trio.sleep(8 * HOUR)
     for _ in range(_HOURS_TO_SETTLE):
         lobby = await operator.call("lobby")
-        played = [t for t in world.arena.tournaments.undecided.values() if t.entrants]
+        played = [t for t in world.arena.tournaments.undecided.values() if t.standings.entrants]
         is_waited_in = any(profile.tickets for profile in world.arena.profiles.by_id.values())
         if not (played or is_waited_in or lobby["live_games"]):
             return

@@ -49,8 +49,7 @@ def deadlines_run_during_downtime(patch):
 
 
 def a_voided_match_still_counts(patch):
-    count = Tournament.count
-    patch.setattr(Tournament, "count", lambda *args: count(*args) if args[-1] > 0 else None)
+    patch.setattr(game.GameEnded, "changes", lambda ended: [(ended.actor.game, 1)])
 
 
 def a_recent_winner_wins_again(patch):

@@ -1,0 +1,68 @@
+"""The signed records of ended games."""
+
+import msgspec
+
+from ..protocol import wire
+from ..protocol.records import hide_removed, make_record
+from ..protocol.signing import Signer, unverified_payload
+from ..protocol.times import parse_time
+from ..store.journal import Journal
+from ..store.reads import Reads
+from ..store.rows import RecordRow
+from ..store.writes import Writes
+from .clock import Clock
+from .game import GameEnded
+from .games import RETENTION_SECONDS, no_such_game, number_in, read_heading
+from .profiles import Profiles
+
+
+class Records:
+    def __init__(
+        self,
+        signer: Signer,
+        clock: Clock,
+        journal: Journal,
+        reads: Reads,
+        writes: Writes,
+        profiles: Profiles,
+    ) -> None:
+        self._signer = signer
+        self._clock = clock
+        self._journal = journal
+        self._reads = reads
+        self._writes = writes
+        self._profiles = profiles
+        self._unsaved: dict[int, str] = {}
+
+    def sign(self, ended: GameEnded) -> None:
+        row = ended.actor.row
+        record = make_record(ended.actor.audiences(), row.seed)
+        record["amended"] |= ended.replaces is not None
+        jws = self._unsaved[row.number] = self._signer.sign(wire.encode(record))
+        self._writes.put(RecordRow(row.number, jws))
+
+        def saved() -> None:
+            if self._unsaved.get(row.number) is jws:
+                del self._unsaved[row.number]
+
+        self._journal.then(saved)
+
+    def find(self, game_id: str) -> str:
+        """An ended game's record, signed again if a player has been removed since."""
+        number = number_in(game_id)
+        if (jws := self._unsaved.get(number) or self._reads.record(number)) is None:
+            raise no_such_game()
+        heading = read_heading(payload := unverified_payload(jws))
+        assert heading.ended_at is not None
+        is_kept = self._clock.utc() < parse_time(heading.ended_at) + RETENTION_SECONDS
+        if heading.game_id != game_id or not is_kept:
+            raise no_such_game()
+        if removed := [
+            seat
+            for seat, player in enumerate(heading.players)
+            if not player.house and self._profiles.is_removed(player.name)
+        ]:
+            record = msgspec.json.decode(payload)
+            hide_removed(record, removed)
+            return self._signer.sign(wire.encode(record))
+        return jws
