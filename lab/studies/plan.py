@@ -7,7 +7,7 @@ from pathlib import Path
 from attrs import frozen
 
 from ..sandbox import CopyFailed, Files, read_folder
-from .skill import Skill, read_skill
+from .skills.skill import Skill, read_skill
 from .spec import Arm, Study, StudyError, Task, read_study
 from .store import Slot
 

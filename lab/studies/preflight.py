@@ -5,8 +5,8 @@ from pathlib import Path, PurePosixPath
 
 from ..sandbox import open_sandbox, self_test, tmpfs_bytes
 from .delegate import CLIENT
-from .needs import missing_needs
 from .plan import Plan, origins
+from .skills.needs import missing_needs
 from .spec import StudyError
 
 # Files and folders through which an assistant's host takes orders, in lower case.

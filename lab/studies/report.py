@@ -9,11 +9,11 @@ from typing import Literal
 from attrs import frozen
 
 from ..models import Usage
-from .facts import undeclared
 from .frozen import FrozenCopy
-from .hooks import read_hooks
 from .plan import Plan, slots
 from .results import BUDGET_SPENT, latest_attempts
+from .skills.facts import undeclared
+from .skills.hooks import read_hooks
 from .spec import Arm, Study, StudyError
 from .statistics import Difference, Pair, mean_difference, rate_difference
 from .store import Attempt, Event, ModelCall, Outcome, StudyStore

@@ -11,7 +11,7 @@ from .grading import Work, grade
 from .ledger import Ledger
 from .plan import Plan
 from .results import BUDGET_SPENT
-from .skill import SKILL_DIR
+from .skills.skill import SKILL_DIR
 from .spec import Arm, Task
 from .store import Ending
 from .toolbox import ENVIRONMENT, TOOLS, Toolbox

@@ -7,7 +7,7 @@ from pathlib import Path
 import msgspec
 
 from ..sandbox import CopyFailed, Entry, Files, read_folder, write_folder
-from .skill import read_skill
+from .skills.skill import read_skill
 from .spec import StudyError
 
 _EXAMPLES = Path(__file__).parent / "data/examples"

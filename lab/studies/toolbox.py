@@ -4,11 +4,11 @@ from attrs import Factory, define
 
 from ..models import Tool, ToolCall
 from ..sandbox import WORKSPACE, CopyFailed, Sandbox, open_sandbox
-from .facts import DIRECTORIES, LoadFailed, prepare, render
-from .hooks import Hook, consult, read_hooks
 from .ledger import Ledger
 from .plan import Plan
-from .skill import SKILL_DIR, Skill
+from .skills.facts import DIRECTORIES, LoadFailed, prepare, render
+from .skills.hooks import Hook, consult, read_hooks
+from .skills.skill import SKILL_DIR, Skill
 from .spec import Arm, Task
 
 ENVIRONMENT = {**DIRECTORIES, "CLAUDE_PLUGIN_ROOT": SKILL_DIR}

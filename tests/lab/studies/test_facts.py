@@ -1,6 +1,6 @@
 import pytest
 
-from anthill.lab.studies.facts import render, undeclared
+from anthill.lab.studies.skills.facts import render, undeclared
 from tests.lab.studies.lab import LOAD, sh
 from tests.support.scripted_model import in_turn
 

@@ -3,8 +3,8 @@ import json
 import pytest
 
 from anthill.lab.sandbox import Entry
-from anthill.lab.studies.hooks import read_hooks
-from anthill.lab.studies.skill import read_skill
+from anthill.lab.studies.skills.hooks import read_hooks
+from anthill.lab.studies.skills.skill import read_skill
 from tests.lab.studies.lab import LOAD, sh
 
 

@@ -4,13 +4,13 @@ import re
 
 from attrs import evolve, frozen
 
-from ..models import Model, Prompt, Tool
-from ..sandbox import CannotConfine, Entry, Files, Result, open_sandbox, tmpfs_bytes
-from .ledger import Ledger
-from .plan import Plan
-from .spec import Task
-from .store import Outcome
-from .trust_grader import play_trust_games
+from ...models import Model, Prompt, Tool
+from ...sandbox import CannotConfine, Entry, Files, Result, open_sandbox, tmpfs_bytes
+from ..ledger import Ledger
+from ..plan import Plan
+from ..spec import Task
+from ..store import Outcome
+from ..trust_grader import play_trust_games
 
 Grade = tuple[Outcome, str]  # with the reason
 

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from ..sandbox import WORKSPACE, Sandbox
-from .ledger import Ledger
+from ...sandbox import WORKSPACE, Sandbox
+from ..ledger import Ledger
 from .skill import SKILL_DIR
 
 DIRECTORIES = {"CLAUDE_SKILL_DIR": SKILL_DIR, "CLAUDE_PROJECT_DIR": WORKSPACE}

@@ -7,8 +7,8 @@ from typing import Any, Literal
 import msgspec
 from attrs import Factory, define, frozen
 
-from ..sandbox import WORKSPACE, Result, Sandbox
-from .ledger import Ledger
+from ...sandbox import WORKSPACE, Result, Sandbox
+from ..ledger import Ledger
 from .skill import Skill, items, table
 
 SHELL = "Bash"  # the name under which hooks know the shell

@@ -8,8 +8,8 @@ from typing import Any, cast
 import yaml
 from attrs import field, frozen
 
-from ..sandbox import Files
-from .spec import StudyError
+from ...sandbox import Files
+from ..spec import StudyError
 
 SKILL_DIR = "/skill"
 _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(.*?)^---[ \t]*$\n?", re.DOTALL | re.MULTILINE)
