@@ -1,36 +1,35 @@
-"""One way to talk to a language model, over the Anthropic API or any OpenAI-compatible one.
+"""One way to talk to a language model, whoever provides it.
 
     async with open_model(Endpoint("openai", "some-model")) as model:
         reply = await model.reply("You are terse.", [Prompt("Hello")], max_tokens=100)
 
-A conversation is a list of `Prompt`, `Reply` and `ToolResult`, which the caller keeps. The SDKs
-are the `models` extra, and are imported only when a model is opened.
+A conversation is a list of `Prompt`, `Reply` and `ToolResult`, which the caller keeps. pydantic-ai
+speaks to the providers. It is the `models` extra, and is imported only when a model is used.
 """
 
-from .conversation import (
-    Endpoint,
-    Message,
-    ModelError,
-    Prompt,
-    Reply,
-    Tool,
-    ToolCall,
-    ToolResult,
-    Usage,
-)
-from .model import Model, check_endpoint, open_model
+from .conversation import Message, Prompt, Reply, Tool, ToolCall, ToolResult, Usage
+from .endpoint import Api, Endpoint, Reasoning, check_endpoint
+from .errors import ContextOverflow, ModelError, ToolsUnsupported
+from .model import Model, check_settings, open_model
+from .prices import price
 
 __all__ = [
+    "Api",
+    "ContextOverflow",
     "Endpoint",
     "Message",
     "Model",
     "ModelError",
     "Prompt",
+    "Reasoning",
     "Reply",
     "Tool",
     "ToolCall",
     "ToolResult",
+    "ToolsUnsupported",
     "Usage",
     "check_endpoint",
+    "check_settings",
     "open_model",
+    "price",
 ]

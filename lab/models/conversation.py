@@ -1,36 +1,8 @@
-"""What is said to a model and what comes back, in a form that belongs to neither API."""
+"""What is said to a model and what comes back, in a form that belongs to no one API."""
 
-import json
-from collections.abc import Mapping, Sequence
-from typing import Annotated, Any, Literal, Protocol, TypeVar
+from typing import Any
 
 from attrs import field, frozen
-from msgspec import Meta
-
-T = TypeVar("T")
-
-
-class ModelError(Exception):
-    """The model gave no reply. The message says why."""
-
-
-class Unavailable(ModelError):
-    """A rate limit, an outage or a hang: the same request may work later."""
-
-    def __init__(self, reason: str, retry_after_s: float = 0) -> None:
-        super().__init__(reason)
-        self.retry_after_s = retry_after_s
-
-
-@frozen
-class Endpoint:
-    """The key comes from `key_variable`, which must be set, or else from the SDK's usual
-    variable, which a `base_url` makes optional."""
-
-    api: Literal["anthropic", "openai"]
-    name: Annotated[str, Meta(min_length=1)]
-    base_url: str | None = None
-    key_variable: str | None = None
 
 
 @frozen
@@ -71,8 +43,12 @@ class Reply:
     calls: tuple[ToolCall, ...]
     usage: Usage | None  # None when the endpoint did not say
     cut_short: bool  # by `max_tokens`
-    # The API's own form, to be sent back in later requests, since it may hold signed reasoning.
+    # The library's own form, to be sent back in later requests, since it may hold signed reasoning.
     native: Any = field(repr=False)
+    reasoning: str = ""  # as much as the API shows; none of it is in `text`
+    model: str = ""  # the version that the API says answered
+    usd: float | None = None  # None when the price or the usage is unknown
+    refused: bool = False  # by the model or its provider's filter; `text` has any reason given
     seconds: float = 0  # of the attempt that worked
 
 
@@ -83,27 +59,3 @@ class ToolResult:
 
 
 Message = Prompt | Reply | ToolResult
-
-
-class Api(Protocol):
-    async def ask(
-        self, system: str, messages: Sequence[Message], tools: Sequence[Tool], max_tokens: int
-    ) -> Reply:
-        """Make one attempt, and raise `ModelError` if it fails."""
-        ...
-
-    async def aclose(self) -> None: ...
-
-
-def sendable(value: T) -> T:
-    """Replies and file names can hold half of a surrogate pair, which the SDKs cannot encode."""
-    return json.loads(json.dumps(value, ensure_ascii=False).encode(errors="replace"))
-
-
-def refusal(status: int, headers: Mapping[str, str], message: str) -> ModelError:
-    """The error that an HTTP status stands for."""
-    reason = f"HTTP {status}: {message}"
-    if status not in (408, 409, 429) and status < 500:
-        return ModelError(reason)
-    retry_after = headers.get("retry-after", "")
-    return Unavailable(reason, int(retry_after) if retry_after.isdecimal() else 0)

@@ -73,6 +73,11 @@ class ModelPlayer:
         )
         trace.outage = False
         trace.replies.append(_as_json(reply))
+        trace.model_version = reply.model
+        if reply.reasoning:
+            trace.reasoning = "\n\n".join(filter(None, (trace.reasoning, reply.reasoning)))
+        if reply.usd is not None:
+            trace.usd = (trace.usd or 0) + reply.usd
         if reply.usage:
             trace.input_tokens = (trace.input_tokens or 0) + reply.usage.input_tokens
             trace.output_tokens = (trace.output_tokens or 0) + reply.usage.output_tokens

@@ -26,8 +26,11 @@ class Trace:
     system: str | None = None
     prompt: str | None = None
     replies: list[str] = Factory(list[str])
+    reasoning: str | None = None  # of all the replies, as much as the API shows
+    model_version: str | None = None  # as the API named it
     input_tokens: int | None = None
     output_tokens: int | None = None
+    usd: float | None = None
     errors: list[str] = Factory(list[str])  # the player's own
     api_errors: list[str] = Factory(list[str])
     outage: bool = False  # whether its API had yet to answer when the turn ended

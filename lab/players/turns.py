@@ -44,6 +44,9 @@ class OwnTurn:
     system: str | None
     prompt: str | None
     replies: list[str]
+    reasoning: str | None = None
+    model_version: str | None = None
+    usd: float | None = None
 
 
 async def ask(player: Player, view: PlayerView, trace: Trace) -> Answer:

@@ -67,7 +67,9 @@ class Request:
 
     @property
     def system(self):
-        return self.body["system"] if self.api == "anthropic" else self._texts("system")[0]
+        if self.api == "anthropic":
+            return "".join(block["text"] for block in self.body["system"])
+        return self._texts("system")[0]
 
     @property
     def prompts(self):
@@ -79,7 +81,7 @@ class Request:
     def results(self):
         if self.api == "openai":
             return self._texts("tool")
-        return [block["content"] for block in self._user_blocks("tool_result")]
+        return [block["content"][0]["text"] for block in self._user_blocks("tool_result")]
 
     @property
     def tools(self):
@@ -87,7 +89,7 @@ class Request:
 
     @property
     def max_tokens(self):
-        return self.body["max_tokens" if self.api == "anthropic" else "max_completion_tokens"]
+        return self.body["max_tokens"]
 
     def _texts(self, role):
         return [message["content"] for message in self.body["messages"] if message["role"] == role]
@@ -121,7 +123,9 @@ class ScriptedModel(ThreadingHTTPServer):
 
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
-        api = {"/v1/messages": "anthropic", "/v1/chat/completions": "openai"}[self.path]
+        api = {"/v1/messages": "anthropic", "/v1/chat/completions": "openai"}[
+            self.path.partition("?")[0]
+        ]
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         request = Request(api, body, {name.lower(): text for name, text in self.headers.items()})
         self.server.requests.append(request)
