@@ -13,6 +13,13 @@ Wait = Annotated[float, Meta(ge=0, le=30 * DAY)]
 Chance = Annotated[float, Meta(ge=0, le=1)]
 Count = Annotated[int, Meta(ge=1, le=10**9)]
 Quota = Annotated[int, Meta(ge=0, le=10**9)]
+Url = Annotated[
+    str,
+    Meta(
+        pattern=r"^https?://[\w.:\[\]/~-]+\Z",
+        extra={"expected": "an address such as https://arena.example"},
+    ),
+]
 
 
 def _check_networks(_: object, attribute: Any, networks: tuple[str, ...]) -> None:
@@ -89,7 +96,7 @@ class OperatorSettings:
 class Settings:
     schedule: Literal["official", "blitz", "manual"] = "official"
     blitz_seconds: Annotated[float, Meta(ge=1, le=DAY)] = 300
-    public_url: Annotated[str, Meta(pattern=r"^https?://[\w.:\[\]/~-]+\Z")] | None = None
+    public_url: Url | None = None
     reserved_names: tuple[str, ...] = (
         "Founder",
         "Jared",

@@ -2,6 +2,7 @@
 
 A field states its bounds as `Annotated[int, Meta(ge=1)]`. Values may be written loosely, such as
 `"3"` for 3 or `" Trust "` for `"trust"`, but anything that would need a guess is refused.
+A field with a `pattern` says it in words too: `Meta(pattern=…, extra={"expected": "a date"})`.
 """
 
 import tomllib
@@ -19,6 +20,9 @@ from cattrs.errors import ForbiddenExtraKeysError
 
 T = TypeVar("T")
 _Hook = Callable[[Any, Any], Any]
+_NOUNS = {int: "a whole number", float: "a number", bool: "true or false"}
+_BOUNDS = {"gt": "above", "ge": "at least", "lt": "below", "le": "at most"}
+_LONGEST_SHOWN = 20
 
 
 class ShapeError(ValueError):
@@ -75,14 +79,74 @@ def _bare(kind: Any) -> Any:
 
 def _text_hook(kind: Any) -> _Hook:
     convert = msgspec.convert
-    return lambda value, _: convert(str(value) if type(value) is int else value, kind)
+
+    def text(value: object, _: Any) -> str:
+        try:
+            return convert(str(value) if type(value) is int else value, kind)
+        except msgspec.ValidationError:
+            raise ValueError(_explain_text(kind, value)) from None
+
+    return text
 
 
 def _scalar_hook(kind: Any) -> _Hook:
     convert = msgspec.convert
-    return lambda value, _: convert(
-        value.strip() if isinstance(value, str) else value, kind, strict=False
-    )
+
+    def scalar(value: object, _: Any) -> object:
+        try:
+            return convert(value.strip() if isinstance(value, str) else value, kind, strict=False)
+        except msgspec.ValidationError:
+            raise ValueError(f"expected {_scalar_in_words(kind)}, not {_shown(value)}") from None
+
+    return scalar
+
+
+def _meta(kind: Any, name: str) -> Any:
+    """A constraint of `kind`, or `None`. Of nested annotations, the outermost holds."""
+    given = (getattr(meta, name, None) for meta in reversed(get_args(kind)[1:]))
+    return next((value for value in given if value is not None), None)
+
+
+def _scalar_in_words(kind: Any) -> str:
+    noun = _NOUNS[_bare(kind)]
+    bounds = {name: f"{n:,}" for name in _BOUNDS if (n := _meta(kind, name)) is not None}
+    if bounds.keys() == {"ge", "le"}:
+        return f"{noun} from {bounds['ge']} to {bounds['le']}"
+    limits = " and ".join(f"{_BOUNDS[name]} {bound}" for name, bound in bounds.items())
+    return f"{noun} that is {limits}" if limits else noun
+
+
+def _explain_text(kind: Any, value: object) -> str:
+    """The text itself is never repeated, since it may be long, or a key in the wrong place."""
+    if type(value) not in (str, int):
+        return f"expected text, not {_shown(value)}"
+    length = len(str(value))
+    if (most := _meta(kind, "max_length")) is not None and length > most:
+        return f"expected at most {most:,} characters, not {length:,}"
+    if length < (least := _meta(kind, "min_length") or 0):
+        return f"expected at least {least:,} characters" if least > 1 else "must not be empty"
+    wanted = (_meta(kind, "extra") or {}).get("expected")
+    return f"expected {wanted or 'text of the form ' + _meta(kind, 'pattern')}"
+
+
+def _shown(value: object) -> str:
+    match value:
+        case None:
+            return "null"
+        case bool():
+            return str(value).lower()
+        case str() if len(value) > _LONGEST_SHOWN:
+            return "text"
+        case int() if abs(value) >= 10**_LONGEST_SHOWN:
+            return "so long a number"
+        case str() | int() | float():
+            return repr(value)
+        case list():
+            return "a list"
+        case dict():
+            return "named values"
+        case _:
+            return f"a {type(value).__name__}"
 
 
 def _word_hook(kind: Any) -> _Hook:
@@ -111,9 +175,12 @@ def _container_hook(kind: Any, expected: type, inner: _Hook) -> _Hook:
 
 def _object_hook(value: object, _: Any) -> dict[str, Any]:
     """Tool calls often carry an object as a string of JSON."""
-    if isinstance(value, str):
-        return msgspec.json.decode(value, type=dict[str, Any])
-    return msgspec.convert(value, dict[str, Any])
+    try:
+        if isinstance(value, str):
+            return msgspec.json.decode(value, type=dict[str, Any])
+        return msgspec.convert(value, dict[str, Any])
+    except msgspec.DecodeError:
+        raise ValueError('expected named values, as in {"name": 1}') from None
 
 
 def _make_converter() -> cattrs.Converter:
@@ -133,6 +200,10 @@ def _make_converter() -> cattrs.Converter:
     register(lambda kind: _bare(kind) in (int, float, bool), _scalar_hook)
     register(lambda kind: get_origin(_bare(kind)) is Literal, _word_hook)
     converter.register_structure_hook_func(lambda kind: _bare(kind) == dict[str, Any], _object_hook)
+    # For these classes cattrs has hooks of its own, which come first, and read "false" as true.
+    converter.register_structure_hook(str, _text_hook(str))
+    for kind in _NOUNS:
+        converter.register_structure_hook(kind, _scalar_hook(kind))
     return converter
 
 

@@ -13,11 +13,14 @@ from ..models import Endpoint
 from ..sandbox import Limits
 from .trust_grader import TrustGame
 
-_NO_NUL = r"^[^\x00]*\Z"
-Text = Annotated[str, Meta(min_length=1, pattern=_NO_NUL)]
+_NO_NUL = Meta(pattern=r"^[^\x00]*\Z", extra={"expected": "text without a NUL character"})
+Text = Annotated[str, Meta(min_length=1), _NO_NUL]
 Count = Annotated[int, Meta(ge=1)]
 Seconds = Annotated[float, Meta(gt=0, le=7 * 24 * 3600)]
-Sha256 = Annotated[str, Meta(pattern=r"^[0-9a-f]{64}\Z")]
+Sha256 = Annotated[
+    str,
+    Meta(pattern=r"^[0-9a-f]{64}\Z", extra={"expected": "64 hexadecimal digits, in lower case"}),
+]
 _NAME = re.compile(r"\w[^/\x00-\x1f]{0,59}")  # it becomes a folder of the frozen copy
 
 
@@ -69,7 +72,7 @@ class Task:
     name: Text
     prompt: Text
     files: Text | None = None
-    arguments: Annotated[str, Meta(pattern=_NO_NUL)] | None = None
+    arguments: Annotated[str, _NO_NUL] | None = None
     grader: Text | None = None
     grader_files: Text | None = None
     criteria: tuple[Text, ...] = ()

@@ -35,7 +35,7 @@ def test_a_file_changes_only_what_it_names_of_the_demo(tmp_path):
     ("data", "cause"),
     [
         (b"[matches]\nturn_secs = 5", "matches: unknown key 'turn_secs' .*'turn_seconds'"),
-        (b"[matches]\nflip_chance = 5", "matches.flip_chance: .*<= 1"),
+        (b"[matches]\nflip_chance = 5", "matches.flip_chance: .* from 0 to 1, not 5"),
         (b"[otr]\nround_seconds = nan", "otr.round_seconds"),
         (b"[matches]\nper_tournament = 2.5", "matches.per_tournament"),
         (b"schedule = 'weekly'", "schedule: expected one of official, blitz, manual"),
