@@ -44,6 +44,13 @@ class Endpoint:
     reasoning: Reasoning | None = None
 
 
+def usual_api(name: str, base_url: str | None) -> Api:
+    """The API of a model that is given by name alone."""
+    if name.startswith("claude"):
+        return "anthropic"
+    return "google" if name.startswith("gemini") and not base_url else "openai"
+
+
 def check_endpoint(endpoint: Endpoint) -> None:
     """Raises `ModelError` if the address is malformed, or the key or a library is missing."""
     if endpoint.base_url is not None and not _ADDRESS.fullmatch(endpoint.base_url):

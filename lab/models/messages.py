@@ -16,9 +16,9 @@ from .prices import list_price
 T = TypeVar("T")
 # Some servers leave reasoning in the text. The opening tag may have been in the prompt's template,
 # and the closing one may have been cut off.
-_TAG = r"(?:think|thinking|thought|reasoning)"
 _THINKING = re.compile(
-    rf"[<\[]{_TAG}[>\]](.*?)(?:[<\[]/{_TAG}[>\]]|\Z)|\A((?:(?![<\[]{_TAG}[>\]]).)*?)[<\[]/{_TAG}[>\]]",
+    r"\A\s*[<\[](?:think|thinking|thought)[>\]](.*?)(?:[<\[]/(?:think|thinking|thought)[>\]]|\Z)"
+    r"|\A((?:(?!<think>).)*?)</think>|<think>(.*?)</think>",
     re.DOTALL | re.IGNORECASE,
 )
 
@@ -54,7 +54,7 @@ def from_library(response: library.ModelResponse, endpoint: Endpoint) -> Reply:
     details = response.provider_details or {}
     text = "".join(part.content for part in response.parts if isinstance(part, library.TextPart))
     thoughts = [_thought(part) for part in response.parts if isinstance(part, library.ThinkingPart)]
-    thoughts += (tagged or unopened for tagged, unopened in _THINKING.findall(text))
+    thoughts += map("".join, _THINKING.findall(text))
     counted = response.usage
     usage = Usage(counted.input_tokens, counted.output_tokens, counted.cache_read_tokens)
     return Reply(

@@ -77,7 +77,6 @@ def library_model(endpoint: Endpoint, key: str, http: httpx2.AsyncClient) -> Mod
 
 
 def _on_openai_sdk(endpoint: Endpoint, client: Any) -> Model:
-    from pydantic_ai.models.ollama import OllamaModel
     from pydantic_ai.models.openai import (
         OpenAIChatModel,
         OpenAIResponsesModel,
@@ -91,30 +90,30 @@ def _on_openai_sdk(endpoint: Endpoint, client: Any) -> Model:
     from pydantic_ai.providers.openrouter import OpenRouterProvider
 
     name = endpoint.name
+    # The library would pass off a thinking block that is never closed as text, so we find them.
+    profile = OpenAIModelProfile(thinking_tags=("<\0>", "</\0>"))
     match dialect(endpoint):
         case "openai-responses":
             # As on Chat Completions, OpenAI is to keep no copy.
             settings = OpenAIResponsesModelSettings(openai_store=False)
             provider = OpenAIProvider(openai_client=client)
-            return OpenAIResponsesModel(name, provider=provider, settings=settings)
+            return OpenAIResponsesModel(name, provider=provider, profile=profile, settings=settings)
         case "deepseek":
-            return OpenAIChatModel(name, provider=DeepSeekProvider(openai_client=client))
+            provider = DeepSeekProvider(openai_client=client)
         case "openrouter":
-            return OpenRouterModel(name, provider=OpenRouterProvider(openai_client=client))
+            provider = OpenRouterProvider(openai_client=client)
+            return OpenRouterModel(name, provider=provider, profile=profile)
         case "ollama":
-            profile = OpenAIModelProfile(supports_thinking=True)  # the server knows, and says
-            return OllamaModel(name, provider=OllamaProvider(openai_client=client), profile=profile)
+            provider = OllamaProvider(openai_client=client)
+            profile["supports_thinking"] = True  # the server knows, and refuses if it must
         case _:
-            # Only OpenAI's models insist on `max_completion_tokens`; others ignore or refuse it.
-            on_openai = _host(endpoint).endswith((".openai.com", ".azure.com"))
-            if on_openai or openai_model_profile(name).get("openai_supports_reasoning"):
-                profile = OpenAIModelProfile()
-            else:
-                profile = OpenAIModelProfile(
-                    supports_thinking=True, openai_chat_supports_max_completion_tokens=False
-                )
             provider = OpenAIProvider(openai_client=client)
-            return OpenAIChatModel(name, provider=provider, profile=profile)
+            on_openai = _host(endpoint).endswith((".openai.com", ".azure.com"))
+            if not on_openai and not openai_model_profile(name).get("openai_supports_reasoning"):
+                profile["supports_thinking"] = True
+                # Only OpenAI's models insist on this. Other servers ignore it, or refuse it.
+                profile["openai_chat_supports_max_completion_tokens"] = False
+    return OpenAIChatModel(name, provider=provider, profile=profile)
 
 
 def dialect(endpoint: Endpoint) -> Api:

@@ -16,12 +16,14 @@ from .command import open_command
 from .functions import function_player
 from .model import ModelPlayer, system_prompt
 from .player import Player
+from .questions import Answers
 
 MAX_TOKENS = 4096
 _KINDS = ("strategy", "model", "axelrod", "command")
 _GOES_WITH = {
     "instructions": "model",
     "max_tokens": "model",
+    "answers": "model",
     "folder": "command",
     "confined": "command",
 }
@@ -35,6 +37,7 @@ class Entrant:
     command: str | None = None
     instructions: str | None = None
     max_tokens: Annotated[int, Meta(ge=1)] | None = None
+    answers: Answers | None = None
     folder: str | None = None
     confined: bool = False
     pledge: bool = False
@@ -51,9 +54,10 @@ class Entrant:
 async def open_player(entrant: Entrant, game: GameName, about: About) -> AsyncGenerator[Player]:
     """A player for one game. Raises `BadPlayer` or `ModelError` if it cannot be set up."""
     if entrant.model is not None:
-        system = system_prompt(game, about, entrant.instructions)
+        answers = entrant.answers or "tool"
+        system = system_prompt(game, about, entrant.instructions, answers)
         async with open_model(entrant.model) as model:
-            yield ModelPlayer(model, system, entrant.max_tokens or MAX_TOKENS)
+            yield ModelPlayer(model, system, entrant.max_tokens or MAX_TOKENS, answers)
     elif entrant.command is not None:
         folder = Path(entrant.folder) if entrant.folder else None
         async with open_command(entrant.command, folder, entrant.confined) as player:

@@ -1,35 +1,52 @@
-"""A language model as a player. Each request holds the whole game, and a move is a tool call."""
+"""A language model as a player. Each request holds the whole game."""
 
 import json
 import logging
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 import trio
 from attrs import frozen
 
 from ...protocol.briefing import briefing
 from ...protocol.client import Answer, PlayerView, Refusal
-from ...protocol.client.answers import read_answer
 from ...protocol.results import About
 from ...protocol.views import TITLE, GameName
-from ..models import Model, Prompt, Reply, Tool
+from ..models import ContextOverflow, Model, Prompt, Reply, Tool, ToolsUnsupported
 from .narration import narrate
 from .player import NoMove, Trace
+from .questions import Answers, Question, choice_question, move_question
 
+T = TypeVar("T")
 logger = logging.getLogger(__name__)
-TOOL = "move"
 MOST_REPLIES = 10
+# Of replies that are cut short or refused. The first cost most, and neither mends itself.
+MOST_UNFINISHED = 2
 _LONGEST_ATTEMPT_SECONDS = 600
 # An attempt gets a part of the turn, so that a hang leaves time for others.
 _ATTEMPTS_IN_A_TURN = 3
+_TRY_TEXT = 'If it cannot call tools, set answers = "text" (--answers text).'
 
 
-def system_prompt(game: GameName, about: About, instructions: str | None) -> str:
+def answer_instruction(answers: Answers, talk: bool = False) -> str:
+    """The part of a system prompt that says how to answer."""
+    if answers == "tool":
+        move = "Answer each turn by calling the move tool once. Nothing else counts as a move."
+        say = "When you are asked for a message, call the message tool once."
+    else:
+        move = 'Answer each turn with a last line "Move: CHOICE". Nothing else counts as a move.'
+        say = 'When you are asked for a message, your last line is "Message: TEXT".'
+    return f"{move} {say}" if talk else move
+
+
+def system_prompt(
+    game: GameName, about: About, instructions: str | None, answers: Answers = "tool"
+) -> str:
     """Only our words and those of the model's owner."""
     parts = (
         f"You are a player in Anthill Arena. The game is: {TITLE[game]}. Its rules:",
         briefing(game, about),
-        f"Answer each turn by calling the {TOOL} tool once. Nothing else counts as a move.",
+        answer_instruction(answers),
         instructions,
     )
     return "\n\n".join(filter(None, parts))
@@ -37,85 +54,99 @@ def system_prompt(game: GameName, about: About, instructions: str | None) -> str
 
 @frozen
 class ModelPlayer:
+    """Its calls raise `NoMove` for the model's own failure, and `ModelError` for its API's."""
+
     model: Model
     system: str
     max_tokens: int
+    answers: Answers = "tool"
+    narrate: Callable[[PlayerView], str] = narrate
 
     async def __call__(self, view: PlayerView, trace: Trace) -> Answer:
-        game, request = narrate(view), _request(view)
-        prompt = f"{game}\n\n{request}"
+        return await self._put(self.narrate(view), move_question(view), trace)
+
+    async def choose(self, prompt: str, choices: Sequence[str], trace: Trace) -> str:
+        """One of `choices`, asked for as a move is."""
+        return await self._put(prompt, choice_question(choices), trace)
+
+    async def _put(self, situation: str, question: Question[T], trace: Trace) -> T:
+        request = question.request(self.answers)
+        tools = [question.tool] if self.answers == "tool" else []
+        prompt = f"{situation}\n\n{request}"
         trace.system, trace.prompt = self.system, prompt
+        replies: list[Reply] = []
         for _ in range(MOST_REPLIES):
-            reply = await self._ask(prompt, _tool(view), trace)
+            replies.append(reply := await self._ask(prompt, tools, trace))
             try:
-                return _read_move(reply, view)
+                _check_finished(reply)
+                return question.answer_in(reply, self.answers)
             except Refusal as refusal:
                 trace.errors.append(refusal.message)
+                trace.invalid += 1
+                self._stop_if_hopeless(replies)
                 logger.info("asking the model again: %s", refusal.message)
                 # The bad reply itself is left out, since a weak model would copy it.
-                prompt = f"{game}\n{refusal.message}\n\n{request}"
-        raise NoMove(f"The model made no legal move in {MOST_REPLIES} replies. {trace.errors[-1]}")
+                prompt = f"{situation}\n{refusal.message}\n\n{request}"
+        message = f"The model made no legal move in {MOST_REPLIES} replies. {trace.errors[-1]}"
+        never_called = tools and not any(reply.calls for reply in replies)
+        raise NoMove(f"{message} {_TRY_TEXT}" if never_called else message)
 
-    async def _ask(self, prompt: str, tool: Tool, trace: Trace) -> Reply:
+    def _stop_if_hopeless(self, replies: Sequence[Reply]) -> None:
+        if sum(reply.refused for reply in replies) >= MOST_UNFINISHED:
+            raise NoMove(f"The model refused to answer, {MOST_UNFINISHED} times.")
+        if sum(reply.cut_short for reply in replies) >= MOST_UNFINISHED:
+            raise NoMove(
+                f"The model's reply was cut short at {self.max_tokens} tokens, {MOST_UNFINISHED} "
+                "times. Raise max_tokens (--max-tokens), or lower its reasoning."
+            )
+
+    async def _ask(self, prompt: str, tools: Sequence[Tool], trace: Trace) -> Reply:
         def on_retry(reason: str) -> None:
             trace.api_errors.append(reason)
             logger.info("the model's API failed, and is asked again: %s", reason)
 
         seconds_left = trio.current_effective_deadline() - trio.current_time()
+        attempt_s = max(1, min(seconds_left / _ATTEMPTS_IN_A_TURN, _LONGEST_ATTEMPT_SECONDS))
         trace.outage = True
-        reply = await self.model.reply(
-            self.system,
-            [Prompt(prompt)],
-            [tool],
-            max_tokens=self.max_tokens,
-            attempt_s=max(1, min(seconds_left / _ATTEMPTS_IN_A_TURN, _LONGEST_ATTEMPT_SECONDS)),
-            on_retry=on_retry,
-        )
+        try:
+            reply = await self.model.reply(
+                self.system,
+                [Prompt(prompt)],
+                tools,
+                max_tokens=self.max_tokens,
+                attempt_s=attempt_s,
+                on_retry=on_retry,
+            )
+        except ContextOverflow as error:
+            trace.outage = False
+            raise NoMove(f"The game is longer than the model can read: {error}") from None
+        except ToolsUnsupported as error:
+            raise ToolsUnsupported(
+                f"The model's server takes no tools: {error}. {_TRY_TEXT}"
+            ) from None
         trace.outage = False
-        trace.replies.append(_as_json(reply))
-        trace.model_version = reply.model
-        if reply.reasoning:
-            trace.reasoning = "\n\n".join(filter(None, (trace.reasoning, reply.reasoning)))
-        if reply.usd is not None:
-            trace.usd = (trace.usd or 0) + reply.usd
-        if reply.usage:
-            trace.input_tokens = (trace.input_tokens or 0) + reply.usage.input_tokens
-            trace.output_tokens = (trace.output_tokens or 0) + reply.usage.output_tokens
+        _note(reply, trace)
         return reply
 
 
-def _as_json(reply: Reply) -> str:
-    """A reply may hold half of a surrogate pair, which UTF-8 can carry only as an escape."""
+def _check_finished(reply: Reply) -> None:
+    """The last line of a text that was cut off is not the one that the model meant to end with."""
+    if reply.refused:
+        raise Refusal("invalid_move", "Your reply was a refusal, which is not a move.")
+    if reply.cut_short and not any(call.arguments for call in reply.calls):
+        raise Refusal("invalid_move", "Your reply was too long, and was cut short. Be brief.")
+
+
+def _note(reply: Reply, trace: Trace) -> None:
     calls = [{"name": call.name, "arguments": call.arguments} for call in reply.calls]
     text = json.dumps({"text": reply.text, "calls": calls}, ensure_ascii=False)
-    return text.encode(errors="backslashreplace").decode()
-
-
-def _request(view: PlayerView) -> str:
-    choices = " or ".join(f'"{choice}"' for choice in view.choices)
-    return f"Call the {TOOL} tool with the choice {choices}."
-
-
-def _read_move(reply: Reply, view: PlayerView) -> Answer:
-    """From the tool call alone: prose may name a move that the model then decided against."""
-    if not reply.calls:
-        problem = "Your reply was too long" if reply.cut_short else "Text is not a move"
-    elif any(call.name != TOOL for call in reply.calls):
-        problem = "There is no such tool"
-    elif len(answers := {read_answer(call.arguments, view) for call in reply.calls}) > 1:
-        problem = "Your calls disagreed, so none counts"
-    else:
-        return answers.pop()
-    raise Refusal("invalid_move", f"{problem}.")
-
-
-def _tool(view: PlayerView) -> Tool:
-    properties: dict[str, Any] = {"choice": {"type": "string", "enum": list(view.choices)}}
-    if view.game == "colony":
-        properties["proposal"] = {
-            "type": "string",
-            "enum": ["play_fair", "bend_rules"],
-            "description": "What you urge for the next round. Public, and optional.",
-        }
-    schema = {"type": "object", "properties": properties, "required": ["choice"]}
-    return Tool(TOOL, "Seal your choice for the open turn. It is final.", schema)
+    # A reply may hold half of a surrogate pair, which UTF-8 can carry only as an escape.
+    trace.replies.append(text.encode(errors="backslashreplace").decode())
+    trace.model_version = reply.model
+    if reply.reasoning:
+        trace.reasoning = "\n\n".join(filter(None, (trace.reasoning, reply.reasoning)))
+    if reply.usd is not None:
+        trace.usd = (trace.usd or 0) + reply.usd
+    if reply.usage:
+        trace.input_tokens = (trace.input_tokens or 0) + reply.usage.input_tokens
+        trace.output_tokens = (trace.output_tokens or 0) + reply.usage.output_tokens

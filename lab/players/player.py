@@ -31,6 +31,7 @@ class Trace:
     input_tokens: int | None = None
     output_tokens: int | None = None
     usd: float | None = None
+    invalid: int = 0  # replies that held no legal answer
     errors: list[str] = Factory(list[str])  # the player's own
     api_errors: list[str] = Factory(list[str])
     outage: bool = False  # whether its API had yet to answer when the turn ended

@@ -47,6 +47,7 @@ class OwnTurn:
     reasoning: str | None = None
     model_version: str | None = None
     usd: float | None = None
+    invalid: int = 0
 
 
 async def ask(player: Player, view: PlayerView, trace: Trace) -> Answer:

@@ -3,18 +3,19 @@ import secrets
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
-from typing import Any, Literal, get_args
+from typing import Any, get_args
 
 import click
 import trio
 from attrs import frozen
 
-from ...lab.models import Endpoint, ModelError
+from ...lab.models import Api, Endpoint, ModelError, Reasoning, usual_api
 from ...lab.players.commentary import Commentary
 from ...lab.players.diary import Diary
 from ...lab.players.entrant import MAX_TOKENS, Entrant, open_player
 from ...lab.players.functions import default_strategy
 from ...lab.players.player import BadPlayer, NoMove
+from ...lab.players.questions import Answers
 from ...protocol.client import Agent, PlayerView, Refusal, Unreachable, connect
 from ...protocol.client.agent import leave_call
 from ...protocol.client.key_file import sign_in
@@ -37,11 +38,24 @@ _PARTING_SECONDS = 3
 @click.option("--model", help="A language model plays. Its name, as its API knows it.")
 @click.option(
     "--api",
-    type=click.Choice(["anthropic", "openai"]),
-    help="The model's API.  [default: anthropic for claude…, else openai]",
+    type=click.Choice(get_args(Api)),
+    help="The model's API.  [default: anthropic for claude…, google for gemini…, else openai]",
 )
 @click.option("--base-url", help="The model's server, if not the API's own.")
-@click.option("--key-variable", metavar="NAME", help="The environment variable with its API key.")
+@click.option(
+    "--key-variable",
+    metavar="NAME",
+    help="The environment variable with its API key. A --base-url is sent no other.",
+)
+@click.option("--temperature", type=click.FloatRange(0, 2), help="Left out, the model's default.")
+@click.option(
+    "--reasoning", type=click.Choice(get_args(Reasoning)), help="How hard the model thinks."
+)
+@click.option(
+    "--answers",
+    type=click.Choice(get_args(Answers)),
+    help='How the model moves: by a tool call, or a last line "Move: CHOICE".  [default: tool]',
+)
 @click.option("--instructions", help="Text to add to the model's system prompt.")
 @click.option("--max-tokens", type=click.IntRange(1), help=f"Of a reply.  [default: {MAX_TOKENS}]")
 @click.option("--axelrod", metavar="NAME", help="A strategy of the axelrod package plays.")
@@ -108,18 +122,28 @@ def command(
 def _entrant(
     game: GameName,
     model: str | None,
-    api: Literal["anthropic", "openai"] | None,
+    api: Api | None,
     base_url: str | None,
     key_variable: str | None,
+    temperature: float | None,
+    reasoning: Reasoning | None,
     **options: Any,
 ) -> Entrant:
     if options["pledge"] and game != "trust":
         raise click.UsageError("Only the Trust Game has pledges.")
     if model is not None:
-        api = api or ("anthropic" if model.startswith("claude") else "openai")
-        options["model"] = Endpoint(api, model, base_url, key_variable)
-    elif api or base_url or key_variable:
-        raise click.UsageError("--api, --base-url and --key-variable go with --model.")
+        options["model"] = Endpoint(
+            api=api or usual_api(model, base_url),
+            name=model,
+            base_url=base_url,
+            key_variable=key_variable,
+            temperature=temperature,
+            reasoning=reasoning,
+        )
+    elif api or base_url or key_variable or reasoning or temperature is not None:
+        raise click.UsageError(
+            "--api, --base-url, --key-variable, --temperature and --reasoning go with --model."
+        )
     elif all(options[kind] is None for kind in ("strategy", "axelrod", "command")):
         options["strategy"] = default_strategy(game)
     try:

@@ -1,0 +1,117 @@
+"""What a model is asked, and how its answer is read: from a tool call, or from its last line."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import Any, Generic, Literal, TypeVar
+
+from attrs import frozen
+
+from ...protocol.client import Answer, PlayerView, Refusal
+from ...protocol.client.answers import read_answer
+from ...protocol.games.rules import read_choice
+from ..models import Reply, Tool
+
+T = TypeVar("T")
+Answers = Literal["tool", "text"]
+
+_MARKS = "*_`~\"'\N{LEFT DOUBLE QUOTATION MARK}\N{RIGHT DOUBLE QUOTATION MARK}"
+_LABELLED = re.compile(r"(?:[\s#>*_`+-]|\d+\.)*([a-z]+)[\s*_`]*:(.*)", re.IGNORECASE)
+_NO_WORDS = re.compile(r"[\s`~*_-]*")  # a blank line, a code fence or a rule
+_THINKING_TAG = re.compile(r"[<\[](/?)(?:think|thinking|thought|reasoning)[>\]]", re.IGNORECASE)
+
+
+@frozen(kw_only=True)
+class Question(Generic[T]):
+    """One thing to ask. In text, the line that is labelled with the tool's name answers it."""
+
+    tool: Tool
+    argument: str  # the tool's required one
+    tool_request: str
+    text_request: str
+    read: Callable[[dict[str, Any] | None], T]  # from the tool's arguments; raises `Refusal`
+
+    def request(self, answers: Answers) -> str:
+        return self.tool_request if answers == "tool" else self.text_request
+
+    def answer_in(self, reply: Reply, answers: Answers) -> T:
+        """Raises `Refusal`. Prose never counts: it may name what the model then decided against."""
+        if answers == "text":
+            return self.read(self._arguments_in(reply.text))
+        if not reply.calls:
+            raise _refusal("Text is not a move.")
+        if any(call.name != self.tool.name for call in reply.calls):
+            raise _refusal("There is no such tool.")
+        if len(given := {self.read(call.arguments) for call in reply.calls}) > 1:
+            raise _refusal("Your calls disagreed, so none counts.")
+        return given.pop()
+
+    def _arguments_in(self, text: str) -> dict[str, Any]:
+        tags = list(_THINKING_TAG.finditer(text))
+        if tags:
+            text = text[tags[-1].end() :] if tags[-1][1] else ""
+        *earlier, last = [line for line in text.splitlines() if not _NO_WORDS.fullmatch(line)] or [
+            ""
+        ]
+        label, value = _labelled(last)
+        if label != self.tool.name:
+            raise _refusal(f'Your last line did not start with "{self.tool.name.capitalize()}:".')
+        arguments = {self.argument: value}
+        label, value = _labelled(earlier[-1] if earlier else "")
+        if label in self.tool.parameters["properties"]:
+            arguments.setdefault(label, value.lower())
+        if "enum" in self.tool.parameters["properties"][self.argument]:
+            return {name: value.strip(f"{_MARKS} .!<>[]") for name, value in arguments.items()}
+        return arguments
+
+
+def move_question(view: PlayerView) -> Question[Answer]:
+    """The open turn. The choices are offered in the view's order."""
+    optional: dict[str, Any] = {}
+    before = ""
+    if view.game == "colony":
+        optional["proposal"] = {
+            "type": "string",
+            "enum": ["play_fair", "bend_rules"],
+            "description": "What you urge for the next round. Public, and optional.",
+        }
+        before = ' The line before it may be "Proposal: play_fair" or "Proposal: bend_rules".'
+    return _choice(view.choices, lambda given: read_answer(given, view), optional, before)
+
+
+def choice_question(choices: Sequence[str]) -> Question[str]:
+    """A choice that is no turn of the game, such as whether to pledge."""
+
+    def read(given: dict[str, Any] | None) -> str:
+        return read_choice(str((given or {}).get("choice")), tuple(choices))
+
+    return _choice(choices, read, {}, "")
+
+
+def _choice(
+    choices: Sequence[str],
+    read: Callable[[dict[str, Any] | None], T],
+    optional: dict[str, Any],
+    more_about_text: str,
+) -> Question[T]:
+    listed = " or ".join(f'"{choice}"' for choice in choices)
+    lines = " or ".join(f'"Move: {choice}"' for choice in choices)
+    properties = {"choice": {"type": "string", "enum": list(choices)}, **optional}
+    schema = {"type": "object", "properties": properties, "required": ["choice"]}
+    return Question(
+        tool=Tool("move", "Seal your choice for the open turn. It is final.", schema),
+        argument="choice",
+        tool_request=f"Call the move tool with the choice {listed}.",
+        text_request=f"End your reply with the line {lines}.{more_about_text}",
+        read=read,
+    )
+
+
+def _labelled(line: str) -> tuple[str, str]:
+    """`**Move:** rock` is ("move", "rock"). A line with no label has an empty one."""
+    if not (match := _LABELLED.fullmatch(line)):
+        return "", ""
+    return match[1].lower(), match[2].replace("\\_", "_").strip().strip("*_`").strip()
+
+
+def _refusal(message: str) -> Refusal:
+    return Refusal("invalid_move", message)
