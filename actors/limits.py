@@ -49,7 +49,7 @@ class Allowance:
         if wait > self._interval / 1000:
             retry_at = format_time(self._utc() + wait)
             message = f"The limit is {self._what}. Try again at {retry_at}."
-            raise Refusal("rate_limited", message, retry_at=retry_at)
+            raise Refusal("rate_limited", message, retry_at=retry_at, retry_after=round(wait, 3))
 
     def seconds_to_recover(self, key: Hashable) -> float:
         return self._whole_again_at.get(key, -inf) - trio.current_time()

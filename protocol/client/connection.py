@@ -3,7 +3,6 @@
 import logging
 import random
 import secrets
-import time
 from collections.abc import AsyncGenerator, Collection, Iterator
 from contextlib import asynccontextmanager, suppress
 from itertools import count
@@ -26,7 +25,6 @@ from ..methods import METHODS, method_of, ops
 from ..methods.play import LONGEST_WAIT_SECONDS
 from ..methods.table import Params
 from ..nurseries import plain_nursery
-from ..times import parse_time
 
 logger = logging.getLogger(__name__)
 R = TypeVar("R")
@@ -101,8 +99,7 @@ class Client:
             pause = next(pauses)
             if reply:
                 refusal = wire.read_error(reply["error"])
-                if retry_at := refusal.details.get("retry_at"):
-                    pause += max(0, parse_time(retry_at) - time.time())
+                pause += refusal.details.get("retry_after", 0)  # `retry_at` needs a true clock
                 if refusal.reason not in waits_out or pause > _LONGEST_RETRY_SECONDS:
                     raise refusal
                 if refusal.reason == "paused" and not was_paused:
