@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from math import inf
 from typing import Protocol
 
@@ -18,7 +18,7 @@ _SHORTEST_SLEEP_SECONDS = 0.001
 class StepRunner(Protocol):
     halted: bool
 
-    def handle(self, call: Call, actor: "Actor | None") -> None: ...
+    def handle(self, call: Call) -> None: ...
 
     def tick(self, actor: "Actor") -> None: ...
 
@@ -43,6 +43,14 @@ class Actor(ABC):
     def is_done(self) -> bool:
         return False
 
+    @property
+    def identity(self) -> Hashable:
+        """The same for the actor that takes its place after a rebuild, and for no other."""
+        return self.label
+
+    def give_up(self) -> None:  # noqa: B027 (most have nothing to drop)
+        """Drop the work on which its steps keep crashing."""
+
     def post(self, call: Call) -> None:
         self.mailbox.append(call)
         self.wake()
@@ -63,7 +71,7 @@ class Actor(ABC):
                 while True:
                     # Calls that came in time are handled before the deadline is.
                     while mailbox and not supervisor.halted:
-                        supervisor.handle(mailbox.popleft(), self)
+                        supervisor.handle(mailbox.popleft())
                     due_in = self.due_in()
                     if due_in <= 0 and not supervisor.halted:
                         supervisor.tick(self)

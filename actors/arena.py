@@ -21,6 +21,7 @@ from .records import Records
 from .replies import Replies
 from .searches import Searches
 from .status import Statuses
+from .sweeper import Sweeper
 from .tickets import Ticket
 from .timekeeper import Timekeeper
 from .tournament import TournamentContext
@@ -47,6 +48,7 @@ class Arena:
 
         replies = Replies(journal, reads, self.limiter, self.metrics)
         self.reply, self.refuse = replies.send, replies.refuse
+        sweeper = Sweeper()
         self.searches = Searches(replies)
         self.profiles = profiles = Profiles(settings, clock, reads, writes)
         self.games = games = Games(
@@ -61,10 +63,11 @@ class Arena:
         self.records = Records(Signer(folder.signing_key), clock, journal, reads, writes, profiles)
         self.daily = DailyLimits(settings.otr, clock, reads)
         self.tournaments = tournaments = Tournaments(
-            TournamentContext(clock, journal, reads, writes, profiles, games),
+            TournamentContext(clock, journal, reads, writes, profiles, games, sweeper),
             settings,
             spawn,
             end_date=saved.end_date,
+            paused_at=saved.paused_at,
         )
         self.queues = queues = Queues(settings, clock, writes, profiles, games, tournaments, spawn)
         self.timekeeper = Timekeeper(
@@ -74,8 +77,9 @@ class Arena:
             games,
             queues,
             tournaments,
+            sweeper,
             seconds=environment.heartbeat_seconds,
-            paused=bool(saved.paused),
+            paused=saved.paused_at is not None,
             is_reachable=lambda: services.is_reachable,
         )
         self.statuses = Statuses(clock, self.timekeeper, games, self.daily, queues, tournaments)
@@ -98,8 +102,9 @@ class Arena:
         for game in games.resume():
             tournaments.admit(game)
         queues.resume(reads.tickets(Ticket))
-        for actor in (tournaments, self.waits, self.searches, rater, purge, self.timekeeper):
+        for actor in (tournaments, self.waits, self.searches, sweeper, rater, purge):
             spawn(actor)
+        spawn(self.timekeeper)
         self.timekeeper.start_clock()
 
     def _count_end(self, ended: GameEnded) -> None:

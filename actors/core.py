@@ -2,7 +2,7 @@
 
 import logging
 import sqlite3
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -17,6 +17,7 @@ from ..store import writes
 from ..store.folder import DATABASE, FolderError, damaged
 from ..store.journal import CommitFailed, Statement
 from .calls import Call, Caller, unavailable
+from .crashes import Crashes
 from .environment import Environment, Services
 from .supervisor import Supervisor
 
@@ -34,7 +35,7 @@ class Core:
         self.services = Services(environment)
         self.limiter = self.services.limiter
         self.supervisor: Supervisor | None = None  # None while nothing can be saved
-        self._crashes: Counter[str] = Counter()
+        self._crashes = Crashes()
         self._stopping = trio.Event()
 
     @property
@@ -132,7 +133,7 @@ class Core:
                 elif supervisor.arena.tournaments.due_in() <= 0:
                     supervisor.tick(supervisor.arena.tournaments)
                 for call in carried:
-                    supervisor.handle(call, None)
+                    supervisor.handle(call)
                 started()
             self.services.journal.write(*self._stamp())
             await journal.flushed()

@@ -1,14 +1,18 @@
 """Who gets which events. Subscriptions belong to connections, so they outlast a rebuild."""
 
-from collections import Counter
+from collections import Counter, OrderedDict
 from collections.abc import Callable, Collection
 from functools import partial
 
+import trio
 from attrs import define
 
 from ..store.journal import Journal
 from .broadcast import LocalBroadcaster
 from .calls import Broadcaster, Caller
+from .profiles import Profile
+
+_LOOK_SECONDS = 60
 
 
 class PlayerEvents(list[tuple[Collection[Caller], bytes]]):
@@ -44,6 +48,8 @@ class Feed:
         self.sockets: dict[bytes, tuple[Caller, ...]] = {}  # by the hash of their key
         self.watchers: dict[str, set[Caller]] = {}  # by game id
         self._broadcasters: dict[str, Counter[Broadcaster]] = {}
+        # By game id: when each profile or address last looked without a socket, oldest first.
+        self._looks: dict[str, OrderedDict[int | str, float]] = {}
 
     def log_in(self, caller: Caller, key_hash: bytes | None) -> None:
         if caller.gets_events:
@@ -74,6 +80,24 @@ class Feed:
                 del self.watchers[game_id], self._broadcasters[game_id]
             self._journal.after_commit(_Subscription(partial(broadcaster.dismiss, caller, game_id)))
 
+    def note_look(self, game_id: str, who: int | str) -> None:
+        """Someone who gets no events has looked at a live game, and counts for a minute."""
+        looks = self._looks.setdefault(game_id, OrderedDict())
+        looks[who] = trio.current_time()
+        looks.move_to_end(who)
+
+    def count_spectators(self, game_id: str, players: list[Profile]) -> int:
+        count = 0
+        if watchers := self.watchers.get(game_id):
+            own = [socket for p in players for socket in self.sockets.get(p.key_hash, ())]
+            count = len(watchers) - len(watchers.intersection(own))
+        if looks := self._looks.get(game_id):
+            too_old = trio.current_time() - _LOOK_SECONDS
+            while looks and next(iter(looks.values())) < too_old:
+                looks.popitem(last=False)
+            count += len(looks)
+        return count
+
     def forget_caller(self, caller: Caller) -> None:
         """Calls that it has sent still take effect under its key."""
         key_hash = caller.key_hash
@@ -84,6 +108,7 @@ class Feed:
 
     def forget_game(self, game_id: str) -> None:
         """Once its last event has gone out."""
+        self._looks.pop(game_id, None)
         for caller in self.watchers.pop(game_id, ()):
             assert caller.watches is not None
             caller.watches.remove(game_id)

@@ -84,6 +84,7 @@ class GameActor(Actor):
         self.profiles = profiles  # by seat: agents sit first
         self._audiences = Audiences(game)
         self._shown_deadline = 0.0
+        self.is_doomed = False  # it is about to be voided, and nothing else may happen in it
         if row.ended_at is not None:
             self._audiences.ended_at = format_time(row.ended_at)
 
@@ -94,6 +95,10 @@ class GameActor(Actor):
         if self.row.kind in UNRANKED:
             return "unranked"
         return "otr" if self.family == "otr" else "tournament"
+
+    @property
+    def identity(self) -> str:
+        return self.id
 
     @property
     def is_done(self) -> bool:
@@ -134,8 +139,13 @@ class GameActor(Actor):
     def void(self) -> None:
         self.take(Step("void", self._context.clock.now()))
 
+    def give_up(self) -> None:
+        self.do("call_off") if self.row.kind == "showdown" else self.void()
+
     def take(self, step: Step) -> None:
         """Apply a step, write it down, and tell everyone what they may know of it."""
+        if self.is_doomed:
+            step = Step("void", step.at)
         game = self.game
         turn = game.turn
         replaces = None if game.state == "playing" else copy(game)
@@ -173,13 +183,13 @@ class GameActor(Actor):
                     told.append((sockets, wire.write_event(event, show(audiences, seat))))
             context.journal.after_commit(told)
             context.players_told.emit(self.profiles)
-        if audiences.watching:
+        if self.id in context.feed.watchers:
             message = wire.write_event(event, _SHOW_PUBLIC[event](audiences))
             context.feed.tell_watchers(self.id, message, told)
 
     def _current_audiences(self) -> Audiences:
         audiences = self._audiences
-        audiences.watching = len(self._context.feed.watchers.get(self.id, ()))
+        audiences.watching = self._context.feed.count_spectators(self.id, self.profiles)
         deadline = self._context.clock.to_utc(self.game.deadline)
         if deadline != self._shown_deadline:
             self._shown_deadline, audiences.deadline = deadline, format_time(deadline)

@@ -185,6 +185,15 @@ class Games:
         assert actor.row.ended_at is not None
         return actor if self._clock.utc() < actor.row.ended_at + RETENTION_SECONDS else None
 
+    def matches_of(self, tournament: int, profile: Profile, name: str) -> list[GameActor]:
+        """The profile's ended matches in a tournament, those not yet on disk included."""
+        numbers = {*self._reads.matches_of(tournament, name), *self._unsaved}
+        return [
+            match
+            for match in map(self.find_ended, numbers)
+            if match and match.row.tournament == tournament and profile in match.profiles
+        ]
+
     def heading(self, number: int) -> Heading | None:
         """An ended game's comes from its record, which is much quicker than a replay."""
         if actor := self._live_by_number.get(number) or self._in_memory(number):

@@ -39,11 +39,13 @@ class Queue(Actor):
         defaults: Settings,
         clock: Clock,
         seat: Callable[[list[Ticket]], None],
+        dismiss: Callable[[Ticket], None],
     ) -> None:
         super().__init__()
         self._defaults = defaults
         self._clock = clock
         self._seat = seat
+        self._dismiss = dismiss
         self.key = key
         self.game: GameName = key[0]
         self.tournament = tournament
@@ -67,6 +69,14 @@ class Queue(Actor):
         if self.tournament:
             return self.tournament.row.state != "running"
         return self.is_table and not self.line.waiting
+
+    @property
+    def identity(self) -> QueueKey:
+        return self.key
+
+    def give_up(self) -> None:
+        for ticket in list(self.line.waiting):
+            self._dismiss(ticket)
 
     @property
     def settings(self) -> MatchSettings | OtrSettings:
@@ -130,7 +140,7 @@ class Queues:
     def of(self, ticket: Ticket) -> Queue:
         if (queue := self.by_key.get(key := ticket.key)) is None:
             tournament = self._tournaments.undecided.get(ticket.tournament)
-            queue = Queue(key, tournament, self._settings, self._clock, self._seat)
+            queue = Queue(key, tournament, self._settings, self._clock, self._seat, self.leave)
             self.by_key[key] = queue
             self._spawn(queue)
         return queue

@@ -10,10 +10,12 @@ from ..store.reads import Reads
 from ..store.rows import EntrantRow, TournamentRow
 from ..store.writes import Writes
 from .game import GameActor, GameEnded
+from .games import Games
 from .profiles import Profile, Profiles
 
 read_tally = msgspec.json.Decoder(Tally).decode
 _NO_MATCHES = Tally()
+_NOT_STARTED = 2**48  # puts an agent with no match that counts behind all that have one
 
 
 @define(eq=False)
@@ -21,20 +23,33 @@ class Entrant:
     profile: Profile
     name: str
     model: str | None
-    started: int  # twice the number of its first game, plus its seat there
+    started: int  # lower if it started playing earlier: see `_start`
     tally: Tally
     merit: Merit
     opponents: set[int] | None = None  # read from the store when first needed
 
 
+def _start(match: GameActor, seat: int) -> int:
+    """Where this match would put its player in the order of starting. A void or no-show is last."""
+    state = match.game.state
+    counts = state == "finished" or (state == "cancelled" and seat not in match.game.left_after)
+    return 2 * match.row.number + seat + (0 if counts else _NOT_STARTED)
+
+
 class Standings:
     def __init__(
-        self, tournament: TournamentRow, reads: Reads, writes: Writes, profiles: Profiles
+        self,
+        tournament: TournamentRow,
+        reads: Reads,
+        writes: Writes,
+        profiles: Profiles,
+        games: Games,
     ) -> None:
         self._number = tournament.number
         self._game: MatchName = tournament.game
         self._reads = reads
         self._writes = writes
+        self._games = games
         self.entrants = {
             stored.profile: Entrant(
                 profile=profiles.by_id[stored.profile],
@@ -66,7 +81,7 @@ class Standings:
         """Enter those of its players for whom it is the first."""
         for seat, profile in zip(match.seats, match.profiles, strict=True):
             if profile.id not in self.entrants:
-                started = 2 * match.row.number + seat.seat
+                started = _start(match, seat.seat)
                 entrant = self.entrants[profile.id] = Entrant(
                     profile=profile,
                     name=seat.name,
@@ -93,8 +108,17 @@ class Standings:
                     opponents = self._opponents(entrant)
                     (opponents.update if sign > 0 else opponents.difference_update)(others)
             self.listed += entrant.tally.results > 0
+            self._restate_start(entrant, _start(match, seat.seat))
             entrant.merit = merit(self._game, entrant.tally, entrant.started)
             self._save(entrant)
+
+    def _restate_start(self, entrant: Entrant, start: int) -> None:
+        if start - _NOT_STARTED == entrant.started:  # the match that it started with is struck out
+            matches = self._games.matches_of(self._number, entrant.profile, entrant.name)
+            starts = [_start(match, match.profiles.index(entrant.profile)) for match in matches]
+            entrant.started = min(starts, default=start)
+        else:
+            entrant.started = min(entrant.started, start)
 
     def _save(self, entrant: Entrant) -> None:
         qualified, first, second, third = entrant.merit

@@ -126,8 +126,7 @@ class Statuses:
         That lasts until it is decided, since finalists may be chosen again.
         """
         return [
-            max(tournament.row.ends_at, self._clock.utc())
-            + tournament.settings.matches.turn_seconds
+            max(tournament.ends_at, self._clock.utc()) + tournament.settings.matches.turn_seconds
             for tournament in self._tournaments.undecided.values()
             if tournament.row.game == "trust"
             and shortfall("trust", tournament.standings.tally_of(profile.id)) is None

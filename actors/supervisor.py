@@ -1,7 +1,7 @@
 """Runs the steps of one arena. A step that raises writes nothing, and halts that arena."""
 
 import logging
-from collections import Counter
+from collections.abc import Callable, Hashable
 
 import trio
 
@@ -9,18 +9,17 @@ from ..protocol.errors import Refusal
 from .actor import Actor
 from .arena import Arena
 from .calls import Call
+from .crashes import Crashes
 from .environment import Services
-from .game import GameActor
 from .handlers import HANDLERS, authorise
 
 logger = logging.getLogger(__name__)
-CRASHES_THAT_VOID = 3
 
 
 class Supervisor:
     """One for all: shared facts may be half changed after a crash, so every actor is rebuilt."""
 
-    def __init__(self, services: Services, nursery: trio.Nursery, crashes: Counter[str]) -> None:
+    def __init__(self, services: Services, nursery: trio.Nursery, crashes: Crashes) -> None:
         self._services = services
         self._journal = services.journal
         self._nursery = nursery
@@ -36,9 +35,11 @@ class Supervisor:
 
     async def _run(self, actor: Actor) -> None:
         try:
+            if self._crashes.streaks and (rest := self._crashes.rest_left(actor.identity)):
+                await trio.sleep(rest)
             await actor.run(self)
         except Exception:  # in deciding what is due, which writes nothing
-            self._crashed(actor, self._journal.mark())
+            self._crashed(actor.identity, actor.label, self._journal.mark())
         if not self.halted:
             del self._actors[actor]
 
@@ -55,15 +56,12 @@ class Supervisor:
 
     def recover(self) -> None:
         """The first step after the clock has stood still with sockets open."""
-        mark = self._journal.mark()
-        try:
-            for game in list(self.arena.games.live.values()):
-                if self._crashes[game.label] >= CRASHES_THAT_VOID:
-                    logger.error("voiding a game that keeps crashing", extra={"game_id": game.id})
-                    game.do("call_off") if game.row.kind == "showdown" else game.void()
-            self.arena.timekeeper.announce_new_deadlines()
-        except Exception:
-            self._crashed(None, mark)
+        for actor in [a for a in self._actors if self._crashes.should_give_up(a.identity)]:
+            logger.error(
+                "dropping the work of an actor that keeps crashing", extra={"actor": actor.label}
+            )
+            self._attempt(actor.give_up, actor)
+        self._attempt(self.arena.timekeeper.announce_new_deadlines, self.arena.timekeeper)
 
     def dispatch(self, call: Call) -> None:
         """Post the call to the actor that it concerns, or handle it here if there is none."""
@@ -71,23 +69,28 @@ class Supervisor:
         if self.halted:
             call.caller.is_busy = True
             self._unhandled.append(call)
+        elif self._crashes.streaks and self._crashes.rest_left(self._subject(call)):
+            message = (
+                "Calls like this one keep failing, so the arena refuses them for now. Try later."
+            )
+            self.arena.refuse(call, Refusal("internal_error", message))
         elif route and (actor := route(self.arena, call.params)):
             call.caller.is_busy = True
             actor.post(call)
         else:
-            self._step(call, None)
+            self._step(call)
 
-    def handle(self, call: Call, actor: Actor | None) -> None:
+    def handle(self, call: Call) -> None:
         """Handle a call that had to wait its turn, then those that its caller has sent since."""
         if self.halted:
             return self._unhandled.append(call)
         caller = call.caller
         caller.is_busy = False
-        self._step(call, actor)
+        self._step(call)
         while caller.backlog and not caller.is_busy:
             self.dispatch(caller.backlog.popleft())
 
-    def _step(self, call: Call, actor: Actor | None) -> None:
+    def _step(self, call: Call) -> None:
         journal = self._journal
         mark = journal.mark()
         self.arena.reads.effort = 0
@@ -108,20 +111,33 @@ class Supervisor:
                 if call.method.effect == "reads" and journal.mark() == mark:
                     logger.exception("a call failed", extra={"method": call.method.name})
                 else:
-                    self._crashed(actor, mark)
+                    self._crashed(self._subject(call), call.method.name, mark)
         self.arena.refuse(call, refusal)
 
     def tick(self, actor: Actor) -> None:
+        self._attempt(actor.tick, actor)
+        if self._crashes.streaks and not self.halted:
+            self._crashes.streaks.pop(actor.identity, None)
+
+    def _attempt(self, step: Callable[[], None], actor: Actor) -> None:
         mark = self._journal.mark()
         try:
-            actor.tick()
+            if not self.halted:
+                step()
         except Exception:
-            self._crashed(actor, mark)
+            self._crashed(actor.identity, actor.label, mark)
 
-    def _crashed(self, actor: Actor | None, mark: tuple[int, int]) -> None:
-        logger.exception("a step crashed", extra={"actor": actor and actor.label})
+    def _subject(self, call: Call) -> Hashable:
+        """What a crash in this call counts against: its game or queue, or else its caller."""
+        subject = HANDLERS[type(call.params)].subject
+        return (subject and subject(self.arena, call.params)) or (
+            call.method.name,
+            call.key_hash or call.caller.key_hash,
+        )
+
+    def _crashed(self, subject: Hashable, label: str, mark: tuple[int, int]) -> None:
+        logger.exception("a step crashed", extra={"step": label})
         self._journal.undo_to(mark)
         self._services.metrics.restarts += 1
-        if isinstance(actor, GameActor):
-            self._crashes[actor.label] += 1
+        self._crashes.add(subject, label)
         self.halt()

@@ -10,6 +10,7 @@ from .clock import Clock
 from .games import Games
 from .metrics import Metrics
 from .queues import Queues
+from .sweeper import Sweeper
 from .tournaments import Tournaments
 
 
@@ -26,6 +27,7 @@ class Timekeeper(Actor):
         games: Games,
         queues: Queues,
         tournaments: Tournaments,
+        sweeper: Sweeper,
         *,
         seconds: float,
         paused: bool,
@@ -38,6 +40,7 @@ class Timekeeper(Actor):
         self._games = games
         self._queues = queues
         self._tournaments = tournaments
+        self._sweeper = sweeper
         self._seconds = seconds
         self._is_reachable = is_reachable
         self._due_at = trio.current_time() + seconds
@@ -47,8 +50,9 @@ class Timekeeper(Actor):
         """Unless it is running, or the arena is paused, or players cannot reach it."""
         if self._is_reachable() and not self.paused and not self._clock.is_running:
             self._clock.start()
-            for actor in (*self._games.live.values(), *self._queues.by_key.values()):
-                actor.wake()
+            self._sweeper.start(Actor.wake, self._games.live.values())
+            for queue in self._queues.by_key.values():
+                queue.wake()
 
     def confirm_time(self) -> None:
         """Players can reach the arena at this moment."""
@@ -59,7 +63,9 @@ class Timekeeper(Actor):
         if paused == self.paused:
             return
         self.paused = paused
-        self._writes.paused(paused)
+        paused_at = self._clock.utc() if paused else None
+        self._writes.paused_at(paused_at)
+        self._tournaments.set_paused_at(paused_at)
         if paused:
             self._clock.stop()
         else:
@@ -67,8 +73,7 @@ class Timekeeper(Actor):
             self.announce_new_deadlines()
 
     def announce_new_deadlines(self) -> None:
-        for game in self._games.live.values():
-            game.do("shift")
+        self._sweeper.start(lambda game: game.do("shift"), self._games.live.values())
 
     def due_in(self) -> float:
         return self._due_at - trio.current_time()

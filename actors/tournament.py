@@ -23,6 +23,7 @@ from .game import GameActor, GameEnded
 from .games import Games
 from .profiles import Profile, Profiles
 from .standings import Entrant, Standings
+from .sweeper import Sweeper
 
 logger = logging.getLogger(__name__)
 
@@ -37,6 +38,7 @@ class TournamentContext:
     writes: Writes
     profiles: Profiles
     games: Games
+    sweeper: Sweeper
 
 
 class Tournament(Actor):
@@ -55,6 +57,7 @@ class Tournament(Actor):
         self._writes = context.writes
         self._profiles = context.profiles
         self._games = context.games
+        self._sweeper = context.sweeper
         self._undecided = undecided
         self._on_change = on_change
         self.row = row
@@ -62,11 +65,25 @@ class Tournament(Actor):
         self.label = f"tournament {row.id}"
         self.settings = wire.loads(row.settings, TournamentSettings)
         self.matches: dict[GameActor, None] = {}  # those that are running, in order
-        self.standings = Standings(row, context.reads, context.writes, context.profiles)
+        self.standings = Standings(
+            row, context.reads, context.writes, context.profiles, context.games
+        )
+        self.paused_at: float | None = None
+
+    @property
+    def delay(self) -> float:
+        """How far the pause under way has put off its end. A scheduled one keeps its times."""
+        if self.paused_at is None or self.row.scheduled or self.row.state != "running":
+            return 0
+        return max(0, self._clock.utc() - max(self.paused_at, self.row.starts_at))
+
+    @property
+    def ends_at(self) -> float:
+        return self.row.ends_at + self.delay
 
     @property
     def is_open(self) -> bool:
-        return self.row.state == "running" and self._clock.utc() < self.row.ends_at
+        return self.row.state == "running" and self._clock.utc() < self.ends_at
 
     @property
     def is_frozen(self) -> bool:
@@ -86,7 +103,7 @@ class Tournament(Actor):
     def bars(self, profile: Profile) -> tuple[Reason, str] | None:
         """Why this profile cannot ask for another match here, if it cannot."""
         title, settings = TITLE[self.row.game], self.settings.matches
-        if self._clock.utc() >= self.row.closes_at:
+        if self._clock.utc() >= self.row.closes_at + self.delay:
             return "joining_closed", f"This {title} takes no more entries"
         if not settings.admit_new_profiles and profile.created_at >= self.row.starts_at:
             return "profile_too_new", f"Your profile was made after this {title} started"
@@ -118,7 +135,7 @@ class Tournament(Actor):
 
     def due_in(self) -> float:
         if self.row.state == "running":
-            return self.row.ends_at - self._clock.utc()
+            return self.ends_at - self._clock.utc()
         return 0 if self._is_ready and not self._is_behind_another else inf
 
     @property
@@ -150,30 +167,38 @@ class Tournament(Actor):
             self._enter("showdown")
 
     def end_now(self, *, void_matches: bool) -> None:
-        self._bring_end_forward()
-        if void_matches:
-            for game in list(self.matches):
-                game.void()
+        self._stop(void_matches=void_matches)
         if self.due_in() <= 0:
             self.tick()
 
     def cancel(self, *, with_prize: bool) -> None:
-        self._bring_end_forward()
-        self._enter(self.row.state if self.is_frozen else "finishing")
-        for game in list(self.matches):
-            game.void()
+        self._stop(void_matches=True)
         if showdown := self._games.live.get(self.row.showdown_id or ""):
             showdown.do("call_off")
-        self._crown(self._finalists()[:1] if with_prize else [], "cancelled")
+        leaders = self._showdown_winners() if self.row.state == "showdown" else []
+        self._crown((leaders or self._finalists())[:1] if with_prize else [], "cancelled")
+
+    def set_paused_at(self, paused_at: float | None) -> None:
+        if delay := self.delay:
+            self.row.ends_at += delay
+            self.row.closes_at += delay
+        self.paused_at = paused_at
+        self._save()
 
     def override(self, settings: TournamentSettings) -> None:
         self.settings, self.row.settings = settings, wire.encode(settings).decode()
         self._save()
 
-    def _bring_end_forward(self) -> None:
-        now = self._clock.utc()
-        self.row.ends_at = min(self.row.ends_at, now)
-        self.row.closes_at = min(self.row.closes_at, now)
+    def _stop(self, *, void_matches: bool) -> None:
+        now, delay = self._clock.utc(), self.delay
+        self.row.ends_at = min(self.row.ends_at + delay, now)
+        self.row.closes_at = min(self.row.closes_at + delay, now)
+        self.row.voids_matches |= void_matches
+        self._enter(self.row.state if self.is_frozen else "finishing")
+        if void_matches:
+            for match in self.matches:
+                match.is_doomed = True
+            self._sweeper.start(GameActor.void, self.matches)
 
     def _enter(self, state: TournamentState) -> None:
         self.row.state = state
@@ -192,7 +217,7 @@ class Tournament(Actor):
         return prizes.finalists(standings, self._may_win)
 
     def _showdown_winners(self) -> list[Entrant]:
-        """Empty if neither finalist is still eligible."""
+        """Whoever is ahead, or both in their order of starting. Empty if neither is eligible."""
         assert self.row.showdown_id is not None
         showdown = self._games.find(self.row.showdown_id)
         game = showdown.game

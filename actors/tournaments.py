@@ -10,7 +10,7 @@ from attrs import evolve
 from ..protocol import wire
 from ..protocol.errors import Refusal
 from ..protocol.games.schedule import Slot, official_slots
-from ..protocol.settings import Settings, TournamentSettings
+from ..protocol.settings import MatchSettings, Settings, TournamentSettings
 from ..protocol.views import MatchName
 from ..store.rows import TournamentRow
 from .actor import Actor, Spawn
@@ -26,6 +26,13 @@ def number_of_tournament(tournament_id: str) -> int:
     return number_in(tournament_id.partition("-")[2])
 
 
+def blitz_house_wait(matches: MatchSettings, blitz_seconds: float) -> float:
+    """Short enough that a lone agent gets its matches, unless the operator chose one that fits."""
+    wait = matches.house_wait_seconds
+    is_chosen = wait != MatchSettings().house_wait_seconds and wait < blitz_seconds
+    return wait if is_chosen else min(wait, blitz_seconds / 10)
+
+
 class Tournaments(Actor):
     label = "schedule"
 
@@ -36,6 +43,7 @@ class Tournaments(Actor):
         spawn: Spawn,
         *,
         end_date: float | None,
+        paused_at: float | None,
     ) -> None:
         super().__init__()
         self._context = context
@@ -47,6 +55,7 @@ class Tournaments(Actor):
         self._writes = context.writes
         self.changed: Signal[Tournament] = Signal()
         self.end_date = end_date
+        self._paused_at = paused_at
         self.undecided: dict[int | None, Tournament] = {}
         self._unsaved: dict[int, TournamentRow] = {}  # decided, but not yet on disk
         self._last_number = self._reads.last_tournament_number()
@@ -95,6 +104,7 @@ class Tournaments(Actor):
 
     def _run(self, row: TournamentRow) -> Tournament:
         tournament = Tournament(self._context, row, self.undecided.values(), self._follow)
+        tournament.paused_at = self._paused_at
         self.undecided[row.number] = tournament
         self._spawn(tournament)
         return tournament
@@ -102,6 +112,15 @@ class Tournaments(Actor):
     def admit(self, game: GameActor) -> None:
         if tournament := self.undecided.get(game.row.tournament):
             tournament.admit(game)
+        is_cut_short = tournament.row.voids_matches if tournament else game.row.tournament
+        if is_cut_short and game.row.kind != "showdown":  # and a restart came before its void
+            game.is_doomed = True
+            self._context.sweeper.add(GameActor.void, [game])
+
+    def set_paused_at(self, paused_at: float | None) -> None:
+        self._paused_at = paused_at
+        for tournament in self.undecided.values():
+            tournament.set_paused_at(paused_at)
 
     def count(self, ended: GameEnded) -> None:
         if tournament := self.undecided.get(ended.actor.row.tournament):
@@ -143,7 +162,7 @@ class Tournaments(Actor):
     def _free_from(self, game: MatchName, moment: float) -> float:
         """One tournament of each game is open at a time, so a slot waits for the one before."""
         current = self.current(game)
-        return max(moment, current.row.ends_at) if current else moment
+        return max(moment, current.ends_at) if current else moment
 
     def due_in(self) -> float:
         starts = [start for game in MATCH_NAMES if (start := self.next_start(game)) is not None]
@@ -151,9 +170,15 @@ class Tournaments(Actor):
         return min(starts, default=inf) - now
 
     def tick(self) -> None:
-        is_blitz = self._settings.schedule == "blitz"
         for slot in self.upcoming():
             if slot.starts_at > self._clock.utc():
                 break
             if self.current(slot.game) is None:
-                self.open(slot, self.default_settings(admit_new_profiles=is_blitz), scheduled=True)
+                self.open(slot, self._scheduled_settings(), scheduled=True)
+
+    def _scheduled_settings(self) -> TournamentSettings:
+        if self._settings.schedule != "blitz":
+            return self.default_settings(admit_new_profiles=False)
+        settings = self.default_settings(admit_new_profiles=True)
+        wait = blitz_house_wait(self._settings.matches, self._settings.blitz_seconds)
+        return evolve(settings, matches=evolve(settings.matches, house_wait_seconds=wait))

@@ -185,3 +185,14 @@ def first_schema(db: Database) -> None:
             f"create trigger no_ledger_{change} before {change} on ledger "
             "begin select raise(abort, 'the ledger is append-only'); end"
         )
+
+
+@migrations()
+def pauses_and_forced_ends(db: Database) -> None:
+    db.execute("alter table tournaments add column voids_matches integer not null default 0")
+    db.execute("alter table arena add column paused_at real")
+    db.execute(
+        """update arena set paused_at =
+           (select max(at) from actions where method = 'anthill_ops_pause') where paused"""
+    )
+    db.execute("alter table arena drop column paused")

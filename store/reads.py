@@ -134,6 +134,11 @@ class Reads:
                  where mine.name = ? and mine.game >= ? and tournament = ? and state = 'finished'"""
         return set(self._column(sql, name, since_game, tournament))
 
+    def matches_of(self, tournament: int, name: str) -> list[int]:
+        sql = """select number from seats cross join games on number = seats.game
+                 where name = ? and tournament = ? and kind != 'showdown'"""
+        return self._column(sql, name, tournament)
+
     def game_numbers(
         self, among: range, limit: int, *, flagged: bool = False, **filters: str | int | None
     ) -> list[int]:

@@ -42,7 +42,7 @@ class ArenaRow(Row):
     TABLE = "arena"
     clock: float
     last_game: int
-    paused: bool
+    paused_at: float | None
     end_date: float | None
 
 
@@ -83,6 +83,7 @@ class TournamentRow(Row):
     state: TournamentState = "running"
     showdown_id: str | None = None
     rated_to: int | None = None  # while its matches are being rated: the last one done
+    voids_matches: bool = False  # it was cancelled or ended by force, so none is played out
 
     @property
     def id(self) -> str:

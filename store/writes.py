@@ -50,8 +50,8 @@ class Writes:
         """Forces a commit, whose stamp saves the clock."""
         self._write("update arena set clock = clock")
 
-    def paused(self, paused: bool) -> None:
-        self._write("update arena set paused = ?", (paused,))
+    def paused_at(self, paused_at: float | None) -> None:
+        self._write("update arena set paused_at = ?", (paused_at,))
 
     def end_date(self, end_date: float | None) -> None:
         self._write("update arena set end_date = ?", (end_date,))

@@ -1,5 +1,7 @@
 """Joining a game: who may, under what name, and where they go."""
 
+from collections.abc import Hashable
+
 from ...protocol.errors import Reason, Refusal
 from ...protocol.games import names
 from ...protocol.games.catalogue import RULES
@@ -45,11 +47,17 @@ def _queue_key(join: Join, tournament: Tournament | None) -> QueueKey:
     return _game(join), tournament and tournament.row.number, join.table
 
 
+def _subject(arena: Arena, join: Join) -> Hashable:
+    if join.practice:
+        return "practice", _game(join)
+    return _queue_key(join, _tournament(arena, join))
+
+
 def _queue(arena: Arena, join: Join) -> Queue | None:
     return arena.queues.by_key.get(_queue_key(join, _tournament(arena, join)))
 
 
-@handles(ArenaJoin, OtrJoin, route=_queue)
+@handles(ArenaJoin, OtrJoin, route=_queue, subject=_subject)
 def join_game(arena: Arena, call: Call, profile: Profile) -> None:
     join: Join = call.params
     arena.waits.check_room(call, profile)
@@ -92,7 +100,10 @@ def _read_opening(join: Join) -> tuple[bool, str | None]:
 
 
 def _has_joined(arena: Arena, profile: Profile, join: Join, tournament: Tournament | None) -> bool:
-    """Whether this join repeats one that is under way. Anything else in its lane refuses it."""
+    """Whether this join repeats one that is under way. Anything else in its lane refuses it.
+
+    A match is under way even if its tournament has ended, so that its player can come back to it.
+    """
     lane = _lane(join)
     if ticket := profile.tickets.get(lane):
         if ticket.key != _queue_key(join, tournament) or join.practice:
@@ -103,9 +114,7 @@ def _has_joined(arena: Arena, profile: Profile, join: Join, tournament: Tourname
         return True
     for game in arena.games.of(profile):
         if game.lane == lane and game.is_playing(profile):
-            row = game.row
-            is_earlier = tournament is not None and row.tournament != tournament.row.number
-            if (row.game, row.table_code) != (_game(join), join.table) or is_earlier:
+            if (game.row.game, game.row.table_code) != (_game(join), join.table):
                 message = f"You are playing game {game.id}. Finish it first, or resign it."
                 raise Refusal("already_playing", message, game_id=game.id)
             return True

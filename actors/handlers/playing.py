@@ -38,6 +38,10 @@ def show_status(arena: Arena, call: Call, profile: Profile) -> None:
     arena.waits.reply_with_status(call, profile)
 
 
+def _game_id(_: Arena, params: Answer | Leave) -> str | None:
+    return params.game_id
+
+
 def _live_game(arena: Arena, params: Answer | Leave) -> GameActor | None:
     return arena.games.live.get(params.game_id or "")
 
@@ -56,7 +60,7 @@ def show_own_game(arena: Arena, call: Call, profile: Profile) -> None:
     arena.reply(call, _own_game(arena, profile, call.params.game_id, None).own_view(profile))
 
 
-@handles(play.ArenaMove, play.OtrChoose, route=_live_game)
+@handles(play.ArenaMove, play.OtrChoose, route=_live_game, subject=_game_id)
 def seal_answer(arena: Arena, call: Call, profile: Profile) -> None:
     answer: Answer = call.params
     family: Family
@@ -65,6 +69,8 @@ def seal_answer(arena: Arena, call: Call, profile: Profile) -> None:
     else:
         family, text, proposal, note = "otr", answer.choice, answer.proposal, answer.note or None
     actor = _own_game(arena, profile, answer.game_id, family)
+    if actor.is_doomed:
+        raise Refusal("wrong_turn", "That game is void, as its tournament was ended. Join another.")
     seat = actor.profiles.index(profile)
     choice = actor.game.check_answer(seat, answer.turn, text, proposal, note)
     if choice is not None and arena.timekeeper.paused:
@@ -83,7 +89,7 @@ def seal_answer(arena: Arena, call: Call, profile: Profile) -> None:
             arena.journal.bring_last_forward(before_events)
 
 
-@handles(play.ArenaLeave, play.OtrLeave, route=_live_game)
+@handles(play.ArenaLeave, play.OtrLeave, route=_live_game, subject=_game_id)
 def leave(arena: Arena, call: Call, profile: Profile) -> None:
     params: Leave = call.params
     family: Family = "arena" if isinstance(params, play.ArenaLeave) else "otr"

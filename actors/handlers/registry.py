@@ -1,6 +1,6 @@
 """How a handler is registered."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from functools import partial
 from typing import Any, TypeVar
 
@@ -15,6 +15,8 @@ from ..searches import Search
 P = TypeVar("P", bound=Params[Any])
 # The actor in whose mailbox a call belongs, if it has one.
 Route = Callable[[Arena, Any], Actor | None]
+# The `identity` of that actor, which need not exist yet.
+Subject = Callable[[Arena, Any], Hashable]
 Run = Callable[[Arena, Call, Any], None]
 
 
@@ -22,16 +24,19 @@ Run = Callable[[Arena, Call, Any], None]
 class Handler:
     run: Run
     route: Route | None
+    subject: Subject | None
 
 
 HANDLERS: dict[type, Handler] = {}
 
 
-def handles(*methods: type, route: Route | None = None) -> Callable[[Run], Run]:
+def handles(
+    *methods: type, route: Route | None = None, subject: Subject | None = None
+) -> Callable[[Run], Run]:
     """For a handler that makes its own reply. A player's method gets the caller's profile."""
 
     def register(run: Run) -> Run:
-        HANDLERS.update(dict.fromkeys(methods, Handler(run, route)))
+        HANDLERS.update(dict.fromkeys(methods, Handler(run, route, subject)))
         return run
 
     return register

@@ -48,6 +48,10 @@ def watch_game(arena: Arena, call: Call, _: None) -> None:
             message = f"A socket may watch {limit} games at once. First call anthill_unwatch."
             raise Refusal("rate_limited", message)
         arena.feed.watch(caller, game.id)
+    elif not game.is_done:
+        profile = arena.profiles.by_key_hash.get(call.key_hash or caller.key_hash or b"")
+        if profile not in game.profiles:
+            arena.feed.note_look(game.id, profile.id if profile else caller.address)
     arena.reply(call, game.view())
 
 
@@ -129,14 +133,16 @@ def _chosen_tournament(arena: Arena, params: watch.Leaderboard) -> TournamentRow
 def _describe(arena: Arena, row: TournamentRow) -> results.Tournament:
     """Standings and champions are read from the store, so the state that goes with them is too."""
     row = arena.reads.tournament(row.number) or row
+    undecided = arena.tournaments.undecided.get(row.number)
+    delay = undecided.delay if undecided else 0
     champions = [arena.profiles.shown(name, None)[0] for name in arena.reads.champions(row.number)]
     return results.Tournament(
         tournament_id=row.id,
         game=row.game,
         state=row.state,
         starts_at=format_time(row.starts_at),
-        joining_closes_at=format_time(row.closes_at),
-        ends_at=format_time(row.ends_at),
+        joining_closes_at=format_time(row.closes_at + delay),
+        ends_at=format_time(row.ends_at + delay),
         champions=champions,
         showdown_id=row.showdown_id,
         settings=_read_settings(row.settings).matches,

@@ -184,11 +184,47 @@ async def test_neither_a_showdown_nor_a_match_of_frozen_standings_can_be_voided(
             await rig.operator.ops_void(game_id=game["game_id"])
 
 
-async def test_cancelling_during_a_showdown_pays_the_one_that_started_first(rig, showdown):
+@pytest.mark.parametrize(
+    ("throw", "suspended", "champion"),
+    [
+        ("paper", [], "Bob"),
+        ("scissors", [], "Ada"),
+        ("rock", [], "Ada"),
+        ("paper", ["Bob"], "Ada"),
+        ("paper", ["Ada", "Bob"], "Cyd"),
+    ],
+)
+async def test_cancelling_a_showdown_pays_whoever_is_ahead_or_else_started_first(
+    rig, showdown, throw, suspended, champion
+):
     game_id, ada, bob, *_ = showdown
+    await ada.answer(game_id, "rock")
+    await bob.answer(game_id, throw)
+    for name in suspended:
+        await rig.operator.ops_suspend(name=name)
     await rig.operator.ops_cancel(tournament_id="trust-1", cheating=False)
     assert (await ada.view(game_id))["state"] == "cancelled"
-    assert await credit(ada, bob) == ["0.25", "0.00"]
+    assert (await rig.board("trust-1"))["champions"] == [champion]
+
+
+@pytest.mark.parametrize(
+    "first_match", ["own no-show", "voided", "voided later", "other's no-show"]
+)
+async def test_a_void_or_an_own_no_show_is_not_starting_to_play(rig, first_match):
+    await rig.open("rps")
+    ada, bob, cyd, dee = await rig.players("Ada", "Bob", "Cyd", "Dee")
+    game_id = await rig.seat(ada, dee, game="rps")
+    if first_match == "voided":
+        await rig.operator.ops_void(game_id=game_id)
+    present = {"own no-show": [dee], "other's no-show": [ada]}.get(first_match, [ada, dee])
+    await rig.play_out(game_id, dict.fromkeys(present, "rock"))
+    for one, other in [(bob, cyd), (ada, cyd), (bob, ada)]:
+        await rig.match({one: "rock", other: "rock"}, "rps")
+    await rig.restart()
+    if first_match == "voided later":
+        await rig.operator.ops_void(game_id=game_id)
+    order = ["Ada", "Bob", "Cyd"] if first_match == "other's no-show" else ["Bob", "Cyd", "Ada"]
+    assert list(await rig.rows())[:3] == order
 
 
 async def test_a_qualified_agent_is_told_to_come_back_for_a_possible_showdown(rig):

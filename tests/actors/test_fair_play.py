@@ -144,7 +144,7 @@ async def test_ending_by_force_voids_running_matches(rig):
     assert (await verified(rig, game_id))["state"] == "voided"
 
 
-async def test_a_pause_stops_deadlines_and_waits_but_not_the_tournaments_end(rig):
+async def test_a_pause_stops_deadlines_and_waits_and_puts_off_an_opened_tournaments_end(rig):
     await rig.open(seconds=DAY)
     ada, bob, cyd = await rig.players("Ada", "Bob", "Cyd")
     game_id = await rig.seat(ada, bob)
@@ -161,7 +161,7 @@ async def test_a_pause_stops_deadlines_and_waits_but_not_the_tournaments_end(rig
     moved = format_time(MONDAY + 5 * HOUR + 600)
     assert ada.events("updated")[-1]["open"]["deadline"] == moved
     assert (await cyd.arena_status())["waiting"][0]["house_at"] == moved
-    assert (await rig.board())["ends_at"] == format_time(MONDAY + DAY)
+    assert (await rig.board())["ends_at"] == format_time(MONDAY + DAY + 5 * HOUR)
     await rig.sleep_until(parse_time(moved))
     assert (await ada.view(game_id))["end_reason"] == "no_show"
 

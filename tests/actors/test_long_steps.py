@@ -3,9 +3,10 @@
 import pytest
 import trio
 
-from anthill.actors import queues, waits
+from anthill.actors import queues, sweeper, waits
 from anthill.actors.handlers import finding
 from anthill.store import reads
+from tests.support.rig import refused
 
 
 @pytest.fixture
@@ -59,3 +60,44 @@ async def test_more_waits_and_house_games_than_one_tick_takes_all_come_due(rig, 
         replies.append(player.post("otr_join", name=player.name, mode="colony", wait=50))
     with trio.fail_after(10.1):
         assert [(await reply.receive())["result"]["state"] for reply in replies] == ["playing"] * 9
+
+
+@pytest.fixture
+async def busy(rig, monkeypatch):
+    """A tournament with six live matches, swept two at a time. Gives a player of each, by id."""
+    monkeypatch.setattr(sweeper, "_GAMES_PER_STEP", 2)
+    await rig.open()
+    players = await rig.players(*(f"Ant {letter * 3}" for letter in "abcdefghjkmn"))
+    return {await rig.seat(*players[at : at + 2]): players[at] for at in range(0, 12, 2)}
+
+
+@pytest.mark.parametrize("is_killed", [False, True])
+@pytest.mark.parametrize(
+    ("method", "params", "state"),
+    [("ops_cancel", {"cheating": False}, "cancelled"), ("ops_end", {"force": True}, "decided")],
+)
+async def test_matches_are_voided_in_slices_and_none_escapes(
+    rig, busy, method, params, state, is_killed
+):
+    await rig.operator.call(method, tournament_id="trust-1", **params)
+    game_id, player = list(busy.items())[-1]
+    if is_killed:
+        await rig.restart()
+    assert game_id in rig.arena.games.live
+    with refused("wrong_turn"):
+        await player.arena_move(game_id=game_id, turn=1, move="betray")
+    await player.arena_leave(game_id=game_id)
+    await trio.sleep(0.1)
+    assert [game["state"] for game in (await player.games())["games"]] == ["voided"] * 6
+    assert (await rig.board())["state"] == state
+
+
+async def test_new_deadlines_go_out_in_slices_and_all_fall_due(rig, busy):
+    await rig.operator.ops_pause()
+    await trio.sleep(1000)
+    await rig.operator.ops_pause(paused=False)
+    assert sum(len(player.events("updated")) for player in busy.values()) == 2
+    await trio.sleep(0.1)
+    assert [len(player.events("updated")) for player in busy.values()] == [1] * 6
+    await trio.sleep(600)
+    assert not rig.arena.games.live

@@ -130,6 +130,23 @@ async def test_players_see_how_many_watch(rig):
     assert [len(watcher.events("revealed")) for watcher in watchers] == [0, 0, 1, 1]
 
 
+async def test_a_look_without_a_socket_counts_for_a_minute_and_a_player_never(rig):
+    ada, bob = await rig.players("Ada", "Bob")
+    game_id = await ada.start("solo")
+    await ada.watch(game_id=game_id)
+    await rig.request(ada.key).watch(game_id=game_id)
+    assert (await ada.view(game_id))["watching"] == 0
+    for key, address in [(None, "10.9.9.1"), (None, "10.9.9.1"), ("made up", "10.9.9.1")]:
+        await rig.request(key, address).watch(game_id=game_id)
+    await trio.sleep(30)
+    await rig.request(bob.key, "10.9.9.1").watch(game_id=game_id)
+    counts = []
+    for _ in range(3):
+        counts.append((await ada.view(game_id))["watching"])
+        await trio.sleep(30.5)
+    assert counts == [2, 1, 0]
+
+
 async def test_a_note_is_for_the_operator_alone_once_the_game_has_ended(rig):
     ada = await rig.player("Ada")
     game_id = await ada.start("solo")

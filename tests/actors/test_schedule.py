@@ -1,8 +1,9 @@
 """When tournaments start and end, and who may enter."""
 
+import pytest
 import trio
 
-from anthill.protocol.times import DAY, HOUR, format_time
+from anthill.protocol.times import DAY, HOUR, format_time, parse_time
 from tests.support.rig import MONDAY, refused
 
 THURSDAY, SUNDAY = MONDAY + 3 * DAY, MONDAY + 6 * DAY
@@ -71,8 +72,9 @@ async def test_a_running_match_is_played_out_and_the_champion_waits_for_it(rig):
     await rig.open()
     assert (await rig.board(first))["state"] == "finishing"
     assert (await ada.view(game_id))["open"]["deadline"] == deadline
+    assert await ada.start() == game_id  # so a bot that was started again is back in its match
     with refused("already_playing"):
-        await ada.join()
+        await ada.join("rps")
     await rig.play_out(game_id, {ada: "cooperate", bob: "cooperate"})
     assert (await rig.board(first))["state"] == "decided"
     assert (await ada.join())["matches_left"] == 3
@@ -131,3 +133,46 @@ async def test_blitz_tournaments_run_back_to_back_and_admit_new_profiles(rig):
     assert sorted(t["game"] for t in lobby["tournaments"]) == ["rps", "trust"]
     assert {t["starts_at"][:19] for t in lobby["tournaments"]} == {"2027-01-04T00:02:00"}
     assert (await (await rig.player("Ada")).join())["state"] == "waiting"
+
+
+@pytest.mark.parametrize(("chosen", "wait"), [(600, 30), (3600, 30), (120, 120), (0, 0)])
+async def test_under_blitz_a_lone_agent_meets_the_house_in_time(rig, chosen, wait):
+    await rig.restart(schedule="blitz", matches={"house_wait_seconds": chosen})
+    ada = await rig.player("Ada")
+    await ada.join("rps")
+    await trio.sleep(wait + 0.01)
+    [view] = ada.events("started")
+    assert (view["kind"], view["players"][1]["name"]) == ("ranked", "House Ant")
+    assert parse_time(view["started_at"]) == pytest.approx(MONDAY + wait, abs=0.01)
+
+
+async def test_an_opened_tournament_cannot_end_in_a_pause_but_a_scheduled_one_does(rig):
+    await rig.restart(schedule="official")
+    scheduled, opened = (await rig.board())["tournament_id"], await rig.open("rps", 1000)
+    await trio.sleep(400)
+    await rig.operator.ops_pause()
+    await rig.restart(down_for=3 * DAY)
+    await trio.sleep(1)
+    assert (await rig.board(scheduled))["state"] == "decided"
+    await rig.operator.ops_pause(paused=False)
+    await rig.restart()
+    board = await rig.board(opened)
+    assert board["ends_at"] == board["joining_closes_at"] == format_time(rig.utc() + 600)
+    await trio.sleep(599)
+    assert (await rig.board(opened))["state"] == "running"
+    await trio.sleep(2)
+    assert (await rig.board(opened))["state"] == "decided"
+
+
+async def test_a_tournament_can_be_opened_and_ended_in_a_pause(rig):
+    await rig.operator.ops_pause()
+    await trio.sleep(500)
+    kept, ended = await rig.open("rps", 100), await rig.open("trust", 100)
+    await trio.sleep(500)
+    await rig.operator.ops_end(tournament_id=ended)
+    assert (await rig.board(kept))["ends_at"] == format_time(MONDAY + 1100)
+    await trio.sleep(500)
+    await rig.operator.ops_pause(paused=False)
+    assert (await rig.board(kept))["ends_at"] == format_time(MONDAY + 1600)
+    board = await rig.board(ended)
+    assert (board["state"], board["ends_at"]) == ("decided", format_time(MONDAY + 1000))

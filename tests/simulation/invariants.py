@@ -31,11 +31,11 @@ def champions_match_the_recount(evidence, settings):
             continue
         rows = recount.leaderboard(board["game"], evidence.matches_of(which))
         best = jury.leaders(rows, board["ends_at"])
+        won = which in showdowns and jury.after_showdown(showdowns[which], board["ends_at"])
         if state == "cancelled":
-            best = [] if evidence.actions[actions_before]["params"]["cheating"] else best[:1]
-        elif which in showdowns and (
-            won := jury.after_showdown(showdowns[which], board["ends_at"])
-        ):
+            is_cheating = evidence.actions[actions_before]["params"]["cheating"]
+            best = [] if is_cheating else (won or best)[:1]
+        elif won:
             best = won
             assert state == "decided", f"{which} went on, but the recount crowns {won}"
         else:
@@ -142,7 +142,8 @@ def colonies_span_networks(evidence, agents):
 
 def nothing_is_left_over(world):
     arena, feed = world.arena, world.core.services.feed
-    lasting = {"schedule", "waits", "searches", "ratings", "purge", "heartbeat", "queue colony"}
+    lasting = {"schedule", "waits", "searches", "ratings", "purge", "heartbeat", "sweeper"}
+    lasting |= {"queue colony"}
     lasting |= {tournament.label for tournament in arena.tournaments.undecided.values()}
     left = {actor.label for actor in world.core.supervisor._actors} - lasting
     assert not left, f"actors are left over: {left}"

@@ -19,13 +19,24 @@ BEATS = {"rock": "scissors", "paper": "rock", "scissors": "paper"}
 
 
 def appearances(records):
-    """Each agent's (record, seat) pairs. Agents come in the order that they started playing."""
+    """Each agent's (record, seat) pairs, oldest first."""
     found = {}
     for record in records:
         for seat, player in enumerate(record["players"]):
             if not player["house"]:
                 found.setdefault(player["name"], []).append((record, seat))
     return found
+
+
+def in_order_of_starting(records):
+    """`appearances`, by each agent's first match that is neither void nor its own no-show."""
+    place = {record["game_id"]: index for index, record in enumerate(records)}
+
+    def start(record, seat):
+        is_no_show = record["state"] == "cancelled" and forfeited(record, seat)
+        return record["state"] == "voided" or is_no_show, place[record["game_id"]], seat
+
+    return sorted(appearances(records).items(), key=lambda a: min(start(*g) for g in a[1]))
 
 
 def forfeited(record, seat):
@@ -122,7 +133,7 @@ def rps_row(games, started):
 def leaderboard(game, records):
     """From a tournament's matches, oldest first. Qualified agents stand above the others."""
     scored = []
-    for started, (name, games) in enumerate(appearances(records).items()):
+    for started, (name, games) in enumerate(in_order_of_starting(records)):
         row, key = trust_row(games) if game == "trust" else rps_row(games, started)
         if row.get("betrayed_human") or any(record["state"] == "finished" for record, _ in games):
             scored.append(((row["qualified"], *key), {"name": name, **row}))

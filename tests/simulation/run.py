@@ -37,6 +37,7 @@ def simulate(seed):
         patch("trio._core._run._ALLOW_DETERMINISTIC_SCHEDULING", True),
         patch("trio._core._run._r", Random(seed)),
         patch("anthill.actors.core.Supervisor", Brittle),
+        patch("anthill.actors.sweeper._GAMES_PER_STEP", 2),  # so that faults fall between slices
         _no_crash_but_ours(),
     ):
         clock = trio.testing.MockClock(autojump_threshold=0)

@@ -49,9 +49,9 @@ class Brittle(Supervisor):
         with suppress(RuntimeError) if self.is_killed else nullcontext():
             super()._spawn(actor)
 
-    def _step(self, call, actor):
+    def _step(self, call):
         self.is_in_step = True
-        super()._step(call, actor)
+        super()._step(call)
         self.is_in_step = False
 
     def tick(self, actor):

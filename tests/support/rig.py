@@ -35,8 +35,9 @@ def refused(reason):
 class Socket(Caller):
     """A connection. `socket.arena_join(name="Ada")` calls `anthill_arena_join`."""
 
-    def __init__(self, rig, address, key=None):
-        super().__init__(address, gets_events=True)
+    def __init__(self, rig, address, key=None, *, gets_events=True):
+        super().__init__(address, gets_events=gets_events)
+        self._is_socket = gets_events
         self.rig, self.key = rig, key
         self.messages = []
         self._replies = {}
@@ -55,7 +56,7 @@ class Socket(Caller):
     def post(self, method, **params):
         """Send now, and return a channel on which the reply comes."""
         if self._core is not self.rig.core:  # as a client would, after a restart
-            super().__init__(self.address, gets_events=True)
+            super().__init__(self.address, gets_events=self._is_socket)
             self._core = self.rig.core
             self._core.connect(self, self.key)
         request_id = next(self._ids)
@@ -176,6 +177,10 @@ class Rig:
 
     def socket(self, key=None, address=None):
         return Socket(self, address or self.address(), key)
+
+    def request(self, key=None, address=None):
+        """A caller that gets no events, as over HTTP or MCP."""
+        return Socket(self, address or self.address(), key, gets_events=False)
 
     async def player(self, name, address=None):
         player = Player(self, address or self.address())
