@@ -2,36 +2,19 @@
 
 import json
 import re
-import socket
 import ssl
 import subprocess
 from http.client import HTTPSConnection
-from pathlib import Path
 
 import attrs
 import pytest
 from websockets import InvalidStatus
 
 from anthill.protocol.settings import Settings
-from tests.faults.wires import eventually, request
+from tests.faults.wires import request
 from tests.support.programs import need
+from tests.support.proxy import PAGE, block, open_proxy
 from tests.support.serving import ANTHILL, MANUAL, Server, Socket, play_out
-
-PAGE = (Path(__file__).parents[2] / "docs" / "operating.md").read_text(encoding="utf-8")
-NGINX_FRAME = """
-daemon off; master_process off; pid nginx.pid; events {}
-http {
-    access_log off;
-    client_body_temp_path tmp; proxy_temp_path tmp; fastcgi_temp_path tmp;
-    uwsgi_temp_path tmp; scgi_temp_path tmp;
-    include anthill.conf;
-}
-"""
-
-
-def block(language):
-    [text] = re.findall(rf"```{language}\n(.*?)```", PAGE, re.DOTALL)
-    return text
 
 
 def flatten(settings, prefix=""):
@@ -57,27 +40,11 @@ def test_systemd_accepts_the_unit(tmp_path):
 @pytest.fixture
 def proxied(tmp_path):
     """The port of an nginx in front of an arena, and a TLS context that trusts it."""
-    nginx, cert = need("nginx"), tmp_path / "cert.pem"
-    self_signed = "req -x509 -newkey ed25519 -nodes -keyout key.pem -out cert.pem -subj /CN=arena"
-    command = [need("openssl"), *self_signed.split(), "-addext", "subjectAltName=IP:127.0.0.1"]
-    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-
-    def is_listening():
-        with socket.socket() as probe:
-            return probe.connect_ex(("127.0.0.1", port)) == 0
-
-    with Server(tmp_path, f"{MANUAL}{block('toml')}sockets_per_network = 2") as server:
-        site = block("nginx").replace("443", f"127.0.0.1:{port}").replace("8765", str(server.port))
-        (tmp_path / "anthill.conf").write_text(site.replace("/etc/ssl/arena", str(tmp_path)))
-        (tmp_path / "nginx.conf").write_text(NGINX_FRAME)
-        with subprocess.Popen([nginx, "-p", tmp_path, "-c", "nginx.conf", "-e", "stderr"]) as proxy:
-            try:
-                assert eventually(is_listening)
-                yield port, ssl.create_default_context(cafile=cert)
-            finally:
-                proxy.kill()
+    with (
+        Server(tmp_path, f"{MANUAL}{block('toml')}sockets_per_network = 2") as server,
+        open_proxy(server) as port,
+    ):
+        yield port, ssl.create_default_context(cafile=tmp_path / "cert.pem")
 
 
 def test_nginx_carries_both_doors_over_tls_and_the_arena_sees_each_clients_network(proxied):
