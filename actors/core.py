@@ -12,6 +12,7 @@ from msgspec import UNSET
 from ..protocol import wire
 from ..protocol.errors import Refusal
 from ..protocol.keys import hash_key
+from ..protocol.methods.reading import read_call
 from ..protocol.signing import jwk_set
 from ..store import writes
 from ..store.folder import DATABASE, FolderError, damaged
@@ -62,7 +63,7 @@ class Core:
                 request_id = request.id
             finally:
                 self.limiter.admit_request(caller)
-            method, params, key = wire.read_call(request)
+            method, params, key = read_call(request)
             if self.supervisor is None:
                 raise unavailable()
         except Refusal as refusal:

@@ -8,14 +8,10 @@ import trio
 
 from ..protocol.client import Refusal, Unreachable
 from ..protocol.nurseries import first_error
+from ..protocol.terminal import INTERRUPTED, printable
 
 T = TypeVar("T")
-INTERRUPTED = 130
-
-
-def printable(text: str) -> str:
-    """Text from elsewhere, made unable to control the terminal."""
-    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+__all__ = ["INTERRUPTED", "printable", "run"]
 
 
 def run(main: Callable[[], Awaitable[T]], *expected: type[Exception]) -> T:

@@ -12,7 +12,7 @@ from rich.table import Table
 from rich.text import Text
 
 from ...protocol.nurseries import first_error
-from ...server.terminal import INTERRUPTED, printable
+from ...protocol.terminal import INTERRUPTED, printable
 from ..models import ModelError
 from ..sandbox import CannotConfine
 from .frozen import FrozenCopy

@@ -6,7 +6,17 @@ from anthill.server.process import allow_many_sockets
 from tests.bench.contenders import CONTENDERS
 from tests.bench.plan import Plan
 
-PLANNED = ("matches", "latency", "watchers", "waiting", "edges", "scale", "stalls", "doors")
+PLANNED = (
+    "matches",
+    "latency",
+    "watchers",
+    "waiting",
+    "edges",
+    "scale",
+    "stalls",
+    "sweeps",
+    "doors",
+)
 PARTS = (*PLANNED, "flood", "sandbox")
 
 

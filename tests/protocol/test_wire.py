@@ -6,12 +6,13 @@ import pytest
 from anthill.protocol import wire
 from anthill.protocol.errors import Refusal
 from anthill.protocol.methods import METHODS, play
+from anthill.protocol.methods.reading import read_call
 
 MOVE = {"game_id": "7-abc", "turn": 3, "move": "rock"}
 
 
 def read(method, params):
-    return wire.read_call(wire.read_request(wire.write_request(1, method, params)))[1:]
+    return read_call(wire.read_request(wire.write_request(1, method, params)))[1:]
 
 
 @pytest.mark.parametrize("loose", [{}, {"wait": None}, {"turn": "3"}, {"unknown": None}])
@@ -52,5 +53,5 @@ def test_null_means_the_default(name):
 def test_bad_parameters_are_refused(params, reason):
     with pytest.raises(Refusal) as caught:
         text = b'{"id": 1, "method": "anthill_arena_status", "params": %b}' % params
-        wire.read_call(wire.read_request(text))
+        read_call(wire.read_request(text))
     assert caught.value.reason == reason
