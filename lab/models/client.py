@@ -27,6 +27,9 @@ _NO_TOOLS = re.compile(
     r"|(tools?|function)[ _]?(use|calling|calls)?\W* (is|are) (not |un)(supported|enabled)",
     re.I,
 )
+_FAILURES = ("error", "insufficient_system_resource", "OTHER")
+# Gemini ends these replies with an error too, but they are the model's own doing.
+_MODELS_MISTAKES = ("MALFORMED_FUNCTION_CALL", "UNEXPECTED_TOOL_CALL", "TOO_MANY_TOOL_CALLS")
 
 
 class Client:
@@ -121,9 +124,7 @@ def _parameters(tools: Sequence[Tool], force_tool: str | None) -> ModelRequestPa
 def _check_finished(response: ModelResponse) -> None:
     """A provider can fail after it has sent HTTP 200."""
     said = (response.provider_details or {}).get("finish_reason")
-    if said == "MALFORMED_FUNCTION_CALL":  # Gemini's word for a mistake of the model's own
-        return
-    if response.finish_reason == "error" or said in ("error", "insufficient_system_resource"):
+    if said not in _MODELS_MISTAKES and (response.finish_reason == "error" or said in _FAILURES):
         raise Unavailable(f"the provider failed while it answered (finish_reason {said})")
 
 

@@ -54,6 +54,8 @@ def from_library(response: library.ModelResponse, endpoint: Endpoint) -> Reply:
     details = response.provider_details or {}
     text = "".join(part.content for part in response.parts if isinstance(part, library.TextPart))
     thoughts = [_thought(part) for part in response.parts if isinstance(part, library.ThinkingPart)]
+    for part in details.get("unmapped", {}).get("content_parts", ()):
+        thoughts += (chunk.get("text", "") for chunk in part.get("thinking", ()))
     thoughts += map("".join, _THINKING.findall(text))
     counted = response.usage
     usage = Usage(counted.input_tokens, counted.output_tokens, counted.cache_read_tokens)

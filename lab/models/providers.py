@@ -78,16 +78,18 @@ def library_model(endpoint: Endpoint, key: str, http: httpx2.AsyncClient) -> Mod
 
 def _on_openai_sdk(endpoint: Endpoint, client: Any) -> Model:
     from pydantic_ai.models.openai import (
-        OpenAIChatModel,
+        OpenAIChatModelSettings,
         OpenAIResponsesModel,
         OpenAIResponsesModelSettings,
     )
-    from pydantic_ai.models.openrouter import OpenRouterModel
+    from pydantic_ai.models.openrouter import OpenRouterModel, OpenRouterModelSettings
     from pydantic_ai.profiles.openai import OpenAIModelProfile, openai_model_profile
     from pydantic_ai.providers.deepseek import DeepSeekProvider
     from pydantic_ai.providers.ollama import OllamaProvider
     from pydantic_ai.providers.openai import OpenAIProvider
     from pydantic_ai.providers.openrouter import OpenRouterProvider
+
+    from .compatible import CompatibleModel
 
     name = endpoint.name
     # The library would pass off a thinking block that is never closed as text, so we find them.
@@ -102,7 +104,11 @@ def _on_openai_sdk(endpoint: Endpoint, client: Any) -> Model:
             provider = DeepSeekProvider(openai_client=client)
         case "openrouter":
             provider = OpenRouterProvider(openai_client=client)
-            return OpenRouterModel(name, provider=provider, profile=profile)
+            routing = OpenRouterModelSettings()
+            if endpoint.temperature is not None or endpoint.reasoning is not None:
+                # Without this, OpenRouter may choose a provider that ignores them.
+                routing["openrouter_provider"] = {"require_parameters": True}
+            return OpenRouterModel(name, provider=provider, profile=profile, settings=routing)
         case "ollama":
             provider = OllamaProvider(openai_client=client)
             profile["supports_thinking"] = True  # the server knows, and refuses if it must
@@ -113,7 +119,9 @@ def _on_openai_sdk(endpoint: Endpoint, client: Any) -> Model:
                 profile["supports_thinking"] = True
                 # Only OpenAI's models insist on this. Other servers ignore it, or refuse it.
                 profile["openai_chat_supports_max_completion_tokens"] = False
-    return OpenAIChatModel(name, provider=provider, profile=profile)
+    # Mistral's reasoning is a part of the content that the library does not map.
+    extras = OpenAIChatModelSettings(openai_include_unmapped_response_data=True)
+    return CompatibleModel(name, provider=provider, profile=profile, settings=extras)
 
 
 def dialect(endpoint: Endpoint) -> Api:

@@ -16,7 +16,7 @@ from .client import Client
 from .conversation import Prompt
 from .endpoint import NO_KEY, Endpoint
 from .errors import ModelError
-from .providers import http_client
+from .providers import dialect, http_client
 
 _EFFORT = re.compile(r'"(?:\w*effort|thinking_?level)": "(\w+)"', re.IGNORECASE)
 _AMPLE_TOKENS = 64_000
@@ -28,15 +28,12 @@ async def rehearse(endpoint: Endpoint) -> None:
     It also loads all that a request needs, which keeps slow imports out of a reply's time.
     """
     body, profile = await _request_body(endpoint)
-    name, temperature, level = endpoint.name, endpoint.temperature, endpoint.reasoning
-    if temperature is not None:
-        if body.get("generationConfig", body).get("temperature") != temperature:
-            raise ModelError(
-                f"{name} takes no temperature, or none while it reasons. "
-                'Leave temperature out, or try reasoning = "none"'
-            )
-        if endpoint.api == "anthropic" and temperature > 1:
-            raise ModelError(f"{name} takes a temperature from 0 to 1, not {temperature:g}")
+    name, level = endpoint.name, endpoint.reasoning
+    if endpoint.temperature is not None and not _has_temperature(endpoint, body, profile):
+        plain = evolve(endpoint, reasoning="none")
+        if _has_temperature(plain, *await _request_body(plain)):
+            raise ModelError(f'{name} takes a temperature only with reasoning = "none"')
+        raise ModelError(f"{name} takes no temperature. Leave temperature out")
     if level is None:
         return
     sent = _EFFORT.search(json.dumps(body))
@@ -49,6 +46,14 @@ async def rehearse(endpoint: Endpoint) -> None:
             raise ModelError(f'{name} always reasons, so it does not take reasoning = "none"')
     elif not sent and body == (await _request_body(evolve(endpoint, reasoning=None)))[0]:
         raise ModelError(f"{name} has no setting for reasoning. Leave reasoning out")
+
+
+def _has_temperature(endpoint: Endpoint, body: dict[str, Any], profile: Any) -> bool:
+    if dialect(endpoint) == "deepseek":  # it accepts one while it reasons, and ignores it
+        by_default = endpoint.reasoning is None and profile.get("thinking_enabled_by_default")
+        if by_default or endpoint.reasoning not in (None, "none"):
+            return False
+    return body.get("generationConfig", body).get("temperature") == endpoint.temperature
 
 
 async def _request_body(endpoint: Endpoint) -> tuple[dict[str, Any], Any]:

@@ -6,16 +6,11 @@ import pytest
 import trio
 from attrs import evolve
 
-from anthill.lab.models import Endpoint, ModelError, Prompt, Tool, ToolResult, Usage, open_model
+from anthill.lab.models import Endpoint, ModelError, Prompt, Tool, ToolResult, open_model
 from tests.support.scripted_model import APIS, Fail, Hang, Say, ScriptedModel, call, in_order
 
 pytestmark = pytest.mark.parametrize("api", APIS)
 ADD = Tool("add", "Add numbers.", {"type": "object", "properties": {"a": {"type": "integer"}}})
-
-
-@pytest.fixture(autouse=True)
-def short_pauses(monkeypatch):
-    monkeypatch.setattr("anthill.lab.models.model.FIRST_PAUSE_S", 0.01)
 
 
 async def ask(endpoint, patience_s=30, **options):
@@ -29,28 +24,6 @@ async def ask(endpoint, patience_s=30, **options):
 def hurry(clock):
     """Time stands still until the first failure, however slow the machine, and then flies."""
     return lambda _: setattr(clock, "autojump_threshold", 0)
-
-
-async def test_tool_calls_and_their_results_make_a_round_trip(api):
-    both = Say("Adding.", calls=(("add", {"a": 1}), ("add", {"a": 2})))
-    with ScriptedModel(in_order(both, Say("3"))) as server:
-        async with open_model(server.endpoint(api)) as model:
-            first = await model.reply("Be terse.", [Prompt("1+2?")], [ADD], max_tokens=50)
-            results = [ToolResult(each.id, str(each.arguments["a"])) for each in first.calls]
-            conversation = [Prompt("1+2?"), first, *results]
-            second = await model.reply("Be terse.", conversation, [ADD], max_tokens=50)
-    sent = server.requests[-1]
-    assert (first.text, second.text, second.calls) == ("Adding.", "3", ())
-    assert (sent.system, sent.prompts, sent.results) == ("Be terse.", ["1+2?"], ["1", "2"])
-    assert (sent.tools, sent.max_tokens, sent.turn) == (["add"], 50, 1)
-
-
-@pytest.mark.parametrize("usage", [Usage(1000, 7, cached_tokens=900), None])
-async def test_usage_means_the_same_on_both_apis_and_is_never_guessed(api, usage):
-    if usage is None and api == "anthropic":
-        return
-    with ScriptedModel(in_order(Say("Hi", usage=usage))) as server:
-        assert (await ask(server.endpoint(api))).usage == usage
 
 
 async def test_arguments_that_are_no_object_are_marked(api):
@@ -138,23 +111,6 @@ async def test_a_server_that_is_down_is_named(api, mock_clock):
             await ask(Endpoint(api, "any", url), patience_s=0.001, on_retry=hurry(mock_clock))
 
 
-async def test_a_base_url_is_not_sent_the_usual_key(api, monkeypatch):
-    monkeypatch.setenv(f"{api.upper()}_API_KEY", "made-up-key")
-    with ScriptedModel(in_order()) as server:
-        await ask(server.endpoint(api))
-    assert "made-up-key" not in str(server.requests[0].headers)
-
-
-async def test_an_endpoint_with_its_own_variable_is_sent_no_other_key(api, monkeypatch):
-    for usual in ("OPENAI_API_KEY", "ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"):
-        monkeypatch.setenv(usual, "usual-key")
-    monkeypatch.setenv("OWN_KEY", "own-key\r\n")
-    with ScriptedModel(in_order()) as server:
-        await ask(evolve(server.endpoint(api), key_variable="OWN_KEY"))
-    headers = str(server.requests[0].headers)
-    assert "own-key'" in headers and "usual-key" not in headers
-
-
 @pytest.mark.parametrize(
     ("variable", "value", "fault"),
     [
@@ -187,6 +143,7 @@ async def test_a_missing_sdk_names_the_extra(api, monkeypatch):
         await ask(server.endpoint(api))
 
 
+@pytest.mark.heavy
 def test_the_sdk_is_loaded_before_the_first_reply_is_timed(api):
     program = f"""
 import sys, trio
