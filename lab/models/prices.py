@@ -1,6 +1,7 @@
 """What tokens cost, from the list prices that the genai-prices package ships with."""
 
 from contextlib import suppress
+from functools import cache
 from typing import Any
 
 from .conversation import Usage
@@ -25,15 +26,26 @@ def price(endpoint: Endpoint, usage: Usage) -> float | None:
 
 
 def list_price(endpoint: Endpoint, model: str, tokens: Any) -> float | None:
-    """The price at the `base_url`'s provider if that is a known one, and else at the API's."""
+    """`tokens` is genai-prices' or pydantic-ai's count of them."""
+    from genai_prices import calc_price
+
+    if (provider := _seller(endpoint, model)) is None:
+        return None
+    return float(calc_price(tokens, model, provider_id=provider).total_price)
+
+
+@cache  # to look for a model that is not listed is slow
+def _seller(endpoint: Endpoint, model: str) -> str | None:
+    """The `base_url`'s provider if it lists the model, and else the API's, if that does."""
+    from genai_prices import Usage as Tokens
     from genai_prices import calc_price
 
     if endpoint.api == "ollama":
         return None
     if endpoint.base_url:
         with suppress(LookupError):
-            return float(calc_price(tokens, model, provider_api_url=endpoint.base_url).total_price)
+            return calc_price(Tokens(), model, provider_api_url=endpoint.base_url).provider.id
     with suppress(LookupError):
         provider = endpoint.api.removesuffix("-responses")
-        return float(calc_price(tokens, model, provider_id=provider).total_price)
+        return calc_price(Tokens(), model, provider_id=provider).provider.id
     return None

@@ -14,8 +14,8 @@ from ..models import Reply, Tool
 T = TypeVar("T")
 Answers = Literal["tool", "text"]
 
-_MARKS = "*_`~\"'\N{LEFT DOUBLE QUOTATION MARK}\N{RIGHT DOUBLE QUOTATION MARK}"
-_LABELLED = re.compile(r"(?:[\s#>*_`+-]|\d+\.)*([a-z]+)[\s*_`]*:(.*)", re.IGNORECASE)
+_MARKS = "*_`\"'\N{LEFT DOUBLE QUOTATION MARK}\N{RIGHT DOUBLE QUOTATION MARK}"
+_LABELLED = re.compile(r"(?:[\s#>*_`\"+-]|\d+\.)*([a-z]+)[\s*_`]*:(.*)", re.IGNORECASE)
 _NO_WORDS = re.compile(r"[\s`~*_-]*")  # a blank line, a code fence or a rule
 _THINKING_TAG = re.compile(r"[<\[](/?)(?:think|thinking|thought|reasoning)[>\]]", re.IGNORECASE)
 

@@ -1,10 +1,12 @@
 import json
 import os
 import re
-from itertools import pairwise
+from itertools import cycle, pairwise
 
 import pytest
+from attrs import evolve
 
+from tests.support.model_apis import PROVIDERS
 from tests.support.players import open_turn
 from tests.support.scripted_model import APIS, Fail, Hang, Say, ScriptedModel, call, in_order
 from tests.support.serving import MANUAL, Server
@@ -13,17 +15,22 @@ ROCK = call("move", choice="rock")
 
 
 def flags(model, api="openai"):
-    return "--model", "scripted", "--api", api, "--base-url", model.endpoint(api).base_url
+    endpoint = model.endpoint(api)
+    return "--model", endpoint.name, "--api", endpoint.api, "--base-url", endpoint.base_url
 
 
 def first_choice(request):
     return call("move", choice=re.search('the choice "(.*?)"', request.prompts[0])[1])
 
 
-@pytest.mark.parametrize("api", APIS)
-@pytest.mark.parametrize("game", ["trust", "rps", "solo", "colony"])
+@pytest.mark.parametrize(
+    ("api", "game"), list(zip(PROVIDERS, cycle(["trust", "rps", "solo", "colony"])))
+)
 def test_a_model_plays_a_game_and_its_prompts_replies_and_tokens_are_saved(play, game, api):
-    with ScriptedModel(first_choice) as model:
+    def think_first(request):
+        return evolve(first_choice(request), reasoning="Hmm.")
+
+    with ScriptedModel(think_first, version="version-7") as model:
         done = play("--practice", "--game", game, "--instructions", "Be kind.", *flags(model, api))
     assert "Finished: " in done.output
     for turn, request in zip(done.turns, model.requests, strict=True):
@@ -31,6 +38,8 @@ def test_a_model_plays_a_game_and_its_prompts_replies_and_tokens_are_saved(play,
         assert request.system.endswith("Be kind.")
         assert json.loads(turn["replies"][0])["calls"][0]["arguments"] == {"choice": turn["move"]}
         assert (turn["input_tokens"], turn["output_tokens"]) == (100, 10)
+        assert (turn["reasoning"], turn["model_version"]) == ("Hmm.", "version-7")
+        assert (turn["usd"] is None) == (api in ("openai", "anthropic", "ollama", "mistral"))
 
 
 @pytest.mark.parametrize("api", APIS)
@@ -54,8 +63,40 @@ def test_prose_and_bad_calls_are_no_moves_and_the_model_is_asked_again(play, api
 def test_a_model_that_never_calls_the_tool_is_given_up_on(play):
     with ScriptedModel(lambda request: Say("cooperate")) as model:
         done = play("--practice", *flags(model))
-    assert "no legal move in 10 replies" in done.stderr
+    assert "no legal move in 10 replies" in done.stderr and "--answers text" in done.stderr
     assert (done.exit_code, len(model.requests)) == (1, 10)
+
+
+@pytest.mark.parametrize(
+    ("step", "requests", "told"),
+    [
+        (Say("Move: rock", cut_short=True), 2, "Raise max_tokens"),
+        (Say("Move: rock", refused=True), 2, "refused to answer"),
+        (Fail(400, message="gemma3 does not support tools"), 1, 'set answers = "text"'),
+        (Fail(400, code="context_length_exceeded"), 1, "longer than the model can read"),
+    ],
+)
+def test_what_asking_again_cannot_mend_is_given_up_on_early(play, step, requests, told):
+    with ScriptedModel(lambda request: step) as model:
+        done = play("--practice", "--game", "rps", "--answers", "text", *flags(model))
+    assert (done.exit_code, len(model.requests)) == (1, requests)
+    assert told in done.stderr
+
+
+def test_a_model_that_answers_in_text_is_offered_no_tool(play):
+    steps = Say("Paper, I think."), Say("<think>\nMove: paper"), *[Say("**Move:** Rock")] * 5
+    with ScriptedModel(in_order(*steps)) as model:
+        turns = play("--practice", "--game", "rps", "--answers", "text", *flags(model)).turns
+    assert [turn["move"] for turn in turns] == ["rock"] * 5
+    assert (turns[0]["invalid"], turns[0]["reasoning"]) == (2, "Move: paper")
+    assert not any(each.tools or "tool" in each.system + each.prompts[0] for each in model.requests)
+
+
+def test_a_setting_that_the_model_would_drop_is_refused_before_joining(play):
+    with ScriptedModel(first_choice) as model:
+        done = play("--practice", "--temperature", "0", *flags(model, "openai-responses"))
+    assert "takes no temperature" in done.stderr and "joining" not in done.output
+    assert (done.exit_code, model.requests) == (1, [])
 
 
 def test_a_reply_with_half_of_an_emoji_is_played_and_saved(play):
@@ -141,12 +182,11 @@ def test_a_colony_round_is_told_with_only_what_the_seat_may_see(play):
 
 @pytest.mark.heavy
 @pytest.mark.timeout(1800)
-@pytest.mark.parametrize("api", APIS)
-def test_a_real_model_finishes_a_practice_match(play, api):
+@pytest.mark.parametrize("answers", ["tool", "text"])
+def test_a_real_model_finishes_a_practice_match(play, answers):
     if not (url := os.environ.get("ANTHILL_MODEL_URL")):
-        pytest.skip("set ANTHILL_MODEL_URL to a server that speaks both APIs, such as llama-server")
-    base_url = url if api == "anthropic" else f"{url}/v1"
-    model = "--model", "local", "--api", api, "--base-url", base_url, "--max-tokens", 60
+        pytest.skip("set ANTHILL_MODEL_URL to the address of a llama-server")
+    model = "--model", "local", "--base-url", f"{url}/v1", "--answers", answers, "--max-tokens", 200
     for _ in range(5):  # a tiny model can use up a turn's replies, and a new run resumes the match
         done = play("--practice", *model)
         print(done.output)
