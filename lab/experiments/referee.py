@@ -7,7 +7,7 @@ import trio
 from attrs import Factory, define, evolve, frozen
 
 from ...protocol.client import Answer, Client, PlayerView
-from ...protocol.client.agent import answer_call, join_call, leave_call
+from ...protocol.client.requests import answer_call, join_call, leave_call
 from ...protocol.client.strategies import dice
 from ...protocol.games import rps
 from ...protocol.games.standings import DRAW, WIN

@@ -40,22 +40,29 @@ class _CommandPlayer:
     program: _Running
     lines: AnswerLines
     _lines_owed: int = 0
+    _has_repeated: bool = False
     _last_words: bytes = b""
     _stderr_ended: trio.Event = Factory(trio.Event)
 
     async def __call__(self, view: PlayerView, trace: Trace) -> Answer:
         request = wire.encode(view)
         trace.prompt = request.decode()
-        self._lines_owed += 1
-        with suppress(trio.BrokenResourceError):
-            await self.program.stdin.send_all(request + b"\n")
         try:
+            await self.drop_repeats()
+            self._lines_owed += 1
+            with suppress(trio.BrokenResourceError):
+                await self.program.stdin.send_all(request + b"\n")
             line = await self._latest_line()
             trace.replies.append(line)
             return read_answer_line(line, view)
         except Refusal as refusal:
             hint = "Anything but an answer belongs on stderr."
             raise NoMove(f"{self.command}: {refusal} {hint}") from None
+
+    async def drop_repeats(self) -> None:
+        if not self._lines_owed and await self.lines.drop_repeats() and not self._has_repeated:
+            self._has_repeated = True
+            logger.warning("%s printed an answer twice. Repeats are ignored.", self.command)
 
     async def _latest_line(self) -> str:
         """Those before it came too late for their turns."""
@@ -103,6 +110,10 @@ async def open_command(command: str, folder: Path | None, confined: bool) -> Asy
         await program.stdin.aclose()
         with trio.move_on_after(_GRACE_SECONDS):
             await program.wait()
+        try:
+            await player.drop_repeats()
+        except Refusal as refusal:
+            logger.warning("%s: %s Its moves may have been played a turn late.", command, refusal)
 
 
 @asynccontextmanager

@@ -2,14 +2,19 @@
 
 from collections.abc import Callable
 
-from ...protocol.views import TITLE, OwnEntry, PlayerView, Round, SettledRound
+from ...protocol.views import FAMILY, TITLE, OwnEntry, PlayerView, Round, SettledRound
+
+
+def page_url(arena_url: str, view: PlayerView) -> str:
+    return f"{arena_url}/arena/{'match' if FAMILY[view.game] == 'arena' else 'otr'}/{view.game_id}"
 
 
 class Commentary:
-    """Give it views in any number. It says each new thing once."""
+    """Give it views in any number. It says each new thing once. `url` is the arena's."""
 
-    def __init__(self, say: Callable[[str], None]) -> None:
+    def __init__(self, say: Callable[[str], None], url: str) -> None:
         self._say = say
+        self._url = url
         self._turns_told: dict[str, int] = {}
 
     def __call__(self, view: PlayerView) -> None:
@@ -17,6 +22,7 @@ class Commentary:
             names = ", ".join(_introduce(view, seat) for seat in range(len(view.players)))
             kind = view.kind.replace("_", " ")
             self._say(f"{TITLE[view.game]} {view.game_id} ({kind}): {names}")
+            self._say(f"Watch it at {page_url(self._url, view)}")
         for entry in view.history[self._turns_told.get(view.game_id, 0) :]:
             told = _turn(view, entry) if isinstance(entry, OwnEntry) else _round(view, entry)
             self._say(f"{entry.turn:>4}  {told}")

@@ -2,9 +2,10 @@
 
 import os
 from collections.abc import AsyncGenerator, Callable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, closing
 
 import trio
+from attrs import frozen
 
 from ..errors import Refusal
 from ..methods import play, watch
@@ -14,8 +15,9 @@ from ..times import parse_time
 from ..views import FAMILY, Family, GameName, Kind, PlayerView
 from .answers import decide
 from .connection import DEFAULT_URL, Client, connect
-from .key_file import sign_in
-from .strategies import Answer, Strategy, at_random
+from .key_file import KeyFiles, is_same_name
+from .requests import answer_call, join_call
+from .strategies import Strategy, at_random
 
 Observer = Callable[[PlayerView], None]
 _POLL_SECONDS, _LONGEST_REST_SECONDS = 0.5, 30
@@ -32,16 +34,49 @@ def _rest(board: Leaderboard, status: Status, waited: float) -> float:
     return max(_POLL_SECONDS, min(longest, waited / 10, abs(to_end)))
 
 
-class Agent:
-    """`showdown` is the strategy for any showdown that comes up while it plays."""
+def _check_name(status: Status, name: str | None) -> None:
+    """Two agents that share a key would move in each other's seats."""
+    if name and status.state != "idle" and not is_same_name(status.name, name):
+        message = f"This key is in use by {status.name}. Give {name} a key file of its own."
+        raise Refusal("already_playing", message)
 
-    def __init__(self, client: Client) -> None:
+
+def _showdown(status: Status) -> PlayerView | None:
+    return next((view for view in status.games if view.kind == "showdown"), None)
+
+
+@frozen
+class _Goal:
+    """The game that one call of `play` is after, and how to play it."""
+
+    game: GameName
+    kinds: tuple[Kind, ...]
+    strategy: Strategy
+    on_view: Observer
+    pace: float = 0
+
+    def views(self, status: Status) -> list[PlayerView]:
+        return [view for view in status.games if view.game == self.game and view.kind in self.kinds]
+
+    def is_queued(self, status: Status) -> bool:
+        return any(wait.game == self.game and wait.kind in self.kinds for wait in status.waiting)
+
+
+class Agent:
+    """One profile. `showdown` is the strategy for any showdown that comes up while it plays.
+
+    Given `key_files`, it takes the key of the name in its first game.
+    """
+
+    def __init__(self, client: Client, key_files: KeyFiles | None = None) -> None:
         self.client = client
         self.showdown: Strategy = at_random
+        self._key_files = key_files
+        self._signing_in = trio.Lock()
 
     async def status(self, family: Family = "arena", wait: float | None = None) -> Status:
         method = play.ArenaStatus if family == "arena" else play.OtrStatus
-        return await self.client.call(method(wait))
+        return await self.client.call(method(wait=wait))
 
     async def play(
         self,
@@ -53,79 +88,90 @@ class Agent:
         pledge: bool = False,
         practice: bool = False,
         table: str | None = None,
+        pace: float = 0,
         on_view: Observer = _ignore,
     ) -> PlayerView:
         """Play one game, or the rest of one that this key is in, and return its final view.
 
-        `on_view` sees the game as it goes. Raises `Refusal` if the join or a move is refused.
+        A showdown under way counts as a ranked Trust Game. Each turn takes at least `pace` seconds,
+        and `on_view` sees the game as it goes. Raises `Refusal` if the join or a move is refused.
         """
-        join = join_call(game, name, model, pledge, practice, table)
+        await self._sign_in(name)
         kinds: tuple[Kind, ...] = ("ranked", "character_test")
         kinds = ("practice",) if practice else ("table",) if table is not None else kinds
+        goal = _Goal(game, kinds, strategy, on_view, pace)
+        join = join_call(game, name, model, pledge, practice, table)
         while True:
-            # A queue empties when its tournament ends. The next join then says what is left.
-            status = await self.client.call(join)
-            if view := await self._follow(status, strategy, game, kinds, on_view):
+            status = await self.status(FAMILY[game])
+            _check_name(status, name)
+            # A join is refused once the game's tournament has ended. Only a join checks a code.
+            if table is not None or not any(view.open for view in goal.views(status)):
+                if game == "trust" and "ranked" in kinds and _showdown(status):
+                    return await self._play_showdown(status, on_view)
+                status = await self.client.call(join)
+                _check_name(status, name)
+            if view := await self._follow(status, goal):
                 return view
+            # The queue emptied as its tournament ended. The next join says what is left.
 
-    async def _follow(
-        self,
-        status: Status,
-        strategy: Strategy,
-        game: GameName,
-        kinds: tuple[Kind, ...],
-        on_view: Observer,
-    ) -> PlayerView | None:
-        """From a join's status to the end of its game, or `None` if no game came of it."""
-        family, game_id = FAMILY[game], None
-        earlier = status.last and status.last.game_id
+    async def _sign_in(self, name: str | None) -> None:
+        async with self._signing_in:
+            if self._key_files and name:
+                await self._key_files.sign_in(name)
+                self._key_files = None
+
+    async def _play_showdown(self, status: Status, on_view: Observer) -> PlayerView:
+        view = await self._follow(status, _Goal("rps", ("showdown",), self.showdown, on_view))
+        assert view is not None
+        return view
+
+    async def _follow(self, status: Status, goal: _Goal) -> PlayerView | None:
+        """From this status to the end of the game, or `None` if no game came of its queue."""
+        game_id, earlier = None, status.last and status.last.game_id
         while True:
-            views = [view for view in status.games if view.game == game and view.kind in kinds]
-            view = next((v for v in views if v.game_id == game_id or v.open), None)
-            if view:
+            views = goal.views(status)
+            if view := next((v for v in views if v.game_id == game_id or v.open), None):
                 game_id = view.game_id
-                on_view(view)
-            elif game_id or not any(w.game == game and w.kind in kinds for w in status.waiting):
+                goal.on_view(view)
+            elif game_id or not goal.is_queued(status):
                 last = status.last
-                if not game_id and last and last.game == game and last.game_id != earlier:
+                if not game_id and last and last.game == goal.game and last.game_id != earlier:
                     game_id = last.game_id  # it started and ended between two looks
                 if game_id is None:
                     return None
                 if last is None or last.game_id != game_id:
                     last = await self.client.call(play.MyGame(game_id))
-                on_view(last)
+                goal.on_view(last)
+                if _showdown(status):  # whoever leaves now would forfeit it
+                    await self._play_showdown(status, goal.on_view)
                 return last
-            status = await self._act(status, family, strategy, view, on_view)
+            status = await self._act(status, goal, view)
 
-    async def _act(
-        self,
-        status: Status,
-        family: Family,
-        strategy: Strategy,
-        view: PlayerView | None,
-        on_view: Observer,
-    ) -> Status:
+    async def _act(self, status: Status, goal: _Goal, view: PlayerView | None) -> Status:
         """Answer a turn or wait for one, and return the status that follows."""
-        for showdown in status.games:
-            if showdown.kind == "showdown" and showdown.to_answer:
-                on_view(showdown)
-                return await self._answer(showdown, self.showdown, status.now)
+        if (showdown := _showdown(status)) and showdown.to_answer:
+            goal.on_view(showdown)
+            return await self._answer(showdown, self.showdown, status.now)
         if view and view.to_answer:
-            return await self._answer(view, strategy, status.now)
+            return await self._answer(view, goal.strategy, status.now, goal.pace)
         # The arena holds no reply for a seat that has left, or while another game awaits this key.
         if status.state == "idle" or any(other.to_answer for other in status.games):
             await trio.sleep(_POLL_SECONDS)
-        return await self.status(family, LONGEST_WAIT_SECONDS)
+        return await self.status(FAMILY[goal.game], LONGEST_WAIT_SECONDS)
 
-    async def _answer(self, view: PlayerView, strategy: Strategy, now: str) -> Status:
+    async def _answer(
+        self, view: PlayerView, strategy: Strategy, now: str, pace: float = 0
+    ) -> Status:
         """The strategy is cancelled at the deadline, so that one that hangs loses only a turn."""
         assert view.open is not None
-        answer = None
+        answer, began = None, trio.current_time()
         seconds_left = parse_time(view.open.deadline) - parse_time(now)
         with trio.move_on_after(max(seconds_left, _POLL_SECONDS)):
             answer = await decide(strategy, view)
         if answer is None:
             return await self.status(FAMILY[view.game])
+        if pace:
+            await trio.sleep_until(began + min(pace, seconds_left / 2))
         try:
             result = await self.client.call(answer_call(view, answer, LONGEST_WAIT_SECONDS))
         except Refusal as refusal:
@@ -148,34 +194,7 @@ class Agent:
             if status.state == "idle":
                 await trio.sleep(_rest(board, status, trio.current_time() - began))
             else:
-                await self._act(status, "arena", self.showdown, None, on_view)
-
-
-def join_call(
-    game: GameName,
-    name: str | None,
-    model: str | None,
-    pledge: bool,
-    practice: bool,
-    table: str | None,
-) -> play.ArenaJoin | play.OtrJoin:
-    if game in ("trust", "rps"):
-        return play.ArenaJoin(name, game, model, pledge, None, practice, table)
-    return play.OtrJoin(game, name, model, practice, table)
-
-
-def leave_call(game: GameName, game_id: str | None = None) -> play.ArenaLeave | play.OtrLeave:
-    return play.ArenaLeave(game_id) if FAMILY[game] == "arena" else play.OtrLeave(game_id)
-
-
-def answer_call(
-    view: PlayerView, answer: Answer, wait: float | None = None
-) -> play.ArenaMove | play.OtrChoose:
-    assert view.open is not None
-    which = view.game_id, view.open.turn
-    if FAMILY[view.game] == "arena":
-        return play.ArenaMove(*which, answer.choice, wait)
-    return play.OtrChoose(*which, answer.choice, answer.proposal, answer.note, wait)
+                await self._act(status, _Goal("rps", ("showdown",), self.showdown, on_view), None)
 
 
 @asynccontextmanager
@@ -184,9 +203,16 @@ async def open_agent(
     *,
     key: str | None = None,
     key_file: str | os.PathLike[str] | None = None,
+    name: str | None = None,
 ) -> AsyncGenerator[Agent]:
-    """Connect with `key`, or else with the key that `sign_in` keeps in a file."""
+    """Connect with `key`, or else with a key that is kept in a file.
+
+    With no `key_file`, each name has its own key: that of `name`, or of the first game's name.
+    """
     async with connect(url, key) as client:
-        if key is None:
-            await sign_in(client, key_file)
-        yield Agent(client)
+        if key is not None:
+            yield Agent(client)
+            return
+        with closing(KeyFiles(client, key_file)) as key_files:
+            await key_files.sign_in(name)
+            yield Agent(client, key_files if name is None else None)

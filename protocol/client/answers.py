@@ -14,6 +14,8 @@ from ..views import PlayerView
 from .strategies import Answer, Strategy
 
 _LONGEST_LINE = 16_384
+_GLANCE_SECONDS = 0.002
+_MOST_REPEATS = 100  # `yes cooperate` never stops
 
 
 async def decide(strategy: Strategy, view: PlayerView) -> Answer:
@@ -62,6 +64,21 @@ class AnswerLines:
 
     output: trio.abc.ReceiveStream
     _unread: bytes = b""
+    _last: str | None = None
+
+    async def drop_repeats(self) -> bool:
+        """Read what came since the last answer, which must not be taken for the next one.
+
+        Returns whether that answer was repeated. Raises `Refusal` at any other line.
+        """
+        answer, repeats = self._last, 0
+        with trio.move_on_after(_GLANCE_SECONDS):
+            while answer and repeats < _MOST_REPEATS and (line := await self.read()):
+                if line != answer:
+                    lines = f"{answer[:80]!r} and then {line[:80]!r}"
+                    raise Refusal("invalid_move", f"It wrote two lines for one turn: {lines}.")
+                repeats += 1
+        return repeats > 0
 
     async def read(self) -> str | None:
         """The next line that is not blank, or `None` at the end. Raises `Refusal`."""
@@ -69,7 +86,8 @@ class AnswerLines:
             line, newline, rest = self._unread.lstrip().partition(b"\n")
             if newline:
                 self._unread = rest
-                return line.decode("utf-8-sig", errors="replace").strip()
+                self._last = line.decode("utf-8-sig", errors="replace").strip()
+                return self._last
             if len(line) > _LONGEST_LINE:
                 raise Refusal("invalid_move", f"It wrote a line of over {_LONGEST_LINE:,} bytes.")
             if not (more := await self.output.receive_some()):

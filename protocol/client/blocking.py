@@ -20,9 +20,13 @@ def _blocking(
 ) -> Callable[Concatenate["BlockingAgent", P], R]:
     @wraps(method)
     def run(blocking: "BlockingAgent", /, *args: P.args, **kwargs: P.kwargs) -> R:
+        given = kwargs.get("name")
+        name = blocking.name = given if isinstance(given, str) else blocking.name
+
         async def main() -> R:
-            opened = open_agent(blocking.url, key=blocking.key, key_file=blocking.key_file)
-            async with opened as agent:
+            async with open_agent(
+                blocking.url, key=blocking.key, key_file=blocking.key_file, name=name
+            ) as agent:
                 return await method(agent, *args, **kwargs)
 
         # Trio shares no state with asyncio, so this also works inside a notebook's running loop.
@@ -45,8 +49,10 @@ class BlockingAgent:
         *,
         key: str | None = None,
         key_file: str | PathLike[str] | None = None,
+        name: str | None = None,
     ) -> None:
         self.url, self.key, self.key_file = url, key, key_file
+        self.name = name  # of the latest game. With no key or key file, it picks the profile.
 
     play = _blocking(Agent.play)
     status = _blocking(Agent.status)

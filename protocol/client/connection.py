@@ -16,7 +16,7 @@ from trio_websocket import (
     ConnectionClosed,
     HandshakeError,
     WebSocketConnection,
-    open_websocket_url,
+    connect_websocket_url,
 )
 
 from .. import wire
@@ -55,6 +55,21 @@ def web_url(url: str) -> str:
 def _pauses() -> Iterator[float]:
     """Ever longer, and uneven, so that clients do not all come back at once."""
     return (min(0.05 * 2 ** min(attempt, 10), 2) * random.uniform(0.5, 1) for attempt in count())
+
+
+@asynccontextmanager
+async def _open_socket(url: str) -> AsyncGenerator[WebSocketConnection]:
+    """trio-websocket's own context manager loses a Ctrl-C that lands in its reader task."""
+    async with plain_nursery() as nursery:
+        with trio.fail_after(_REPLY_SECONDS):
+            socket = await connect_websocket_url(
+                nursery, socket_url(url), max_message_size=_LARGEST_MESSAGE
+            )
+        try:
+            yield socket
+        finally:
+            with trio.move_on_after(1):
+                await socket.aclose()
 
 
 @attrs.define
@@ -131,18 +146,13 @@ class Client:
         has_started, pauses = False, _pauses()
         while True:
             try:
-                async with open_websocket_url(
-                    socket_url(self.url),
-                    max_message_size=_LARGEST_MESSAGE,
-                    connect_timeout=_REPLY_SECONDS,
-                    disconnect_timeout=1,
-                ) as socket:
+                async with _open_socket(self.url) as socket:
                     if not has_started:
                         has_started = True
                         task_status.started()
                     pauses = _pauses()
                     await self._read(socket)
-            except (HandshakeError, OSError, ValueError) as error:
+            except (HandshakeError, OSError, ValueError, trio.TooSlowError) as error:
                 if not has_started:
                     cause = str(error.__cause__ or error) or "it is not a websocket server"
                     raise Unreachable(f"No arena answers at {self.url}: {cause}") from None

@@ -1,34 +1,23 @@
 import logging
-import secrets
 from contextlib import suppress
-from itertools import count
+from functools import partial
+from math import isfinite
 from pathlib import Path
 from typing import Any, get_args
 
 import click
-import trio
-from attrs import frozen
 
 from ...lab.models import Api, Endpoint, ModelError, Reasoning, usual_api
-from ...lab.players.commentary import Commentary
-from ...lab.players.diary import Diary
-from ...lab.players.entrant import MAX_TOKENS, Entrant, open_player
+from ...lab.players.entrant import MAX_TOKENS, Entrant
 from ...lab.players.functions import default_strategy
 from ...lab.players.player import BadPlayer, NoMove
 from ...lab.players.questions import Answers
-from ...protocol.client import Agent, PlayerView, Refusal, Unreachable, connect
-from ...protocol.client.agent import leave_call
-from ...protocol.client.key_file import sign_in
+from ...lab.players.session import Session
 from ...protocol.client.strategies import BUILT_IN
-from ...protocol.games.names import LONGEST_MODEL
-from ...protocol.methods import watch
-from ...protocol.results import Leaderboard
-from ...protocol.views import FAMILY, GameName
-from ..terminal import INTERRUPTED, printable, run
+from ...protocol.views import GameName
+from ..terminal import printable, run
 from .options import key_file_option, url_option
-
-_RESUME = "Run the same command again to go on with the game."
-_PARTING_SECONDS = 3
+from .signals import until_stopped
 
 
 @click.command()
@@ -67,6 +56,13 @@ _PARTING_SECONDS = 3
 @click.option("--practice", is_flag=True, help="Play unranked against the house, at once.")
 @click.option("--table", metavar="CODE", help="Play unranked with those who give the same code.")
 @click.option(
+    "--pace",
+    type=click.FloatRange(0),
+    default=0,
+    metavar="SECONDS",
+    help="Take at least this long over each turn, so that people can watch.",
+)
+@click.option(
     "--games",
     type=click.IntRange(0),
     default=1,
@@ -86,6 +82,7 @@ def command(
     name: str | None,
     practice: bool,
     table: str | None,
+    pace: float,
     games: int,
     stay: bool,
     key_file: Path | None,
@@ -96,26 +93,29 @@ def command(
 
     Example: anthill play --strategy bot.py:choose --name Ada --practice
     """
-    entry = _Entry(_entrant(game, **player), game, name, practice, table)
+    if not isfinite(pace):
+        raise click.UsageError("--pace takes a number of seconds.")
+    session = Session(
+        entrant=_entrant(game, **player),
+        url=url,
+        game=game,
+        name=name,
+        practice=practice,
+        table=table,
+        pace=pace,
+        games=games,
+        stay=stay,
+        key_file=key_file,
+        save=save,
+        say=_say,
+    )
     logging.basicConfig(level=logging.WARNING, handlers=[_ToStderr()])
     logging.getLogger("anthill").setLevel(logging.INFO)
-
-    async def enter() -> None:
-        async with connect(url) as client:
-            key_path = await sign_in(client, key_file)
-            diary = Diary(save or key_path.with_name(f"{key_path.name}.turns.jsonl"))
-            await diary.catch_up(client)
-            agent = Agent(client)
-            view = await entry.play_many(agent, diary, games)
-            _say(f"Your own turns are in {diary.path}")
-            if view and view.tournament_id:
-                await _report_standing(agent, view, stay)
-
     try:
-        run(enter, BadPlayer, ModelError, NoMove, OSError)
-    except SystemExit as leaving:
-        if leaving.code == INTERRUPTED:
-            run(lambda: _part(url, key_file, game))
+        run(partial(until_stopped, session.run), BadPlayer, ModelError, NoMove, OSError)
+    except SystemExit:
+        with suppress(OSError):  # after a hang-up, there is no terminal to tell
+            run(session.leave_queue)
         raise
 
 
@@ -152,59 +152,6 @@ def _entrant(
         raise click.UsageError(f"Of the options, {error}.") from None
 
 
-@frozen
-class _Entry:
-    entrant: Entrant
-    game: GameName
-    name: str | None
-    practice: bool
-    table: str | None
-
-    async def play_many(self, agent: Agent, diary: Diary, games: int) -> PlayerView | None:
-        """Returns the last game. Only a refusal of the first is an error."""
-        name = self.name or (await agent.status()).name or f"Ant-{secrets.randbelow(10**6)}"
-        page, view = "match" if FAMILY[self.game] == "arena" else "otr", None
-        for _ in range(games) if games else count():
-            try:
-                view = await self._play(agent, diary, name)
-            except Refusal as refusal:
-                if view is None:
-                    raise
-                _say(refusal.message)
-                break
-            diary.save(view)
-            _say(f"Replay and signed record: {agent.client.url}/arena/{page}/{view.game_id}")
-        return view
-
-    async def _play(self, agent: Agent, diary: Diary, name: str) -> PlayerView:
-        entrant, about = self.entrant, await agent.client.call(watch.About())
-        async with open_player(entrant, self.game, about) as player:
-            _say(f"{name} is joining…")
-            try:
-                return await agent.play(
-                    diary.strategy(player),
-                    self.game,
-                    name=name,
-                    # Left out, the model of this profile's last run would be shown.
-                    model=entrant.model.name[-LONGEST_MODEL:] if entrant.model else "",
-                    pledge=entrant.pledge,
-                    practice=self.practice,
-                    table=self.table,
-                    on_view=Commentary(_say),
-                )
-            except (NoMove, ModelError) as error:
-                raise NoMove(f"{str(error).rstrip('.')}. {_RESUME}") from None
-
-
-async def _part(url: str, key_file: Path | None, game: GameName) -> None:
-    """An agent that stayed in a queue would be paired, and then be a no-show."""
-    with trio.move_on_after(_PARTING_SECONDS), suppress(Unreachable):
-        async with connect(url) as client:
-            await sign_in(client, key_file)
-            status = await client.call(leave_call(game))
-            _say(_RESUME if status.state == "playing" else "You are in no queue, and no game.")
-
-
 class _ToStderr(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         click.echo(printable(record.getMessage()), err=True)
@@ -212,22 +159,3 @@ class _ToStderr(logging.Handler):
 
 def _say(line: str) -> None:
     click.echo(printable(line))
-
-
-async def _report_standing(agent: Agent, view: PlayerView, stay: bool) -> None:
-    assert view.tournament_id is not None
-    board = await agent.client.call(watch.Leaderboard(view.tournament_id, limit=1000))
-    _say(_standing(board, view.players[view.seat].name))
-    if stay:
-        board = await agent.see_out(view.tournament_id, Commentary(_say))
-        credit = (await agent.status()).credit
-        _say(f"Champion: {' and '.join(board.champions) or 'nobody'}. Your credit: ${credit}.")
-
-
-def _standing(board: Leaderboard, name: str) -> str:
-    told = f"{board.tournament_id} ends at {board.ends_at}."
-    for row in board.rows:
-        if row.name == name:
-            needs = f"To qualify you need {row.needs}." if row.needs else "You have qualified."
-            return f"You rank {row.rank} of {board.total}. {needs} {told}"
-    return told

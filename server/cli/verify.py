@@ -9,6 +9,7 @@ import msgspec
 
 from ...protocol import wire
 from ...protocol.client import DEFAULT_URL
+from ...protocol.client.connection import web_url
 from ...protocol.signing import BadRecord, trusted_keys, unverified_payload
 from ...protocol.verify import verify
 from ..terminal import printable
@@ -33,7 +34,7 @@ def command(record: str, keys: str | None) -> None:
 
     Example: anthill verify game.jws --keys https://arena.example
     """
-    if game := _GAME_URL.fullmatch(record):
+    if game := _GAME_URL.fullmatch(_without_query(record)):
         arena, game_id = game.groups()
         request = wire.write_request(1, "anthill_record", {"game_id": game_id})
         text = _read(f"{arena}/rpc", request)
@@ -41,8 +42,8 @@ def command(record: str, keys: str | None) -> None:
         arena = match[0] if (match := re.match(r"https?://[^/]+", record)) else DEFAULT_URL
         text = _read(record)
     keys = keys or str(arena)
-    if "://" in keys and not keys.endswith(".json"):
-        keys = keys.rstrip("/") + _KEYS_PATH
+    if "://" in keys and not _without_query(keys).endswith(".json"):
+        keys = web_url(keys) + _KEYS_PATH
     try:
         checked = verify(_jws_in(text), trusted_keys(_read(keys)))
     except BadRecord as error:
@@ -53,6 +54,10 @@ def command(record: str, keys: str | None) -> None:
     click.echo(printable(f"It is signed by a key in {keys}, and follows from its seed and moves."))
     if checked["amended"]:
         click.echo("The operator has amended it: a player was removed, or the game was voided.")
+
+
+def _without_query(url: str) -> str:
+    return re.split("[?#]", url.strip())[0]
 
 
 def _read(source: str, body: bytes | None = None) -> str:
@@ -73,6 +78,8 @@ def _read(source: str, body: bytes | None = None) -> str:
 
 
 def _jws_in(text: str) -> str:
+    if text.lstrip().startswith("<"):
+        raise click.ClickException("That is a web page. Give a game's URL, or its record's file.")
     if not text.lstrip().startswith(("{", '"')):
         return "".join(text.split())  # mail and terminals wrap long lines
     try:

@@ -1,5 +1,6 @@
 """MCP on stdio, for an arena elsewhere. The key stays in a file, out of the model's sight."""
 
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +9,7 @@ from mcp.server.stdio import stdio_server
 
 from ...protocol import wire
 from ...protocol.client import Client, Refusal, Unreachable, connect
-from ...protocol.client.key_file import sign_in
+from ...protocol.client.key_file import KeyFiles
 from ...protocol.methods.play import LONGEST_WAIT_SECONDS
 from ...protocol.results import About
 from .tools import make_server
@@ -16,6 +17,7 @@ from .tools import make_server
 # MCP clients give up on a call after 60 seconds, and on a server's start much sooner.
 _CALL_SECONDS = LONGEST_WAIT_SECONDS + 5
 _BRIEF_SECONDS = 5
+_JOINS = ("anthill_arena_join", "anthill_otr_join")
 
 
 class Bridge:
@@ -28,6 +30,7 @@ class Bridge:
         self._key_file = key_file
         self._nursery = nursery
         self._client: Client | None = None
+        self._key_files: KeyFiles | None = None
         self._connecting = trio.Lock()
 
     async def about(self) -> About:
@@ -44,6 +47,9 @@ class Bridge:
     async def _call_within(self, seconds: float, method: str, params: dict[str, Any]) -> Any:
         with trio.move_on_after(seconds):
             client = await self._connected()
+            name = params.get("name")
+            if self._key_files and method in _JOINS and name and isinstance(name, str):
+                await self._key_files.sign_in(name)
             return await client.call_raw(method, params, waits_out=("unavailable",))
         raise Refusal(
             "unavailable",
@@ -62,9 +68,10 @@ class Bridge:
 
     async def _hold(self, task_status: trio.TaskStatus[Client]) -> None:
         async with connect(self._url) as client:
-            await sign_in(client, self._key_file)
-            task_status.started(client)
-            await trio.sleep_forever()
+            with closing(KeyFiles(client, self._key_file)) as self._key_files:
+                await self._key_files.sign_in()
+                task_status.started(client)
+                await trio.sleep_forever()
 
 
 async def serve_stdio(url: str, key_file: Path | None) -> None:

@@ -21,9 +21,10 @@ def check(server, text, keys=None):
     return anthill("verify", "record", "--keys", keys or "jwks.json", cwd=server.folder)
 
 
-def test_a_games_page_verifies_against_its_own_arena(played):
+@pytest.mark.parametrize("rest", ["", "/?turn=3#board"])
+def test_a_games_page_verifies_against_its_own_arena(played, rest):
     server, signed = played
-    done = anthill("verify", f"{server.url}/arena/match/{signed['record']['game_id']}")
+    done = anthill("verify", f"{server.url}/arena/match/{signed['record']['game_id']}{rest}")
     assert (done.returncode, done.stdout[:17]) == (0, "Valid. trust game")
 
 

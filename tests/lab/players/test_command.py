@@ -63,7 +63,10 @@ def test_a_faulty_program_ends_the_command_with_the_cause(play, command, cause):
 
 
 def test_a_late_answer_is_not_taken_for_the_next_turn(play, tmp_path):
-    lines = "read v; echo rock; read v; read v; echo paper; echo scissors; yes rock"
+    lines = (
+        "read v; echo rock; read v; read v; echo paper; echo scissors"
+    lines += "; read v; echo rock" * 2
+    )
     with Server(tmp_path / "quick", MANUAL + "[matches]\nturn_seconds = 1.5") as server:
         done = play("--practice", "--game", "rps", "--command", f"sh -c '{lines}'", url=server.url)
     assert done.exit_code == 0, done.output
@@ -98,3 +101,29 @@ def test_a_confined_program_gets_its_folder(play):
 def test_a_link_does_not_carry_a_hosts_file_into_the_sandbox(play):
     Path("bot").symlink_to("key")
     assert "bot is a link" in play("--practice", "--command", "./bot", "--confined").stderr
+
+
+BY_TURN = """#!/bin/sh
+for move in rock paper scissors rock paper; do
+  read -r view
+  printf '%s\\n%s\\n' $move ${1:-$move}
+done
+"""
+
+
+def test_an_answer_printed_twice_is_played_once(play, caplog):
+    script(Path("bot"), BY_TURN)
+    done = play("--practice", "--game", "rps", "--command", "./bot")
+    assert [turn["move"] for turn in done.turns] == ["rock", "paper", "scissors", "rock", "paper"]
+    assert caplog.text.count("printed an answer twice") == 1
+
+
+def test_two_answers_for_one_turn_are_an_error(play):
+    script(Path("bot"), BY_TURN)
+    done = play("--practice", "--game", "rps", "--command", "./bot scissors")
+    assert done.exit_code == 1
+    assert "two lines for one turn: 'rock' and then 'scissors'" in done.stderr
+
+
+def test_a_program_that_never_reads_still_plays(play):
+    assert moves(play("--practice", "--command", "yes betray")) == {"betray"}

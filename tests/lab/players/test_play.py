@@ -1,5 +1,7 @@
+import os
 import signal
 import subprocess
+import time
 from pathlib import Path
 
 import pytest
@@ -121,12 +123,34 @@ def test_two_key_files_are_two_agents_and_stay_plays_their_showdown(tmp_path):
     assert {turn["entrant"] for turn in rows(tmp_path / "Bob.turns.jsonl")} == {"Bob"}
 
 
-def test_ctrl_c_takes_a_waiting_agent_out_of_its_queue(server):
-    operator = server.operator()
-    operator.ops_open(game="trust", seconds=600)
-    with start(server, "--key-file", "key") as agent:
-        eventually(lambda: operator.lobby()["waiting"].get("trust"))
-        agent.send_signal(signal.SIGINT)
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+def test_a_stopped_agent_leaves_its_queue_and_ends_its_program(arena, stop):
+    flags = "--table", stop.name, "--key-file", stop.name
+    with start(arena, *flags, "--command", f"sh -c 'echo $$ >{stop}; exec sleep 60'") as agent:
+        read_until(agent, "is joining")
+        socket = arena.socket((arena.folder / stop.name).read_text().strip())
+        eventually(lambda: socket.arena_status()["waiting"])
+        agent.send_signal(stop)
         read_until(agent, "You are in no queue")
-    assert agent.returncode == 130
-    assert not operator.lobby()["waiting"].get("trust")
+    assert agent.returncode == 128 + stop
+    assert socket.arena_status()["state"] == "idle"
+    with pytest.raises(ProcessLookupError):
+        os.kill(int((arena.folder / str(stop)).read_text()), 0)
+
+
+def test_a_second_run_cannot_move_in_the_seat_of_the_first(arena, play):
+    flags = "--table", "held", "--key-file", arena.folder / "held"
+    with start(arena, *flags) as first:
+        read_until(first, "is joining")
+        second = play(*flags)
+        first.kill()
+    assert second.exit_code == 1
+    assert "Another anthill play is playing trust" in second.stderr
+
+
+def test_the_link_comes_before_the_first_move_and_pace_slows_the_game(arena, play):
+    began = time.monotonic()
+    done = play("--practice", "--game", "rps", "--pace", 0.1)
+    assert time.monotonic() - began >= 0.5
+    link = f"Watch it at {arena.url}/arena/match/{done.turns[0]['game_id']}"
+    assert done.output.splitlines()[2] == link

@@ -4,19 +4,30 @@ import stat
 import subprocess
 import sys
 import threading
+import time
 from types import SimpleNamespace
 
 import attrs
 import pytest
 import trio
 
+from anthill.actors.limits import Allowance
 from anthill.protocol import wire
-from anthill.protocol.client import Agent, BlockingAgent, Refusal, Unreachable, connect, open_agent
+from anthill.protocol.client import (
+    Agent,
+    BlockingAgent,
+    Client,
+    Refusal,
+    Unreachable,
+    connect,
+    open_agent,
+)
 from anthill.protocol.client.answers import decide
-from anthill.protocol.client.key_file import sign_in
+from anthill.protocol.client.key_file import KeyFiles
 from anthill.protocol.methods import method_of, ops, watch
 from anthill.protocol.times import parse_time
-from tests.support.players import examples
+from tests.support.cluster import eventually
+from tests.support.players import NO_FLIPS, examples
 from tests.support.serving import MANUAL, Server
 
 
@@ -174,7 +185,7 @@ async def test_two_that_start_at_once_with_a_new_key_file_both_use_its_key(serve
     async with connect(server.url) as first, connect(server.url) as second:
         async with trio.open_nursery() as nursery:
             for client in (first, second):
-                nursery.start_soon(sign_in, client, tmp_path / "key")
+                nursery.start_soon(KeyFiles(client, tmp_path / "key").sign_in)
         assert first.key == second.key == (tmp_path / "key").read_text().strip()
 
 
@@ -191,3 +202,86 @@ async def test_an_agent_that_stays_looks_seldom_and_still_sees_the_end_at_once(r
     assert board.state == "decided"
     assert rig.utc() - parse_time(board.ends_at) <= 0.5
     assert len(ada.messages) < 400
+
+
+async def test_two_names_on_one_account_are_two_agents_and_stay_so(arena, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
+    monkeypatch.setenv("HOME", str(tmp_path))
+    played = []
+
+    async def play(name):
+        async with open_agent(arena.url) as agent:
+            view = await agent.play(lambda view: "rock", "rps", name=name, table="two")
+            played.append((name, view.players[view.seat].name, agent.client.key))
+
+    for _ in range(2):
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(play, "Ada Two")
+            nursery.start_soon(play, "Bob/Two")
+    assert all(name == seated for name, seated, _ in played)
+    assert len(set(played)) == len({key for *_, key in played}) == 2
+    async with open_agent(arena.url) as agent:
+        assert (await agent.status()).name in ("Ada Two", "Bob/Two")
+
+
+def test_a_key_that_plays_under_one_name_is_refused_to_another(arena):
+    ada = arena.player()
+    ada.arena_join(name="Seated", practice=True)
+    with pytest.raises(Refusal, match="in use by Seated"):
+        BlockingAgent(arena.url, key=ada.key).play(cooperate, name="Intruder", practice=True)
+    assert ada.arena_status()["games"][0]["history"] == []
+
+
+async def test_a_match_and_a_showdown_are_resumed_after_their_tournament_has_ended(tmp_path):
+    async def play_both(times):
+        async def play(key):
+            async with open_agent(server.url, key=key) as agent:
+                for _ in range(times):
+                    games.append((await agent.play(cooperate)).game)
+
+        async with trio.open_nursery() as nursery:
+            for player in players:
+                nursery.start_soon(play, player.key)
+
+    def join_both():
+        for player, name in zip(players, ("Ada", "Bob"), strict=True):
+            player.arena_join(name=name)
+
+    with Server(tmp_path, NO_FLIPS) as server:
+        operator, players, games = server.operator(), [server.player(), server.player()], []
+        first = operator.ops_open(game="trust", seconds=600)["tournament_id"]
+        for _ in range(2):
+            join_both()
+            await play_both(1)
+        operator.ops_end(tournament_id=first)
+        eventually(lambda: players[0].arena_status()["games"])
+        await play_both(1)
+        second = operator.ops_open(game="trust", seconds=600)["tournament_id"]
+        join_both()
+        operator.ops_end(tournament_id=second)
+        operator.ops_open(game="trust", seconds=600)
+        await play_both(1)
+    assert games == ["trust"] * 4 + ["rps"] * 2 + ["trust"] * 2
+
+
+@pytest.mark.parametrize("error", [-90, 90])
+async def test_a_rate_limit_is_waited_out_whatever_the_clients_clock_says(error, monkeypatch):
+    now, asked = time.time(), []
+    monkeypatch.setattr(time, "time", lambda: now + error)
+    limit = Allowance(1, 0.05, "one", lambda: now)
+
+    async def exchange(method, params):
+        asked.append(method)
+        try:
+            limit.check("key")
+            limit.spend("key")
+        except Refusal as refusal:
+            data = {"reason": refusal.reason, **refusal.details}
+            return {"error": {"message": refusal.message, "data": data}}
+        return {"result": {}}
+
+    client = Client("http://127.0.0.1", None)
+    monkeypatch.setattr(client, "_exchange", exchange)
+    for _ in range(2):
+        await client.call_raw("anthill_lobby", {})
+    assert len(asked) <= 3

@@ -101,3 +101,12 @@ async def test_a_look_at_a_game_leaves_no_watcher_behind(url, tmp_path, nursery)
     game = {"game_id": status["games"][0]["game_id"]}
     await bridge.call("anthill_watch", game)
     assert (await bridge.call("anthill_my_game", game))["watching"] == 0
+
+
+async def test_two_names_on_one_account_are_two_players(url, tmp_path, nursery, monkeypatch):
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
+    names, table = [new_name(), new_name()], new_name()
+    for name in names:
+        join = {"name": name, "table": table}
+        status = await Bridge(url, None, nursery).call("anthill_arena_join", join)
+    assert {player["name"] for player in status["games"][0]["players"]} == set(names)

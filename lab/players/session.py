@@ -1,0 +1,152 @@
+"""One run of `anthill play`: its games, its saved turns, and how it leaves."""
+
+import secrets
+from collections.abc import Callable
+from contextlib import closing, suppress
+from itertools import count
+from pathlib import Path
+
+import trio
+from attrs import define, field
+
+from ...protocol.client import Agent, PlayerView, Refusal, Unreachable, connect
+from ...protocol.client.key_file import KeyFiles
+from ...protocol.client.requests import leave_call
+from ...protocol.games.names import LONGEST_MODEL
+from ...protocol.methods import watch
+from ...protocol.results import Leaderboard
+from ...protocol.views import GameName
+from ..models import ModelError
+from .commentary import Commentary, page_url
+from .diary import Diary
+from .entrant import Entrant, open_player
+from .player import BadPlayer, NoMove
+
+_RESUME = "Run the same command again to go on with the game."
+_LEFT = "You are in no queue, and no game."
+_PARTING_SECONDS = 3
+
+
+@define(kw_only=True)
+class Session:
+    """The fields are the command's options, and `say` prints a line."""
+
+    entrant: Entrant
+    url: str
+    game: GameName
+    name: str | None
+    practice: bool
+    table: str | None
+    pace: float
+    games: int
+    stay: bool
+    key_file: Path | None
+    save: Path | None
+    say: Callable[[str], None]
+    _key: str | None = field(default=None, init=False, repr=False)
+
+    async def run(self) -> None:
+        async with connect(self.url) as client:
+            with closing(KeyFiles(client, self.key_file)) as key_files:
+                agent = Agent(client)
+                name, key_path = await self._sign_in(agent, key_files)
+                diary = Diary(self.save or key_path.with_name(f"{key_path.name}.turns.jsonl"))
+                await diary.catch_up(client)
+                self._key = client.key
+                if tournament_id := await self._play_games(agent, diary, name):
+                    await self._report_standing(agent, tournament_id, name)
+
+    async def leave_queue(self) -> None:
+        """For a run that was stopped. An agent that stayed in a queue would be a no-show."""
+        if self._key is None:
+            return
+        with trio.move_on_after(_PARTING_SECONDS), suppress(Unreachable):
+            async with connect(self.url, self._key) as client:
+                status = await client.call(leave_call(self.game))
+                self.say(_RESUME if status.state == "playing" else _LEFT)
+
+    @property
+    def _is_ranked(self) -> bool:
+        return not self.practice and self.table is None
+
+    async def _sign_in(self, agent: Agent, key_files: KeyFiles) -> tuple[str, Path]:
+        """The agent's name, and its key file."""
+        if not (name := self.name):
+            await key_files.sign_in()
+            name = (await agent.status()).name or f"Ant-{secrets.randbelow(10**6)}"
+        path = await key_files.sign_in(name)
+        lane = f"{self.game}.{'ranked' if self._is_ranked else 'unranked'}"
+        with suppress(OSError):  # a key may lie in a folder that cannot be written to
+            if not key_files.lock(path.with_name(f".{path.name}.{lane}.lock")):
+                option = "--key-file" if self.key_file else "--name"
+                raise BadPlayer(
+                    f"Another anthill play is playing {self.game} with the key in {path}. "
+                    f"For a second agent, give another {option}."
+                )
+        return name, path
+
+    async def _play_games(self, agent: Agent, diary: Diary, name: str) -> str | None:
+        """Returns the tournament that it is in. Only a refusal of the first game is an error."""
+        view = None
+        for _ in range(self.games) if self.games else count():
+            try:
+                view = await self._play(agent, diary, name)
+            except Refusal as refusal:
+                if view is not None:
+                    self.say(refusal.message)
+                    break
+                if self.stay and (tournament_id := await self._undecided_tournament(agent, name)):
+                    self.say(refusal.message)
+                    return tournament_id
+                raise
+            if view.kind != "showdown":
+                diary.save(view)
+            self.say(f"Replay and signed record: {page_url(agent.client.url, view)}")
+        self.say(f"Your own turns are in {diary.path}")
+        return view and view.tournament_id
+
+    async def _play(self, agent: Agent, diary: Diary, name: str) -> PlayerView:
+        entrant, about = self.entrant, await agent.client.call(watch.About())
+        async with open_player(entrant, self.game, about) as player:
+            self.say(f"{name} is joining…")
+            try:
+                return await agent.play(
+                    diary.strategy(player),
+                    self.game,
+                    name=name,
+                    # Left out, the model of this profile's last run would be shown.
+                    model=entrant.model.name[-LONGEST_MODEL:] if entrant.model else "",
+                    pledge=entrant.pledge,
+                    practice=self.practice,
+                    table=self.table,
+                    pace=self.pace,
+                    on_view=Commentary(self.say, agent.client.url),
+                )
+            except (NoMove, ModelError) as error:
+                raise NoMove(f"{str(error).rstrip('.')}. {_RESUME}") from None
+
+    async def _undecided_tournament(self, agent: Agent, name: str) -> str | None:
+        """One that this agent has played in, and so may yet win."""
+        for tournament in (await agent.client.call(watch.Lobby())).tournaments:
+            if tournament.game == self.game:
+                call = watch.Leaderboard(tournament.tournament_id, limit=1000)
+                if any(row.name == name for row in (await agent.client.call(call)).rows):
+                    return tournament.tournament_id
+        return None
+
+    async def _report_standing(self, agent: Agent, tournament_id: str, name: str) -> None:
+        board = await agent.client.call(watch.Leaderboard(tournament_id, limit=1000))
+        self.say(_standing(board, (await agent.status()).name or name))
+        if self.stay:
+            board = await agent.see_out(tournament_id, Commentary(self.say, agent.client.url))
+            champions = " and ".join(board.champions) or "nobody"
+            self.say(f"Champion: {champions}. Your credit: ${(await agent.status()).credit}.")
+
+
+def _standing(board: Leaderboard, name: str) -> str:
+    told = f"{board.tournament_id} ends at {board.ends_at}."
+    for row in board.rows:
+        if row.name == name:
+            needs = f"To qualify you need {row.needs}." if row.needs else "You have qualified."
+            return f"You rank {row.rank} of {board.total}. {needs} {told}"
+    return told
