@@ -62,9 +62,7 @@ async def _open_socket(url: str) -> AsyncGenerator[WebSocketConnection]:
     """trio-websocket's own context manager loses a Ctrl-C that lands in its reader task."""
     async with plain_nursery() as nursery:
         with trio.fail_after(_REPLY_SECONDS):
-            socket = await connect_websocket_url(
-                nursery, socket_url(url), max_message_size=_LARGEST_MESSAGE
-            )
+            socket = await connect_websocket_url(nursery, url, max_message_size=_LARGEST_MESSAGE)
         try:
             yield socket
         finally:
@@ -146,7 +144,9 @@ class Client:
         has_started, pauses = False, _pauses()
         while True:
             try:
-                async with _open_socket(self.url) as socket:
+                # With a key, it may be let in when its network has all the connections allowed.
+                address = socket_url(self.url) + ("?login" if self.key else "")
+                async with _open_socket(address) as socket:
                     if not has_started:
                         has_started = True
                         task_status.started()

@@ -63,10 +63,8 @@ def test_a_faulty_program_ends_the_command_with_the_cause(play, command, cause):
 
 
 def test_a_late_answer_is_not_taken_for_the_next_turn(play, tmp_path):
-    lines = (
-        "read v; echo rock; read v; read v; echo paper; echo scissors"
+    lines = "read v; echo rock; read v; read v; echo paper; echo scissors"
     lines += "; read v; echo rock" * 2
-    )
     with Server(tmp_path / "quick", MANUAL + "[matches]\nturn_seconds = 1.5") as server:
         done = play("--practice", "--game", "rps", "--command", f"sh -c '{lines}'", url=server.url)
     assert done.exit_code == 0, done.output
