@@ -72,6 +72,7 @@ class Arena:
         self.queues = queues = Queues(settings, clock, writes, profiles, games, tournaments, spawn)
         self.timekeeper = Timekeeper(
             clock,
+            journal,
             writes,
             self.metrics,
             games,
@@ -94,6 +95,7 @@ class Arena:
         games.ended.connect(tournaments.count)
         games.ended.connect(Careers(writes).count)
         games.ended.connect(self._count_end)
+        games.ended.connect(queues.free_places)
         queues.left.connect(self.waits.recheck)
         tournaments.changed.connect(queues.follow)
         tournaments.changed.connect(rater.follow)

@@ -38,6 +38,11 @@ def refuse_unread(caller: "Caller", text: bytes, refusal: Refusal) -> None:
 class Caller(ABC):
     """A connection, or one request through a door that has none. The core keeps its fields."""
 
+    # These are rarely true, and are set before `connect`.
+    is_surplus = False  # its network had all the connections that it may have
+    has_key = False  # it has sent one, or says that its first call will
+    is_scraper = False  # it stands for a request for /metrics
+
     def __init__(self, address: str, *, gets_events: bool) -> None:
         self.address = address
         self.gets_events = gets_events

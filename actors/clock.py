@@ -9,6 +9,8 @@ import trio
 _TOLERANCE_SECONDS = 0.5
 _UNCONFIRMED_RETRY_SECONDS = 0.1
 _OUTAGE_SECONDS = 1
+# A pulse that is later than this shows a stall. What came during one is read within as long again.
+_STALL_SECONDS = 0.25
 
 
 class Clock:
@@ -23,22 +25,57 @@ class Clock:
         self._stopped_at = reading
         self._ahead_of_trio = 0.0
         self._behind_utc = 0.0
+        self._deadlines_have_moved = False
+        # In trio's time.
+        self._read_at = self._trio_time()
+        self._stalled_after = inf
+        self._catching_up_until = -inf
 
     def now(self) -> float:
-        return self._trio_time() + self._ahead_of_trio if self.is_running else self._stopped_at
+        if not self.is_running:
+            return self._stopped_at
+        time = self._trio_time()
+        if time > self._stalled_after:
+            self._take_back_stall(time)
+        self._read_at = time
+        return time + self._ahead_of_trio
 
     def until(self, reading: float) -> float:
+        """Seconds to wait before asking again, or none or fewer once `reading` has passed."""
         if not self.is_running:
             return inf
-        left = reading - self._ahead_of_trio - self._trio_time()
-        return left if left > 0 or reading <= self.confirmed_until else _UNCONFIRMED_RETRY_SECONDS
+        if (left := reading - self.now()) > 0:
+            return left
+        is_settled = reading <= self.confirmed_until and self._read_at >= self._catching_up_until
+        return left if is_settled else _UNCONFIRMED_RETRY_SECONDS
+
+    def expect_pulse(self, at: float) -> None:
+        """Promise to call again by trio's time `at`. If that fails, the process was not running."""
+        self.now()
+        self._stalled_after = at + _STALL_SECONDS
+
+    def _take_back_stall(self, time: float) -> None:
+        """The clock goes on from its last reading."""
+        lost = time - self._read_at
+        self._ahead_of_trio -= lost
+        self._stalled_after = time + _STALL_SECONDS
+        if lost > _STALL_SECONDS:
+            self._catching_up_until = self._stalled_after
+        if lost > _TOLERANCE_SECONDS:
+            self._behind_utc += lost
+            self._deadlines_have_moved = True
 
     def to_utc(self, reading: float) -> float:
         """When the clock will show `reading`, if it runs from now on."""
-        return reading + (self._behind_utc if self.is_running else self.utc() - self._stopped_at)
+        if not self.is_running:
+            return reading + self.utc() - self._stopped_at
+        if self._trio_time() > self._stalled_after:
+            self.now()
+        return reading + self._behind_utc
 
     def start(self) -> None:
-        self._ahead_of_trio = self._stopped_at - self._trio_time()
+        self._read_at = self._trio_time()
+        self._ahead_of_trio = self._stopped_at - self._read_at
         self._behind_utc = self.utc() - self._stopped_at
         self.is_running = True
 
@@ -57,9 +94,9 @@ class Clock:
         return min(self.now(), self.confirmed_until)
 
     def follow_wall_clock(self) -> bool:
-        """Whether it had strayed, so that every deadline now falls at another UTC time."""
+        """Whether every deadline has come to fall at another UTC time since this was last asked."""
         behind = self.utc() - self.now()
-        has_strayed = self.is_running and abs(behind - self._behind_utc) > _TOLERANCE_SECONDS
-        if has_strayed:
-            self._behind_utc = behind
-        return has_strayed
+        has_moved, self._deadlines_have_moved = self._deadlines_have_moved, False
+        if self.is_running and abs(behind - self._behind_utc) > _TOLERANCE_SECONDS:
+            self._behind_utc, has_moved = behind, True
+        return has_moved

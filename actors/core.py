@@ -1,4 +1,4 @@
-"""The core, as the doors see it: messages in, messages out, whatever happens inside."""
+"""The core, as the server sees it: messages in, messages out, whatever happens inside."""
 
 import logging
 import sqlite3
@@ -17,9 +17,11 @@ from ..protocol.signing import jwk_set
 from ..store import writes
 from ..store.folder import DATABASE, FolderError, damaged
 from ..store.journal import CommitFailed, Statement
+from .arena import Arena
 from .calls import Call, Caller, unavailable
 from .crashes import Crashes
 from .environment import Environment, Services
+from .gate import Gate
 from .supervisor import Supervisor
 
 logger = logging.getLogger(__name__)
@@ -36,12 +38,16 @@ class Core:
         self.services = Services(environment)
         self.limiter = self.services.limiter
         self.supervisor: Supervisor | None = None  # None while nothing can be saved
+        self._gate = Gate(self.limiter, environment.folder, self._arena)
         self._crashes = Crashes()
         self._stopping = trio.Event()
 
     @property
     def is_serving(self) -> bool:
         return self.supervisor is not None and not self._stopping.is_set()
+
+    def _arena(self) -> Arena | None:
+        return self.supervisor and self.supervisor.arena
 
     def connect(self, caller: Caller, key: str | None = None) -> None:
         """A wrong key is refused when a call needs it."""
@@ -56,22 +62,24 @@ class Core:
 
     def receive(self, caller: Caller, text: bytes | str) -> bool:
         """Take one JSON-RPC message. Returns false if the caller should be read more slowly."""
-        request_id: wire.RequestId = None
+        request = None
         try:
             try:
                 request = wire.read_request(text)
-                request_id = request.id
             finally:
-                self.limiter.admit_request(caller)
+                self._gate.admit(caller, request)
             method, params, key = read_call(request)
             if self.supervisor is None:
                 raise unavailable()
         except Refusal as refusal:
             self.services.metrics.refusals[refusal.reason] += 1
+            request_id = request and request.id
             if request_id is not UNSET or refusal.reason == "invalid_request":
                 caller.send(wire.write_error(request_id, refusal))
+            if caller.is_surplus:
+                caller.hang_up()
             return refusal.reason != "rate_limited"
-        call = Call(caller, request_id, method, params, hash_key(key) if key else None)
+        call = Call(caller, request.id, method, params, hash_key(key) if key else None)
         if not caller.is_busy:
             self.supervisor.dispatch(call)
             return True
@@ -129,6 +137,7 @@ class Core:
                 self.supervisor = supervisor = self._build(actors)
                 built_at = trio.current_time()
                 writer.start_soon(commit_until_failure)
+                supervisor.void_restored_games()
                 if is_rebuild:
                     supervisor.recover()
                 elif supervisor.arena.tournaments.due_in() <= 0:

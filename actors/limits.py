@@ -12,12 +12,13 @@ from ..protocol.errors import Refusal
 from ..protocol.games.pairing import network_of
 from ..protocol.settings import Limits
 from ..protocol.times import HOUR, format_time
-from .calls import Caller
+from .calls import Call, Caller
 
 _BURST_SECONDS = 5
 _AHEAD_SECONDS = 0.02
 BYTES_PER_REQUEST = 1024
 _SOCKET_BYTES_PER_REQUEST = 4096
+_RESERVE_PER_SECOND = 2
 
 
 def _membership(networks: tuple[str, ...]) -> Callable[[str], bool]:
@@ -51,6 +52,10 @@ class Allowance:
             message = f"The limit is {self._what}. Try again at {retry_at}."
             raise Refusal("rate_limited", message, retry_at=retry_at, retry_after=round(wait, 3))
 
+    def take(self, key: Hashable, count: float = 1) -> None:
+        self.check(key)
+        self.spend(key, count)
+
     def seconds_to_recover(self, key: Hashable) -> float:
         return self._whole_again_at.get(key, -inf) - trio.current_time()
 
@@ -82,17 +87,26 @@ class Limiter:
         self.is_proxy = _membership(limits.trusted_proxies)
         self.is_exempt = _membership(limits.exempt_networks)
         self._socket_requests = per_second(limits.requests_per_second, "connection")
-        self._network_requests = per_second(limits.network_requests_per_second, "network")
+        # A network has the same rate twice over, so that reading cannot use up what play needs.
+        self._network_reads = per_second(limits.network_requests_per_second, "network")
+        self._network_changes = per_second(limits.network_requests_per_second, "network")
+        self.reserve = per_second(_RESERVE_PER_SECOND, "player whose network is past its rate")
         self.profiles = per(HOUR, limits.profiles_per_hour, "new profiles an hour")
         self.unranked = per(HOUR, limits.unranked_games_per_hour, "unranked games an hour")
         self.wrong_keys = per(60, limits.wrong_keys_per_minute, "wrong keys a minute")
 
-    def open_socket(self, address: str) -> None:
-        network, most = network_of(address), self.limits.sockets_per_network
-        if self._sockets[network] >= most and not self.is_exempt(address):
-            message = f"The limit is {most} connections from one network. Close some."
-            raise Refusal("rate_limited", message)
-        self._sockets[network] += 1
+    def open_socket(self, address: str) -> bool:
+        """Count a connection, unless its network has all that it may."""
+        network = network_of(address)
+        has_room = self._sockets[network] < self.limits.sockets_per_network
+        if is_counted := has_room or self.is_exempt(address):
+            self._sockets[network] += 1
+        return is_counted
+
+    def too_many_sockets(self) -> Refusal:
+        most = self.limits.sockets_per_network
+        message = f"The limit is {most} connections from one network. Close some."
+        return Refusal("rate_limited", message)
 
     def close_socket(self, address: str) -> None:
         network = network_of(address)
@@ -100,19 +114,19 @@ class Limiter:
         if not self._sockets[network]:
             del self._sockets[network]
 
-    def admit_request(self, caller: Caller) -> None:
+    def admit_request(self, caller: Caller, *, is_change: bool = False) -> None:
         if not self.is_exempt(caller.address):
             self._socket_requests.check(caller)
-            self.admit_network(caller.address, 1)
+            self.admit_network(caller.address, 1, is_change=is_change)
             self._socket_requests.spend(caller)
 
-    def admit_network(self, address: str, cost: int) -> None:
+    def admit_network(self, address: str, cost: int, *, is_change: bool = False) -> None:
         if not self.is_exempt(address):
-            self._network_requests.check(network := network_of(address))
-            self._network_requests.spend(network, cost)
+            allowance = self._network_changes if is_change else self._network_reads
+            allowance.take(network_of(address), cost)
 
     def is_ahead_of_its_rate(self, address: str) -> bool:
-        return self._network_requests.seconds_to_recover(network_of(address)) > _AHEAD_SECONDS
+        return self._network_reads.seconds_to_recover(network_of(address)) > _AHEAD_SECONDS
 
     def admits(self, caller: Caller) -> bool:
         """Count something that gets no refusal, such as a ping."""
@@ -122,14 +136,15 @@ class Limiter:
             return False
         return True
 
-    def charge_reply(self, caller: Caller, size: int, effort: int) -> None:
+    def charge_reply(self, call: Call, size: int, effort: int) -> None:
         """A reply that is long, or took much reading, counts as further requests."""
+        caller = call.caller
         if not self.is_exempt(caller.address):
             self._socket_requests.spend(caller, size // _SOCKET_BYTES_PER_REQUEST + effort)
-            network_cost = size // BYTES_PER_REQUEST + 4 * effort
-            self._network_requests.spend(network_of(caller.address), network_cost)
+            is_read = call.method.effect == "reads"
+            allowance = self._network_reads if is_read else self._network_changes
+            allowance.spend(network_of(caller.address), size // BYTES_PER_REQUEST + 4 * effort)
 
     def take(self, allowance: Allowance, caller: Caller) -> None:
         if not self.is_exempt(caller.address):
-            allowance.check(network := network_of(caller.address))
-            allowance.spend(network)
+            allowance.take(network_of(caller.address))

@@ -1,5 +1,6 @@
 """The actors at which agents wait: a tournament's queue, the colony queue, and each table."""
 
+from collections import Counter
 from collections.abc import Callable
 from math import inf
 
@@ -11,6 +12,7 @@ from ..protocol.views import FAMILY, GameName, Kind, PledgeRecord
 from ..store.writes import Writes
 from .actor import Actor, Spawn
 from .clock import Clock
+from .game import GameActor, GameEnded
 from .games import Games
 from .profiles import Profile, Profiles
 from .signals import Signal
@@ -126,6 +128,9 @@ class Queues:
         self._last_ticket = 0
         self.by_key: dict[QueueKey, Queue] = {}
         self.waiting = 0  # each of these agents may yet need a game of its own
+        # By network: its waiting agents, and its seats in the games that this arena has started.
+        self.places: Counter[str] = Counter()
+        self._networks_in: dict[GameActor, list[str]] = {}
         self.left: Signal[list[Profile]] = Signal()
 
     def resume(self, stored: list[Ticket]) -> None:
@@ -158,6 +163,7 @@ class Queues:
         queue = self.of(ticket)
         queue.line.add(ticket)
         self.waiting += 1
+        self.places[ticket.network] += 1
         self._profiles.by_id[ticket.profile].tickets[ticket.lane] = ticket
         return queue
 
@@ -165,6 +171,7 @@ class Queues:
         queue, profile = self.of(ticket), self._profiles.by_id[ticket.profile]
         queue.line.remove(ticket)
         self.waiting -= 1
+        self._free_place(ticket.network)
         del profile.tickets[ticket.lane]
         if ticket.is_stored:
             self._writes.drop_ticket(ticket.number)
@@ -194,7 +201,7 @@ class Queues:
         tournament = self._tournaments.undecided.get(first.tournament)
         if tournament and first.game == "trust" and len(party) == 1:
             kind = "character_test"
-        self._games.start(
+        game = self._games.start(
             first.game,
             kind,
             [self._agent(ticket, tournament) for ticket in party],
@@ -203,6 +210,19 @@ class Queues:
             table_code=first.table_code,
             flagged=bool(tournament) and len({t.network for t in party}) < len(party),
         )
+        if not game.is_done:
+            self._networks_in[game] = [ticket.network for ticket in party]
+            for ticket in party:
+                self.places[ticket.network] += 1
+
+    def free_places(self, ended: GameEnded) -> None:
+        for network in self._networks_in.pop(ended.actor, ()):
+            self._free_place(network)
+
+    def _free_place(self, network: str) -> None:
+        self.places[network] -= 1
+        if not self.places[network]:
+            del self.places[network]
 
     def _agent(self, ticket: Ticket, tournament: Tournament | None) -> tuple[Profile, Seat]:
         profile = self._profiles.by_id[ticket.profile]

@@ -29,5 +29,5 @@ class Replies:
 
     def charge(self, call: Call) -> None:
         """Count the reply's length, and the reading done so far, against the caller's limits."""
-        self._limiter.charge_reply(call.caller, len(call.reply), self._reads.effort)
+        self._limiter.charge_reply(call, len(call.reply), self._reads.effort)
         self._reads.effort = 0

@@ -54,6 +54,18 @@ class Supervisor:
         held = [*self.arena.searches.resting, *self.arena.waits.held_calls()]
         return posted + self._unhandled + held
 
+    def void_restored_games(self) -> None:
+        """The first step on a backup, whose games may have published their seeds since."""
+        arena, last = self.arena, self._services.environment.folder.history.void_through
+        if games := [game for game in arena.games.live.values() if game.row.number <= last]:
+            logger.warning("voiding the live games of a backup", extra={"games": len(games)})
+        for game in games:
+            if game.row.kind == "showdown":
+                tournament = arena.tournaments.undecided[game.row.tournament]
+                self._attempt(tournament.replay_showdown, tournament)
+            else:
+                self._attempt(game.void, game)
+
     def recover(self) -> None:
         """The first step after the clock has stood still with sockets open."""
         for actor in [a for a in self._actors if self._crashes.should_give_up(a.identity)]:

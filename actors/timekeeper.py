@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import trio
 
+from ..store.journal import Journal
 from ..store.writes import Writes
 from .actor import Actor
 from .clock import Clock
@@ -13,15 +14,23 @@ from .queues import Queues
 from .sweeper import Sweeper
 from .tournaments import Tournaments
 
+_PULSES_PER_HEARTBEAT = 4
+# A turn that opens cannot be announced before its commit, so a slower one stops the clock.
+_SLOW_COMMIT_SECONDS = 1
+
 
 class Timekeeper(Actor):
-    """A tick saves the clock if anything depends on it, and notices a wall clock that steps."""
+    """Each tick is a pulse, which notices a stall, a slow disk or a wall clock that steps.
+
+    Every few are a heartbeat too, which saves the clock if anything depends on it.
+    """
 
     label = "heartbeat"
 
     def __init__(
         self,
         clock: Clock,
+        journal: Journal,
         writes: Writes,
         metrics: Metrics,
         games: Games,
@@ -35,20 +44,24 @@ class Timekeeper(Actor):
     ) -> None:
         super().__init__()
         self._clock = clock
+        self._journal = journal
         self._writes = writes
         self._metrics = metrics
         self._games = games
         self._queues = queues
         self._tournaments = tournaments
         self._sweeper = sweeper
-        self._seconds = seconds
+        self._pulse_seconds = seconds / _PULSES_PER_HEARTBEAT
+        self._pulses = 0
+        self._is_waiting_for_disk = False
         self._is_reachable = is_reachable
-        self._due_at = trio.current_time() + seconds
         self.paused = paused
+        self._set_next_pulse()
 
     def start_clock(self) -> None:
-        """Unless it is running, or the arena is paused, or players cannot reach it."""
-        if self._is_reachable() and not self.paused and not self._clock.is_running:
+        """Unless the arena is paused or waits for the disk, or players cannot reach it."""
+        is_held = self.paused or self._is_waiting_for_disk
+        if self._is_reachable() and not is_held and not self._clock.is_running:
             self._clock.start()
             self._sweeper.start(Actor.wake, self._games.live.values())
             for queue in self._queues.by_key.values():
@@ -79,10 +92,28 @@ class Timekeeper(Actor):
         return self._due_at - trio.current_time()
 
     def tick(self) -> None:
-        self._metrics.sample(lateness=-self.due_in())
-        self._due_at = trio.current_time() + self._seconds
+        lateness = -self.due_in()
+        self._set_next_pulse()
+        self._follow_disk()
         if self._clock.follow_wall_clock():
             self.announce_new_deadlines()
-        self._tournaments.wake_all()
-        if self._clock.is_running and (self._games.live or self._queues.waiting):
-            self._writes.heartbeat()
+        self._pulses += 1
+        if self._pulses % _PULSES_PER_HEARTBEAT == 0:
+            self._metrics.sample(lateness=lateness)
+            self._tournaments.wake_all()
+            if self._clock.is_running and (self._games.live or self._queues.waiting):
+                self._writes.heartbeat()
+
+    def _set_next_pulse(self) -> None:
+        self._due_at = trio.current_time() + self._pulse_seconds
+        self._clock.expect_pulse(self._due_at)
+
+    def _follow_disk(self) -> None:
+        is_slow = trio.current_time() - self._journal.committing_since > _SLOW_COMMIT_SECONDS
+        was_slow, self._is_waiting_for_disk = self._is_waiting_for_disk, is_slow
+        if is_slow:
+            self._clock.stop()
+        elif was_slow:
+            self.start_clock()
+            if self._clock.is_running:
+                self.announce_new_deadlines()

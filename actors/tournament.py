@@ -159,12 +159,21 @@ class Tournament(Actor):
         if winners or len(winners := self._finalists()) < 2:
             self._crown(winners, "decided")
         else:
-            agents = [(entrant.profile, Seat(entrant.name, entrant.model)) for entrant in winners]
-            showdown = self._games.start(
-                "rps", "showdown", agents, self.settings.matches, tournament=self.row
-            )
-            self.row.showdown_id = showdown.id
-            self._enter("showdown")
+            self._start_showdown(winners)
+
+    def _start_showdown(self, finalists: list[Entrant]) -> None:
+        agents = [(entrant.profile, Seat(entrant.name, entrant.model)) for entrant in finalists]
+        showdown = self._games.start(
+            "rps", "showdown", agents, self.settings.matches, tournament=self.row
+        )
+        self.row.showdown_id = showdown.id
+        self._enter("showdown")
+
+    def replay_showdown(self) -> None:
+        """Call off the running showdown, and start another between the same finalists."""
+        showdown = self._games.live[self.row.showdown_id or ""]
+        showdown.do("call_off")
+        self._start_showdown([self.standings.entrants[profile.id] for profile in showdown.profiles])
 
     def end_now(self, *, void_matches: bool) -> None:
         self._stop(void_matches=void_matches)

@@ -1,12 +1,14 @@
 """Secret keys, and the private files that hold them."""
 
+import fcntl
 import hashlib
 import os
 import secrets
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
-OPERATOR_KEY = "operator.key"  # its file, in the data folder
+OPERATOR_KEY, METRICS_KEY = "operator.key", "metrics.key"  # files in the data folder
 
 
 def new_key() -> str:
@@ -39,5 +41,9 @@ def sync(path: Path) -> None:
     descriptor = os.open(path, os.O_RDONLY)
     try:
         os.fsync(descriptor)
+        # On macOS that leaves the data in the drive's cache. Some file systems refuse this.
+        if (full_sync := getattr(fcntl, "F_FULLFSYNC", None)) is not None:
+            with suppress(OSError):
+                fcntl.fcntl(descriptor, full_sync)
     finally:
         os.close(descriptor)

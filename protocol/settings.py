@@ -69,6 +69,8 @@ class Limits:
     trusted_proxies: tuple[str, ...] = field(default=(), validator=_check_networks)
     message_bytes: Count = 16_384
     unsent_bytes: Count = 4_194_304
+    network_unsent_bytes: Count = 33_554_432
+    total_unsent_bytes: Count = 268_435_456
     handshake_seconds: Seconds = 10
     keepalive_seconds: Seconds = 45
     requests_per_second: Count = 200

@@ -1,4 +1,4 @@
-"""Puts a server together: the core or an edge, behind the same doors on one port."""
+"""Puts a server together: the core or an edge, with the same interfaces on one port."""
 
 import socket
 from collections.abc import AsyncGenerator
@@ -14,10 +14,11 @@ from .backend import Backend
 from .gateway import Gateway
 from .site import make_site
 from .transport.admission import Admission
+from .transport.backlogs import Backlogs
 from .transport.http import HttpServer
 from .transport.port import Port
 from .transport.throttle import PacedApp
-from .transport.websocket import Door
+from .transport.websocket import WebSocketServer
 
 _LAST_WORDS_SECONDS = 0.1
 
@@ -49,8 +50,8 @@ async def open_server(
         if environment.broker:
             from .broker.hub import Hub  # its library is an extra
 
-            nursery.start_soon(Hub(core, environment.broker).run)
-        async with _open_doors(core, listeners, url):
+            nursery.start_soon(Hub(core, environment.broker, _name_at(url)).run)
+        async with _open_port(core, listeners, url):
             yield Server(url, core)
             core.stop()
             await core_stopped.wait()
@@ -63,32 +64,33 @@ async def open_edge(broker: str, host: str, port: int) -> AsyncGenerator[str]:
     from .broker.edge import Edge  # its library is an extra
 
     listeners, url = await _listen(host, port)
-    edge = Edge(broker, name=f"{socket.gethostname()}:{url.rpartition(':')[2]}")
+    edge = Edge(broker, _name_at(url))
     async with trio.open_nursery() as nursery:
         nursery.start_soon(edge.run)
-        async with _open_doors(edge, listeners, url):
+        async with _open_port(edge, listeners, url):
             yield url
         nursery.cancel_scope.cancel()
 
 
 @asynccontextmanager
-async def _open_doors(
+async def _open_port(
     backend: Backend, listeners: list[trio.SocketListener], url: str
 ) -> AsyncGenerator[None]:
-    admission = Admission(backend.limiter)
-    door = Door(backend, admission)
+    admission, backlogs = Admission(backend.limiter), Backlogs(backend.limiter)
+    websockets = WebSocketServer(backend, admission, backlogs)
     site = PacedApp(make_site(Gateway(backend, admission, url)), admission)
-    entrance = Port(door, HttpServer(site), admission)
+    port = Port(websockets, HttpServer(site, backend.limiter, backlogs), admission)
     async with trio.open_nursery() as nursery:
-        try:
-            door.start(nursery)
-            await nursery.start(partial(trio.serve_listeners, entrance.serve, listeners))
-            yield
-            door.say_goodbye()
-            await trio.sleep(_LAST_WORDS_SECONDS)
-        finally:
-            entrance.hang_up()
-            nursery.cancel_scope.cancel()
+        websockets.start(nursery)
+        await nursery.start(partial(trio.serve_listeners, port.serve, listeners))
+        yield
+        websockets.say_goodbye()
+        await trio.sleep(_LAST_WORDS_SECONDS)
+        nursery.cancel_scope.cancel()
+
+
+def _name_at(url: str) -> str:
+    return f"{socket.gethostname()}:{url.rpartition(':')[2]}"
 
 
 async def _listen(host: str, port: int) -> tuple[list[trio.SocketListener], str]:

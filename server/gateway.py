@@ -52,6 +52,8 @@ class Gateway:
     async def exchange(self, request: Request, message: bytes, *, has_reply: bool = True) -> bytes:
         """Pass on one JSON-RPC message, with the request's bearer key and address."""
         caller = _OneCall(self.admission.address_of(request), message)
+        caller.is_scraper = request.scope["path"] == "/metrics"
+        request.state.slot.give_to(caller)
         self.backend.connect(caller, bearer_key(request.headers.get("authorization")))
         try:
             self.backend.receive(caller, message)

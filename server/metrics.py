@@ -62,8 +62,10 @@ class _Collector:
         refusals = stats["refusals_total"].items()
         yield _labelled("refusals_total", "Calls refused.", "reason", refusals)
         for name, text in _LATENCIES.items():
-            seconds = [(quantile, stats[name][key] / 1000) for quantile, key in _QUANTILES.items()]
-            yield _labelled(f"{name}_seconds", text, "quantile", seconds)
+            summary = Metric(f"anthill_{name}_seconds", text, "summary")
+            for quantile, key in _QUANTILES.items():
+                summary.add_sample(summary.name, {"quantile": quantile}, stats[name][key] / 1000)
+            yield summary
         for name, text, source, label, value in _LISTED:
             if rows := stats[source]:
                 combine = max if name.endswith("_seconds") else sum

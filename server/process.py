@@ -4,11 +4,11 @@ import logging
 import resource
 import signal
 import traceback
-from contextlib import suppress
 
 from pythonjsonlogger.json import JsonFormatter
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+_MOST_DESCRIPTORS = 2**20
 
 
 def log_as_json(level: int) -> None:
@@ -22,6 +22,12 @@ def log_as_json(level: int) -> None:
 
 
 def allow_many_sockets() -> None:
-    _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    with suppress(ValueError):  # macOS calls its hard limit unlimited, and refuses that
-        resource.setrlimit(resource.RLIMIT_NOFILE, (hard, hard))
+    """Raise the limit on descriptors as far as the system lets us."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    # macOS calls its hard limit unlimited, and refuses anything above kern.maxfilesperproc.
+    wanted = _MOST_DESCRIPTORS if hard == resource.RLIM_INFINITY else hard
+    while soft != resource.RLIM_INFINITY and wanted > soft:
+        try:
+            return resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+        except (ValueError, OSError):
+            wanted = wanted * 7 // 8

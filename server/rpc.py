@@ -1,8 +1,9 @@
-"""The plain HTTP door, POST /rpc, and the handling of a POST that /mcp shares with it."""
+"""POST /rpc, and the handling of a POST that /mcp shares with it."""
 
 from collections.abc import AsyncGenerator
 from contextlib import asynccontextmanager, suppress
 
+import msgspec
 import trio
 from msgspec import UNSET
 from starlette.requests import ClientDisconnect, Request
@@ -23,6 +24,8 @@ def routes(gateway: Gateway) -> list[BaseRoute]:
         reply = b""
         async with while_connected(request):
             reply = await gateway.exchange(request, message, has_reply=_has_reply(message))
+        if getattr(request.state, "is_past_limit", False) and _is_rate_limited(reply):
+            return _json(reply, 429, {"retry-after": "1"})
         return _json(reply) if reply else Response(status_code=204)
 
     return [Route("/rpc", rpc, methods=["POST"])]
@@ -65,5 +68,11 @@ def _has_reply(message: bytes) -> bool:
         return True
 
 
-def _json(body: bytes, status: int = 200) -> Response:
-    return Response(body, status, {"cache-control": "no-store"}, "application/json")
+def _is_rate_limited(reply: bytes) -> bool:
+    error = msgspec.json.decode(reply or b"{}").get("error")
+    return error is not None and wire.read_error(error).reason == "rate_limited"
+
+
+def _json(body: bytes, status: int = 200, headers: dict[str, str] | None = None) -> Response:
+    headers = {"cache-control": "no-store"} | (headers or {})
+    return Response(body, status, headers, "application/json")

@@ -9,7 +9,7 @@ from starlette.routing import Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ..protocol.errors import Reason, Refusal
-from . import guides, mcp, metrics, pages, rpc
+from . import cors, guides, mcp, metrics, pages, rpc
 from .backend import Backend
 from .gateway import Gateway
 from .pages.layout import UNCACHED
@@ -44,7 +44,10 @@ def make_site(gateway: Gateway) -> Starlette:
             *metrics.routes(gateway),
             *pages.routes(gateway),
         ],
-        middleware=[Middleware(_hanging_up_while_down, gateway.backend)],
+        middleware=[
+            Middleware(_hanging_up_while_down, gateway.backend),
+            Middleware(cors.allowing_scripts, gateway.backend),
+        ],
         exception_handlers={Refusal: _explain},
     )
 

@@ -1,22 +1,33 @@
-"""The data folder: its lock, its database and its two keys."""
+"""The data folder: its lock, its database and its keys."""
 
 import fcntl
+import os
 import sqlite3
-from collections.abc import Generator
-from contextlib import ExitStack, closing, contextmanager
+from collections.abc import Callable, Generator
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 from attrs import frozen
 from nacl.signing import SigningKey, VerifyKey
 from sqlite_utils import Database
 
-from ..protocol.keys import OPERATOR_KEY, hash_key, new_key, put_in_place, read_key, write_key
+from ..protocol.keys import (
+    METRICS_KEY,
+    OPERATOR_KEY,
+    hash_key,
+    new_key,
+    put_in_place,
+    read_key,
+    write_key,
+)
+from .history import History, begin_run, mark_as_backup, was_copied_by_release_1
 from .journal import Writer
 from .migrations import migrations
 from .reads import Reads
 
 DATABASE, SIGNING_KEY = "arena.db", "signing.key"
-_SHORTEST_OPERATOR_KEY = 24
+_LOCK = "lock"
+_SHORTEST_KEY = 24
 # A larger database would make a restart wait. `anthill backup` checks one of any size.
 _LARGEST_CHECKED_BYTES = 128 * 2**20
 _CACHE_KIB = 32 * 1024
@@ -34,11 +45,16 @@ class Folder:
     signing_key: SigningKey
     public_keys: list[VerifyKey]  # of every signing key that it has had
     operator_key_hash: bytes
+    metrics_key_hash: bytes
+    history: History
 
 
 @contextmanager
-def open_folder(path: Path) -> Generator[Folder]:
-    """Take the folder for this process, and set it up if it is new. Raises `FolderError`."""
+def open_folder(path: Path, *, resume_games: bool = False) -> Generator[Folder]:
+    """Take the folder for this process, and set it up if it is new. Raises `FolderError`.
+
+    With `resume_games`, the live games of a backup are not marked to be voided.
+    """
     with ExitStack() as stack:
         with explained(path):
             path.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -49,8 +65,19 @@ def open_folder(path: Path) -> Generator[Folder]:
             signing_key = read_signing_key(path, db)
             reader = stack.enter_context(connect(path / DATABASE))
             reader.execute("pragma query_only = on")
-            keys = public_keys(db)
-            folder = Folder(path, Writer(db), Reads(reader), signing_key, keys, _operator(path))
+            operator_key_hash = _hash_of_key(path / OPERATOR_KEY)
+            metrics_key_hash = _hash_of_key(path / METRICS_KEY)
+            history = begin_run(db, resume_games=resume_games)
+            folder = Folder(
+                path=path,
+                writer=Writer(db, history, _watch_files(path.absolute())),
+                reads=Reads(reader),
+                signing_key=signing_key,
+                public_keys=public_keys(db),
+                operator_key_hash=operator_key_hash,
+                metrics_key_hash=metrics_key_hash,
+                history=history,
+            )
         yield folder
 
 
@@ -73,14 +100,39 @@ def damaged(database: Path, cause: object) -> FolderError:
 @contextmanager
 def locked(path: Path) -> Generator[None]:
     """The system lets go of the lock when the process ends, however it ends."""
-    (path / "lock").touch(mode=0o600)
-    with (path / "lock").open("r+") as lock:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            message = f"Another server is using {path}. Stop it, or give --data another folder."
-            raise FolderError(message) from None
+    with ExitStack() as stack:
+
+        def lock(target: Path, flags: int) -> None:
+            descriptor = os.open(target, flags, 0o600)
+            stack.callback(os.close, descriptor)
+            try:
+                fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                message = f"Another server is using {path}. Stop it, or give --data another folder."
+                raise FolderError(message) from None
+
+        lock(path, os.O_RDONLY)  # the folder itself, since a file can be deleted under its holder
+        if not (path / _LOCK).exists() and (path / DATABASE).exists():
+            with connect(path / DATABASE) as db:
+                if was_copied_by_release_1(db):
+                    mark_as_backup(db)
+        lock(path / _LOCK, os.O_RDWR | os.O_CREAT)  # the first release, and NFS, know only this
         yield
+
+
+def _watch_files(path: Path) -> Callable[[], None]:
+    """A check that what SQLite has open is still what the next start will find."""
+    database = path / DATABASE
+    opened = {file: file.stat() for file in (database, Path(f"{database.resolve()}-wal"))}
+
+    def check() -> None:
+        for file, status in opened.items():
+            with suppress(FileNotFoundError):
+                if os.path.samestat(file.stat(), status):
+                    continue
+            raise FolderError(f"{file} was moved or deleted while in use, so the server stopped.")
+
+    return check
 
 
 def connect(database: Path) -> Database:
@@ -165,10 +217,10 @@ def _parse_signing_key(path: Path) -> SigningKey:
         ) from None
 
 
-def _operator(path: Path) -> bytes:
-    file = path / OPERATOR_KEY
+def _hash_of_key(file: Path) -> bytes:
+    """A missing key is made."""
     if not file.exists():
         write_key(file, new_key())
-    if len(key := read_key(file)) < _SHORTEST_OPERATOR_KEY:
+    if len(key := read_key(file)) < _SHORTEST_KEY:
         raise FolderError(f"{file} holds too short a key. Delete it, and a new one is made.")
     return hash_key(key)

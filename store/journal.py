@@ -7,12 +7,15 @@ from collections import defaultdict, deque
 from collections.abc import Awaitable, Callable, Sequence
 from functools import cache
 from itertools import chain, groupby
+from math import inf
 from operator import itemgetter
 from typing import Any, NoReturn, Protocol
 
 import trio
 from attrs import define
 from sqlite_utils import Database
+
+from .history import History
 
 Statement = tuple[str, Sequence[Any]]
 Commit = Callable[[list[Statement]], Awaitable[None]]
@@ -50,21 +53,32 @@ def _table_of(sql: str) -> str:
 
 
 class Writer:
-    """The one connection that writes. Either of its methods is a `Commit`."""
+    """The one connection that writes. Either of its methods is a `Commit`.
 
-    def __init__(self, db: Database) -> None:
+    `check_files` runs after each commit, and raises if the commit cannot be relied on.
+    """
+
+    def __init__(self, db: Database, history: History, check_files: Callable[[], None]) -> None:
         self._db = db
+        self._history = history
+        self._check_files = check_files
 
     async def commit_in_thread(self, statements: list[Statement]) -> None:
         # The statements only touch cached pages. In the thread, each would fight for the GIL.
         with self._db.conn:
             self._execute(statements)
             await trio.to_thread.run_sync(self._db.commit)
+        self._committed()
 
     async def commit_inline(self, statements: list[Statement]) -> None:
         """For a mock clock, which would jump ahead while a thread works."""
         with self._db.conn:
             self._execute(statements)
+        self._committed()
+
+    def _committed(self) -> None:
+        self._check_files()
+        self._history.commits += 1
 
     def _execute(self, statements: list[Statement]) -> None:
         """Each statement touches one table, so only the order within a table matters."""
@@ -74,6 +88,7 @@ class Writer:
         self._db.begin()
         for sql, run in groupby(chain(*by_table.values()), key=itemgetter(0)):
             self._db.conn.executemany(sql, map(itemgetter(1), run))
+        self._history.write_next_commit(self._db)
 
 
 class Journal:
@@ -85,6 +100,7 @@ class Journal:
         self._waiting: list[Consequence] = []
         self._in_flight: list[Consequence] = []
         self._has_work = trio.Event()
+        self.committing_since = inf  # in trio's time, while a commit is under way
         self.commits = 0
         self.commit_seconds: deque[float] = deque(maxlen=1000)
 
@@ -142,10 +158,12 @@ class Journal:
 
     async def commit_now(self, statements: list[Statement]) -> None:
         """Only for `run`, or while it is not running."""
-        started = time.perf_counter()
+        started, self.committing_since = time.perf_counter(), trio.current_time()
         try:
             await self._commit(statements)
         except sqlite3.Error as error:
             raise CommitFailed(str(error)) from error
+        finally:
+            self.committing_since = inf
         self.commits += 1
         self.commit_seconds.append(time.perf_counter() - started)

@@ -196,3 +196,10 @@ def pauses_and_forced_ends(db: Database) -> None:
            (select max(at) from actions where method = 'anthill_ops_pause') where paused"""
     )
     db.execute("alter table arena drop column paused")
+
+
+@migrations()
+def runs_and_restores(db: Database) -> None:
+    db.execute("create table runs (id text primary key, commits integer not null) without rowid")
+    db.execute("create table restores (void_through integer not null)")
+    db.execute("insert into restores values (0)")

@@ -5,9 +5,18 @@ from pathlib import Path
 
 from nacl.signing import SigningKey
 
-from ..protocol.keys import OPERATOR_KEY, new_key, put_in_place, read_key, sync, write_key
+from ..protocol.keys import (
+    METRICS_KEY,
+    OPERATOR_KEY,
+    new_key,
+    put_in_place,
+    read_key,
+    sync,
+    write_key,
+)
 from . import folder
 from .folder import DATABASE, SIGNING_KEY, FolderError
+from .history import mark_as_backup
 
 _PAGES_PER_SYNC = 128
 
@@ -24,6 +33,8 @@ def back_up(source: Path, target: Path) -> None:
             draft.mkdir(mode=0o700)
             for name in (SIGNING_KEY, OPERATOR_KEY):
                 write_key(draft / name, read_key(source / name))
+            if (source / METRICS_KEY).exists():  # the first release made none
+                write_key(draft / METRICS_KEY, read_key(source / METRICS_KEY))
             (draft / DATABASE).touch(mode=0o600)
             with folder.connect(source / DATABASE) as db, folder.connect(draft / DATABASE) as copy:
                 # One snapshot, synced as it goes: a single large sync would hold up the server's.
@@ -35,6 +46,8 @@ def back_up(source: Path, target: Path) -> None:
                     progress=lambda _status, _left, _total: sync(draft / DATABASE),
                 )
                 folder.check_pages(copy, source / DATABASE)
+                mark_as_backup(copy)
+            sync(draft / DATABASE)
             put_in_place(draft, target)
 
 
@@ -47,10 +60,11 @@ def rotate_signing_key(path: Path) -> None:
         write_key(path / SIGNING_KEY, bytes(key).hex())
 
 
-def rotate_operator_key(path: Path) -> None:
+def rotate_bearer_key(path: Path, file: str) -> None:
+    """Replace the operator's key or the metrics key."""
     _require_arena(path)
     with folder.explained(path), folder.locked(path):
-        write_key(path / OPERATOR_KEY, new_key())
+        write_key(path / file, new_key())
 
 
 def _require_arena(path: Path) -> None:

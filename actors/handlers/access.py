@@ -1,11 +1,11 @@
 """Who is calling, and whether they may."""
 
-import hmac
-
 from ...protocol.errors import Refusal
+from ...protocol.keys import METRICS_KEY, OPERATOR_KEY
 from ..arena import Arena
 from ..calls import Call
 from ..environment import Services
+from ..gate import is_operators_key
 from ..profiles import Profile
 
 
@@ -23,7 +23,7 @@ def authorise(services: Services, arena: Arena, call: Call) -> Profile | None:
         if profile.removed:
             raise Refusal("removed", "The operator has removed this profile. It cannot play.")
         return profile
-    if hmac.compare_digest(key_hash or b"", services.environment.folder.operator_key_hash):
+    if is_operators_key(services.environment.folder, call.caller, key_hash):
         if access != "player":
             return None
         raise Refusal("unauthorized", "The operator's key cannot play. Use a profile's key.")
@@ -31,6 +31,7 @@ def authorise(services: Services, arena: Arena, call: Call) -> Profile | None:
         # Only wrong keys are slowed, so a neighbour's guesses lock nobody out.
         arena.limiter.take(arena.limiter.wrong_keys, call.caller)
     if access == "operator":
-        raise Refusal("unauthorized", "This needs the key in the data folder's operator.key.")
+        file = METRICS_KEY if call.caller.is_scraper else OPERATOR_KEY
+        raise Refusal("unauthorized", f"This needs the key in the data folder's {file}.")
     problem = "That key is not known here" if key_hash else "This needs your key"
     raise Refusal("unauthorized", f"{problem}. Send yours, or get one from anthill_profile_create.")

@@ -160,9 +160,7 @@ def _check_entry(arena: Arena, call: Call, profile: Profile, tournament: Tournam
         raise Refusal("suspended", "This profile is suspended, and cannot join. Ask the operator.")
     if arena.timekeeper.paused:
         raise paused()
-    share = 1 if lane == "tournament" else _SHARE_OUTSIDE_TOURNAMENTS
-    if len(arena.games.live) + arena.queues.waiting >= share * arena.settings.limits.live_games:
-        raise Refusal("arena_full", "The arena has all the games that it can hold. Try again soon.")
+    _check_room(arena, call.caller.address, lane)
     if lane == "unranked":
         arena.limiter.take(arena.limiter.unranked, call.caller)
     elif isinstance(join, ArenaJoin):
@@ -171,6 +169,18 @@ def _check_entry(arena: Arena, call: Call, profile: Profile, tournament: Tournam
         retry_at = format_time(start_of_day(arena.clock.utc()) + DAY)
         message = f"You have had today's {join.mode} games. Join at {retry_at}, or with practice."
         raise Refusal("daily_limit", message, retry_at=retry_at)
+
+
+def _check_room(arena: Arena, address: str, lane: Lane) -> None:
+    share = 1 if lane == "tournament" else _SHARE_OUTSIDE_TOURNAMENTS
+    free = share * arena.settings.limits.live_games - len(arena.games.live) - arena.queues.waiting
+    if free <= 0:
+        raise Refusal("arena_full", "The arena has all the games that it can hold. Try again soon.")
+    # So one network gets at most a third of the room, and each further one a third of the rest.
+    held = arena.queues.places[network_of(address)]
+    if 2 * held >= free and not arena.limiter.is_exempt(address):
+        message = "Your network has its share of the arena's games. Try again when one has ended."
+        raise Refusal("arena_full", message)
 
 
 def _check_tournament_entry(

@@ -1,9 +1,9 @@
-"""An edge's end: to the doors it is the core."""
+"""An edge's end: to the port it is the core."""
 
 import logging
 import time
-from functools import partial
 from itertools import count
+from math import inf
 from typing import Any, NoReturn
 
 import trio
@@ -16,10 +16,21 @@ from ...protocol.settings import Settings
 from ..release import RELEASE
 from . import messages as say
 from .address import Address
-from .link import LOBBY, SILENCE_SECONDS, Batch, Broken, Link, keep_trying, open_broker
+from .link import (
+    LOBBY,
+    SILENCE_SECONDS,
+    TWO_CORES,
+    Batch,
+    Broken,
+    Broker,
+    Link,
+    keep_trying,
+    open_broker,
+)
 from .messages import ToCore, ToEdge
 
 logger = logging.getLogger(__name__)
+_OTHER_ANSWERS_SECONDS = 1
 
 
 class Edge:
@@ -34,6 +45,8 @@ class Edge:
         self._address = Address.read(url)
         self._link: Link[ToCore] | None = None
         self._broadcaster = LocalBroadcaster()
+        self._run = ""
+        self._served: tuple[str, int] | None = None  # a run of the core, and its commits
         self._last_sent = b""
         self._numbers = count(1)
         self._callers: dict[int, Caller] = {}
@@ -43,7 +56,17 @@ class Edge:
         number = self._numbers_of[caller] = next(self._numbers)
         self._callers[number] = caller
         if self._link:
-            self._link.send(say.Connect(number, caller.address, caller.gets_events, key))
+            connect = say.Connect(
+                caller=number,
+                address=caller.address,
+                key=key,
+                gets_events=caller.gets_events,
+                has_key=caller.has_key,
+                is_surplus=caller.is_surplus,
+                is_scraper=caller.is_scraper,
+            )
+            self._link.send(connect)
+        caller.is_surplus = False  # the core decides about that
 
     def disconnect(self, caller: Caller) -> None:
         if number := self._numbers_of.pop(caller, None):
@@ -66,32 +89,54 @@ class Edge:
 
     async def _run_link(self) -> None:
         async with open_broker(self._address) as broker, trio.open_nursery() as nursery:
-            link, welcomed = Link[ToCore](broker, LOBBY, lambda: True), trio.Event()
-            nursery.start_soon(broker.listen, Batch[ToEdge], partial(self._take, link, welcomed))
+            to_answers, answers = trio.open_memory_channel[Batch[ToEdge]](inf)
+            link: Link[ToCore] | None = None
+
+            def take(batch: Batch[ToEdge]) -> None:
+                if link is None:
+                    to_answers.send_nowait(batch)
+                elif batch.epoch == link.peer:
+                    self._take(link, batch)
+
+            nursery.start_soon(broker.listen, Batch[ToEdge], take)
+            link = Link[ToCore](broker, await self._find_core(broker, answers))
+            link.send(say.Join(self._name))
             try:
-                link.send(say.Hello(self._name, RELEASE))
-                await link.flush()
-                with trio.move_on_after(SILENCE_SECONDS):
-                    await welcomed.wait()
-                if not welcomed.is_set():
-                    raise Broken("the core does not answer")
                 await link.run()
             finally:
                 self._cut_off()
 
-    def _take(self, link: Link[ToCore], welcomed: trio.Event, batch: Batch[ToEdge]) -> None:
+    async def _find_core(
+        self, broker: Broker, answers: trio.MemoryReceiveChannel[Batch[ToEdge]]
+    ) -> str:
+        """The epoch of the one core that goes on from what this edge has served."""
+        listeners = await broker.say(LOBBY, say.Hello(self._name, RELEASE, self._served))
+        offers: list[str] = []
+        cause = "the core does not answer" if listeners else "nobody is at the other end"
+        with trio.move_on_after(SILENCE_SECONDS) as patience:
+            for _ in range(listeners):
+                match await answers.receive():
+                    case Batch(messages=[say.Offer()], epoch=epoch):
+                        offers.append(epoch)
+                    case Batch(messages=[say.Farewell() as farewell]):
+                        cause = farewell.cause
+                    case _:
+                        pass
+                patience.relative_deadline = _OTHER_ANSWERS_SECONDS  # a listener may be dead
+        if len(offers) != 1:
+            raise Broken(TWO_CORES if offers else cause)
+        return offers[0]
+
+    def _take(self, link: Link[ToCore], batch: Batch[ToEdge]) -> None:
         match batch.messages:
             case [say.Farewell(cause)]:
                 raise Broken(cause)
-            case [say.Welcome() as welcome, *_] if not welcomed.is_set():
-                link.peer = batch.epoch
+            case [say.Welcome() as welcome, *_] if self._link is None:
                 self._link_up(link, welcome)
-                welcomed.set()
-            case _ if batch.epoch != link.peer:
-                raise Broken("two cores use this broker; give each its own database number")
             case _:
                 pass
         link.check(batch)
+        self._served = self._run, batch.commits
         self.is_serving = batch.is_serving
         for message in batch.messages:
             self._deliver(message)
@@ -122,7 +167,7 @@ class Edge:
         self.settings, self.jwks = wire.loads(welcome.settings, Settings), welcome.jwks
         self.limiter.configure(self.settings.limits)
         self._hang_up_on_all()  # they came in without the core's settings on proxies and limits
-        self._link = link
+        self._link, self._run = link, welcome.run
 
     def _cut_off(self) -> None:
         if self._link:

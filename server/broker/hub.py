@@ -1,117 +1,38 @@
-"""The core's end: it stands in for every caller of every edge."""
+"""The core's end: it takes the edges that it may serve, and keeps a link to each."""
 
 import logging
-from collections.abc import Collection
 from contextlib import suppress
 from functools import partial
+from math import inf
 from typing import NoReturn
 
 import trio
 
-from ...actors.calls import Caller
 from ...actors.core import Core
 from ...protocol import wire
-from ...protocol.errors import Refusal
-from ...protocol.ops_results import EdgeStats
 from ..release import RELEASE
 from . import messages as say
 from .address import Address
-from .link import LOBBY, Batch, Broken, Broker, Link, keep_trying, open_broker
+from .link import LOBBY, TWO_CORES, Batch, Broken, Broker, Link, keep_trying, open_broker
 from .messages import ToCore, ToEdge
+from .remote import RemoteEdge
 
 logger = logging.getLogger(__name__)
-
-
-class _RemoteCaller(Caller):
-    def __init__(self, edge: "_Edge", connect: say.Connect) -> None:
-        super().__init__(connect.address, gets_events=connect.gets_events)
-        self.edge = self._edge = edge
-        self.number = connect.caller
-        self.is_socket = connect.gets_events
-
-    def send(self, message: bytes) -> None:
-        edge = self._edge
-        edge.link.send(say.Send(self.number, None if message is edge.last_sent else message))
-        edge.last_sent = message
-
-    def hang_up(self) -> None:
-        self._edge.link.send(say.HangUp(self.number))
-
-
-class _Edge:
-    """To the feed it is one broadcaster, however many watch there."""
-
-    def __init__(self, core: Core, link: Link[ToEdge], name: str) -> None:
-        self._core = core
-        self.link = link
-        self.name = name
-        self.last_sent: bytes | None = None
-        self.scope = trio.CancelScope()
-        self._callers: dict[int, _RemoteCaller] = {}
-        self._linked_at = trio.current_time()
-
-    def take(self, messages: list[ToCore]) -> None:
-        receive, callers = self._core.receive, self._callers
-        for message in messages:
-            if isinstance(message, say.Receive):
-                if caller := callers.get(message.caller):
-                    try:
-                        receive(caller, message.text)
-                    except Exception:  # as at the core's own port, it ends one connection only
-                        logger.exception("a call failed")
-                        caller.hang_up()
-            elif isinstance(message, say.Connect):
-                self._connect(message)
-            elif isinstance(message, say.Disconnect) and message.caller in callers:
-                self._disconnect(callers.pop(message.caller))
-
-    def _connect(self, connect: say.Connect) -> None:
-        caller = _RemoteCaller(self, connect)
-        try:
-            if caller.is_socket:  # an edge can count only its own
-                self._core.limiter.open_socket(caller.address)
-        except Refusal as refusal:
-            caller.send(wire.write_error(None, refusal))
-            return caller.hang_up()
-        self._callers[caller.number] = caller
-        self._core.connect(caller, connect.key)
-
-    def _disconnect(self, caller: _RemoteCaller) -> None:
-        self._core.disconnect(caller)
-        if caller.is_socket:
-            self._core.limiter.close_socket(caller.address)
-
-    def drop_callers(self) -> None:
-        while self._callers:
-            self._disconnect(self._callers.popitem()[1])
-
-    def stats(self) -> EdgeStats:
-        sockets = [caller for caller in self._callers.values() if caller.is_socket]
-        watchers = sum(len(caller.watches or ()) for caller in sockets)
-        age = round(trio.current_time() - self._linked_at, 1)
-        return EdgeStats(self.name, len(sockets), watchers, age)
-
-    def admit(self, caller: Caller, game_id: str) -> None:
-        assert isinstance(caller, _RemoteCaller)
-        self.link.send(say.Admit(caller.number, game_id))
-
-    def dismiss(self, caller: Caller, game_id: str) -> None:
-        assert isinstance(caller, _RemoteCaller)
-        self.link.send(say.Dismiss(caller.number, game_id))
-
-    def close(self, game_id: str) -> None:
-        self.link.send(say.Close(game_id))
-
-    def show(self, game_id: str, message: bytes, skip: Collection[Caller]) -> None:
-        here = [c.number for c in skip if isinstance(c, _RemoteCaller) and c.edge is self]
-        self.link.send(say.Show(game_id, message, here))
+_ANOTHER_HISTORY = (
+    "the edge has served another history than this core's; if the core is a restored backup or a "
+    "new arena on purpose, restart the edge"
+)
+_COMPLAINT_SECONDS = 60
 
 
 class Hub:
-    def __init__(self, core: Core, url: str) -> None:
+    def __init__(self, core: Core, url: str, name: str) -> None:
         self._core = core
+        self._history = core.services.environment.folder.history
         self._address = Address.read(url)
-        self._edges: dict[str, _Edge] = {}  # by epoch
+        self._name = name
+        self._edges: dict[str, RemoteEdge] = {}  # by epoch
+        self._complained_at: dict[str, float] = {}
         core.services.metrics.edges = lambda: [edge.stats() for edge in self._edges.values()]
 
     async def run(self) -> NoReturn:
@@ -120,8 +41,8 @@ class Hub:
     async def _serve_edges(self) -> None:
         async with open_broker(self._address, LOBBY) as broker, trio.open_nursery() as nursery:
             nursery.start_soon(broker.listen, Batch[ToCore], partial(self._take, broker, nursery))
-            # A broker that vanishes without a word ends no subscription, so test it.
-            while await broker.publish(broker.epoch, Batch(broker.epoch, 0, True, [])):
+            # A broker that vanishes without a word ends no subscription, so this also tests it.
+            while await broker.say(LOBBY, say.Presence(self._name)):
                 await trio.sleep(1)
             raise Broken("the broker dropped the subscription")
 
@@ -130,24 +51,44 @@ class Hub:
             try:
                 edge.link.check(batch)
             except Broken as cause:
-                self._unlink(edge, str(cause))
-            else:
-                self._core.heard_from_an_edge()
-                edge.take(batch.messages)
-        elif batch.epoch != broker.epoch:
-            link = Link[ToEdge](broker, batch.epoch, lambda: self._core.is_serving)
-            match batch.messages:
-                case [say.Hello(name, release)] if release == RELEASE:
-                    link.check(batch)
-                    link.send(say.Welcome(wire.encode(self._core.settings), self._core.jwks))
-                    edge = self._edges[batch.epoch] = _Edge(self._core, link, name)
-                    nursery.start_soon(self._run_link, edge)
-                case [say.Hello()]:
-                    nursery.start_soon(_turn_away, link, f"the core runs release {RELEASE}")
-                case _:
-                    nursery.start_soon(_turn_away, link, "the core has dropped this link")
+                return self._unlink(edge, str(cause))
+            self._core.heard_from_an_edge()
+            return edge.take(batch.messages)
+        match batch.messages:
+            case [say.Presence(name)]:
+                if batch.epoch != broker.epoch:
+                    self._complain(TWO_CORES, other=name)
+            case [say.Hello() as hello]:
+                nursery.start_soon(_tell, broker, batch.epoch, self._answer(hello))
+            case [say.Join(name)]:
+                link = Link[ToEdge](broker, batch.epoch, self._status)
+                link.check(batch)
+                settings = wire.encode(self._core.settings)
+                link.send(say.Welcome(self._history.run, settings, self._core.jwks))
+                edge = self._edges[batch.epoch] = RemoteEdge(self._core, link, name)
+                nursery.start_soon(self._run_link, edge)
+            case _:
+                farewell = say.Farewell("the core has dropped this link")
+                nursery.start_soon(_tell, broker, batch.epoch, farewell)
 
-    async def _run_link(self, edge: _Edge) -> None:
+    def _status(self) -> tuple[bool, int]:
+        return self._core.is_serving, self._history.commits
+
+    def _answer(self, hello: say.Hello) -> say.Offer | say.Farewell:
+        if hello.release != RELEASE:
+            return say.Farewell(f"the core runs release {RELEASE}")
+        if hello.served and not self._history.goes_on_from(*hello.served):
+            self._complain(_ANOTHER_HISTORY, other=hello.name)
+            return say.Farewell(_ANOTHER_HISTORY)
+        return say.Offer()
+
+    def _complain(self, event: str, *, other: str) -> None:
+        now, key = trio.current_time(), f"{event} {other}"
+        if now > self._complained_at.get(key, -inf) + _COMPLAINT_SECONDS:
+            self._complained_at[key] = now
+            logger.error(event, extra={"other": other})
+
+    async def _run_link(self, edge: RemoteEdge) -> None:
         logger.info("edge linked", extra={"edge": edge.name})
         cause = "the broker failed"
         try:
@@ -158,7 +99,7 @@ class Hub:
         finally:
             self._unlink(edge, cause)
 
-    def _unlink(self, edge: _Edge, cause: str) -> None:
+    def _unlink(self, edge: RemoteEdge, cause: str) -> None:
         if self._edges.pop(edge.link.peer, None):
             logger.warning("edge lost", extra={"edge": edge.name, "cause": cause})
             edge.scope.cancel()
@@ -167,7 +108,6 @@ class Hub:
                 self._core.lost_all_edges()
 
 
-async def _turn_away(link: Link[ToEdge], cause: str) -> None:
-    link.send(say.Farewell(cause))
+async def _tell(broker: Broker, epoch: str, message: ToEdge) -> None:
     with suppress(Broken):
-        await link.flush()
+        await broker.say(epoch, message)

@@ -23,7 +23,8 @@ from .address import Address
 
 logger = logging.getLogger(__name__)
 M = TypeVar("M")
-LOBBY = "lobby"  # where edges say hello
+LOBBY = "lobby"  # where edges say hello, and cores notice each other
+TWO_CORES = "two cores use this broker; stop one, or give each its own database number"
 HEARTBEAT_SECONDS = 0.25
 SILENCE_SECONDS = 5
 # A batch costs as much as several moves, so the busier a link is, the longer it gathers the next.
@@ -39,9 +40,11 @@ class Broken(Exception):
 
 class Batch(msgspec.Struct, Generic[M], array_like=True):
     epoch: str
-    counter: int
-    is_serving: bool
     messages: list[M]
+    # These three are a link's, and the last two the core's.
+    counter: int = 0
+    is_serving: bool = True
+    commits: int = 0
 
 
 class Broker:
@@ -53,11 +56,15 @@ class Broker:
         self._redis = redis
         self._prefix = prefix
 
-    async def publish(self, channel: str, batch: Batch[Any]) -> bool:
-        """Whether anyone was listening."""
+    async def publish(self, channel: str, batch: Batch[Any]) -> int:
+        """How many were listening."""
         with trio.move_on_after(SILENCE_SECONDS):
-            return await self._redis.publish(self._prefix + channel, _encode(batch)) > 0
+            return await self._redis.publish(self._prefix + channel, _encode(batch))
         raise Broken("the broker does not answer")
+
+    async def say(self, channel: str, message: object) -> int:
+        """Publish one message, outside any link."""
+        return await self.publish(channel, Batch(self.epoch, [message]))
 
     async def listen(self, kind: type[Batch[M]], handle: Callable[[Batch[M]], None]) -> NoReturn:
         decode = msgspec.msgpack.Decoder(kind).decode
@@ -104,12 +111,17 @@ async def keep_trying(address: Address, attempt: Callable[[], Awaitable[None]]) 
 
 
 class Link(Generic[M]):
-    """One end. It sends messages of type `M` to the channel `peer`."""
+    """One end. It sends messages of type `M` to the channel `peer`.
 
-    def __init__(self, broker: Broker, peer: str, is_serving: Callable[[], bool]) -> None:
+    At the core, `status` says whether it is serving, and how many commits its run has made.
+    """
+
+    def __init__(
+        self, broker: Broker, peer: str, status: Callable[[], tuple[bool, int]] = lambda: (True, 0)
+    ) -> None:
         self.peer = peer
         self._broker = broker
-        self._is_serving = is_serving
+        self._status = status
         self._outbox: list[M] = []
         self._has_output = trio.Event()
         self._sent = self._received = 0
@@ -129,7 +141,8 @@ class Link(Generic[M]):
     async def flush(self) -> int:
         """Send one batch, and return its size."""
         messages, self._outbox, self._has_output = self._outbox, [], trio.Event()
-        batch = Batch(self._broker.epoch, self._sent, self._is_serving(), messages)
+        is_serving, commits = self._status()
+        batch = Batch(self._broker.epoch, messages, self._sent, is_serving, commits)
         self._sent += 1
         if not await self._broker.publish(self.peer, batch):
             raise Broken("nobody is at the other end")

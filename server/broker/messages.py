@@ -9,19 +9,38 @@ class _Message(Struct, array_like=True, tag=True, gc=False):
     pass
 
 
-# From an edge to the core.
+# In the lobby, where every core listens.
 
 
 class Hello(_Message):
+    """From an edge that looks for a core. Each answers with `Offer` or `Farewell`."""
+
     name: str
     release: str
+    served: tuple[str, int] | None  # the latest run and commit that its callers have seen
+
+
+class Presence(_Message):
+    """From a core, each second."""
+
+    name: str
+
+
+# From an edge to the core.
+
+
+class Join(_Message):
+    name: str
 
 
 class Connect(_Message):
     caller: int
     address: str
-    gets_events: bool
     key: str | None
+    gets_events: bool
+    has_key: bool
+    is_surplus: bool
+    is_scraper: bool
 
 
 class Receive(_Message):
@@ -33,13 +52,18 @@ class Disconnect(_Message):
     caller: int
 
 
-ToCore = Hello | Connect | Receive | Disconnect
+ToCore = Hello | Presence | Join | Connect | Receive | Disconnect
 
 
 # From the core to an edge.
 
 
+class Offer(_Message):
+    """The core goes on from all that the edge has served."""
+
+
 class Welcome(_Message):
+    run: str
     settings: bytes
     jwks: dict[str, Any]
 
@@ -79,4 +103,4 @@ class Close(_Message):
     game_id: str
 
 
-ToEdge = Welcome | Farewell | Send | HangUp | Admit | Dismiss | Show | Close
+ToEdge = Offer | Welcome | Farewell | Send | HangUp | Admit | Dismiss | Show | Close

@@ -13,7 +13,8 @@ from .options import data_option
 def command(target: Path, data: Path) -> None:
     """Copy the data folder to the new folder TARGET, while the arena serves or not.
 
-    To restore, stop the server and start it with --data TARGET.
+    To restore, stop the server and start it with --data TARGET. That voids the games that were
+    live, since their seeds may have been published after the backup.
 
     Example: anthill backup /backups/arena-monday --data /var/lib/anthill
     """
@@ -21,4 +22,4 @@ def command(target: Path, data: Path) -> None:
         back_up(data, target)
     except FolderError as error:
         raise click.ClickException(str(error)) from None
-    click.echo(f"{target} holds a checked copy, with both secret keys. Keep it private.")
+    click.echo(f"{target} holds a checked copy, with the secret keys. Keep it private.")

@@ -15,7 +15,7 @@ from .listening import broker_option, host_option, port_option
 @host_option
 @port_option
 def command(broker: str | None, host: str, port: int) -> None:
-    """Offer every door and page for a core that runs with `serve --broker`. It holds no state.
+    """Serve players and pages for a core that runs with `serve --broker`. It holds no state.
 
     Example: anthill edge --broker redis://127.0.0.1:6379 --port 8770
     """

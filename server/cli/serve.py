@@ -31,11 +31,23 @@ _EDGES_ONLY = "Players come through `anthill edge`, with the same --broker."
 )
 @click.option("--config", type=click.Path(path_type=Path), help="A settings file, in TOML.")
 @click.option("--demo", "is_demo", is_flag=True, help="Short tournaments, and agents to play.")
+@click.option(
+    "--resume-games",
+    is_flag=True,
+    help="At the first start on a backup, resume its live games instead of voiding them. Safe only "
+    "if nobody has played since the backup.",
+)
 @broker_option
 def command(
-    host: str, port: int, data: Path | None, config: Path | None, is_demo: bool, broker: str | None
+    host: str,
+    port: int,
+    data: Path | None,
+    config: Path | None,
+    is_demo: bool,
+    resume_games: bool,
+    broker: str | None,
 ) -> None:
-    """Run the arena, with every door on one port.
+    """Run the arena, with its websocket, HTTP and MCP interfaces on one port.
 
     Example: anthill serve --data /var/lib/anthill --config arena.toml
     """
@@ -48,7 +60,10 @@ def command(
     collector.take_over()
 
     async def serve() -> None:
-        with trio.open_signal_receiver(*process.STOP_SIGNALS) as stops, open_folder(data) as folder:
+        with (
+            trio.open_signal_receiver(*process.STOP_SIGNALS) as stops,
+            open_folder(data, resume_games=resume_games) as folder,
+        ):
             environment = Environment(folder, settings, deck, broker=broker)
             async with open_server(environment, host, port) as server:
                 click.echo(f"Anthill Arena is serving at {server.url}")

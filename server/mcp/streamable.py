@@ -2,7 +2,6 @@
 
 import logging
 from typing import Any
-from urllib.parse import urlsplit
 
 import trio
 from attrs import frozen
@@ -13,11 +12,10 @@ from starlette.types import Message, Send
 
 from ...protocol import wire
 from ...protocol.results import About
+from ..cors import mcp_origins
 from ..gateway import Gateway
 from ..transport.admission import bearer_key
 from .tools import make_server
-
-_LOOPBACK_ORIGINS = ("http://127.0.0.1:*", "http://localhost:*", "http://[::1]:*")
 
 # The SDK warns of each bad request, so any stranger could fill the log.
 logging.getLogger("mcp").setLevel(logging.ERROR)
@@ -43,10 +41,8 @@ class Streamable:
     def __init__(self, gateway: Gateway) -> None:
         self._server = make_server(lambda context: _RequestLink(gateway, context.request))
         self.settings = gateway.settings
-        origins = [*_LOOPBACK_ORIGINS]
-        if gateway.settings.public_url:
-            origins.append("{0.scheme}://{0.netloc}".format(urlsplit(gateway.settings.public_url)))
         # An arena goes by any host name, but other sites' scripts are refused, as MCP requires.
+        origins = mcp_origins(gateway.settings)
         self._security = TransportSecuritySettings(validate_host=False, allowed_origins=origins)
 
     async def answer(self, request: Request, body: bytes, send: Send) -> None:

@@ -1,14 +1,24 @@
 """Who is calling, as far as a connection can tell, and whether to let them in."""
 
-from collections.abc import Generator
-from contextlib import contextmanager
+import logging
+import re
 from ipaddress import ip_address
+from typing import Self
 
+import trio
 from starlette.requests import Request
 
+from ...actors.calls import Caller
 from ...actors.limits import Limiter
 from ...protocol import wire
 from ...protocol.errors import Refusal
+from ...protocol.games.pairing import network_of
+
+logger = logging.getLogger(__name__)
+SURPLUS_PER_NETWORK = 256
+_SURPLUS_HANDSHAKE_SECONDS = 2
+_MOST_PROXIES_NAMED = 20  # any stranger can send the header, and must not fill the log
+_WITH_PORT = re.compile(r"\[(.*)\](?::\d+)?|([\d.]+):\d+")
 
 
 def bearer_key(authorization: str | None) -> str | None:
@@ -17,44 +27,109 @@ def bearer_key(authorization: str | None) -> str | None:
 
 
 def refusal_response(refusal: Refusal) -> bytes:
-    """For a connection that is turned away before any door has it."""
+    """For a connection that is turned away before the HTTP server has it."""
     body = wire.write_error(None, refusal)
     head = "HTTP/1.1 429 Too Many Requests\r\ncontent-type: application/json\r\nconnection: close"
     return f"{head}\r\ncontent-length: {len(body)}\r\n\r\n".encode() + body
 
 
+def _read_hop(hop: str) -> str:
+    """Some proxies add the client's port. Raises `ValueError`."""
+    with_port = _WITH_PORT.fullmatch(hop := hop.strip())
+    return str(ip_address((with_port[1] or with_port[2]) if with_port else hop))
+
+
 class Admission:
     def __init__(self, limiter: Limiter) -> None:
         self.limiter = limiter
+        self.surplus: dict[str, list[Slot]] = {}  # by network, oldest first
+        self._proxies_named: set[str] = set()
 
     def client_address(self, peer: str, forwarded_for: list[str]) -> str:
         """Each proxy that the operator named is believed about the hop before it, and no other."""
+        if forwarded_for and not self.limiter.is_proxy(peer):
+            self._name_once(peer)
         address = peer
         for hop in reversed(",".join(forwarded_for).split(",")):
             if not self.limiter.is_proxy(address):
                 break
             try:
-                address = str(ip_address(hop.strip()))
+                address = _read_hop(hop)
             except ValueError:
                 break
         return address
+
+    def _name_once(self, proxy: str) -> None:
+        named = self._proxies_named
+        if proxy not in named and len(named) < _MOST_PROXIES_NAMED:
+            named.add(proxy)
+            event = "ignored X-Forwarded-For from an address that is not in trusted_proxies"
+            logger.warning(event, extra={"address": proxy})
 
     def address_of(self, request: Request) -> str:
         assert request.client is not None
         return self.client_address(request.client.host, request.headers.getlist("x-forwarded-for"))
 
-    @contextmanager
-    def counted(self, address: str) -> Generator[None]:
-        """Count a connection, or raise `Refusal`. A proxy's count for its clients instead."""
-        if self.limiter.is_proxy(address):
-            yield
-            return
-        self.limiter.open_socket(address)
-        try:
-            yield
-        finally:
-            self.limiter.close_socket(address)
-
     def too_big(self) -> Refusal:
         most = self.limiter.limits.message_bytes
         return Refusal("invalid_request", f"A message may have {most} bytes. Send a shorter one.")
+
+
+class Slot:
+    """Counts a connection against its network, for the length of a `with` block.
+
+    One past the limit is *surplus*: it is heard, since it may be the operator or a seated player.
+    A network has only so many of those, and a new one cancels the `scope` of an old one.
+    """
+
+    __slots__ = ("_admission", "_caller", "_is_counted", "address", "is_surplus", "scope")
+
+    def __init__(self, admission: Admission, address: str) -> None:
+        self._admission = admission
+        self._caller: Caller | None = None
+        self._is_counted = self.is_surplus = False
+        self.address = address
+        self.scope = trio.move_on_after(admission.limiter.limits.handshake_seconds)
+
+    def __enter__(self) -> Self:
+        self._count()
+        if self.is_surplus:
+            seconds = min(self.scope.relative_deadline, _SURPLUS_HANDSHAKE_SECONDS)
+            self.scope.relative_deadline = seconds
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._is_counted:
+            self._admission.limiter.close_socket(self.address)
+        elif self.is_surplus and self in (others := self._fellow_surplus()):
+            others.remove(self)
+            if not others:
+                del self._admission.surplus[network_of(self.address)]
+
+    def move_to(self, address: str) -> None:
+        """For a proxy's connection, once it has said whose it is."""
+        self.address = address
+        self._count()
+
+    def give_to(self, caller: Caller) -> None:
+        self._caller, caller.is_surplus = caller, self.is_surplus
+
+    def _count(self) -> None:
+        limiter = self._admission.limiter
+        if limiter.is_proxy(self.address):  # its clients are counted instead
+            return
+        self._is_counted = limiter.open_socket(self.address)
+        self.is_surplus = not self._is_counted
+        if self.is_surplus:
+            others = self._admission.surplus.setdefault(network_of(self.address), [])
+            if len(others) >= SURPLUS_PER_NETWORK:
+                evicted = min(others, key=Slot._has_shown_its_right)
+                others.remove(evicted)
+                evicted.scope.cancel()
+            others.append(self)
+
+    def _fellow_surplus(self) -> list["Slot"]:
+        return self._admission.surplus.get(network_of(self.address), [])
+
+    def _has_shown_its_right(self) -> bool:
+        return self._caller is not None and not self._caller.is_surplus

@@ -3,10 +3,12 @@
 Waiting on each socket by itself, and a write for each message, would be most of a move's cost.
 """
 
+import logging
 import os
 import selectors
 import socket
 from collections import deque
+from collections.abc import Callable
 from contextlib import suppress
 from typing import NoReturn
 
@@ -14,111 +16,160 @@ import trio
 from trio.lowlevel import Abort, RaiseCancelT, Task
 
 from ...actors.limits import Limiter
+from .backlogs import Backlogs
 
+logger = logging.getLogger(__name__)
 _READ_BYTES = 4096  # also the most that one socket can put ahead of the others
-_UNHURRIED_PER_PASS = 96
+_UNHURRIED_PER_PASS = 256
 _REPLY_SECONDS = 0.002
+_NO_DESCRIPTOR = -1
+
+# Takes the bytes of one read, and says whether to go on reading. It must not block.
+Consumer = Callable[[bytes], bool]
 
 
-class BufferedSocket(trio.abc.Stream):
+class BufferedSocket:
     """Whoever made `stream` closes it, after calling `drop`."""
 
-    def __init__(self, pump: "Pump", stream: trio.SocketStream, received: bytes) -> None:
+    __slots__ = (
+        "_backlog",
+        "_consume",
+        "_descriptor",
+        "_is_polled",
+        "_is_urgent",
+        "_pump",
+        "_queued",
+        "_reader",
+        "_stream",
+        "address",
+        "has_ended",
+        "quiet_periods",
+    )
+
+    def __init__(self, pump: "Pump", stream: trio.SocketStream, address: str) -> None:
+        self.address = address
+        self.has_ended = False  # nothing more will be read
+        self.quiet_periods = 0  # its owner counts these, and each read resets them
         self._pump = pump
         self._stream = stream
         self._descriptor = stream.socket.fileno()
-        self._received = received
         self._reader: Task | None = None
-        self._unsent = bytearray()
-        self._is_polled = self._is_urgent = self._is_blocked = self._is_dropped = False
-        # Its owner counts these, and each read resets them.
-        self.quiet_periods = self.frames_in_read = 0
+        self._consume: Consumer | None = None
+        self._queued: list[bytes] = []  # for the next write; a crowd shares each event's bytes
+        self._backlog: bytearray | None = None  # what the system would not take
+        self._is_polled = self._is_urgent = False
 
     def write_soon(self, data: bytes) -> None:
-        self._unsent += data
+        self._queued.append(data)
         if not self._is_urgent:
             self._is_urgent = True
             self._pump.write_soon(self)
 
     def write_unhurried(self, data: bytes) -> None:
-        if not self._unsent or self._is_blocked:
+        if not self._queued:
             self._pump.write_unhurried(self)
-        self._unsent += data
+        self._queued.append(data)
 
-    def write_now(self, data: bytes | bytearray | memoryview = b"") -> None:
+    def write_now(self, data: bytes) -> None:
+        self._queued.append(data)
+        self.flush()
+
+    def flush(self) -> None:
         """One write. What the system will not take now is sent when it will, up to a bound."""
         self._is_urgent = False
-        unsent = self._unsent
-        unsent += data
-        if unsent and not (self._is_blocked or self._is_dropped):
+        if not (queued := self._queued):
+            return
+        data = b"".join(queued)
+        queued.clear()
+        if self._backlog is None:
             try:
-                del unsent[: os.write(self._descriptor, unsent)]
+                sent = os.write(self._descriptor, data)
             except BlockingIOError:
-                pass
+                sent = 0
             except OSError:
                 return self.drop()
-            if unsent:
-                self._is_blocked = True
-                self._pump.nursery.start_soon(self._write_when_possible)
-        if unsent and len(unsent) > self._pump.limiter.limits.unsent_bytes:
+            if sent == len(data):
+                return
+            data, self._backlog = data[sent:], bytearray()
+            self._pump.nursery.start_soon(self._write_backlog, self._backlog)
+        self._backlog += data
+        if len(self._backlog) > self._pump.limiter.limits.unsent_bytes:
             self.drop()
+        else:
+            self._pump.backlogs.hold(self, len(self._backlog))
 
-    async def _write_when_possible(self) -> None:
-        with suppress(trio.ClosedResourceError):
-            if not self._is_dropped:
+    async def _write_backlog(self, backlog: bytearray) -> None:
+        try:
+            while backlog:  # `drop` empties it too
+                self._pump.backlogs.hold(self, len(backlog))
                 await trio.lowlevel.wait_writable(self._descriptor)
-        self._is_blocked = False
-        self.write_now()
+                with suppress(BlockingIOError):
+                    del backlog[: os.write(self._descriptor, backlog)]
+        except (OSError, trio.ClosedResourceError):
+            self.drop()
+        self._backlog = None
+        self._pump.backlogs.release(self)
 
     def drop(self) -> None:
         """End the connection, from any task. Its reader sees the end of the stream."""
-        self._unsent.clear()
-        if not self._is_dropped:
-            self._is_dropped = True
-            self._stop_polling()
-            self._wake_reader()
-            with suppress(OSError):
-                self._stream.socket.shutdown(socket.SHUT_RDWR)
+        if self._descriptor == _NO_DESCRIPTOR:
+            return
+        self._end_reading()
+        self._descriptor = _NO_DESCRIPTOR  # so that every later write fails
+        if self._backlog is not None:
+            self._backlog.clear()
+            self._backlog = None
+            self._pump.backlogs.release(self)
+        with suppress(OSError):
+            self._stream.socket.shutdown(socket.SHUT_RDWR)
 
     async def finish(self) -> None:
         """Closing with input unread would reset the connection, and lose our last words."""
-        self.write_now()
-        self._stop_polling()
+        self.flush()
+        self._end_reading()
         with trio.move_on_after(1), suppress(trio.BrokenResourceError):
-            if not self._unsent:
+            if self._backlog is None:
                 await self._stream.send_eof()
             async for _ in self._stream:
                 pass
 
+    async def read_into(self, consume: Consumer) -> None:
+        """Return when `consume` says so, or the stream has ended. It runs in the pump's task."""
+        if self.has_ended:
+            return
+        if not self._is_polled:
+            self._is_polled = True
+            self._pump.selector.register(self._descriptor, selectors.EVENT_READ, self)
+        self._reader, self._consume = trio.lowlevel.current_task(), consume
+        await trio.lowlevel.wait_task_rescheduled(self._abort_read)
+
     def read_ready(self) -> None:
-        if self._reader is None:  # it is busy, so let the system hold what comes
+        if (consume := self._consume) is None:  # it is busy, so let the system hold what comes
             return self._stop_polling()
         try:
-            self._received = os.read(self._descriptor, _READ_BYTES)
+            data = os.read(self._descriptor, _READ_BYTES)
         except BlockingIOError:
             return
         except OSError:
-            self._received = b""
-        self.quiet_periods = self.frames_in_read = 0
-        self._wake_reader()
+            data = b""
+        self.quiet_periods = 0
+        if not data:
+            self._end_reading()
+        elif not consume(data):
+            self._wake_reader()
 
-    async def receive_some(self, max_bytes: int | None = None) -> bytes:
-        if not self._received and not self._is_dropped:
-            if not self._is_polled:
-                self._is_polled = True
-                self._pump.selector.register(self._descriptor, selectors.EVENT_READ, self)
-            self._reader = trio.lowlevel.current_task()
-            await trio.lowlevel.wait_task_rescheduled(self._abort_read)
-        received, self._received = self._received, b""
-        return received
+    def _end_reading(self) -> None:
+        self.has_ended = True
+        self._stop_polling()
+        self._wake_reader()
 
     def _wake_reader(self) -> None:
         if (reader := self._reader) is not None:
-            self._reader = None
+            self._reader = self._consume = None
             trio.lowlevel.reschedule(reader)
 
     def _abort_read(self, _: RaiseCancelT) -> Abort:
-        self._reader = None
+        self._reader = self._consume = None
         return Abort.SUCCEEDED
 
     def _stop_polling(self) -> None:
@@ -126,21 +177,13 @@ class BufferedSocket(trio.abc.Stream):
             self._is_polled = False
             self._pump.selector.unregister(self._descriptor)
 
-    async def send_all(self, data: bytes | bytearray | memoryview) -> None:
-        self.write_now(data)
-
-    async def wait_send_all_might_not_block(self) -> None:
-        pass
-
-    async def aclose(self) -> None:
-        self.drop()
-
 
 class Pump:
     nursery: trio.Nursery
 
-    def __init__(self, limiter: Limiter) -> None:
+    def __init__(self, limiter: Limiter, backlogs: Backlogs) -> None:
         self.limiter = limiter
+        self.backlogs = backlogs
         self.selector = selectors.DefaultSelector()
         self._urgent: list[BufferedSocket] = []
         self._unhurried: deque[BufferedSocket] = deque()
@@ -167,17 +210,22 @@ class Pump:
     def _write_urgent(self) -> None:
         urgent, self._urgent = self._urgent, []
         for link in urgent:
-            link.write_now()
+            link.flush()
 
     async def _read(self) -> NoReturn:
         while True:
             await trio.lowlevel.wait_readable(self.selector.fileno())  # pyright: ignore
             self._has_read = True
             for key, _ in self.selector.select(0):
-                key.data.read_ready()
+                try:
+                    key.data.read_ready()
+                except Exception:  # a consumer's fault ends its own connection only
+                    logger.exception("a call failed")
+                    key.data.drop()
 
     async def _write(self) -> NoReturn:
         """Players' replies all go at once. Watchers go a few at a time, between other work."""
+        next_unhurried = self._unhurried.popleft
         while True:
             if not self._unhurried:
                 await self._has_output.wait()
@@ -189,4 +237,4 @@ class Pump:
             self._has_output, self._has_read = trio.Event(), False
             self._write_urgent()
             for _ in range(min(len(self._unhurried), _UNHURRIED_PER_PASS)):
-                self._unhurried.popleft().write_now()
+                next_unhurried().flush()

@@ -15,6 +15,8 @@ from .admission import Admission
 _PAUSE_SECONDS = 0.005
 # What an HTTP request costs the server, in calls over a websocket.
 _HTTP_COST = 8
+# The operator or a seated player may be asking, which only the core can tell.
+_NEVER_TURNED_AWAY = ("/healthz", "/metrics", "/ops", "/rpc", "/mcp")
 
 
 class Throttle:
@@ -37,7 +39,7 @@ class PacedApp:
     def __init__(self, app: ASGIApp, admission: Admission) -> None:
         self._app = app
         self._admission = admission
-        self._turnstiles: WeakValueDictionary[str, trio.Lock] = WeakValueDictionary()
+        self._turnstiles: WeakValueDictionary[object, trio.Lock] = WeakValueDictionary()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         app = self._app
@@ -53,11 +55,22 @@ class PacedApp:
         limiter, address = self._admission.limiter, self._admission.address_of(request)
         if limiter.is_exempt(address):
             return
-        turnstile = self._turnstiles.setdefault(network_of(address), trio.Lock())
+        path: str = request.scope["path"]
+        # Health checks, and callers with keys, do not queue behind a crowd of readers.
+        line = network_of(address), path == "/healthz" or "authorization" in request.headers
+        turnstile = self._turnstiles.setdefault(line, trio.Lock())
         is_crowded = turnstile.locked() or limiter.is_ahead_of_its_rate(address)
         async with turnstile:
             pause = _HTTP_COST / limiter.limits.network_requests_per_second
             await trio.sleep(min(pause, _PAUSE_SECONDS) if is_crowded else 0)
         # A first visit needs dozens of static files, and a browser does not ask for one twice.
-        if not request.scope["path"].startswith("/static/"):
+        if path.startswith("/static/"):
+            return
+        try:
+            if request.state.slot.is_surplus:
+                raise limiter.too_many_sockets()
             limiter.admit_network(address, _HTTP_COST)
+        except Refusal:
+            if path not in _NEVER_TURNED_AWAY:
+                raise
+            request.state.is_past_limit = True

@@ -13,11 +13,15 @@ from anthill.protocol.signing import BadRecord, trusted_keys
 from anthill.protocol.times import DAY, HOUR
 from anthill.protocol.verify import verify
 from anthill.store.folder import FolderError
-from anthill.store.upkeep import rotate_operator_key, rotate_signing_key
+from anthill.store.upkeep import rotate_bearer_key, rotate_signing_key
 from tests.faults.kills import UNLIMITED, Crowd
 from tests.faults.old_folder import FORMATS, first_choice, observe, restore
 from tests.support.rig import Player, refused
 from tests.support.serving import Server, anthill
+
+
+def rotate_operator_key(path):
+    rotate_bearer_key(path, "operator.key")
 
 
 def published_keys(rig):
@@ -67,6 +71,7 @@ def test_a_backup_made_under_load_restores_every_move_acknowledged_before_it(tmp
         assert {file.stat().st_mode & 0o777 for file in (tmp_path / "backup").iterdir()} == {0o600}
         shutil.rmtree(server.data)
         shutil.copytree(tmp_path / "backup", server.data)
+        server.flags = ["--resume-games"]
         server.start()
         for player in crowd.players:
             assert len(player.acknowledged) > len(saved[player])  # play went on meanwhile

@@ -1,0 +1,59 @@
+"""Bounds the output that is held for connections that do not read it."""
+
+from typing import Protocol
+
+from attrs import Factory, define
+
+from ...actors.limits import Limiter
+from ...protocol.games.pairing import network_of
+
+
+class Connection(Protocol):
+    address: str  # it must not change while output is held
+
+    def drop(self) -> None:
+        """End the connection and free its output, without blocking."""
+
+
+@define
+class _Share:
+    total: int = 0
+    sizes: dict[Connection, int] = Factory(dict)  # first comes the one that read longest ago
+
+
+class Backlogs:
+    def __init__(self, limiter: Limiter) -> None:
+        self._limiter = limiter
+        self._shares: dict[str, _Share] = {}  # by network
+        self.total = 0
+
+    def hold(self, connection: Connection, size: int) -> None:
+        """Note how much it holds now. Past a limit, drop it or others that have read less."""
+        limiter, address = self._limiter, connection.address
+        limits, network = limiter.limits, network_of(address)
+        share = self._shares.get(network) or self._shares.setdefault(network, _Share())
+        growth = size - share.sizes.get(connection, 0)
+        if growth < 0:
+            del share.sizes[connection]
+        share.sizes[connection] = size
+        share.total += growth
+        self.total += growth
+        if not (limiter.is_exempt(address) or limiter.is_proxy(address)):
+            while share.total > max(limits.network_unsent_bytes, limits.unsent_bytes):
+                self._drop_the_stalest(share)
+        while self.total > max(limits.total_unsent_bytes, limits.unsent_bytes):
+            self._drop_the_stalest(max(self._shares.values(), key=lambda share: share.total))
+
+    def release(self, connection: Connection) -> None:
+        network = network_of(connection.address)
+        if (share := self._shares.get(network)) and connection in share.sizes:
+            size = share.sizes.pop(connection)
+            share.total -= size
+            self.total -= size
+            if not share.sizes:
+                del self._shares[network]
+
+    def _drop_the_stalest(self, share: _Share) -> None:
+        stalest = next(iter(share.sizes))
+        self.release(stalest)
+        stalest.drop()
