@@ -8,6 +8,8 @@ from tests.bench.plan import Plan
 
 PLANNED = (
     "matches",
+    "games",
+    "python_client",
     "latency",
     "watchers",
     "waiting",
@@ -37,6 +39,7 @@ def main(names, rounds, quick):
 
     Tables go to standard output, as Markdown: medians, with the lowest and the highest round.
     ANTHILL_BENCH_PREFIX is a command to run `anthill serve` under, such as a profiler.
+    ANTHILL_BENCH_PYTHON is a second Python, on which `matches` runs the arena and FastAPI too.
 
     Example: python -m tests.bench matches anthill colyseus --rounds 5
     """

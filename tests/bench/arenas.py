@@ -31,11 +31,11 @@ def call(url, method, **params):
         return result_of(json.load(response))
 
 
-def serve(folder, *flags):
+def serve(folder, *flags, settings=SETTINGS, python=sys.executable):
     """Start on `folder`/data, which may hold an arena already."""
-    (folder / "arena.toml").write_text(SETTINGS)
+    (folder / "arena.toml").write_text(settings)
     where = ["--port", 0, "--data", folder / "data", "--config", folder / "arena.toml"]
-    command = [*PREFIX, sys.executable, ANTHILL, "serve", *where, *flags]
+    command = [*PREFIX, python, ANTHILL, "serve", *where, *flags]
     return Process(command, SERVER_CORE, is_wrapped=bool(PREFIX))
 
 
@@ -48,8 +48,8 @@ def open_tournament(url, folder):
 
 
 @contextmanager
-def alone():
-    with scratch_folder() as folder, serve(folder) as server:
+def alone(python=sys.executable):
+    with scratch_folder() as folder, serve(folder, python=python) as server:
         open_tournament(server.wait_for_url().url, folder)
         yield server
 

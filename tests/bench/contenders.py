@@ -1,20 +1,20 @@
 """The servers that are compared. Each plays a sealed game of ten turns, and signs its record."""
 
 import os
-import subprocess
 import sys
 from collections.abc import Callable
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
-from tests.bench import arenas
+from tests.bench import arenas, pythons
 from tests.bench.load import node_command
-from tests.bench.processes import CACHE, SERVER_CORE, Process
+from tests.bench.processes import SERVER_CORE, Process
 
 OURS = "anthill"
+OURS_ON_SECOND, FASTAPI_ON_SECOND = "anthill-2", "fastapi-2"
 PYTHON_PEERS = Path(__file__).with_name("peers")
 
 
@@ -37,18 +37,13 @@ def _node_peer(name):
     return _peer(node_command(f"peers/{name}.mjs"), env=os.environ | {"NODE_ENV": "production"})
 
 
-def _fastapi():
-    wanted, packages = PYTHON_PEERS / "requirements.txt", CACHE / "python-peers"
-    installed = packages / "requirements.txt"
-    if not installed.exists() or installed.read_text() != wanted.read_text():
-        install = ["install", "--quiet", "--upgrade", "--no-warn-conflicts", "--target", packages]
-        subprocess.run([sys.executable, "-m", "pip", *install, "-r", wanted], check=True)
-        installed.write_text(wanted.read_text())
-    return _python_peer("on_fastapi", env=os.environ | {"PYTHONPATH": str(packages)})
+def _fastapi(python=sys.executable):
+    packages = pythons.packages_for(python, PYTHON_PEERS / "requirements.txt")
+    return _python_peer("on_fastapi", python, env=os.environ | {"PYTHONPATH": str(packages)})
 
 
-def _python_peer(name, **options):
-    return _peer([sys.executable, "-m", f"tests.bench.peers.{name}"], **options)
+def _python_peer(name, python=sys.executable, **options):
+    return _peer([python, "-m", f"tests.bench.peers.{name}"], **options)
 
 
 _colyseus = partial(_node_peer, "colyseus")
@@ -64,3 +59,15 @@ CONTENDERS = {
         "trio-websocket, the obvious way", partial(_python_peer, "on_trio"), "arena"
     ),
 }
+if pythons.SECOND:
+    _on = f"Python {pythons.version_of(pythons.SECOND)}"
+    CONTENDERS[OURS_ON_SECOND] = evolve(
+        CONTENDERS[OURS],
+        title=f"Anthill Arena, {_on}",
+        start=lambda: arenas.alone(pythons.with_the_project(pythons.SECOND)),
+    )
+    CONTENDERS[FASTAPI_ON_SECOND] = evolve(
+        CONTENDERS["fastapi"],
+        title=f"FastAPI on uvicorn, {_on}",
+        start=lambda: _fastapi(pythons.with_the_project(pythons.SECOND)),
+    )

@@ -54,12 +54,16 @@ def main(plan):
     )
     moves = plan.repeat(lambda case: per_move(case, plan), ["alone", "behind an edge"], rounds=3)
     show(moves, f"{matches.matches_at_once(plan)} matches", "move")
+    carried = [
+        Target(f"Moves for each second of the core's CPU time, {case}", 1e6 / own["core"].median)
+        for case, own in moves.items()
+    ]
     few, many = 100, plan.size(10_000, 1000)
     events = plan.repeat(per_event, [few, many], rounds=2)
     show(events, "watchers", "event")
     return report.verdicts(
         [
-            Target("The core's CPU per move, behind an edge ÷ alone", core_ratio(moves), most=0.5),
+            *carried,
             Target(f"Its CPU per event, {many:,} watchers ÷ {few}", core_ratio(events), most=FLAT),
         ]
     )

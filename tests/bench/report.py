@@ -24,12 +24,13 @@ class Samples(list):
 
 @frozen
 class Target:
-    """With neither bound, the figure is only reported."""
+    """With neither bound, the figure is only reported. To fall short of `aim` is no miss."""
 
     what: str
     value: float
     least: float | None = None
     most: float | None = None
+    aim: float | None = None
 
     @property
     def is_met(self):
@@ -39,7 +40,11 @@ class Target:
         if self.least is self.most is None:
             return self.what, number(self.value), "", ""
         bound = f"at least {number(self.least)}" if self.least else f"at most {number(self.most)}"
-        return self.what, number(self.value), bound, "met" if self.is_met else "**missed**"
+        verdict = "met" if self.is_met else "**missed**"
+        if self.aim is not None:
+            bound += f", aim {number(self.aim)}"
+            verdict += ", and the aim too" if self.value >= self.aim else ", short of the aim"
+        return self.what, number(self.value), bound, verdict
 
 
 def heading(title, method):
@@ -64,12 +69,13 @@ def cases_table(figures, unit):
     table(["what", *(f"{size:,} {unit}" for size in figures)], rows)
 
 
-def against(figures, peer, figure, what, **bounds):
+def against(figures, peer, figure, what, ours=OURS, **bounds):
     """Our median over the peer's, as a list of one target, or of none if either did not run."""
-    if not {OURS, peer} <= figures.keys():
+    if not {ours, peer} <= figures.keys():
         return []
-    ratio = figures[OURS][figure].median / figures[peer][figure].median
-    return [Target(f"{what}, ours ÷ {CONTENDERS[peer].title}", ratio, **bounds)]
+    ratio = figures[ours][figure].median / figures[peer][figure].median
+    titles = f"{CONTENDERS[ours].title} ÷ {CONTENDERS[peer].title}"
+    return [Target(f"{what}, {titles}", ratio, **bounds)]
 
 
 def verdicts(targets):

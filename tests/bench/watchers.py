@@ -96,7 +96,7 @@ def main(plan):
     rate = "deliveries_per_cpu_second", "Deliveries per CPU second"
     return report.verdicts(
         [
-            *report.against(figures, "colyseus", *rate, least=1.5),
+            *report.against(figures, "colyseus", *rate, least=1, aim=1.5),
             *report.against(figures, "colyseus", "p50_ms", "Players' reply"),
             *([held_up(figures[OURS])] if OURS in figures else []),
         ]

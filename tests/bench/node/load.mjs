@@ -127,7 +127,7 @@ const commands = {
     latencies.sort((a, b) => a - b)
     const at = (share) => latencies[Math.floor(share * (latencies.length - 1))]
     const waits = { p50_ms: at(0.5), p99_ms: at(0.99), worst_ms: at(1) }
-    return { moves: count.moves, matches: count.seats / 2, ...waits }
+    return { moves: count.moves, seats: count.seats, matches: count.seats / 2, ...waits }
   },
 
   // Seat every agent in a match, play so many turns, and then move only when told to.

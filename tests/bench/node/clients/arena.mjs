@@ -5,16 +5,17 @@ import { openSocket } from './transport.mjs'
 
 let lastName = 0
 
-async function open(url, onEvent) {
+export async function open(url, onEvent, localAddress) {
   const onReply = new Map()
   let lastId = 0
-  const socket = openSocket(`${url}/ws`, (data) => {
+  const onMessage = (data) => {
     const message = JSON.parse(data)
     if (message.error) throw new Error(message.error.message)
     if (message.method) return onEvent(message.method, message.params)
     onReply.get(message.id)?.(message.result)
     onReply.delete(message.id)
-  })
+  }
+  const socket = openSocket(`${url}/ws`, onMessage, localAddress)
   await once(socket, 'open')
   return (method, params, then) => {
     onReply.set(++lastId, then)

@@ -7,8 +7,8 @@ import WebSocket from 'ws'
 // The same limit as the load generator's joins, so that no connection is thrown away.
 const agent = new Agent({ keepAlive: true, maxSockets: 100 })
 
-export function openSocket(url, onMessage) {
-  const options = { perMessageDeflate: false, skipUTF8Validation: true }
+export function openSocket(url, onMessage, localAddress) {
+  const options = { perMessageDeflate: false, skipUTF8Validation: true, localAddress }
   const socket = new WebSocket(url.replace(/^http/, 'ws'), options)
   socket.on('message', onMessage)
   socket.on('close', (code) => {
