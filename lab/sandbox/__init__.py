@@ -9,13 +9,15 @@ Inside there is no network, nothing of the host but its read-only system files, 
 If the machine cannot confine, `open_sandbox` raises `CannotConfine`. Nothing ever runs unconfined.
 """
 
-from .files import CopyFailed, Entry, Files, read_folder, tmpfs_bytes, write_folder
+from .archives import read_tar, write_tar
+from .files import CopyFailed, Entry, Files, TooLarge, read_folder, tmpfs_bytes, write_folder
 from .program import Program, Result
 from .sandbox import Sandbox, open_sandbox
 from .self_test import self_test
-from .walls import WORKSPACE, CannotConfine, Limits, require_linux
+from .walls import PATH, WORKSPACE, CannotConfine, Limits, require_linux, shared_folder
 
 __all__ = [
+    "PATH",
     "WORKSPACE",
     "CannotConfine",
     "CopyFailed",
@@ -25,10 +27,14 @@ __all__ = [
     "Program",
     "Result",
     "Sandbox",
+    "TooLarge",
     "open_sandbox",
     "read_folder",
+    "read_tar",
     "require_linux",
     "self_test",
+    "shared_folder",
     "tmpfs_bytes",
     "write_folder",
+    "write_tar",
 ]

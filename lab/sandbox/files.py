@@ -1,25 +1,28 @@
 """Folders as values, which is how files enter and leave a sandbox."""
 
-import io
 import os
 import stat
-import tarfile
-import time
 from collections.abc import Collection, Generator
 from contextlib import ExitStack, contextmanager
+from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import BinaryIO, Literal
+from typing import Literal
 
 from attrs import Factory, define, field, frozen
 
 MOST_ENTRIES = 50_000
 MOST_DEPTH = 100
+MOST_PATH_BYTES = 4000  # with its mount point, a path must fit the kernel's 4,096
 MOST_LINK_STEPS = 300
 _PAGE_BYTES = 4096
 
 
 class CopyFailed(Exception):
     """A folder could not be copied whole. The message says why."""
+
+
+class TooLarge(CopyFailed):
+    """The folder itself is past a limit, so another try would fail too."""
 
 
 @frozen
@@ -38,15 +41,18 @@ def tmpfs_bytes(files: Files) -> int:
     return sum(len(entry.data) + _PAGE_BYTES for entry in files.values())
 
 
-def read_folder(path: Path, most_mb: int = 1024, skip: Collection[str] = ()) -> Files:
+def read_folder(
+    path: Path, most_mb: int = 1024, skip: Collection[str] = (), keep: Collection[str] = ()
+) -> Files:
     """A folder of the host, as a value. Raises `CopyFailed`.
 
-    `skip` lists names to leave out at any depth, or, after a slash, paths from the top.
+    `skip` lists globs for names to leave out at any depth, or, after a slash, for paths from the
+    top. `keep` lists the exceptions.
     Links are kept as links and never followed, so one that leads out of the folder is an error.
     """
     try:
         with _closing_fd(os.open(path, os.O_PATH | os.O_DIRECTORY)) as fd:
-            files, left_out = _Copy(str(path.resolve()), most_mb, skip).of(fd)
+            files, left_out = _Copy(str(path.resolve()), most_mb, skip, keep).of(fd)
     except OSError as error:
         raise CopyFailed(f"{path}: {error.strerror}") from None
     except CopyFailed as error:
@@ -74,19 +80,9 @@ def write_folder(path: Path, files: Files) -> None:
             target.chmod(entry.mode)
 
 
-def write_tar(archive: BinaryIO, folders: dict[str, Files]) -> None:
-    kinds = {"file": tarfile.REGTYPE, "folder": tarfile.DIRTYPE, "link": tarfile.SYMTYPE}
-    now = int(time.time())
-    with tarfile.open(fileobj=archive, mode="w", format=tarfile.GNU_FORMAT) as tar:
-        for folder, files in folders.items():
-            for name, entry in {".": FOLDER, **files}.items():
-                member = tarfile.TarInfo(f"{folder}/{name}")
-                member.type, member.mode, member.mtime = kinds[entry.kind], entry.mode, now
-                if entry.kind == "link":
-                    member.linkname = os.fsdecode(entry.data)
-                else:
-                    member.size = len(entry.data)
-                tar.addfile(member, io.BytesIO(entry.data))
+def _listed(path: str, globs: Collection[str]) -> bool:
+    name = path.rpartition("/")[2]
+    return any(fnmatchcase(f"/{path}" if glob[0] == "/" else name, glob) for glob in globs)
 
 
 @contextmanager
@@ -104,6 +100,7 @@ class _Copy:
     location: str
     most_mb: int
     skip: Collection[str] = ()
+    keep: Collection[str] = ()
     unlocks: bool = False  # whether to read what its owner has made unreadable
     files: Files = Factory(dict[str, Entry])
     left_out: list[str] = Factory(list[str])
@@ -119,7 +116,9 @@ class _Copy:
 
     def _visit(self, fd: int, name: str) -> None:
         if len(self.files) + len(self.left_out) > MOST_ENTRIES or name.count("/") > MOST_DEPTH:
-            raise CopyFailed(f"there are over {MOST_ENTRIES:,} files, or {MOST_DEPTH} levels")
+            raise TooLarge(f"there are over {MOST_ENTRIES:,} files, or {MOST_DEPTH} levels")
+        if len(os.fsencode(name)) > MOST_PATH_BYTES:
+            raise TooLarge(f"a path is over {MOST_PATH_BYTES:,} bytes long")
         try:
             found = os.fstat(fd)
             if stat.S_ISDIR(found.st_mode):
@@ -139,7 +138,7 @@ class _Copy:
         with self._readable(fd, found, 0o500) as path:
             for child in sorted(each.name for each in path.iterdir()):
                 child_name = f"{name}/{child}" if name else child
-                if child in self.skip or f"/{child_name}" in self.skip:
+                if _listed(child_name, self.skip) and not _listed(child_name, self.keep):
                     continue
                 with _closing_fd(os.open(child, os.O_PATH | os.O_NOFOLLOW, dir_fd=fd)) as inner:
                     self._visit(inner, child_name)
@@ -147,7 +146,7 @@ class _Copy:
     def _file(self, fd: int, name: str, found: os.stat_result) -> None:
         self.size += found.st_size  # the apparent size, as a sparse file takes no room until copied
         if self.size > self.most_mb << 20:
-            raise CopyFailed(f"with {name}, the files come to over {self.most_mb} MB")
+            raise TooLarge(f"with {name}, the files come to over {self.most_mb} MB")
         with self._readable(fd, found, 0o400) as path, path.open("rb") as file:
             mode = 0o755 if found.st_mode & stat.S_IXUSR else 0o644
             self.files[name] = Entry(file.read(found.st_size), mode)

@@ -158,14 +158,15 @@ async def open_sandbox(
     limits: Limits,
     workspace: Files | None = None,
     *,
-    read_only: Mapping[str, Files] | None = None,
+    read_only: Mapping[str, Files | Path] | None = None,
     env: Mapping[str, str] | None = None,
     image: Path | None = None,
     door: bool = False,
 ) -> AsyncGenerator[Sandbox]:
     """A fresh sandbox, which ends with the block. Raises `CannotConfine`.
 
-    `read_only` maps a path inside to the files there; programs in "/tools" are on the PATH.
+    `read_only` maps a path inside to the files there, or to a `shared_folder`. Programs in
+    "/tools" are on the PATH.
     `image` is an unpacked root filesystem to use in place of the host's system files.
     With `door`, `Sandbox.door` accepts connections to the abstract Unix socket "door" inside.
     """

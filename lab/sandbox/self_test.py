@@ -32,7 +32,12 @@ def _proofs(canary: str, port: int) -> dict[str, str]:
             "for path in / /usr /etc /dev /proc/sys/kernel/hostname; do"
             " [ -w $path ] && exit 1; done; exit 0"
         ),
-        "capabilities are dropped": "[ $(grep -cE '^Cap...:\\s+0+$' /proc/self/status) = 5 ]",
+        # Not the bounding set: conda-forge's bubblewrap leaves the newest capabilities in it, and
+        # it only limits what an exec may gain, which NoNewPrivs rules out.
+        "capabilities are dropped": (
+            "[ $(grep -cE '^(Cap(Inh|Prm|Eff|Amb):\\s+0+|NoNewPrivs:\\s+1)$'"
+            " /proc/self/status) = 5 ]"
+        ),
         "system calls are filtered": "grep -qE '^Seccomp:\\s+2' /proc/self/status",
         "the disk is bounded": "head -c 2000000 /dev/zero 2>&1 > /tmp/big | grep -q 'No space'",
         "processes are bounded": f"python3 -I -S -c '{_FILL_THE_PROCESS_TABLE}'",

@@ -2,7 +2,8 @@
 
 There are two stages. The outer one only makes a tmpfs of the right size and unpacks the files into
 it. The inner one is the sandbox, and sees parts of that tmpfs as its workspace, /tmp, /dev/shm and
-read-only folders. So one limit covers them all, and no folder of the host is bound but the system.
+read-only folders. So one limit covers them all, which a single bubblewrap cannot arrange. Of the
+host's folders, only the system and those from `shared_folder` are bound.
 """
 
 import os
@@ -10,22 +11,27 @@ import platform
 import shutil
 import subprocess
 import sys
-from collections.abc import Mapping
+from collections.abc import Generator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryFile
+from tempfile import TemporaryDirectory, TemporaryFile
 from typing import Annotated
 
 from attrs import frozen
 from msgspec import Meta
 
-from .files import Entry, Files, tmpfs_bytes, write_tar
+from .archives import write_tar
+from .files import Entry, Files, tmpfs_bytes
 from .syscalls import MACHINES, seccomp_filter
 
 WORKSPACE = "/workspace"
 _STAGE = "/dev/shm"  # where the outer stage mounts the tmpfs
 _NOBODY = 65534
+# A copy under the first name can be newer than the system's, or have its own AppArmor profile.
+_BWRAP_NAMES = ("anthill-bwrap", "bwrap")
 _PATH = "/usr/local/bin:/usr/bin:/bin:/usr/local/sbin:/usr/sbin:/sbin"
-_ENVIRONMENT = {"PATH": f"{_PATH}:/tools", "HOME": "/tmp", "USER": "guest", "LANG": "C.UTF-8"}
+PATH = f"{_PATH}:/tools"
+_ENVIRONMENT = {"PATH": PATH, "HOME": "/tmp", "USER": "guest", "LANG": "C.UTF-8"}
 _SYSTEM = ("usr", "bin", "sbin", "lib", "lib32", "lib64")
 _HOST_ETC = ("alternatives", "ld.so.cache", "fonts", "mime.types")
 _HOST_SECRETS = ("/usr/etc", "/usr/local/etc", "/usr/src", "/usr/local/src")
@@ -33,10 +39,25 @@ _OWN_ETC = {
     "passwd": Entry(b"guest:x:1000:1000::/tmp:/bin/bash\n"),
     "group": Entry(b"guest:x:1000:\n"),
     "hosts": Entry(b"127.0.0.1 localhost sandbox\n"),
+    "gitconfig": Entry(
+        b"[user]\nname = guest\nemail = guest@sandbox.invalid\n[init]\ndefaultBranch = main\n"
+    ),
 }
 _SUPERVISOR = {"supervisor.py": Entry((Path(__file__).parent / "data/supervisor.py").read_bytes())}
 # If the machine itself runs out of memory, the sandbox is the first to go.
 _UNPACK = f'echo 1000 >/proc/self/oom_score_adj && tar -xf - -C {_STAGE} && exec "$@" </dev/null'
+_OWN_BWRAP = f"/usr/local/bin/{_BWRAP_NAMES[0]}"
+_NAMESPACES = f"""The sandbox needs unprivileged user namespaces, one inside another.
+On Ubuntu 24.04 and later AppArmor blocks that, with or without its bwrap-userns-restrict profile.
+Give a copy of bubblewrap a profile of its own:
+
+sudo install /usr/bin/bwrap {_OWN_BWRAP}
+echo 'abi <abi/4.0>, profile anthill-bwrap {_OWN_BWRAP} flags=(unconfined) {{ userns, }}' \\
+  | sudo tee /etc/apparmor.d/anthill-bwrap
+sudo apparmor_parser -r /etc/apparmor.d/anthill-bwrap
+
+Elsewhere, see that the sysctl user.max_user_namespaces is above 0, and that no container forbids
+them."""
 
 
 class CannotConfine(Exception):
@@ -55,7 +76,7 @@ class Limits:
 class Walls:
     limits: Limits
     workspace: Files
-    read_only: Mapping[str, Files]
+    read_only: Mapping[str, Files | Path]
     env: Mapping[str, str]
     image: Path | None
     door: bool
@@ -90,7 +111,8 @@ class Walls:
                 raise explain(f"{bwrap}: {error.strerror}") from None
 
     def _mounts(self) -> dict[str, Files]:
-        return {"/run/sandbox": _SUPERVISOR, **self.read_only}
+        copied = {path: each for path, each in self.read_only.items() if not isinstance(each, Path)}
+        return {"/run/sandbox": _SUPERVISOR, **copied}
 
     def _staged(self) -> dict[str, Files]:
         read_only = {str(index): files for index, files in enumerate(self._mounts().values())}
@@ -119,6 +141,9 @@ class Walls:
             words += ["--symlink", f"/run/etc/{name}", f"/etc/{name}"]
         for index, path in enumerate(self._mounts()):
             words += ["--ro-bind", f"{_STAGE}/{index}", path]
+        for path, folder in self.read_only.items():
+            if isinstance(folder, Path):
+                words += ["--ro-bind", str(folder), path]
         for name, value in {**_ENVIRONMENT, **self.env}.items():
             words += ["--setenv", name, value]
         settings = (control_fd, self.limits.processes, self.limits.memory_mb << 20, int(self.door))
@@ -129,23 +154,35 @@ class Walls:
         ]
 
 
+@contextmanager
+def shared_folder(path: Path) -> Generator[Path]:
+    """A large folder in a place where sandboxes can bind it, so that each needs no copy."""
+    if os.geteuid() != 0 and not path.resolve().is_relative_to("/dev"):
+        yield path.resolve()
+        return
+    # Root's sandboxes run as another user, who cannot reach into root's folders.
+    with TemporaryDirectory(prefix="anthill-", dir="/tmp") as private:
+        copy = shutil.copytree(path, Path(private, "shared"), symlinks=True)
+        if os.geteuid() == 0:
+            for each in (private, copy, *copy.rglob("*")):
+                os.lchown(each, _NOBODY, _NOBODY)
+        yield copy
+
+
 def explain(failure: str) -> CannotConfine:
     """Add the remedy to what bubblewrap said."""
     remedies = {
-        "Unknown option": "Install bubblewrap 0.8 or later.",
+        "Unknown option": (
+            "This bubblewrap is older than 0.8, as Ubuntu 22.04's is. Get a newer one, such as "
+            f"conda-forge's, and run: sudo install path/to/new/bwrap {_OWN_BWRAP}"
+        ),
         "execvp python3": "Install python3 (3.8 or later) in /usr/bin, or in the image.",
         "No space left": "The files do not fit: raise disk_mb.",
         "list too long": "A variable is over 128 KB: shorten it.",
         "bwrap: Permission denied": "Install bubblewrap where every user can run it.",
         "source path": "Put the image where every user can read it.",
     }
-    usual = (
-        "The sandbox needs unprivileged user namespaces. On Ubuntu 24.04 and later AppArmor blocks "
-        "them: give bwrap a profile with `userns,`, or run `sudo sysctl "
-        "kernel.apparmor_restrict_unprivileged_userns=0`. Elsewhere, see that the sysctl "
-        "user.max_user_namespaces is above 0, and that no container forbids them."
-    )
-    remedy = next((remedy for sign, remedy in remedies.items() if sign in failure), usual)
+    remedy = next((remedy for sign, remedy in remedies.items() if sign in failure), _NAMESPACES)
     return CannotConfine(f"the sandbox did not start ({failure.strip()[:400]}). {remedy}")
 
 
@@ -155,7 +192,7 @@ def require_linux() -> None:
 
 
 def _find_bwrap() -> str:
-    if path := shutil.which("bwrap"):
+    if path := next(filter(None, map(shutil.which, _BWRAP_NAMES)), None):
         return path
     raise CannotConfine("bubblewrap is not installed; run: sudo apt-get install bubblewrap")
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import trio
 from attrs import define
 
-from ..models import Model, ModelError, Prompt
+from ..models import ContextOverflow, Model, ModelError, Prompt
 from ..sandbox import Entry, Sandbox
 from .ledger import Ledger
 from .spec import Delegate
@@ -64,6 +64,9 @@ class Door:
                     [Prompt(prompt)],
                     max_tokens=self.step.max_tokens,
                 )
+        except ContextOverflow:
+            self.ledger.note("flag", "The delegated step was too long for its model.")
+            raise _Refused("the file and the question are too long for the model") from None
         except ModelError as error:
             self.error = error
             raise _Refused("the model gave no answer") from None

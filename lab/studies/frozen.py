@@ -1,39 +1,34 @@
-"""A study's private copy of the arena's code and of its inputs, and the checks on that copy."""
+"""A study's private copy of the arena's code and of its inputs, and the checks on that copy.
 
-import hashlib
+Each regrade adds a smaller copy, of the study file and the graders alone, in regrades/N.
+"""
+
 import shutil
 from collections.abc import Iterator
+from itertools import count, takewhile
 from pathlib import Path
 
 import msgspec
+import trio
 from attrs import evolve, frozen
 
 from ..sandbox import CopyFailed, Entry, Files, read_folder, write_folder
-from .plan import Plan, assemble, origins
-from .spec import Budget, Review, Study, StudyError, read_study
+from . import manifest, packages
+from .manifest import Installed, Manifest, Record
+from .plan import GRADING_PLACES, Plan, assemble, origins
+from .spec import Budget, Review, Study, StudyError, Task, read_study
+from .toolchain import python_version
 
 _ARENA = Path(__file__).resolve().parents[2]
 _LAYERS = ("protocol", "store", "actors", "server", "lab")
 _STUDY = "inputs/study.toml"
-
-
-@frozen
-class Record:
-    origin: str
-    sha256: str
-    executable: bool
-
-
-@frozen
-class Manifest:
-    files: dict[str, Record]  # by path in the copy
-    # An image is too big to copy, so this only notices a change: in a name, a size or a date.
-    image: Record | None
+_GRADING = tuple(f"inputs/{place}" for place in GRADING_PLACES)
 
 
 @frozen
 class FrozenCopy:
     out: Path
+    regrade_of: "FrozenCopy | None" = None
 
     @property
     def root(self) -> Path:
@@ -44,10 +39,14 @@ class FrozenCopy:
         return self.root / "code"
 
     @property
+    def is_first_release(self) -> bool:
+        """Release 0.1.0 had no `lab`, kept no workspaces, and could not raise `repeats`."""
+        return (self.code / "anthill/server/study").is_dir()
+
+    @property
     def session_module(self) -> str:
-        """The module of the copy that runs the study. Release 0.1.0 had no `lab`."""
-        has_lab = (self.code / "anthill/lab").is_dir()
-        return "anthill.lab.studies.session" if has_lab else "anthill.server.study.session"
+        """The module of the copy that runs the study."""
+        return f"anthill.{'server.study' if self.is_first_release else 'lab.studies'}.session"
 
     @property
     def _manifest_file(self) -> Path:
@@ -56,42 +55,86 @@ class FrozenCopy:
     def exists(self) -> bool:
         return self._manifest_file.exists()
 
+    def manifest(self) -> Manifest:
+        return Manifest.read(self._manifest_file)
+
+    def regrades(self) -> list["FrozenCopy"]:
+        return list(takewhile(FrozenCopy.exists, map(self.regrade, count(1))))
+
+    def regrade(self, number: int) -> "FrozenCopy":
+        return FrozenCopy(self.out / "regrades" / str(number), regrade_of=self)
+
     def make(self, plan: Plan, study_file: Path) -> None:
         """The manifest is written last, so a copy that was cut off does not exist."""
-        if self.root.exists():
-            if not (self.code / "anthill").is_dir():
-                raise StudyError(f"{self.root} is in the way; choose another --out")
-            self._manifest_file.unlink(missing_ok=True)
-            shutil.rmtree(self.root)
-        records: dict[str, Record] = {}
-        for place, origin, files in _sources(plan, study_file):
+        self.discard()
+        files: dict[str, Record] = {}
+        for place, origin, folder in self._sources(plan, study_file):
             (self.root / place).mkdir(parents=True, exist_ok=True)
-            write_folder(self.root / place, files)
-            records |= _records(place, origin, files)
-        draft = self._manifest_file.with_suffix(".tmp")
-        manifest = Manifest(records, _image_record(plan.image))
-        draft.write_bytes(msgspec.json.format(msgspec.json.encode(manifest)))
-        draft.replace(self._manifest_file)
+            write_folder(self.root / place, folder)
+            files |= manifest.records(place, origin, folder)
+        wanted, installed = plan.study.packages, None
+        if wanted and not (self.regrade_of and self.regrade_of.study().packages == wanted):
+            pins = packages.install(wanted, self._packages, trio.run(python_version, plan.image))
+            installed = Installed(pins, manifest.folder_sha256(self._packages))
+        Manifest(files, manifest.image_record(plan.image), installed).write(self._manifest_file)
+
+    def discard(self) -> None:
+        ours = self.root.exists() and (self.regrade_of or (self.code / "anthill").is_dir())
+        for folder in filter(Path.exists, (self.root, self._packages)):
+            if not ours:
+                raise StudyError(f"{folder} is in the way; choose another --out")
+        for later in reversed(self.regrades()):
+            later.discard()
+        self._manifest_file.unlink(missing_ok=True)
+        for folder in filter(Path.exists, (self._packages, self.root)):
+            shutil.rmtree(folder)
+
+    @property
+    def _packages(self) -> Path:
+        return self.out / "installed-packages"
 
     def study(self) -> Study:
         return read_study(self.root / _STUDY)
 
     def plan(self, home: Path) -> Plan:
-        return assemble(self.study(), home, lambda place: self.root / "inputs" / place)
+        """What was frozen, with the graders of the latest regrade."""
+        copies = [self, *self.regrades()]
+        first, latest = self.study(), copies[-1].study()
+
+        def source_of(place: str) -> Path:
+            return (
+                (copies[-1] if place.startswith(GRADING_PLACES) else self).root / "inputs" / place
+            )
+
+        graders = self if latest.packages == first.packages else copies[-1]
+        gradings = [copy._grading() for copy in copies]
+        return evolve(
+            assemble(first.graded_as(latest), home, source_of),
+            packages=self._packages if first.packages else None,
+            grader_packages=graders._packages if latest.packages else None,
+            regrades={
+                task: number
+                for number in range(1, len(copies))
+                for task, grading in gradings[number].items()
+                if grading != gradings[number - 1][task]
+            },
+        )
 
     def plan_to_run(self, study_file: Path) -> Plan:
-        """What was frozen, with the budget and the reviews that the user's file has now."""
+        """What was frozen, with the parts of the user's file that may change."""
         plan, now = self.plan(study_file.resolve().parent), read_study(study_file)
-        return evolve(plan, study=evolve(plan.study, budget=now.budget, reviewed=now.reviewed))
+        study = evolve(plan.study, budget=now.budget, reviewed=now.reviewed, repeats=now.repeats)
+        return evolve(plan, study=study)
 
     def digest(self) -> str:
         """Names the copy as it is now."""
-        return _sha256(msgspec.json.encode(sorted(_contents(self._records()).items())))
+        listing = sorted(manifest.contents(self._records()).items())
+        return manifest.sha256(msgspec.json.encode(listing))
 
     def edits(self) -> dict[str, str | None]:
         """The hash now of each file that differs from what was frozen, or `None` if it is gone."""
         now = self._records()
-        changed = _differing(self._manifest().files, now)
+        changed = manifest.differing(self.manifest().files, now)
         return {path: now[path].sha256 if path in now else None for path in changed}
 
     def unreviewed_edits(self, plan: Plan) -> list[str]:
@@ -104,87 +147,69 @@ class FrozenCopy:
                 faults.append(f"{path} (sha256 {sha256}) is not listed under [[reviewed]]")
             elif not _has_tests(review, plan.home):
                 faults.append(f"the review of {path} must list test files that exist")
+        for later in self.regrades():
+            faults += [f"{later.root / path} is not as it was frozen" for path in later.edits()]
+        for copy in (self, *self.regrades()[-1:]):
+            installed = copy.manifest().packages
+            if installed and installed.sha256 != manifest.folder_sha256(copy._packages):
+                faults.append(f"{copy._packages} is not as it was installed")
         return faults
 
     def changed_origins(self, plan: Plan, study_file: Path) -> list[str]:
-        manifest, now = self._manifest(), dict[str, Record]()
-        for source in _sources(plan, study_file):
-            now |= _records(*source)
-        changed = _differing(manifest.files, now)
-        if _STUDY in changed and _frozen_part(plan.study) == _frozen_part(self.study()):
-            changed.remove(_STUDY)
-        paths = [(now.get(path) or manifest.files[path]).origin for path in changed]
-        image = _image_record(plan.image)
-        if image and manifest.image and image.sha256 != manifest.image.sha256:
+        recorded, latest = self.manifest(), [self, *self.regrades()][-1]
+        then = {
+            path: each for path, each in recorded.files.items() if not path.startswith(_GRADING)
+        }
+        then |= latest.manifest().files
+        now: dict[str, Record] = {}
+        for source in self._sources(plan, study_file):
+            now |= manifest.records(*source)
+        changed = [path for path in manifest.differing(then, now) if path != _STUDY]
+        if _fixed_part(plan.study) != _fixed_part(self.study().graded_as(latest.study())):
+            changed.append(_STUDY)
+        paths = [(now.get(path) or then[path]).origin for path in changed]
+        image = manifest.image_record(plan.image)
+        if image and recorded.image and image.sha256 != recorded.image.sha256:
             paths.append(image.origin)
         return paths
 
-    def _manifest(self) -> Manifest:
-        try:
-            return msgspec.json.decode(self._manifest_file.read_bytes(), type=Manifest)
-        except msgspec.DecodeError as error:
-            raise StudyError(f"{self._manifest_file} is damaged: {error}") from None
+    def _grading(self) -> dict[str, object]:
+        """For each task, all that its grades depend on."""
+        study, files = self.study(), manifest.contents(self.manifest().files)
+
+        def of(task: Task) -> object:
+            place = f"inputs/graders/{task.name}/"
+            own = {path: each for path, each in files.items() if path.startswith(place)}
+            tools = study.judge if task.criteria else (study.packages, study.limits.grader_seconds)
+            return task, own, tools
+
+        return {task.name: of(task) for task in study.tasks}
 
     def _records(self) -> dict[str, Record]:
         try:
-            return _records(".", self.root, read_folder(self.root, most_mb=1 << 16))
+            return manifest.records(".", self.root, read_folder(self.root, most_mb=1 << 16))
         except CopyFailed as error:
             raise StudyError(f"the frozen copy is damaged: {error}") from None
 
-
-def _sources(plan: Plan, study_file: Path) -> Iterator[tuple[str, Path, Files]]:
-    """For each folder of the copy: its place there, its origin, and its files."""
-    # With an __init__.py, the copy cannot be merged with the installed namespace package.
-    yield "code/anthill", _ARENA, {"__init__.py": Entry()}
-    for layer in _LAYERS:
-        files = read_folder(_ARENA / layer, skip=["__pycache__"])
-        yield f"code/anthill/{layer}", _ARENA / layer, files
-    yield "inputs", study_file.resolve(), {"study.toml": Entry(study_file.read_bytes())}
-    for place, origin in origins(plan.study, plan.home).items():
-        yield f"inputs/{place}", origin, plan.folders[place]
-
-
-def _records(place: str, origin: Path, files: Files) -> dict[str, Record]:
-    return {
-        _printable(Path(place, name)): Record(
-            _printable(origin if origin.is_file() else origin / name),
-            _sha256(entry.data),
-            bool(entry.mode & 0o100),
-        )
-        for name, entry in files.items()
-        if entry.kind != "folder"
-    }
+    def _sources(self, plan: Plan, study_file: Path) -> Iterator[tuple[str, Path, Files]]:
+        """For each folder of the copy: its place there, its origin, and its files."""
+        if not self.regrade_of:
+            # With an __init__.py, the copy cannot be merged with the installed namespace package.
+            yield "code/anthill", _ARENA, {"__init__.py": Entry()}
+            for layer in _LAYERS:
+                files = read_folder(_ARENA / layer, skip=["__pycache__"])
+                yield f"code/anthill/{layer}", _ARENA / layer, files
+        yield "inputs", study_file.resolve(), {"study.toml": Entry(study_file.read_bytes())}
+        for place, origin in origins(plan.study, plan.home).items():
+            if not self.regrade_of or place.startswith(GRADING_PLACES):
+                yield f"inputs/{place}", origin, plan.folders[place]
 
 
-def _printable(path: Path) -> str:
-    return bytes(path).decode(errors="backslashreplace")
-
-
-def _contents(records: dict[str, Record]) -> dict[str, tuple[str, bool]]:
-    return {path: (record.sha256, record.executable) for path, record in records.items()}
-
-
-def _differing(before: dict[str, Record], after: dict[str, Record]) -> list[str]:
-    return sorted({path for path, _ in _contents(before).items() ^ _contents(after).items()})
-
-
-def _frozen_part(study: Study) -> Study:
-    """The budget and the reviews may change while a study is under way."""
-    return evolve(study, budget=Budget(), reviewed=())
+def _fixed_part(study: Study) -> Study:
+    """The rest may change while a study is under way."""
+    return evolve(study, budget=Budget(), reviewed=(), repeats=1)
 
 
 def _has_tests(review: Review, home: Path) -> bool:
     files = [home / test.partition("::")[0] for test in review.tests]
     return bool(files) and all(file.is_file() for file in files)
-
-
-def _image_record(image: Path | None) -> Record | None:
-    if image is None:
-        return None
-    found = {path.relative_to(image): path.lstat() for path in image.rglob("*")}
-    listing = sorted((bytes(path), each.st_size, each.st_mtime_ns) for path, each in found.items())
-    return Record(str(image), _sha256(repr(listing).encode()), executable=False)
-
-
-def _sha256(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()

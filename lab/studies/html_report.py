@@ -10,8 +10,14 @@ from attrs import asdict
 from .report import Report
 from .statistics import Difference
 
-MEASURES = {"pass_rate": "Pass rate", "tokens": "Tokens", "turns": "Turns", "seconds": "Seconds"}
-_DECIMALS = {"pass_rate": 0, "tokens": 0, "turns": 1, "seconds": 1}
+_TITLES = {
+    "pass_rate": "Pass rate",
+    "tokens": "Tokens",
+    "turns": "Turns",
+    "seconds": "Seconds",
+    "usd": "US dollars",
+}
+_DECIMALS = {"pass_rate": 0, "tokens": 0, "turns": 1, "seconds": 1, "usd": 4}
 _TEMPLATE = Path(__file__).parent / "data/report.html"
 
 
@@ -23,7 +29,7 @@ def write_report(report: Report, out: Path) -> Path:
     )
     html = jinja.from_string(_TEMPLATE.read_text(encoding="utf-8")).render(
         report=report,
-        measures=MEASURES,
+        measures=measures(report),
         amount=amount,
         change=change,
         interval=interval,
@@ -32,6 +38,12 @@ def write_report(report: Report, out: Path) -> Path:
     page = out / "report.html"
     page.write_text(html, encoding="utf-8", errors="replace")
     return page
+
+
+def measures(report: Report) -> dict[str, str]:
+    """The title of each. The price is left out where it is unknown."""
+    priced = any("usd" in arm.means for arm in report.arms)
+    return {name: title for name, title in _TITLES.items() if priced or name != "usd"}
 
 
 def amount(value: float | None, measure: str) -> str:
@@ -55,5 +67,7 @@ def _axis(report: Report, measure: str) -> Callable[[float], str]:
     """Where a difference lies across a chart, which has zero in the middle."""
     differences = [arm.differences[measure] for arm in report.arms if measure in arm.differences]
     ends = [abs(end or 0) for each in differences for end in (each.estimate, each.low, each.high)]
-    reach = max(*ends, report.margin if measure == "pass_rate" else 0, 0.1)
+    reach = max(
+        *ends, report.margin if measure == "pass_rate" else 0, 10 ** -_DECIMALS[measure] / 10
+    )
     return lambda value: f"{50 + 46 * value / reach:.2f}%"

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 import trio
-from attrs import astuple, define
+from attrs import asdict, define
 
 from ..models import Message, Model, Reply, Tool
 from .spec import Budget, RunLimits
@@ -40,6 +40,7 @@ class Ledger:
         messages: Sequence[Message],
         tools: Sequence[Tool] = (),
         max_tokens: int | None = None,
+        force_tool: str | None = None,
     ) -> Reply:
         """Raises `ModelError`."""
         started = trio.current_time()
@@ -48,17 +49,25 @@ class Ledger:
             messages,
             tools,
             max_tokens=max_tokens or self.limits.reply_tokens,
+            force_tool=force_tool,
             deadline=started + self.limits.outage_seconds,
             attempt_s=self.limits.outage_seconds / 3,  # so that a hang leaves time to ask again
             on_retry=self._note_retry,
         )
         self.waited_s += trio.current_time() - started - reply.seconds
         self.study_spending.turns += 1
+        event = Event(
+            kind,
+            reply.text,
+            reasoning=reply.reasoning or None,
+            model=reply.model or None,
+            usd=reply.usd,
+            **(asdict(reply.usage) if reply.usage else {}),
+        )
+        self.store.record(self.attempt, event)
         if reply.usage is None:
-            self.store.record(self.attempt, Event(kind, reply.text))
             self.note("flag", "The endpoint reported no usage, so the caps on tokens do not bind.")
         else:
-            self.store.record(self.attempt, Event(kind, reply.text, *astuple(reply.usage)))
             self.tokens += reply.usage.total
             self.study_spending.tokens += reply.usage.total
         return reply

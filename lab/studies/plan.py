@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from attrs import frozen
+from attrs import Factory, frozen
 
 from ..sandbox import CopyFailed, Files, read_folder
 from .skills.skill import Skill, read_skill
@@ -12,7 +12,12 @@ from .spec import Arm, Study, StudyError, Task, read_study
 from .store import Slot
 
 # In a skill's folder: the expected answers, its other versions, and its owner's keys.
-_KEPT_FROM_ASSISTANTS = ("/evals", ".git", ".env", ".env.local")
+_KEPT_FROM_ASSISTANTS = (
+    *("/evals", "/skills/*/evals", ".git", ".env", ".env[._-]*", "*.env", ".envrc*", ".direnv"),
+    *(".dev.vars", ".netrc", ".npmrc", ".pypirc", ".git-credentials", ".aws", ".ssh"),
+)
+_TEMPLATES = ("*.example", "*.sample", "*.template")
+GRADING_PLACES = ("graders/", "solutions/")
 
 
 @frozen
@@ -21,16 +26,29 @@ class Plan:
     home: Path  # the folder of the user's study file
     folders: dict[str, Files]  # by their place in the frozen copy
     skills: dict[str, Skill]  # by arm
+    # Only a frozen copy has these: the installed packages, and the regrade that each task is at.
+    packages: Path | None = None
+    grader_packages: Path | None = None
+    regrades: dict[str, int] = Factory(dict[str, int])
 
     @property
     def image(self) -> Path | None:
         return locate(self.home, self.study.image) if self.study.image else None
 
+    def arm(self, name: str) -> Arm:
+        return next(arm for arm in self.study.arms if arm.name == name)
+
+    def task(self, name: str) -> Task:
+        return next(task for task in self.study.tasks if task.name == name)
+
     def workspace(self, task: Task) -> Files:
-        return self.folders.get(_workspace_place(task), {})
+        return self.folders.get(f"tasks/{task.name}", {})
 
     def grader_files(self, task: Task) -> Files:
-        return self.folders.get(_grader_place(task), {})
+        return self.folders.get(f"graders/{task.name}", {})
+
+    def solution(self, task: Task) -> Files:
+        return self.folders.get(f"solutions/{task.name}", {})
 
 
 def locate(home: Path, location: str) -> Path:
@@ -40,9 +58,13 @@ def locate(home: Path, location: str) -> Path:
 
 def origins(study: Study, home: Path) -> dict[str, Path]:
     """Each input folder, by its place in the frozen copy."""
-    places = {_skill_place(arm): arm.skill for arm in study.arms}
+    places: dict[str, str | None] = {}
+    for arm in study.arms:
+        places |= {f"skills/{arm.name}": arm.skill, f"plugins/{arm.name}": arm.plugin}
     for task in study.tasks:
-        places |= {_workspace_place(task): task.files, _grader_place(task): task.grader_files}
+        places[f"tasks/{task.name}"] = task.files
+        places[f"graders/{task.name}"] = task.grader_files
+        places[f"solutions/{task.name}"] = task.solution
     return {place: locate(home, location) for place, location in places.items() if location}
 
 
@@ -57,7 +79,11 @@ def assemble(study: Study, home: Path, source_of: Callable[[str], Path]) -> Plan
     except CopyFailed as error:
         raise StudyError(str(error)) from None
     skills = {
-        arm.name: read_skill(folders[_skill_place(arm)], locate(home, arm.skill).name)
+        arm.name: read_skill(
+            folders[f"skills/{arm.name}"],
+            locate(home, arm.skill).name,
+            folders.get(f"plugins/{arm.name}"),
+        )
         for arm in study.arms
         if arm.skill
     }
@@ -75,16 +101,6 @@ def slots(study: Study) -> Iterator[Slot]:
 
 
 def _read(place: str, path: Path) -> Files:
-    return read_folder(path, skip=_KEPT_FROM_ASSISTANTS if place.startswith("skills/") else ())
-
-
-def _skill_place(arm: Arm) -> str:
-    return f"skills/{arm.name}"
-
-
-def _workspace_place(task: Task) -> str:
-    return f"tasks/{task.name}"
-
-
-def _grader_place(task: Task) -> str:
-    return f"graders/{task.name}"
+    if place.startswith(("skills/", "plugins/")):
+        return read_folder(path, skip=_KEPT_FROM_ASSISTANTS, keep=_TEMPLATES)
+    return read_folder(path)

@@ -1,13 +1,22 @@
 """What is checked before the first call to a model."""
 
+from collections.abc import AsyncGenerator
+from contextlib import ExitStack, asynccontextmanager
 from itertools import permutations
 from pathlib import Path, PurePosixPath
 
-from ..sandbox import open_sandbox, self_test, tmpfs_bytes
+from attrs import frozen
+
+from ..sandbox import self_test, shared_folder, tmpfs_bytes
 from .delegate import CLIENT
-from .plan import Plan, origins
+from .grading import Trial, try_graders
+from .plan import GRADING_PLACES, Plan, origins
+from .skills.facts import undeclared
+from .skills.hooks import read_hooks
 from .skills.needs import missing_needs
-from .spec import StudyError
+from .skills.substitutions import Substitutions, missing_plugin_files
+from .spec import Arm, StudyError
+from .toolchain import Toolchain, python_version
 
 # Files and folders through which an assistant's host takes orders, in lower case.
 HOST_POLICY = frozenset(
@@ -41,38 +50,82 @@ def _check_apart(plan: Plan, out: Path) -> None:
     system = plan.image or Path("/usr")
     for (outer, outer_path), (inner, inner_path) in permutations(folders.items(), 2):
         kind, inner_kind = outer.partition("/")[0], inner.partition("/")[0]
-        if kind not in ("skills", "tasks") or not inner_path.is_relative_to(outer_path):
+        if kind not in ("skills", "plugins", "tasks") or not inner_path.is_relative_to(outer_path):
             continue
         if kind == inner_kind and (kind == "tasks" or inner_path == outer_path):
             continue
-        if kind == "skills" and inner_path.is_relative_to(outer_path / "evals"):
+        if (kind, inner_kind) == ("plugins", "skills") and inner_path == folders.get(
+            outer.replace("plugins/", "skills/", 1)
+        ):
+            continue
+        if kind != "tasks" and inner_path.is_relative_to(outer_path / "evals"):
             continue
         raise StudyError(
             f"an assistant that is given {outer_path} ({outer}) would also see {inner_path} "
             f"({inner}). Keep them in separate folders."
         )
     for place, path in folders.items():
-        if place.startswith("graders/") and out.is_relative_to(path):
-            raise StudyError(f"the results would be among the grader_files in {path}. Move either.")
+        if place.startswith(GRADING_PLACES) and out.is_relative_to(path):
+            raise StudyError(
+                f"the results would be among the grading files in {path}. Move either."
+            )
         if path.is_relative_to(system) and not path.is_relative_to("/usr/src"):
             raise StudyError(f"{path} is under {system}, which every run can read. Move it.")
 
 
-async def check_sandbox(plan: Plan) -> tuple[list[str], dict[str, str]]:
-    """What the self-test showed, and the reason for each arm that can't be tested here."""
-    shown = await self_test(plan.image)
+async def untestable_arms(plan: Plan, toolchain: Toolchain) -> dict[str, str]:
+    """The reason for each arm that can't be tested here."""
     untestable: dict[str, str] = {}
     tools = {"/tools": CLIENT} if any(arm.delegate for arm in plan.study.arms) else {}
-    async with open_sandbox(plan.study.limits, read_only=tools, image=plan.image) as sandbox:
-
-        async def has(program: str) -> bool:
-            probe = ["bash", "-c", 'command -v -- "$1"', "bash", program]
-            return (await sandbox.run(probe, seconds=20)).status == 0
-
+    async with toolchain.open(plan.study.limits, read_only=tools) as sandbox:
         for arm in plan.study.arms:
             skill = plan.skills.get(arm.name)
             if arm.untestable:
                 untestable[arm.name] = arm.untestable
-            elif skill and not arm.testable and (needs := await missing_needs(skill, has)):
-                untestable[arm.name] = "; ".join(needs)
-    return shown, untestable
+            elif skill and not arm.testable and (needs := await missing_needs(skill, sandbox)):
+                untestable[arm.name] = "; ".join(needs[:5])
+    return untestable
+
+
+@frozen
+class Checked:
+    """A study that is fit to run, and what was found on the way."""
+
+    self_test: list[str]  # what was shown to hold
+    untestable: dict[str, str]  # the reason, by arm
+    trials: dict[str, Trial]  # by task
+    toolchain: Toolchain
+    grader_toolchain: Toolchain
+
+    @property
+    def grader_notes(self) -> list[str]:
+        return [f"Task {task}: {note}" for task, each in self.trials.items() for note in each.notes]
+
+
+@asynccontextmanager
+async def checked(plan: Plan) -> AsyncGenerator[Checked]:
+    """The toolchains last as long as the block. Raises `CannotConfine` and `GraderBroken`."""
+    shown = await self_test(plan.image)
+    version = await python_version(plan.image)
+    with ExitStack() as cleanup:
+        toolchains = {
+            folder: Toolchain(
+                plan.image, version, folder and cleanup.enter_context(shared_folder(folder))
+            )
+            for folder in {plan.packages, plan.grader_packages}
+        }
+        ours, graders = toolchains[plan.packages], toolchains[plan.grader_packages]
+        trials = await try_graders(plan, graders)
+        yield Checked(shown, await untestable_arms(plan, ours), trials, ours, graders)
+
+
+def skill_notes(plan: Plan, arm: Arm) -> list[str]:
+    """The parts of an arm's skill that do nothing here."""
+    if (skill := plan.skills.get(arm.name)) is None:
+        return []
+    notes = [*skill.notes, *read_hooks(skill)[1]]
+    for command in undeclared(skill.body, arm.precompute, Substitutions(skill)):
+        notes.append(f"Its inline command `{command}` is not in precompute, so it never runs.")
+    if missing := missing_plugin_files(skill):
+        notes.append(f"It uses {', '.join(missing)} of its plugin. Name that folder as `plugin`.")
+    return notes

@@ -1,25 +1,23 @@
 """Turns a study's runs into its report. These classes are the shape of report.json."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
 from contextlib import closing
-from statistics import fmean
-from typing import Literal
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from ..models import Usage
+from . import verdicts
 from .frozen import FrozenCopy
+from .manifest import sha256
+from .packages import Pin
 from .plan import Plan, slots
-from .results import BUDGET_SPENT, latest_attempts
-from .skills.facts import undeclared
-from .skills.hooks import read_hooks
-from .spec import Arm, Study, StudyError
-from .statistics import Difference, Pair, mean_difference, rate_difference
-from .store import Attempt, Event, ModelCall, Outcome, StudyStore
+from .preflight import skill_notes
+from .results import latest_attempts, planned_repeats
+from .run_report import RunReport, price_by_spender, run_report, usage_by_spender
+from .spec import Arm, StudyError
+from .statistics import Difference
+from .store import Outcome, StudyStore
 
-Verdict = Literal["as_good", "worse", "inconclusive"]
-ERRORS: tuple[Outcome, ...] = ("copy_failed", "grader_error", "model_error")
 CAVEAT = (
     "The skill loader and the tools differ from those of a normal install. The effect of that on "
     "absolute usage is unmeasured, so compare the arms with each other only."
@@ -27,47 +25,31 @@ CAVEAT = (
 
 
 @frozen
-class RunReport:
-    arm: str
+class CriterionScore:
     task: str
-    repeat: int
-    outcome: Outcome
-    reason: str
-    stop_reason: str | None
-    skill_loaded: bool
-    turns: int
-    seconds: float
-    tokens: int | None  # the assistant's and the delegated step's; None if any went unreported
-    usage: dict[str, Usage]
-    flags: list[str]
-    transcript: list[Event]
-
-    @property
-    def graded(self) -> bool:
-        return self.outcome in ("passed", "failed")
-
-
-_MEASURES: dict[str, Callable[[RunReport], float | None]] = {
-    "pass_rate": lambda run: float(run.outcome == "passed"),
-    "tokens": lambda run: run.tokens,
-    "turns": lambda run: run.turns,
-    "seconds": lambda run: run.seconds,
-}
-_SPENDERS: dict[ModelCall, str] = {"reply": "assistant", "delegate": "delegate", "judge": "judge"}
+    criterion: str
+    met: int
+    judged: int
 
 
 @frozen
 class ArmReport:
     name: str
-    verdict: Verdict | None  # the baseline has none
+    verdict: verdicts.Verdict | None  # the baseline has none
+    better: bool  # as_good, and with the whole interval above the baseline
     reason: str
     untestable: str | None
-    outcomes: dict[Outcome, int]
+    outcomes: dict[Outcome, int]  # without the unfinished runs
+    unfinished: int
+    retried: int  # attempts that ended in a model_error, and were made again
     skill_loaded: int | None  # in how many runs; None for an arm without a skill
     flagged: int
-    means: dict[str, float]  # over graded runs, with every task weighing the same
+    walls: dict[str, int]  # in how many runs each was hit
+    means: dict[str, float]
     differences: dict[str, Difference]
+    criteria: list[CriterionScore]
     usage: dict[str, Usage]
+    usd: dict[str, float | None]
     notes: list[str]
 
 
@@ -75,165 +57,125 @@ class ArmReport:
 class Report:
     name: str
     model: str
+    judge: str | None
+    model_versions: list[str]  # that answered as the assistant
     baseline: str
     margin: float
     runs_planned: int
     tokens_spent: int  # attempts that were cut off or made again count too
+    usd_spent: float | None
+    looks: int  # how many different sets of results have been reported, this one included
+    regrades: int
     copy: str
     copy_edits: list[str]
+    packages: list[Pin]
     caveat: str
+    notes: list[str]
     arms: list[ArmReport]
     runs: list[RunReport]
 
     @property
     def passes_gate(self) -> bool:
-        return {arm.verdict for arm in self.arms if arm.name != self.baseline} == {"as_good"}
+        others = [arm for arm in self.arms if arm.name != self.baseline]
+        return bool(others) and all(arm.untestable or arm.verdict == "as_good" for arm in others)
 
 
 def build_report(copy: FrozenCopy) -> Report:
-    """Raises `StudyError` if there are no runs."""
+    """This counts as a look at the results. Raises `StudyError` if there are no runs."""
     if not copy.exists():
         raise StudyError(f"there is no study in {copy.out}")
     plan, digest = copy.plan(copy.out), copy.digest()
-    study = plan.study
     with closing(StudyStore(copy.out)) as store:
-        attempts = latest_attempts(store, digest)
+        study = evolve(plan.study, repeats=planned_repeats(copy, store))
+        plan, attempts = evolve(plan, study=study), latest_attempts(store, digest)
         ended = [attempts[slot] for slot in slots(study) if slot in attempts]
-        runs = [_run_report(attempt, store.transcript(attempt.id)) for attempt in ended]
-        _, tokens_spent = store.spent()
-    if not runs:
-        raise StudyError(f"there are no runs in {copy.out}, so there is nothing to compare")
+        if not ended:
+            raise StudyError(f"there are no runs in {copy.out}, so there is nothing to compare")
+        runs = [run_report(each, store.transcript(each.id), plan) for each in ended]
+        results = [(run.arm, run.task, run.repeat, run.outcome) for run in runs if run.counted]
+        looks = store.count_look(sha256(ascii(results).encode())) if results else 0
+        retried = Counter(
+            each.slot.arm
+            for each in store.ended_attempts()
+            if each.ending.outcome == "model_error" and each != attempts.get(each.slot, each)
+        )
+        (_, tokens), usd, (_, notes) = store.spent(), store.spent_usd(), store.latest_session()
+    versions = {event.model for run in runs for event in run.transcript if event.kind == "reply"}
+    installed = copy.manifest().packages
     return Report(
-        study.name,
-        study.model.name,
-        study.baseline,
-        study.margin,
-        len(list(slots(study))),
-        tokens_spent,
-        digest,
-        list(copy.edits()),
-        CAVEAT,
-        [_arm_report(plan, arm, runs) for arm in study.arms],
-        runs,
+        name=study.name,
+        model=study.model.name,
+        judge=(study.judge or study.model).name if any(t.criteria for t in study.tasks) else None,
+        model_versions=sorted(filter(None, versions)),
+        baseline=study.baseline,
+        margin=study.margin,
+        runs_planned=len(list(slots(study))),
+        tokens_spent=tokens,
+        usd_spent=usd,
+        looks=looks,
+        regrades=len(copy.regrades()),
+        copy=digest,
+        copy_edits=list(copy.edits()),
+        packages=installed.pins if installed else [],
+        caveat=CAVEAT,
+        notes=notes + _never_passed(runs) + _many_looks(looks),
+        arms=[_arm_report(plan, arm, runs, retried[arm.name]) for arm in study.arms],
+        runs=runs,
     )
 
 
-def skill_notes(plan: Plan, arm: Arm) -> list[str]:
-    """The parts of an arm's skill that do nothing here."""
-    if (skill := plan.skills.get(arm.name)) is None:
-        return []
-    return read_hooks(skill)[1] + [
-        f"Its inline command `{command}` is not in precompute, so it never runs."
-        for command in undeclared(skill.body, arm.precompute)
-    ]
+def _never_passed(runs: list[RunReport]) -> list[str]:
+    passed = {run.task for run in runs if run.outcome == "passed"}
+    tasks = dict.fromkeys(run.task for run in runs if run.counted and run.task not in passed)
+    return [f"Task {task}: No run passed. Check its grader." for task in tasks]
 
 
-def _run_report(attempt: Attempt, transcript: list[Event]) -> RunReport:
-    slot, ending = attempt.slot, attempt.ending
-    own_calls = [event for event in transcript if event.kind in ("reply", "delegate")]
-    counted = all(event.input_tokens is not None for event in own_calls)
-    return RunReport(
-        slot.arm,
-        slot.task,
-        slot.repeat,
-        ending.outcome,
-        ending.reason,
-        ending.stop_reason,
-        ending.skill_loaded,
-        turns=sum(event.kind == "reply" for event in transcript),
-        seconds=ending.seconds,
-        tokens=_sum_usage(own_calls).total if counted else None,
-        usage=_usage_by_spender(transcript),
-        flags=list(dict.fromkeys(event.text for event in transcript if event.kind == "flag")),
-        transcript=transcript,
+def _many_looks(looks: int) -> list[str]:
+    warning = (
+        f"The results have been looked at {looks} times, as runs were added or graded again. The "
+        "intervals are for one look: stopping at a verdict that you like makes it less sure."
     )
+    return [warning] if looks > 1 else []
 
 
-def _sum_usage(events: Sequence[Event]) -> Usage:
-    return Usage(
-        sum(event.input_tokens or 0 for event in events),
-        sum(event.output_tokens or 0 for event in events),
-        sum(event.cached_tokens or 0 for event in events),
-    )
-
-
-def _usage_by_spender(events: Sequence[Event]) -> dict[str, Usage]:
-    counted = [event for event in events if event.input_tokens is not None]
-    return {
-        spender: _sum_usage(calls)
-        for kind, spender in _SPENDERS.items()
-        if (calls := [event for event in counted if event.kind == kind])
-    }
-
-
-def _arm_report(plan: Plan, arm: Arm, all_runs: list[RunReport]) -> ArmReport:
-    study = plan.study
+def _arm_report(plan: Plan, arm: Arm, all_runs: list[RunReport], retried: int) -> ArmReport:
     runs = [run for run in all_runs if run.arm == arm.name]
-    base = [run for run in all_runs if run.arm == study.baseline]
-    if arm.name == study.baseline:
+    base = [run for run in all_runs if run.arm == plan.study.baseline]
+    if arm.name == plan.study.baseline:
         differences, (verdict, reason) = {}, (None, "The baseline.")
     else:
-        differences = _differences(runs, base)
-        verdict, reason = _verdict(study, runs, base, differences.get("pass_rate"))
+        differences = verdicts.differences(runs, base)
+        verdict, reason = verdicts.decide(plan, runs, base, differences.get("pass_rate"))
     untestable = next((run.reason for run in runs if run.outcome == "untestable"), None)
+    events = [event for run in runs for event in run.transcript]
+    finished = [run for run in runs if not run.unfinished]
     return ArmReport(
-        arm.name,
-        verdict,
-        f"Can't be tested here: {untestable}" if untestable else reason,
-        untestable,
-        outcomes=dict(Counter[Outcome](run.outcome for run in runs)),
-        skill_loaded=sum(run.skill_loaded for run in runs) if arm.skill else None,
+        name=arm.name,
+        verdict=verdict,
+        better=verdict == "as_good" and (differences["pass_rate"].low or 0) > 0,
+        reason=f"Can't be tested here: {untestable}" if untestable else reason,
+        untestable=untestable,
+        outcomes=dict(Counter[Outcome](run.outcome for run in finished)),
+        unfinished=len(runs) - len(finished),
+        retried=retried,
+        skill_loaded=sum(run.skill_loaded for run in finished) if arm.skill else None,
         flagged=sum(bool(run.flags) for run in runs),
-        means={
-            measure: fmean(map(fmean, values.values()))
-            for measure in _MEASURES
-            if (values := _by_task(runs, measure))
-        },
+        walls=dict(Counter(wall for run in runs for wall in run.walls)),
+        means=verdicts.means(runs),
         differences=differences,
-        usage=_usage_by_spender([event for run in runs for event in run.transcript]),
+        criteria=_criteria(finished),
+        usage=usage_by_spender(events),
+        usd=price_by_spender(events),
         notes=skill_notes(plan, arm),
     )
 
 
-def _by_task(runs: list[RunReport], measure: str) -> dict[str, list[float]]:
-    values: dict[str, list[float]] = {}
+def _criteria(runs: list[RunReport]) -> list[CriterionScore]:
+    findings: dict[tuple[str, str], list[bool]] = {}
     for run in runs:
-        if run.graded and (value := _MEASURES[measure](run)) is not None:
-            values.setdefault(run.task, []).append(value)
-    return values
-
-
-def _differences(runs: list[RunReport], base: list[RunReport]) -> dict[str, Difference]:
-    differences: dict[str, Difference] = {}
-    for measure in _MEASURES:
-        ours, theirs = _by_task(runs, measure), _by_task(base, measure)
-        pairs: list[Pair] = [(ours[task], theirs[task]) for task in ours if task in theirs]
-        if pairs:
-            compare = rate_difference if measure == "pass_rate" else mean_difference
-            differences[measure] = compare(pairs)
-    return differences
-
-
-def _verdict(
-    study: Study, runs: list[RunReport], base: list[RunReport], change: Difference | None
-) -> tuple[Verdict, str]:
-    both, margin = runs + base, f"the margin of {study.margin * 100:g} points"
-    if change is None or change.low is None or change.high is None:
-        return "inconclusive", "No task has graded runs in both this arm and the baseline."
-    if _errors(runs) != _errors(base):
-        return "inconclusive", "Errors differ between this arm and the baseline."
-    if len(both) < 2 * study.repeats * len(study.tasks) or any(
-        run.stop_reason == BUDGET_SPENT for run in both
-    ):
-        return "inconclusive", "The study stopped before all its runs were made."
-    if not any(run.outcome == "passed" for run in both):
-        return "inconclusive", "Neither this arm nor the baseline ever passed."
-    if change.low >= -study.margin:
-        return "as_good", f"Any loss in pass rate is within {margin}."
-    if change.high < -study.margin:
-        return "worse", f"The loss in pass rate is beyond {margin}."
-    return "inconclusive", f"Too few runs to tell whether any loss is within {margin}."
-
-
-def _errors(runs: list[RunReport]) -> Counter[tuple[str, Outcome]]:
-    return Counter((run.task, run.outcome) for run in runs if run.outcome in ERRORS)
+        for each in run.criteria:
+            findings.setdefault((run.task, each.text), []).append(each.met)
+    return [
+        CriterionScore(task=task, criterion=text, met=sum(met), judged=len(met))
+        for (task, text), met in findings.items()
+    ]

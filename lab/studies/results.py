@@ -9,7 +9,9 @@ from .plan import Plan
 from .spec import StudyError
 from .store import Attempt, Ending, Slot, StudyStore
 
-BUDGET_SPENT = "budget"  # a stop_reason
+# Two stop reasons. The first is not the run's doing, and the second is.
+BUDGET_SPENT = "budget"
+TOO_LARGE = "workspace_size"
 
 
 def is_settled(ending: Ending) -> bool:
@@ -17,6 +19,17 @@ def is_settled(ending: Ending) -> bool:
     return (
         ending.outcome not in ("model_error", "untestable") and ending.stop_reason != BUDGET_SPENT
     )
+
+
+def is_outdated(attempt: Attempt, plan: Plan) -> bool:
+    """Whether a regrade has replaced the grader that gave its latest grade."""
+    regrade = plan.regrades.get(attempt.slot.task, 0)
+    return bool(attempt.grades) and attempt.grades[-1].regrade < regrade
+
+
+def needs_grading(attempt: Attempt, plan: Plan) -> bool:
+    due = attempt.ending.outcome == "grader_error" or is_outdated(attempt, plan)
+    return due and attempt.work is not None and is_settled(attempt.ending)
 
 
 def latest_attempts(store: StudyStore, digest: str) -> dict[Slot, Attempt]:
@@ -28,6 +41,10 @@ def latest_attempts(store: StudyStore, digest: str) -> dict[Slot, Attempt]:
             "Undo the change, or start a new study with another --out."
         )
     return {each.slot: each for each in attempts if each.copy == digest}
+
+
+def planned_repeats(copy: FrozenCopy, store: StudyStore) -> int:
+    return max(copy.study().repeats, store.latest_session()[0])
 
 
 def claim(out: Path) -> None:
@@ -58,12 +75,18 @@ def verify(copy: FrozenCopy, plan: Plan, study_file: Path, *, keep_frozen: bool 
     if faults := copy.unreviewed_edits(plan):
         raise StudyError(f"the copy in {copy.root} was changed:\n{_listed(faults)}")
     with closing(StudyStore(copy.out)) as store:
-        latest_attempts(store, copy.digest())
+        made = [slot.repeat for slot in latest_attempts(store, copy.digest())]
+    frozen_repeats = copy.study().repeats
+    if copy.is_first_release and plan.study.repeats != frozen_repeats:
+        raise StudyError(f"the release that froze this study holds it to {frozen_repeats} repeats")
+    if plan.study.repeats < (least := max([frozen_repeats, *made])):
+        raise StudyError(f"repeats can be raised, but not lowered: it must be at least {least}")
     if not keep_frozen and (changed := copy.changed_origins(plan, study_file)):
         raise StudyError(
             f"these have changed since the study was frozen:\n{_listed(changed)}\n"
             "To take the changes, use another --out, or `anthill study freeze` if no run has "
-            "finished. To go on without them, use `anthill study run --keep-frozen`."
+            "finished, or `anthill study regrade` for a grader. To go on without them, use "
+            "`anthill study run --keep-frozen`."
         )
 
 

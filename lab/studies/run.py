@@ -1,20 +1,22 @@
-"""One run, as an actor: it owns a conversation and a sandbox, from the prompt to the grade."""
+"""One run, as an actor: it owns a conversation and a sandbox, from the prompt to the export."""
 
 import trio
-from attrs import define
+from attrs import define, evolve
 
 from ...protocol.nurseries import plain_nursery
-from ..models import Message, Model, ModelError, Prompt, ToolResult
-from ..sandbox import WORKSPACE, CopyFailed, Sandbox, open_sandbox
+from ..models import ContextOverflow, Message, Model, ModelError, Prompt, Reply, ToolResult
+from ..sandbox import WORKSPACE, CopyFailed, Sandbox, TooLarge
 from .delegate import CLIENT, Door
-from .grading import Work, grade
 from .ledger import Ledger
 from .plan import Plan
-from .results import BUDGET_SPENT
-from .skills.skill import SKILL_DIR
+from .results import BUDGET_SPENT, TOO_LARGE
+from .skills.hook_runner import HookRunner
+from .skills.substitutions import Substitutions
 from .spec import Arm, Task
 from .store import Ending
-from .toolbox import ENVIRONMENT, TOOLS, Toolbox
+from .toolbox import TOOLS, Toolbox
+from .toolchain import Toolchain
+from .work import Work
 
 _SYSTEM = (
     f"You work alone on a task in a Linux sandbox. Its files are in {WORKSPACE}. Nobody can answer "
@@ -27,50 +29,64 @@ class Run:
     plan: Plan
     arm: Arm
     task: Task
+    toolchain: Toolchain
     ledger: Ledger
     model: Model
     delegate_model: Model
     _started: float = 0
     _answer: str = ""
 
-    async def perform(self) -> Ending:
-        skill = self.plan.skills.get(self.arm.name)
-        read_only = {SKILL_DIR: skill.files} if skill else {}
-        async with open_sandbox(
+    async def perform(self) -> tuple[Ending, Work | None]:
+        """With work, the outcome holds only until that is graded."""
+        values = Substitutions(
+            self.plan.skills.get(self.arm.name),
+            arguments=self.task.prompt if self.task.arguments is None else self.task.arguments,
+            explicit=self.task.arguments is not None,
+            session_id=f"run-{self.ledger.attempt}",
+            effort=self.plan.study.model.reasoning or "medium",
+        )
+        async with self.toolchain.open(
             self.plan.study.limits,
             self.plan.workspace(self.task),
-            read_only=read_only | ({"/tools": CLIENT} if self.arm.delegate else {}),
-            env=ENVIRONMENT,
-            image=self.plan.image,
+            read_only=values.mounts | ({"/tools": CLIENT} if self.arm.delegate else {}),
+            env=values.environment,
             door=bool(self.arm.delegate),
         ) as sandbox:
-            toolbox = Toolbox(self.plan, self.arm, self.task, sandbox, self.ledger)
-            stop_reason, seconds = None, 0.0
+            ending = await self._work(sandbox, values)
+            if ending.outcome == "model_error":
+                return ending, None
             try:
-                stop_reason = await self._work(sandbox, toolbox)
-                seconds = self._seconds_used()
-                work = await self._export(sandbox)
-                outcome, reason = await grade(self.plan, self.task, work, self.model, self.ledger)
-            except ModelError as error:
-                outcome, reason = "model_error", str(error)
+                return ending, await self._export(sandbox)
             except CopyFailed as error:
-                outcome, reason = "copy_failed", f"The workspace could not be copied: {error}"
-        self.ledger.note("grade", reason)
-        return Ending(outcome, reason, stop_reason, toolbox.skill_loaded, seconds)
+                reason = f"The workspace could not be copied: {error}"
+                ending = evolve(ending, outcome="copy_failed", reason=reason)
+                too_large = isinstance(error, TooLarge)
+                return evolve(ending, stop_reason=TOO_LARGE) if too_large else ending, None
 
-    async def _work(self, sandbox: Sandbox, toolbox: Toolbox) -> str:
-        """Returns why the assistant stopped. Raises `ModelError`."""
+    async def _work(self, sandbox: Sandbox, values: Substitutions) -> Ending:
         step = self.arm.delegate
         door = Door(step, self.delegate_model, sandbox, self.ledger) if step else None
         async with plain_nursery() as nursery:
             if door:
                 nursery.start_soon(door.serve)
-            stop_reason = await self._converse(toolbox)
-        if door and door.error:
-            raise door.error
-        return stop_reason
+            hooks = HookRunner([], values, sandbox, self.ledger, nursery)
+            toolbox = Toolbox(self.arm, values, self.toolchain, sandbox, hooks, self.ledger)
+            try:
+                stop_reason, error = await self._converse(toolbox), door and door.error
+            except ContextOverflow:
+                stop_reason, error = "context", None
+            except ModelError as raised:
+                stop_reason, error = None, raised
+        return Ending(
+            outcome="model_error" if error else "grader_error",
+            reason=str(error or "The study stopped before this run was graded."),
+            stop_reason=stop_reason,
+            skill_loaded=toolbox.skill_loaded,
+            seconds=self._seconds_used(),
+        )
 
     async def _converse(self, toolbox: Toolbox) -> str:
+        """Returns why the assistant stopped. Raises `ModelError`."""
         limits, system = self.plan.study.limits, self._system_prompt()
         self.ledger.note("system", system)
         self.ledger.note("prompt", self.task.prompt)
@@ -82,14 +98,29 @@ class Run:
             reply = await self.ledger.ask("reply", self.model, system, messages, TOOLS)
             messages.append(reply)
             self._answer = reply.text
-            if not reply.calls:
-                return "reply_tokens" if reply.cut_short else "finished"
+            if reply.refused:
+                return "refused"
+            if not reply.calls and (stop_reason := await self._stop(reply, toolbox, messages)):
+                return stop_reason
             for call in reply.calls:
                 if (seconds_left := limits.seconds - self._seconds_used()) <= 0:
                     return "seconds"
                 result = await toolbox.use(call, min(limits.command_seconds, seconds_left))
+                if toolbox.hooks.halted:
+                    return "hook"
                 messages.append(ToolResult(call.id, result))
         return "turns"
+
+    async def _stop(self, reply: Reply, toolbox: Toolbox, messages: list[Message]) -> str | None:
+        """The stop reason, or `None` if a hook has added a message that must be answered."""
+        if reply.cut_short:
+            return "reply_tokens"
+        if not (feedback := await toolbox.hooks.at_stop(reply.text)):
+            return "hook" if toolbox.hooks.halted else "finished"
+        text = "\n".join(["Stop hook feedback:", *feedback, *toolbox.hooks.take_news()])
+        self.ledger.note("prompt", text)
+        messages.append(Prompt(text))
+        return None
 
     def _cap_reached(self) -> str | None:
         study = self.plan.study
@@ -108,7 +139,8 @@ class Run:
             return _SYSTEM
         offer = f"{_SYSTEM}\n\nYou have one skill.\n- {skill.name}: {skill.description}"
         order = f'\n\nBefore anything else, call load_skill with the name "{skill.name}".'
-        return offer + order if self.arm.tell_to_load else offer
+        # A task that tests whether the skill is chosen must leave the choice open.
+        return offer + order if self.arm.tell_to_load and self.task.loads_skill is None else offer
 
     async def _export(self, sandbox: Sandbox) -> Work:
         files, left_out = await sandbox.export()

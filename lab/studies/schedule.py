@@ -1,4 +1,4 @@
-"""Makes the runs that a study still lacks, several at a time, until its budget is spent."""
+"""Makes the runs and the grades that a study still lacks, several at a time, within its budget."""
 
 from collections.abc import Callable, Iterator
 from contextlib import AsyncExitStack
@@ -6,13 +6,17 @@ from contextlib import AsyncExitStack
 import trio
 from attrs import define, evolve
 
-from ..models import Model, open_model
+from ..models import Endpoint, Model, open_model
+from ..sandbox import CopyFailed
+from .grading import Graders
 from .ledger import Ledger, Spending
 from .plan import Plan, slots
-from .preflight import check_sandbox
-from .results import is_settled, latest_attempts
+from .preflight import Checked, checked
+from .results import is_settled, latest_attempts, needs_grading
 from .run import Run
-from .store import Ending, Slot, StudyStore
+from .spec import Arm, Study
+from .store import Attempt, Ending, Grade, Slot, StudyStore
+from .work import Work, keep, reopen
 
 
 @define
@@ -20,28 +24,66 @@ class _Crew:
     plan: Plan
     store: StudyStore
     digest: str
-    untestable: dict[str, str]
-    models: dict[str | None, Model]  # by name; None is the study's own
+    checks: Checked
+    graders: Graders
+    models: dict[Endpoint, Model]
     spending: Spending
     on_retry: Callable[[str], object]
 
-    async def work_through(self, queue: Iterator[Slot], on_end: Callable[[], None]) -> None:
-        for slot in queue:
-            if self.spending.exhausts(self.plan.study.budget):
-                return
-            attempt = self.store.begin(self.digest, slot)
-            self.store.end(attempt, await self._perform(slot, attempt))
-            on_end()
+    async def work_through(
+        self, queue: Iterator[Slot | Attempt], on_end: Callable[[], None]
+    ) -> None:
+        for job in queue:
+            costs = isinstance(job, Slot) or self.plan.task(job.slot.task).criteria
+            if not (costs and self.spending.exhausts(self.plan.study.budget)):
+                await (self._perform(job) if isinstance(job, Slot) else self._grade_again(job))
+                on_end()
 
-    async def _perform(self, slot: Slot, attempt: int) -> Ending:
-        if reason := self.untestable.get(slot.arm):
-            return Ending("untestable", reason)
-        study = self.plan.study
-        arm = next(arm for arm in study.arms if arm.name == slot.arm)
-        task = next(task for task in study.tasks if task.name == slot.task)
-        ledger = Ledger(self.store, attempt, study.limits, self.spending, self.on_retry)
-        delegate_model = self.models[arm.delegate.model if arm.delegate else None]
-        return await Run(self.plan, arm, task, ledger, self.models[None], delegate_model).perform()
+    async def _perform(self, slot: Slot) -> None:
+        number = self.store.begin(self.digest, slot)
+        if reason := self.checks.untestable.get(slot.arm):
+            self.store.end(number, Ending("untestable", reason))
+            return
+        study, ledger = self.plan.study, self._ledger(number)
+        arm, task = self.plan.arm(slot.arm), self.plan.task(slot.task)
+        ending, work = await Run(
+            self.plan,
+            arm,
+            task,
+            self.checks.toolchain,
+            ledger,
+            model=self.models[study.model],
+            delegate_model=self.models[_delegate_endpoint(study, arm)],
+        ).perform()
+        if work is None:
+            ledger.note("grade", ending.reason)
+            self.store.end(number, ending)
+            return
+        before = self.plan.workspace(task)
+        kept = await trio.to_thread.run_sync(keep, work, before, self.store.folder, number)
+        # From here on, whatever happens to the grading, the assistant is not paid again.
+        self.store.end(number, ending, kept)
+        await self._grade(Attempt(number, self.digest, slot, ending, kept), work)
+
+    async def _grade_again(self, attempt: Attempt) -> None:
+        assert attempt.work
+        try:
+            work = await trio.to_thread.run_sync(reopen, attempt.work, self.store.folder)
+        except CopyFailed as error:
+            self._record(attempt, Grade("grader_error", f"The kept workspace is lost: {error}"))
+        else:
+            await self._grade(attempt, work)
+
+    async def _grade(self, attempt: Attempt, work: Work) -> None:
+        self._record(attempt, await self.graders.grade(attempt, work, self._ledger(attempt.id)))
+
+    def _record(self, attempt: Attempt, grade: Grade) -> None:
+        self._ledger(attempt.id).note("grade", grade.reason)
+        regrade = self.plan.regrades.get(attempt.slot.task, 0)
+        self.store.add_grade(attempt, evolve(grade, regrade=regrade))
+
+    def _ledger(self, attempt: int) -> Ledger:
+        return Ledger(self.store, attempt, self.plan.study.limits, self.spending, self.on_retry)
 
 
 async def run_study(
@@ -52,27 +94,50 @@ async def run_study(
     jobs: int,
     on_progress: Callable[[int, int, Spending], None],
     on_retry: Callable[[str], object] = lambda reason: None,
+    on_note: Callable[[str], object] = lambda note: None,
+    grade_only: bool = False,
 ) -> None:
     """`on_progress` is told how many runs have ended, of how many, and what has been spent."""
-    study = plan.study
-    _, untestable = await check_sandbox(plan)
-    attempts = latest_attempts(store, digest)
+    study, attempts = plan.study, latest_attempts(store, digest)
     wanted = list(slots(study))
-    due = [slot for slot in wanted if slot not in attempts or not is_settled(attempts[slot].ending)]
-    ended, spending = len(wanted) - len(due), Spending(*store.spent())
+    due: list[Slot | Attempt] = [each for each in attempts.values() if needs_grading(each, plan)]
+    if not grade_only:
+        due += [s for s in wanted if s not in attempts or not is_settled(attempts[s].ending)]
+    total = len(due if grade_only else wanted)
+    ended, spending = total - len(due), Spending(*store.spent())
 
     def count_one() -> None:
         nonlocal ended
         ended += 1
-        on_progress(ended, len(wanted), spending)
+        on_progress(ended, total, spending)
 
-    on_progress(ended, len(wanted), spending)
-    async with AsyncExitStack() as stack:
-        models: dict[str | None, Model] = {}
-        for name in {None, *(arm.delegate.model for arm in study.arms if arm.delegate)}:
-            endpoint = evolve(study.model, name=name or study.model.name)
-            models[name] = await stack.enter_async_context(open_model(endpoint))
-        crew, queue = _Crew(plan, store, digest, untestable, models, spending, on_retry), iter(due)
+    async with checked(plan) as checks, AsyncExitStack() as stack:
+        for note in checks.grader_notes:
+            on_note(note)
+        models = {
+            endpoint: await stack.enter_async_context(open_model(endpoint))
+            for endpoint in endpoints(study, grade_only=grade_only)
+        }
+        store.start_session(study.repeats, checks.grader_notes)
+        on_progress(ended, total, spending)
+        judge = models.get(study.judge or study.model)
+        graders = Graders(plan, checks.grader_toolchain, checks.trials, judge)
+        crew = _Crew(plan, store, digest, checks, graders, models, spending, on_retry)
+        queue = iter(due)
         async with trio.open_nursery() as nursery:
             for _ in range(jobs):
                 nursery.start_soon(crew.work_through, queue, count_one)
+
+
+def endpoints(study: Study, *, grade_only: bool = False) -> set[Endpoint]:
+    """The models that will be asked."""
+    judges = {study.judge or study.model for task in study.tasks if task.criteria}
+    assistants = {study.model, *(_delegate_endpoint(study, arm) for arm in study.arms)}
+    return judges if grade_only else judges | assistants
+
+
+def _delegate_endpoint(study: Study, arm: Arm) -> Endpoint:
+    """Another model need not take the assistant's settings."""
+    if arm.delegate and arm.delegate.model:
+        return evolve(study.model, name=arm.delegate.model, temperature=None, reasoning=None)
+    return study.model

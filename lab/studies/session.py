@@ -1,4 +1,4 @@
-"""What `anthill study run` becomes once the study is frozen: this module, from the copy."""
+"""What `anthill study run` and `regrade` become: this module, run from the frozen copy."""
 
 import sys
 from contextlib import closing
@@ -6,17 +6,21 @@ from functools import cache, partial
 from pathlib import Path
 
 import trio
+from attrs import evolve
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
 
 from .frozen import FrozenCopy
+from .grading import GraderBroken
 from .ledger import Spending
+from .regrade import withdraw_unused
+from .results import planned_repeats
 from .schedule import run_study
 from .store import StudyStore
 from .terminal import explained_errors, inert, publish, say
 
 
-def main(study_file: Path, copy: FrozenCopy, jobs: int, gate: bool) -> None:
+def main(study_file: Path, copy: FrozenCopy, jobs: int, gate: bool, grade_only: bool) -> None:
     plan = copy.plan_to_run(study_file)
     columns = ("Runs", BarColumn(), MofNCompleteColumn(), "{task.description}", TimeElapsedColumn())
     with (
@@ -29,19 +33,29 @@ def main(study_file: Path, copy: FrozenCopy, jobs: int, gate: bool) -> None:
             tokens = f"{spent.tokens:,} tokens"
             progress.update(bar, completed=ended, total=total, description=tokens)
 
-        @cache  # each reason once
-        def warn(reason: str) -> None:
-            line = inert(f"Waiting for the model, and trying again: {reason}")
-            progress.console.out(line, highlight=False)
+        @cache  # each line once
+        def warn(line: str) -> None:
+            progress.console.out(inert(line), highlight=False)
 
-        study = partial(run_study, plan, store, copy.digest(), jobs=jobs)
-        trio.run(partial(study, on_progress=show, on_retry=warn))
+        def on_retry(reason: str) -> None:
+            warn(f"Waiting for the model, and trying again: {reason}")
+
+        if grade_only:  # which makes no runs, and so plans none
+            plan = evolve(plan, study=evolve(plan.study, repeats=planned_repeats(copy, store)))
+        study = partial(run_study, plan, store, copy.digest(), jobs=jobs, grade_only=grade_only)
+        try:
+            trio.run(partial(study, on_progress=show, on_retry=on_retry, on_note=warn))
+        except GraderBroken:
+            withdraw_unused(copy, store)
+            raise
         if Spending(*store.spent()).exhausts(plan.study.budget):
             say(f"The budget is spent. To go on, raise [budget] in {study_file} and run again.")
     publish(copy, gate=gate)
 
 
 if __name__ == "__main__":
-    _, study_file, out, jobs, gate = sys.argv
+    _, study_file, out, jobs, gate, *mode = sys.argv
     with explained_errors():
-        main(Path(study_file), FrozenCopy(Path(out)), int(jobs), gate == "gate")
+        main(
+            Path(study_file), FrozenCopy(Path(out)), int(jobs), gate == "gate", mode == ["regrade"]
+        )

@@ -5,7 +5,7 @@ from collections import Counter
 from pathlib import Path
 from typing import Annotated
 
-from attrs import Factory, frozen
+from attrs import Factory, evolve, frozen
 from msgspec import Meta
 
 from ...protocol.shapes import ShapeError, read_toml
@@ -21,6 +21,13 @@ Sha256 = Annotated[
     str,
     Meta(pattern=r"^[0-9a-f]{64}\Z", extra={"expected": "64 hexadecimal digits, in lower case"}),
 ]
+# Names and versions only. A path or a URL would be built, which runs its code.
+_PIP = r"^\w[\w.-]*(\[[\w, -]+\])?( *[<>=!~][\w.*+!<>=~, ]+)?\Z"
+_NPM = r"^(@[\w.-]+/)?\w[\w.-]*(@[\w^~<>=*][\w.^~<>=*| -]*)?\Z"
+PipPackage = Annotated[
+    str, Meta(pattern=_PIP, extra={"expected": "a name, or one like pypdf==5.1"})
+]
+NpmPackage = Annotated[str, Meta(pattern=_NPM, extra={"expected": "a name, or one like yaml@2.6"})]
 _NAME = re.compile(r"\w[^/\x00-\x1f]{0,59}")  # it becomes a folder of the frozen copy
 
 
@@ -48,6 +55,15 @@ class Budget:
 
 
 @frozen
+class Packages:
+    pip: tuple[PipPackage, ...] = ()
+    npm: tuple[NpmPackage, ...] = ()
+
+    def __bool__(self) -> bool:
+        return bool(self.pip or self.npm)
+
+
+@frozen
 class Delegate:
     file: Text
     sha256: Sha256
@@ -60,6 +76,7 @@ class Delegate:
 class Arm:
     name: Text
     skill: Text | None = None
+    plugin: Text | None = None
     precompute: tuple[Text, ...] = ()
     delegate: Delegate | None = None
     tell_to_load: bool = True
@@ -77,6 +94,16 @@ class Task:
     grader_files: Text | None = None
     criteria: tuple[Text, ...] = ()
     trust_game: TrustGame | None = None
+    loads_skill: bool | None = None
+    solution: Text | None = None
+    solution_answer: Text | None = None
+    graded_config: tuple[Text, ...] = ()
+
+    def without_grading(self) -> "Task":
+        """What the assistant is given, which is all that a regrade cannot change."""
+        return Task(
+            self.name, self.prompt, self.files, self.arguments, loads_skill=self.loads_skill
+        )
 
 
 @frozen
@@ -98,9 +125,18 @@ class Study:
     repeats: Annotated[int, Meta(ge=1, le=10_000)] = 5
     margin: Annotated[float, Meta(ge=0, lt=1)] = 0.1
     image: Text | None = None
+    packages: Packages = Factory(Packages)
+    judge: Endpoint | None = None
     limits: RunLimits = Factory(RunLimits)
     budget: Budget = Factory(Budget)
     reviewed: tuple[Review, ...] = ()
+
+    def graded_as(self, newer: "Study") -> "Study":
+        """This study, with the parts of `newer` that a regrade takes."""
+        limits = evolve(self.limits, grader_seconds=newer.limits.grader_seconds)
+        return evolve(
+            self, tasks=newer.tasks, judge=newer.judge, packages=newer.packages, limits=limits
+        )
 
 
 def read_study(path: Path) -> Study:
@@ -132,11 +168,15 @@ def _faults(study: Study) -> list[str]:
     for arm in study.arms:
         if arm.precompute and not arm.skill:
             faults.append(f"arm {arm.name!r} has precompute, but no skill to load")
+        if arm.plugin and not arm.skill:
+            faults.append(f"arm {arm.name!r} has a plugin, but no skill")
         if arm.testable and arm.untestable:
             faults.append(f"arm {arm.name!r} is marked both testable and untestable")
     for task in study.tasks:
-        if sum(map(bool, (task.grader, task.criteria, task.trust_game))) != 1:
+        graders = sum(map(bool, (task.grader, task.criteria, task.trust_game)))
+        if graders > 1 or (not graders and task.loads_skill is None):
             faults.append(f"task {task.name!r} needs exactly one of grader, criteria, trust_game")
-        if task.grader_files and not task.grader:
-            faults.append(f"task {task.name!r} has grader_files, but no grader")
+        for key in ("grader_files", "solution", "solution_answer", "graded_config"):
+            if getattr(task, key) and not task.grader:
+                faults.append(f"task {task.name!r} has {key}, but no grader")
     return faults

@@ -1,17 +1,19 @@
 """A study's own database: every attempt at a run, and its transcript, written as it happens."""
 
+import json
 from pathlib import Path
 from typing import Any, Literal
 
-from attrs import asdict, frozen
+import msgspec
+from attrs import asdict, fields_dict, frozen
 from sqlite_utils import Database, Migrations
 
 Outcome = Literal["passed", "failed", "copy_failed", "grader_error", "model_error", "untestable"]
 ModelCall = Literal["reply", "delegate", "judge"]
-EventKind = (
-    ModelCall
-    | Literal["system", "prompt", "call", "result", "hook", "precompute", "retry", "flag", "grade"]
-)
+Step = Literal["system", "prompt", "call", "result", "hook", "precompute"]
+EventKind = ModelCall | Step | Literal["retry", "flag", "wall", "grade"]
+_MODEL_CALLS = "FROM events WHERE kind IN ('reply', 'delegate', 'judge')"
+LOAD_FAILED = "The skill did not load"  # how that flag starts
 
 
 @frozen
@@ -32,6 +34,44 @@ class Event:
     input_tokens: int | None = None
     output_tokens: int | None = None
     cached_tokens: int | None = None
+    reasoning: str | None = None
+    model: str | None = None  # the version that answered
+    usd: float | None = None
+
+    @property
+    def is_failed_load(self) -> bool:
+        return self.kind == "flag" and self.text.startswith(LOAD_FAILED)
+
+
+@frozen
+class Change:
+    path: str
+    kind: Literal["added", "changed", "removed"]
+    diff: str = ""
+
+
+@frozen
+class KeptWork:
+    archive: str  # from the results folder
+    sha256: str
+    answer: str
+    changes: list[Change]
+
+
+@frozen
+class Criterion:
+    text: str
+    met: bool
+    reason: str
+
+
+@frozen
+class Grade:
+    outcome: Outcome
+    reason: str
+    criteria: tuple[Criterion, ...] = ()
+    flags: tuple[str, ...] = ()
+    regrade: int = 0  # the regrade that brought its grader; 0 is the study as first frozen
 
 
 @frozen
@@ -48,7 +88,9 @@ class Attempt:
     id: int
     copy: str  # the digest of the frozen copy that it ran on
     slot: Slot
-    ending: Ending
+    ending: Ending  # its outcome and reason are those of the latest grade
+    work: KeptWork | None = None
+    grades: tuple[Grade, ...] = ()  # oldest first
 
 
 migrations = Migrations("study")
@@ -71,11 +113,26 @@ def create_tables(db: Database) -> None:
     """)
 
 
+@migrations()
+def keep_work_and_grades(db: Database) -> None:
+    """Only additions, since a study that an earlier release froze still writes here."""
+    db.executescript("""
+        ALTER TABLE events ADD COLUMN reasoning TEXT;
+        ALTER TABLE events ADD COLUMN model TEXT;
+        ALTER TABLE events ADD COLUMN usd REAL;
+        ALTER TABLE attempts ADD COLUMN work TEXT;
+        ALTER TABLE attempts ADD COLUMN grades TEXT NOT NULL DEFAULT '[]';
+        CREATE TABLE sessions (id INTEGER PRIMARY KEY, repeats INTEGER, notes TEXT);
+        CREATE TABLE looks (results TEXT PRIMARY KEY);
+    """)
+
+
 class StudyStore:
     """Each write is committed before it returns."""
 
     def __init__(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
+        self.folder = folder
         self._db = Database(folder / "study.db")
         self._db.enable_wal()
         migrations.apply(self._db)
@@ -91,44 +148,67 @@ class StudyStore:
     def record(self, attempt: int, event: Event) -> None:
         self._db.table("events").insert({"attempt": attempt, **_row(event)})
 
-    def end(self, attempt: int, ending: Ending) -> None:
-        self._db.table("attempts").update(attempt, _row(ending))
+    def end(self, attempt: int, ending: Ending, work: KeptWork | None = None) -> None:
+        self._db.table("attempts").update(attempt, {**_row(ending), "work": work and _json(work)})
+
+    def add_grade(self, attempt: Attempt, grade: Grade) -> None:
+        grades = _json([*attempt.grades, grade])
+        row = {"outcome": grade.outcome, "reason": _storable(grade.reason), "grades": grades}
+        self._db.table("attempts").update(attempt.id, row)
 
     def ended_attempts(self) -> list[Attempt]:
         """Oldest first. An attempt that was cut off by a kill is not among them."""
         return [
             Attempt(
-                row["id"],
-                row["copy"],
-                Slot(row["arm"], row["task"], row["repeat"]),
-                Ending(
-                    row["outcome"],
-                    row["reason"],
-                    row["stop_reason"],
-                    bool(row["skill_loaded"]),
-                    row["seconds"],
-                ),
+                id=row["id"],
+                copy=row["copy"],
+                slot=msgspec.convert(row, Slot),
+                ending=msgspec.convert(row, Ending, strict=False),
+                work=row["work"] and msgspec.json.decode(row["work"], type=KeptWork),
+                grades=msgspec.json.decode(row["grades"], type=tuple[Grade, ...]),
             )
             for row in self._db.table("attempts").rows_where("outcome IS NOT NULL", order_by="id")
         ]
 
     def transcript(self, attempt: int) -> list[Event]:
-        columns = "kind, text, input_tokens, output_tokens, cached_tokens"
-        query = f"SELECT {columns} FROM events WHERE attempt = ? ORDER BY id"
+        query = f"SELECT {', '.join(fields_dict(Event))} FROM events WHERE attempt = ? ORDER BY id"
         return [Event(**row) for row in self._db.query(query, [attempt])]
 
     def spent(self) -> tuple[int, int]:
         """The calls to a model, and their tokens, over all attempts, ended or not."""
-        calls, tokens = self._db.execute("""
-            SELECT count(*), total(input_tokens + output_tokens) FROM events
-            WHERE kind IN ('reply', 'delegate', 'judge')
-        """).fetchone()
+        query = f"SELECT count(*), total(input_tokens + output_tokens) {_MODEL_CALLS}"
+        calls, tokens = self._db.execute(query).fetchone()
         return calls, int(tokens)
+
+    def spent_usd(self) -> float | None:
+        """`None` unless the price of every call is known."""
+        query = f"SELECT count(*) = count(usd), sum(usd) {_MODEL_CALLS}"
+        all_known, usd = self._db.execute(query).fetchone()
+        return usd if all_known else None
+
+    def start_session(self, repeats: int, notes: list[str]) -> None:
+        self._db.table("sessions").insert({"repeats": repeats, "notes": _json(notes)})
+
+    def latest_session(self) -> tuple[int, list[str]]:
+        """The repeats that it planned, or 0, and its notes on the graders."""
+        for row in self._db.query("SELECT repeats, notes FROM sessions ORDER BY id DESC LIMIT 1"):
+            return row["repeats"], json.loads(row["notes"])
+        return 0, []
+
+    def count_look(self, results: str) -> int:
+        """Notes that these results are being shown. Returns how many different ones have been."""
+        self._db.table("looks").insert({"results": results}, ignore=True)
+        return self._db.table("looks").count
 
 
 def _row(record: Slot | Event | Ending) -> dict[str, Any]:
+    return asdict(record, value_serializer=lambda _, __, value: _storable(value))
+
+
+def _json(value: object) -> str:
+    return _storable(json.dumps(value, default=asdict, ensure_ascii=False))
+
+
+def _storable(value: Any) -> Any:
     """File names and models' JSON can hold lone surrogates, which SQLite refuses."""
-    return {
-        column: value.encode(errors="replace").decode() if isinstance(value, str) else value
-        for column, value in asdict(record).items()
-    }
+    return value.encode(errors="replace").decode() if isinstance(value, str) else value

@@ -16,8 +16,8 @@ from ...protocol.terminal import INTERRUPTED, printable
 from ..models import ModelError
 from ..sandbox import CannotConfine
 from .frozen import FrozenCopy
-from .html_report import MEASURES, amount, change, interval, write_report
-from .report import ERRORS, ArmReport, Report, build_report
+from .html_report import amount, change, interval, measures, write_report
+from .report import ArmReport, Report, build_report
 from .spec import StudyError
 
 GATE_FAILED = 3
@@ -53,18 +53,28 @@ def publish(copy: FrozenCopy, *, gate: bool) -> None:
     for arm in report.arms:
         verdict = f"{arm.verdict}. " if arm.verdict else ""
         say(f"{arm.name}: {verdict}{arm.reason}{_troubles(arm)}")
-    say(f"\n{report.caveat}\nReport: {page}, with report.json beside it.")
-    failures = [run for run in report.runs if run.outcome in ERRORS]
-    if failures and not any(run.graded for run in report.runs):
-        raise StudyError(f"no run could be graded. The first says: {failures[0].reason}")
+        for each in arm.criteria:
+            say(f"  {each.met} of {each.judged} in {each.task}: {each.criterion}")
+    price = "an unknown price" if report.usd_spent is None else f"${report.usd_spent:,.4f}"
+    say("\n".join(["", f"Spent: {report.tokens_spent:,} tokens, at {price}.", *report.notes]))
+    say(f"{report.caveat}\nReport: {page}, with report.json beside it.")
+    errors = [run for run in report.runs if run.is_error]
+    if errors and not any(run.counted for run in report.runs):
+        raise StudyError(f"no run could be graded. The first says: {errors[0].reason}")
     if gate and not report.passes_gate:
         say("The gate failed: it needs an arm beside the baseline, and all as_good.", err=True)
         sys.exit(GATE_FAILED)
+    if gate and (excluded := [arm.name for arm in report.arms if arm.untestable]):
+        say(f"The gate left out what can't be tested here: {', '.join(excluded)}.", err=True)
 
 
 def _troubles(arm: ArmReport) -> str:
-    counts: dict[str, int] = {kind: arm.outcomes.get(kind, 0) for kind in ERRORS}
+    errors = ("copy_failed", "grader_error", "model_error")
+    counts: dict[str, int] = {kind: arm.outcomes.get(kind, 0) for kind in errors}
+    counts["unfinished"] = arm.unfinished
+    counts["made again after a model_error"] = arm.retried
     counts["flagged"] = arm.flagged
+    counts |= {f"needed {wall}": count for wall, count in arm.walls.items()}
     if arm.skill_loaded is not None and not arm.untestable:
         counts["never loaded the skill"] = sum(arm.outcomes.values()) - arm.skill_loaded
     troubles = [f"{count} {trouble}" for trouble, count in counts.items() if count]
@@ -79,11 +89,11 @@ def _summary(report: Report) -> Table:
         box=box.HORIZONTALS,
         show_lines=True,
     )
-    for title in MEASURES.values():
+    for title in measures(report).values():
         table.add_column(title, justify="right")
     for arm in report.arms:
         cells: list[str] = []
-        for measure in MEASURES:
+        for measure in measures(report):
             lines = [amount(arm.means.get(measure), measure)]
             if difference := arm.differences.get(measure):
                 lines += [change(difference.estimate, measure), interval(difference, measure)]

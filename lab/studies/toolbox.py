@@ -1,17 +1,19 @@
 """The assistant's two tools. It has no other route to files or programs."""
 
-from attrs import Factory, define
+from attrs import define, evolve
 
 from ..models import Tool, ToolCall
-from ..sandbox import WORKSPACE, CopyFailed, Sandbox, open_sandbox
+from ..sandbox import WORKSPACE, CannotConfine, CopyFailed, Sandbox
 from .ledger import Ledger
-from .plan import Plan
-from .skills.facts import DIRECTORIES, LoadFailed, prepare, render
-from .skills.hooks import Hook, consult, read_hooks
-from .skills.skill import SKILL_DIR, Skill
-from .spec import Arm, Task
+from .skills.facts import LoadFailed, prepare, render
+from .skills.hook_runner import HookRunner
+from .skills.hooks import read_hooks
+from .skills.substitutions import SKILL_DIR, Substitutions
+from .skills.walls import walls_hit
+from .spec import Arm
+from .store import LOAD_FAILED
+from .toolchain import Toolchain
 
-ENVIRONMENT = {**DIRECTORIES, "CLAUDE_PLUGIN_ROOT": SKILL_DIR}
 _PARAMETERS = {"load_skill": "name", "shell": "command"}
 _DESCRIPTIONS = {
     "load_skill": "Load a skill's instructions by its name.",
@@ -32,13 +34,13 @@ TOOLS = [
 
 @define
 class Toolbox:
-    plan: Plan
     arm: Arm
-    task: Task
+    values: Substitutions
+    toolchain: Toolchain
     sandbox: Sandbox
+    hooks: HookRunner
     ledger: Ledger
     skill_loaded: bool = False
-    _hooks: list[Hook] = Factory(list[Hook])
 
     async def use(self, call: ToolCall, seconds: float) -> str:
         """The result for the assistant, which is also how it learns of its own mistakes."""
@@ -53,44 +55,48 @@ class Toolbox:
             result = await self._shell(value, seconds)
         else:
             result = await self._load_skill(value)
+        result = "\n".join([result, *self.hooks.take_news()])
         self.ledger.note("result", result)
         return result
 
     async def _shell(self, command: str, seconds: float) -> str:
-        ruling = await consult(self._hooks, command, self.sandbox, self.ledger)
-        if ruling.refusals:
-            lines = [f"A hook refused this command: {reason}" for reason in ruling.refusals]
-        else:
-            result = await self.sandbox.run(["bash", "-c", ruling.command], seconds=seconds)
-            lines = [result.shown()]
-        return "\n".join(lines + ruling.context)
+        before = await self.hooks.before_shell(command)
+        if before.blocks or self.hooks.halted:
+            reasons = before.blocks or ["it ended the run"]
+            lines = [f"A hook refused this command: {reason}" for reason in reasons]
+            return "\n".join(lines + before.context)
+        command = command if before.command is None else before.command
+        result = await self.sandbox.run(["bash", "-c", command], seconds=seconds)
+        if self.values.skill and self.skill_loaded:
+            for wall in walls_hit(command, result, self.values.skill):
+                self.ledger.note("wall", wall)
+        after = await self.hooks.after_shell(command, result)
+        if after.output is not None:
+            result = evolve(result, stdout=after.output.encode(errors="replace"), stderr=b"")
+        objections = [f"A hook objected: {reason}" for reason in after.blocks]
+        return "\n".join([result.shown(), *before.context, *objections, *after.context])
 
     async def _load_skill(self, name: str) -> str:
-        skill = self.plan.skills.get(self.arm.name)
-        if skill is None:
+        if (skill := self.values.skill) is None:
             return "There are no skills."
         if name.strip().lower() != skill.name.lower():
             return f"There is no such skill. The only one is: {skill.name}"
         if self.skill_loaded:
             return "This skill is loaded already."
-        arguments = self.task.prompt if self.task.arguments is None else self.task.arguments
         try:
-            facts = await self._precompute(skill, arguments) if self.arm.precompute else {}
-        except (LoadFailed, CopyFailed) as error:
-            self.ledger.note("flag", f"The skill did not load: {error}")
-            return f"The skill did not load: {error}"
+            facts = await self._precompute() if self.arm.precompute else {}
+        except (LoadFailed, CopyFailed, CannotConfine) as error:
+            self.ledger.note("flag", f"{LOAD_FAILED}: {error}")
+            return f"{LOAD_FAILED}: {error}"
         self.skill_loaded = True
-        self._hooks, _ = read_hooks(skill)
-        return f"The skill's files are in {SKILL_DIR}.\n\n{render(skill.body, facts, arguments)}"
+        self.hooks.hooks, _ = read_hooks(skill)
+        return f"The skill's files are in {SKILL_DIR}.\n\n{render(skill.body, facts, self.values)}"
 
-    async def _precompute(self, skill: Skill, arguments: str) -> dict[str, str]:
+    async def _precompute(self) -> dict[str, str]:
         workspace, _ = await self.sandbox.snapshot()
-        # A variable holds at most 128 KB, and a prompt can be longer.
-        wanted = any("ARGUMENTS" in command for command in self.arm.precompute)
-        async with open_sandbox(
-            self.plan.study.limits,
-            read_only={WORKSPACE: workspace, SKILL_DIR: skill.files},
-            env={**ENVIRONMENT, "ARGUMENTS": arguments if wanted else ""},
-            image=self.plan.image,
+        async with self.toolchain.open(
+            self.ledger.limits,
+            read_only={WORKSPACE: workspace, **self.values.mounts},
+            env=self.values.environment,
         ) as sandbox:
-            return await prepare(self.arm.precompute, sandbox, self.ledger)
+            return await prepare(self.arm.precompute, self.values, sandbox, self.ledger)

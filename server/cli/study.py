@@ -3,28 +3,38 @@
 import os
 import sys
 from pathlib import Path
-from typing import Any
+from tempfile import TemporaryDirectory
+from typing import Any, NoReturn
 
 import click
 import trio
+from attrs import evolve
 
-from ...lab.models import ModelError, check_endpoint
+from ...lab.models import ModelError, check_endpoint, check_settings
 from ...lab.sandbox import require_linux
-from ...lab.studies import results, starter
+from ...lab.studies import packages, results, starter
 from ...lab.studies.frozen import FrozenCopy
 from ...lab.studies.plan import Plan, read_plan, slots
-from ...lab.studies.preflight import check_inputs, check_sandbox
-from ...lab.studies.report import skill_notes
+from ...lab.studies.preflight import Checked, check_inputs, checked, skill_notes
+from ...lab.studies.regrade import freeze_graders
+from ...lab.studies.schedule import endpoints
+from ...lab.studies.spec import StudyError
 from ...lab.studies.statistics import repeats_needed
 from ...lab.studies.terminal import explained_errors, publish, say
+from ...lab.studies.toolchain import python_version
 
 _FOLDER = click.Path(file_okay=False, path_type=Path)
 _study_file = click.argument("study_file", type=click.Path(dir_okay=False, path_type=Path))
 _out = click.option(
     "--out", type=_FOLDER, help="The results folder.  [default: results, beside STUDY_FILE]"
 )
+_jobs = click.option(
+    "--jobs", type=click.IntRange(1, 64), default=4, help="Runs at a time.  [default: 4]"
+)
 _gate = click.option(
-    "--gate", is_flag=True, help="Exit with status 3 unless every arm is as_good as the baseline."
+    "--gate",
+    is_flag=True,
+    help="Exit with status 3 unless every arm that can be tested is as_good.",
 )
 
 
@@ -66,13 +76,15 @@ def init(folder: Path, example: str | None, skill: Path | None) -> None:
 @_study_file
 @_out
 def check(study_file: Path, out: Path | None) -> None:
-    """Check the sandbox, the inputs and the frozen copy. No model is called."""
+    """Check the sandbox, the inputs, the graders and the frozen copy. No model is called."""
     plan, copy = _open(study_file, out)
     say("Inputs: no host policy, and no arm can see another's files or a grader's.")
-    shown, untestable = trio.run(check_sandbox, plan)
-    say(f"Sandbox: {', '.join(shown)}.")
+    checks = _check_with_packages(plan, copy)
+    say(f"Sandbox: {', '.join(checks.self_test)}.")
+    if checks.trials:
+        say("\n".join([f"Graders: tried {', '.join(checks.trials)}.", *checks.grader_notes]))
     for arm in plan.study.arms:
-        if reason := untestable.get(arm.name):
+        if reason := checks.untestable.get(arm.name):
             overrule = "" if arm.untestable else " To overrule this, set testable = true."
             say(f"Arm {arm.name}: Can't be tested here: {reason}.{overrule}")
         for note in skill_notes(plan, arm):
@@ -82,34 +94,48 @@ def check(study_file: Path, out: Path | None) -> None:
         say(f"Frozen copy: {copy.root} matches its manifest and its origins.")
     else:
         say("Frozen copy: none yet; the first run makes it.")
-    try:
-        check_endpoint(plan.study.model)
-    except ModelError as error:
-        say(f"Model: before running, {error}.")
+    for endpoint in endpoints(plan.study):
+        try:
+            check_endpoint(endpoint)
+            trio.run(check_settings, endpoint)
+        except ModelError as error:
+            say(f"Model: before running, {error}.")
     _estimate(plan)
 
 
 @command.command()
 @_study_file
 @_out
-@click.option("--jobs", type=click.IntRange(1, 64), default=4, help="Runs at a time.  [default: 4]")
+@_jobs
 @click.option("--keep-frozen", is_flag=True, help="Go on although an origin has changed.")
 @_gate
 def run(study_file: Path, out: Path | None, jobs: int, keep_frozen: bool, gate: bool) -> None:
     """Run a study, or resume it, and write its report."""
     plan, copy = _open(study_file, out, keep_frozen=keep_frozen)
-    check_endpoint(plan.study.model)
+    for endpoint in endpoints(plan.study):
+        check_endpoint(endpoint)
     results.claim(copy.out)
     if copy.exists():
         results.verify(copy, plan, study_file, keep_frozen=keep_frozen)
     else:
         results.refreeze(copy, plan, study_file)
-    # From here on only the copy's code runs. -B keeps bytecode out of the copy.
-    # The copy may be an earlier release's, so the arguments must not change.
-    session = [sys.executable, "-B", "-P", "-m", copy.session_module]
-    arguments = [str(study_file), str(copy.out), str(jobs), "gate" if gate else "no gate"]
-    path = os.pathsep.join(filter(None, [str(copy.code.resolve()), os.environ.get("PYTHONPATH")]))
-    os.execve(sys.executable, session + arguments, {**os.environ, "PYTHONPATH": path})
+    _hand_over(copy, study_file, jobs, gate)
+
+
+@command.command()
+@_study_file
+@_out
+@_jobs
+@_gate
+def regrade(study_file: Path, out: Path | None, jobs: int, gate: bool) -> None:
+    """Grade the kept workspaces with the graders as they are now. The assistant is not run."""
+    copy = _copy(study_file, out)
+    if not copy.exists():
+        raise StudyError(f"there is no study in {copy.out}")
+    results.claim(copy.out)
+    if not freeze_graders(copy, study_file):
+        say("No grader has changed, so only the runs that lack a grade are graded.")
+    _hand_over(copy, study_file, jobs, gate, "regrade")
 
 
 @command.command()
@@ -131,8 +157,38 @@ def report(out: Path, gate: bool) -> None:
     publish(FrozenCopy(out), gate=gate)
 
 
+def _hand_over(copy: FrozenCopy, study_file: Path, jobs: int, gate: bool, *mode: str) -> NoReturn:
+    """From here on only the copy's code runs. It may be an earlier release's."""
+    session = [sys.executable, "-B", "-P", "-m", copy.session_module]  # -B: no bytecode in the copy
+    arguments = [str(study_file), str(copy.out), str(jobs), "gate" if gate else "no gate", *mode]
+    path = os.pathsep.join(filter(None, [str(copy.code.resolve()), os.environ.get("PYTHONPATH")]))
+    os.execve(sys.executable, session + arguments, {**os.environ, "PYTHONPATH": path})
+
+
+def _check_with_packages(plan: Plan, copy: FrozenCopy) -> Checked:
+    """Those of the frozen copy, or else a passing install."""
+
+    async def check(folder: Path | None) -> Checked:
+        async with checked(evolve(plan, packages=folder, grader_packages=folder)) as checks:
+            return checks
+
+    wanted = plan.study.packages
+    if not wanted:
+        return trio.run(check, None)
+    if copy.exists() and (frozen := copy.plan(plan.home)).study.packages == wanted:
+        return trio.run(check, frozen.grader_packages)
+    with TemporaryDirectory() as scratch:
+        pins = packages.install(wanted, Path(scratch), trio.run(python_version, plan.image))
+        say(f"Packages: {', '.join(f'{pin.name} {pin.version}' for pin in pins)}.")
+        return trio.run(check, Path(scratch))
+
+
+def _copy(study_file: Path, out: Path | None) -> FrozenCopy:
+    return FrozenCopy(out or study_file.parent / "results")
+
+
 def _open(study_file: Path, out: Path | None, keep_frozen: bool = False) -> tuple[Plan, FrozenCopy]:
-    copy = FrozenCopy(out or study_file.parent / "results")
+    copy = _copy(study_file, out)
     plan = copy.plan_to_run(study_file) if keep_frozen and copy.exists() else read_plan(study_file)
     check_inputs(plan, copy.out)
     return plan, copy

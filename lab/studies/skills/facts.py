@@ -3,12 +3,11 @@
 import re
 from collections.abc import Sequence
 
-from ...sandbox import WORKSPACE, Sandbox
+from ...sandbox import Sandbox
 from ..ledger import Ledger
-from .skill import SKILL_DIR
+from ..shell import succeeded
+from .substitutions import PLACEHOLDER, Substitutions
 
-DIRECTORIES = {"CLAUDE_SKILL_DIR": SKILL_DIR, "CLAUDE_PROJECT_DIR": WORKSPACE}
-_VARIABLE = r"\$(?P<variable>ARGUMENTS\b|\{CLAUDE_(?:SKILL|PROJECT)_DIR\})"
 _MARKUP = re.compile(
     "|".join(
         [
@@ -16,7 +15,7 @@ _MARKUP = re.compile(
             # An ordinary fence holds examples, even where they look like inline commands.
             r"^[ \t]*(?P<fence>`{3,}+|~{3,}+)[^`\n]*\n(?s:.*?)(?:^[ \t]*(?P=fence)|\Z)",
             r"(?<!\S)!`(?P<inline>[^`\n]+)`",
-            _VARIABLE,
+            PLACEHOLDER.pattern,
         ]
     ),
     re.MULTILINE,
@@ -27,46 +26,42 @@ class LoadFailed(Exception):
     """A declared command failed, so the skill is not loaded."""
 
 
-def undeclared(body: str, declared: Sequence[str]) -> list[str]:
+def undeclared(body: str, declared: Sequence[str], values: Substitutions) -> list[str]:
     """The skill's inline commands that will never run."""
-    known = set(map(_expanded, declared))
-    commands = filter(None, map(_command_in, _MARKUP.finditer(body)))
-    return [command for command in commands if command not in known]
+    known = {values.in_paths(command.strip()) for command in declared}
+    commands = (_command_in(found, values) for found in _MARKUP.finditer(body))
+    return [command for command in commands if command and command not in known]
 
 
-async def prepare(commands: Sequence[str], sandbox: Sandbox, ledger: Ledger) -> dict[str, str]:
+async def prepare(
+    commands: Sequence[str], values: Substitutions, sandbox: Sandbox, ledger: Ledger
+) -> dict[str, str]:
     """The output of each command. Raises `LoadFailed`."""
     facts: dict[str, str] = {}
-    for command in map(_expanded, commands):
-        result = await sandbox.run(["bash", "-c", command], seconds=ledger.limits.command_seconds)
+    for command in (values.in_paths(each.strip()) for each in commands):
+        argv = ["bash", "-c", values.in_command(command)]
+        result = await sandbox.run(argv, seconds=ledger.limits.command_seconds)
         ledger.note("precompute", f"$ {command}\n{result.shown()}")
-        if result.status != 0:
+        if not succeeded(command, result.status):
             raise LoadFailed(f"`{command}` failed: {result.shown(most=2000)}")
-        facts[command] = result.stdout.decode(errors="replace").rstrip("\n")
+        facts[command] = (result.stdout + result.stderr).decode(errors="replace").rstrip("\n")
     return facts
 
 
-def render(body: str, facts: dict[str, str], arguments: str) -> str:
+def render(body: str, facts: dict[str, str], values: Substitutions) -> str:
     """One pass, so that neither an output nor the arguments are ever read as markup."""
-    values = {"ARGUMENTS": arguments, **DIRECTORIES}
     unused = dict(facts)
 
     def replace(found: re.Match[str]) -> str:
-        if (command := _command_in(found)) in facts:
+        if (command := _command_in(found, values)) in facts:
             unused.pop(command, None)
             return facts[command]
-        return re.sub(_VARIABLE, lambda name: values[name["variable"].strip("{}")], found[0])
+        return values.in_text(found[0])
 
-    text = _MARKUP.sub(replace, body)
-    return text + "".join(f"\n\nOutput of `{name}`:\n{output}" for name, output in unused.items())
-
-
-def _command_in(found: re.Match[str]) -> str:
-    return _expanded(found["fenced"] or found["inline"] or "")
+    text = _MARKUP.sub(replace, values.in_paths(body))
+    text += "".join(f"\n\nOutput of `{name}`:\n{output}" for name, output in unused.items())
+    return text + values.unplaced(body)
 
 
-def _expanded(command: str) -> str:
-    """$ARGUMENTS is left to the shell's variable, so that a prompt never becomes code."""
-    for name, path in DIRECTORIES.items():
-        command = command.replace(f"${{{name}}}", path)
-    return command.strip()
+def _command_in(found: re.Match[str], values: Substitutions) -> str:
+    return values.in_paths((found["fenced"] or found["inline"] or "").strip())

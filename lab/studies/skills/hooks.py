@@ -1,69 +1,120 @@
-"""A skill's PreToolUse hooks, with the contract that Claude Code gives them."""
+"""Reads the hooks that a skill declares, and says which of them fire for a command."""
 
-import json
 import re
-from typing import Any, Literal
+from typing import Any
 
-import msgspec
-from attrs import Factory, define, frozen
+from attrs import frozen
 
-from ...sandbox import WORKSPACE, Result, Sandbox
-from ..ledger import Ledger
+from ..shell import Script, unwrapped
 from .skill import Skill, items, table
 
 SHELL = "Bash"  # the name under which hooks know the shell
-DEFAULT_TIMEOUT_S = 60
+EVENTS = ("PreToolUse", "PostToolUse", "PostToolUseFailure", "Stop")
+DEFAULT_TIMEOUT_S = 600
 _PLAIN_NAMES = re.compile(r"[\w\s|,-]*")
+_RULE = re.compile(r"([\w*-]+)(?:\((.*)\))?", re.DOTALL)
+_KNOWN_KEYS = {
+    *("type", "command", "args", "if", "timeout", "once", "async", "asyncRewake", "shell"),
+    *("onFailure", "statusMessage"),
+}
 
 
-@frozen
+@frozen(eq=False)
 class Hook:
+    event: str
     command: str
+    args: tuple[str, ...] | None  # with these, no shell is involved
+    pattern: str  # from `if`
     timeout_s: float
+    once: bool
+    background: bool
+    rewakes: bool
+    blocks_on_failure: bool
+
+    def __str__(self) -> str:
+        return " ".join([self.command, *(self.args or ())])
+
+    def fires_for(self, command: str) -> bool:
+        """Where it cannot be told what a command will run, the hook fires."""
+        if self.pattern == "*":
+            return True
+        script = Script.parse(command)
+        computed = any(script.nodes("command_substitution", "expansion", "simple_expansion"))
+        if script.root.has_error or (computed and " " in self.pattern.removesuffix(" *")):
+            return True
+        return any(
+            _matches(self.pattern, " ".join(each)) or "$" in "".join(each[:1])
+            for words in script.commands()
+            for each in (words, unwrapped(words))
+        )
 
 
-@define
-class Ruling:
-    """What the hooks made of a shell call."""
-
-    command: str
-    refusals: list[str] = Factory(list[str])
-    context: list[str] = Factory(list[str])
-
-
-class _Specific(msgspec.Struct, rename="camel"):
-    permission_decision: Literal["allow", "deny", "ask", "defer"] | None = None
-    permission_decision_reason: str | None = None
-    updated_input: dict[str, Any] | None = None
-    additional_context: str | None = None
-
-
-class _Output(msgspec.Struct, rename="camel"):
-    hook_specific_output: _Specific = msgspec.field(default_factory=_Specific)
-    # The older way to refuse.
-    decision: str | None = None
-    reason: str | None = None
+class _NeverFires(Exception):
+    pass
 
 
 def read_hooks(skill: Skill) -> tuple[list[Hook], list[str]]:
-    """The hooks that apply to the shell, and a note on each that can never fire here."""
+    """The hooks that can fire here, and a note on each that cannot."""
     declared = skill.front_matter.get("hooks")
     if declared and not table(declared):
         return [], ["Its hooks are not a table of events, so they can never fire here."]
     hooks: list[Hook] = []
-    events = table(declared)
-    notes = [f"Its {event} hooks can never fire here." for event in events if event != "PreToolUse"]
-    for group in map(table, items(events.get("PreToolUse"))):
-        matcher = str(group.get("matcher", ""))
-        if not _matches_shell(matcher):
-            notes.append(f"Its hook for {matcher} can never fire here: the only tool is {SHELL}.")
-            continue
-        for hook in map(table, items(group.get("hooks")) or [{}]):
-            if hook.get("type", "command") == "command" and hook.get("command"):
-                hooks.append(Hook(str(hook["command"]), _timeout_s(str(hook.get("timeout")))))
-            else:
-                notes.append("One of its hooks is not a command, and can never fire here.")
-    return hooks, notes
+    notes: list[str] = []
+    for event, groups in table(declared).items():
+        for group in map(table, items(groups)):
+            for fields in map(table, items(group.get("hooks")) or [{}]):
+                try:
+                    hooks.append(_hook(event, str(group.get("matcher", "")), fields))
+                except _NeverFires as reason:
+                    notes.append(f"One of its {event} hooks can never fire here: {reason}.")
+                else:
+                    unknown = sorted(fields.keys() - _KNOWN_KEYS)
+                    notes += [f"The key {key} of a {event} hook is ignored." for key in unknown]
+    return hooks, list(dict.fromkeys(notes))
+
+
+def _hook(event: str, matcher: str, fields: dict[str, Any]) -> Hook:
+    def is_set(key: str) -> bool:
+        return str(fields.get(key)).lower() in ("true", "yes", "on")
+
+    if event not in EVENTS:
+        raise _NeverFires(f"the only events are {', '.join(EVENTS)}")
+    if event != "Stop" and not _matches_shell(matcher):
+        raise _NeverFires(f"it is for {matcher}, and the only tool is {SHELL}")
+    if fields.get("type", "command") != "command" or not fields.get("command"):
+        raise _NeverFires("it is not a command")
+    if fields.get("shell") == "powershell" and "args" not in fields:
+        raise _NeverFires("it needs PowerShell")
+    timeout = str(fields.get("timeout"))
+    return Hook(
+        event=event,
+        command=str(fields["command"]),
+        args=tuple(map(str, items(fields["args"]))) if "args" in fields else None,
+        pattern=_pattern(event, str(fields["if"]).strip()) if fields.get("if") else "*",
+        timeout_s=float(timeout) if re.fullmatch(r"\d+(\.\d+)?", timeout) else DEFAULT_TIMEOUT_S,
+        once=is_set("once"),
+        background=is_set("async") or is_set("asyncRewake"),
+        rewakes=is_set("asyncRewake"),
+        blocks_on_failure=fields.get("onFailure") == "block" and event != "Stop",
+    )
+
+
+def _pattern(event: str, rule: str) -> str:
+    if event == "Stop":
+        raise _NeverFires("`if` is for a tool's events only")
+    found = _RULE.fullmatch(rule)
+    if not found or found[1] not in (SHELL, "*"):
+        raise _NeverFires(f"its `if` is {rule}, which is no rule for {SHELL}")
+    return re.sub(r":\*\Z", " *", found[2] or "*")
+
+
+def _matches(pattern: str, command: str) -> bool:
+    """A star is any text. `git push *` matches a bare `git push` too."""
+    first, *rest = pattern.split("*")
+    if not rest or command == pattern.removesuffix(" *"):
+        return command == pattern.removesuffix(" *")
+    middle = "".join(f"(?>.*?{re.escape(part)})" for part in rest[:-1])
+    return bool(re.fullmatch(f"{re.escape(first)}{middle}.*{re.escape(rest[-1])}", command, re.S))
 
 
 def _matches_shell(matcher: str) -> bool:
@@ -75,55 +126,3 @@ def _matches_shell(matcher: str) -> bool:
         return bool(re.search(matcher, SHELL))
     except (re.error, OverflowError):
         return False
-
-
-def _timeout_s(text: str) -> float:
-    return float(text) if re.fullmatch(r"\d+(\.\d+)?", text) else DEFAULT_TIMEOUT_S
-
-
-async def consult(hooks: list[Hook], command: str, sandbox: Sandbox, ledger: Ledger) -> Ruling:
-    """Every hook sees the call as the assistant made it, and any one of them can refuse it."""
-    call = {
-        "session_id": f"run-{ledger.attempt}",
-        "transcript_path": "/dev/null",
-        "cwd": WORKSPACE,
-        "permission_mode": "dontAsk",
-        "hook_event_name": "PreToolUse",
-        "tool_name": SHELL,
-        "tool_input": {"command": command},
-    }
-    ruling = Ruling(command)
-    for hook in hooks:
-        result = await sandbox.run(
-            ["bash", "-c", hook.command],
-            seconds=min(hook.timeout_s, ledger.limits.command_seconds),
-            stdin=json.dumps(call).encode(),
-        )
-        ledger.note("hook", f"$ {hook.command}\n{result.shown()}")
-        if failure := _apply(result, ruling):
-            ledger.note("flag", f"A hook failed and checked nothing ({failure}): {hook.command}")
-    return ruling
-
-
-def _apply(result: Result, ruling: Ruling) -> str | None:
-    """Returns how the hook failed, if it did."""
-    if result.status == 2:
-        ruling.refusals.append(result.stderr.decode(errors="replace").strip() or "no reason given")
-        return None
-    if result.status != 0:
-        return result.ending
-    if not result.stdout.lstrip().startswith(b"{"):
-        return None
-    try:
-        output = msgspec.json.decode(result.stdout.decode(errors="replace"), type=_Output)
-    except (msgspec.DecodeError, RecursionError) as error:
-        return str(error)
-    specific = output.hook_specific_output
-    if specific.permission_decision not in (None, "allow") or output.decision == "block":
-        reason = specific.permission_decision_reason or output.reason
-        ruling.refusals.append(reason or "no reason given")
-    if isinstance(updated := (specific.updated_input or {}).get("command"), str):
-        ruling.command = updated
-    if specific.additional_context:
-        ruling.context.append(specific.additional_context)
-    return None

@@ -1,55 +1,187 @@
-"""Finds the plain cases of a skill that depends on what the walls shut out."""
+"""Finds the plain cases of a skill that depends on what the walls shut out.
 
+A skill that is wrongly excluded is never tested, so a doubtful case is let through. The runs then
+show whether it meets a wall: see `walls`.
+"""
+
+import json
 import re
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
-from .skill import Skill, table, words
+from ...sandbox import Sandbox
+from ..shell import Script, unwrapped
+from ..toolchain import lacking
+from .skill import Skill, items, table, words
 
+_SERVICE = r"gh|glab|aws|az|gcloud|gsutil|kubectl|helm|ssh|scp|heroku|vercel|netlify|flyctl"
+_SYSTEM = r"sudo|systemctl|service|docker|podman|crontab"
 _SHUT_OUT = {
-    "a live service": re.compile(
-        r"WebFetch|WebSearch|mcp__.*|curl|wget|ssh|scp|gh|glab|aws|az|gcloud|kubectl|helm"
-    ),
-    "a running system to administer": re.compile(r"sudo|systemctl|service|docker|podman|crontab"),
-    "a person to ask": re.compile(r"AskUserQuestion"),
+    "a live service": re.compile(rf"mcp__.*|{_SERVICE}"),
+    "a running system to administer": re.compile(_SYSTEM),
 }
+# Any one of a group will do.
+_ALTERNATIVES = (
+    {"python", "python3", "py"},
+    {"pip", "pip3", "uv", "pipx", "poetry"},
+    {"npm", "npx", "yarn", "pnpm", "bun", "bunx"},
+    {"grep", "rg", "ag"},
+    {"find", "fd"},
+    {"bash", "sh", "zsh"},
+)
+_FETCHERS = ("curl", "wget")
 _TOOL = re.compile(r"([\w*-]+)(?:\(\s*([^\s:*)]*)[^)]*\))?")  # Read, or Bash(git add:*)
 _PROGRAM = re.compile(r"\w[\w.+-]*")
+_PACKAGE = re.compile(r"((?:@[\w.-]+/)?\w[\w.-]*)(?:\[.*\])?\s*(?:[<>=~!@^(].*)?")
+_SECRET = r"(?-i:\b[A-Z][A-Z0-9_]*_(?:KEY|TOKEN|SECRET|PASSWORD)\b)"
 _OUTSIDE = re.compile(
-    r"\b(internet|network (access|connect\w+)|api[ _-]?(key|token)|credentials|log-?in|mcp server"
-    r"|\w+_(key|token)\b|docker|kubectl|sudo)",
+    r"\b(internet|network (access|connect\w+)|api[ _-]?(key|token)|access token|credentials"
+    rf"|log-?in|mcp server|docker|kubectl|sudo)|{_SECRET}",
     re.IGNORECASE,
 )
-_DENIAL = re.compile(r"\b(no|not|never|without|offline|optional\w*)\b|n't", re.IGNORECASE)
+_NEEDED = re.compile(
+    r"\b(internet (access|connect\w+)|network (access|connect\w+)|api[ _-]?(key|token)"
+    rf"|access token|mcp( server)?\b|(be|is) (logged|signed) in|({_SERVICE})\b)|{_SECRET}",
+    re.IGNORECASE,
+)
+_DEMAND = re.compile(
+    r"^\W*((this|the) skill |it |you( will|'ll)? )?(requires?|needs?|must (have|be|set))\b"
+    r"|\b(must be (set|installed|configured|authenticated|running)|(is|are) required)\b",
+    re.IGNORECASE,
+)
+_HEDGE = re.compile(
+    r"\b(no|not|never|without|offline|optional\w*|if|when|unless|otherwise|fall\w* ?back"
+    r"|instead|alternativ\w+|recommended|prefer\w*|example|e\.g)\b|n't",
+    re.IGNORECASE,
+)
+_FALLBACK = re.compile(
+    r"\b(fall\w*[ -]?back|otherwise|optional\w*|unavailable|if (\S+ ){0,6}(available|installed"
+    r"|present|missing)|(not|n't) (available|installed))\b",
+    re.IGNORECASE,
+)
+_REQUIREMENTS_HEADING = re.compile(r"#+ *(prerequisites?|requirements|required)\b", re.IGNORECASE)
+_FENCE = re.compile(r"^[ \t]*(`{3,})(\w*!?)[^\n]*\n(.*?)^[ \t]*\1", re.DOTALL | re.MULTILINE)
+_REMOTE = re.compile(r"https?://(?!localhost|127\.|0\.0\.0\.0|[\w.]*example\.)")
+_USES_TOOL = r"\b(use|call|run|with|via|using)( the)? `?{}\b"
 
 
-async def missing_needs(skill: Skill, has: Callable[[str], Awaitable[bool]]) -> list[str]:
-    """A reason for each need that cannot be met. `has` says whether the sandbox has a program."""
-    front = skill.front_matter
-    allowed = _TOOL.findall(" ".join(words(front.get("allowed-tools"))))
+async def missing_needs(skill: Skill, sandbox: Sandbox) -> list[str]:
+    """A reason for each need that `sandbox` cannot meet."""
+    front, compatibility = skill.front_matter, _joined(skill.front_matter.get("compatibility"))
+    sentences = _sentences(f"{compatibility}\n{skill.description}\n{skill.body}")
+
+    def has_fallback(name: str) -> bool:
+        named = re.compile(rf"(?<![\w-]){re.escape(name)}(?![\w-])")
+        if name.startswith("mcp__"):
+            named = re.compile(rf"{re.escape(name)}|\bMCP\b")
+        return any(named.search(each) and _FALLBACK.search(each) for each in sentences)
+
+    allowed = _TOOL.findall(_joined(front.get("allowed-tools")))
     tools = [program if tool == "Bash" else tool for tool, program in allowed]
-    programs = [program for tool, program in allowed if tool == "Bash"]
-    reasons = list(_stated_needs(" ".join(words(front.get("compatibility")))))
-    for requires in _requirements(front):
-        tools += words(requires.get("bins"))
-        programs += words(requires.get("bins"))
-        for key, need in (("env", "a login or setting"), ("config", "the host's configuration")):
-            reasons += [f"it needs {need} ({name})" for name in words(requires.get(key))]
+    tools = [tool for tool in tools if tool and not has_fallback(tool)]
+    programs = [each for _, each in allowed if each in tools and each not in _FETCHERS]
+    reasons = [
+        f"its compatibility field says: {clause}"
+        for clause in _sentences(compatibility)
+        if _OUTSIDE.search(clause) and not _HEDGE.search(clause)
+    ]
+    choices = [{program}.union(*(g for g in _ALTERNATIVES if program in g)) for program in programs]
+    packages: list[str] = []
+    for holder in _holders(front):
+        requires = table(holder.get("requires"))
+        bins = words(requires.get("bins"))
+        tools += bins
+        choices += [{name} for name in bins] + [set(words(requires.get("anyBins")))]
+        packages += _packages(holder.get("dependencies"))
+        reasons += _declared_needs(holder, requires)
     for need, names in _SHUT_OUT.items():
         reasons += [f"it needs {need} ({tool})" for tool in tools if names.fullmatch(tool)]
-    for program in filter(_PROGRAM.fullmatch, programs):
-        if not await has(program):
-            reasons.append(f"the sandbox lacks the program {program}")
+    for choice in choices:
+        names = sorted(filter(_PROGRAM.fullmatch, choice))
+        if names and await lacking(sandbox, "program", names) == names:
+            reasons.append(f"the sandbox lacks the program {' or '.join(names)}")
+    wanted = [name for name in packages if not has_fallback(name)]
+    for name in await lacking(sandbox, "package", wanted):
+        reasons.append(f"the sandbox lacks its dependency {name}, which `packages` may supply")
+    reasons += [reason for name, reason in _needs_in_body(skill) if not has_fallback(name)]
     return list(dict.fromkeys(reasons))
 
 
-def _stated_needs(compatibility: str) -> Iterator[str]:
-    for clause in re.split(r"[.;]\s", compatibility):
-        if _OUTSIDE.search(clause) and not _DENIAL.search(clause):
-            yield f"its compatibility field says: {clause}"
+def _holders(front: dict[str, Any]) -> list[dict[str, Any]]:
+    """Hosts keep requirements at the top, in `metadata`, or under their own name there."""
+    metadata = front.get("metadata")
+    if isinstance(metadata, str):
+        with suppress(ValueError, RecursionError):
+            metadata = json.loads(metadata)
+    return [front, table(metadata), *map(table, table(metadata).values())]
 
 
-def _requirements(front: dict[str, Any]) -> list[dict[str, Any]]:
-    """Hosts keep a `requires` table at the top, in `metadata`, or under their own name there."""
-    metadata = table(front.get("metadata"))
-    return [table(table(each).get("requires")) for each in (front, metadata, *metadata.values())]
+def _declared_needs(holder: dict[str, Any], requires: dict[str, Any]) -> Iterator[str]:
+    servers = [holder.get(key) for key in ("mcp-server", "mcp-servers", "mcp_servers")]
+    for need, declared in (
+        ("a live service", [requires.get("mcp"), *servers]),
+        ("a login or setting", [requires.get("env"), holder.get("required_environment_variables")]),
+        ("the host's configuration", [requires.get("config")]),
+    ):
+        for item in (item for value in declared for item in items(value)):
+            fields = table(item)
+            name = fields.get("name") or ", ".join(fields) or str(item)
+            optional = fields.get("optional") == "true" or fields.get("required") == "false"
+            if not optional and name.lower() not in ("none", "null", "false"):
+                yield f"it needs {need} ({name})"
+
+
+def _packages(declared: object) -> list[str]:
+    """From a list, a line with commas, or a table of lists by package manager."""
+    lists = [each for key, each in table(declared).items() if key not in ("optional", "skills")]
+    entries = [item for value in lists or [declared] for item in items(value)]
+    parts = [part for entry in entries if isinstance(entry, str) for part in entry.split(",")]
+    found = [_PACKAGE.fullmatch(part.strip()) for part in parts if "optional" not in part]
+    names = [each[1] for each in found if each and each[1][0] not in "0123456789"]
+    return [name for name in names if name.lower() not in ("none", "null", "python", "node.js")]
+
+
+def _needs_in_body(skill: Skill) -> Iterator[tuple[str, str]]:
+    """What is needed, and the reason."""
+    under_requirements = False
+    for sentence in _sentences(_FENCE.sub("", skill.body)):
+        if sentence.startswith("#"):
+            under_requirements = bool(_REQUIREMENTS_HEADING.match(sentence))
+        if _HEDGE.search(sentence):
+            continue
+        said = f"its text says: {sentence[:160]}"
+        if (under_requirements or _DEMAND.search(sentence)) and (need := _NEEDED.search(sentence)):
+            yield need[0], said
+        if need := re.search(_USES_TOOL.format(r"(WebFetch|WebSearch|mcp__\w+)"), sentence, re.I):
+            yield need[3], said
+        if re.search(r"\b(must|always)\b.*AskUserQuestion", sentence, re.IGNORECASE):
+            yield "AskUserQuestion", f"it needs a person to ask ({said})"
+    commands = _commands_in(skill.body)
+    outside = [each[0] for each in commands if _reaches_outside(each)]
+    logs_in = re.search(rf"{_SECRET}|\b({_SERVICE}) (auth|login|configure)\b", skill.body)
+    if outside and (logs_in or 2 * len(outside) > len(commands) > 1):
+        yield outside[0], f"its commands need a live service ({outside[0]})"
+
+
+def _commands_in(body: str) -> list[list[str]]:
+    shells = ("", "!", "bash", "sh", "shell", "zsh")
+    fenced = [code for _, language, code in _FENCE.findall(body) if language in shells]
+    prose = [each for each in _sentences(_FENCE.sub("", body)) if not _HEDGE.search(each)]
+    inline = [code for each in prose for code in re.findall(r"`(\w[\w.-]* [^`]+)`", each)]
+    commands = [each for code in fenced + inline for each in Script.parse(code).commands()]
+    return list(filter(None, map(unwrapped, commands)))
+
+
+def _reaches_outside(command: list[str]) -> bool:
+    if command[0] in _FETCHERS:
+        return any(map(_REMOTE.match, command))
+    return bool(re.fullmatch(_SERVICE, command[0]))
+
+
+def _sentences(text: str) -> list[str]:
+    return [each.strip() for each in re.split(r"(?<!e\.g)\.\s|\n", text) if each.strip()]
+
+
+def _joined(value: object) -> str:
+    return " ".join(words(value))

@@ -11,8 +11,14 @@ from attrs import field, frozen
 from ...sandbox import Files
 from ..spec import StudyError
 
-SKILL_DIR = "/skill"
-_FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(.*?)^---[ \t]*$\n?", re.DOTALL | re.MULTILINE)
+_FRONT_MATTER = re.compile(r"---[ \t]*\n(.*?)^---[ \t]*$\n?", re.DOTALL | re.MULTILINE)
+# What editors, licences and copying from a web page put before the front matter.
+_PREAMBLE = re.compile(
+    r"(?:[\s\ufeff\u200b]++|<!--.*?-->|(?:#|//)[^\n]*+|(?P<fence>`{3,}+|~{3,}+)\w*+)*+", re.DOTALL
+)
+_NO_BREAK_SPACES = str.maketrans(dict.fromkeys("\u00a0\u2007\u202f", " "))
+_SKILL_KEY = re.compile(r"^(name|description|hooks|allowed-tools):", re.MULTILINE)
+_DECLARES_HOOKS = re.compile(r"^hooks:\s+(PreToolUse|PostToolUse|Stop):", re.MULTILINE)
 _TOP_KEY = re.compile(r"^(?=[\w-]+:)", re.MULTILINE)
 _ENCLOSED = r"""(?:\[.*\]|"(?:[^"\\\n]|\\.)*+"|'(?:[^'\n]|'')*+')"""
 # A `key: value` whose value is plain text, even if it opens with quotes or brackets.
@@ -29,6 +35,9 @@ class Skill:
     body: str
     front_matter: dict[str, Any]
     files: Files = field(repr=False)
+    folder: str = ""
+    plugin: Files | None = field(default=None, repr=False)
+    notes: tuple[str, ...] = ()  # on what had to be mended
 
 
 class _PlainLoader(yaml.BaseLoader):
@@ -40,15 +49,15 @@ class _PlainLoader(yaml.BaseLoader):
         return super().compose_node(parent, index)
 
 
-def read_skill(files: Files, folder_name: str) -> Skill:
+def read_skill(files: Files, folder_name: str, plugin: Files | None = None) -> Skill:
     """Raises `StudyError`. `folder_name` stands in for a missing name."""
     entry = next((entry for name, entry in files.items() if name.lower() == "skill.md"), None)
     if entry is None or entry.kind != "file":
         raise StudyError(f"the skill folder {folder_name} has no plain file named SKILL.md")
     try:
         text = io.TextIOWrapper(io.BytesIO(entry.data), "utf-8-sig").read()
-        found = _FRONT_MATTER.match(text)
-        front_matter = _parse(found[1]) if found else {}
+        head, body, notes = _split(text)
+        front_matter = _parse(head)
     except UnicodeDecodeError:
         raise StudyError(f"{folder_name}/SKILL.md is not UTF-8 text; save it as UTF-8") from None
     except (yaml.YAMLError, RecursionError) as error:
@@ -58,10 +67,38 @@ def read_skill(files: Files, folder_name: str) -> Skill:
     return Skill(
         name=" ".join(words(front_matter.get("name"))) or folder_name,
         description=" ".join(words(front_matter.get("description"))),
-        body=text[found.end() :] if found else text,
+        body=body,
         front_matter=front_matter,
         files=files,
+        folder=folder_name,
+        plugin=plugin,
+        notes=notes,
     )
+
+
+def _split(text: str) -> tuple[str, str, tuple[str, ...]]:
+    """The front matter, the body, and a note on each fault that was overlooked."""
+    plain = text.translate(_NO_BREAK_SPACES)
+    preamble = _PREAMBLE.match(plain)
+    assert preamble
+    found = _FRONT_MATTER.match(plain, preamble.end())
+    displaced = bool(preamble[0].strip())
+    if not found or (displaced and not _SKILL_KEY.search(found[1])):
+        lost = "Its hooks never fire: they are not between two --- lines at the top of SKILL.md."
+        return "", text, (lost,) if _DECLARES_HOOKS.search(plain) else ()
+    body = text[found.end() :]
+    if fence := preamble["fence"]:  # it closes after the front matter, or at the very end
+        body = re.sub(rf"\A\s*{fence}[ \t]*$\n?|^{fence}\s*\Z", "", body, count=1, flags=re.M)
+    faults = {
+        "does not start on the first line": displaced,
+        "has no-break spaces": text[found.start() : found.end()] != found[0],
+    }
+    notes = [
+        f"Its front matter {fault}. It is read here, but a real host may ignore it and its hooks."
+        for fault, present in faults.items()
+        if present
+    ]
+    return found[1], body, tuple(notes)
 
 
 def _parse(text: str) -> dict[str, Any]:

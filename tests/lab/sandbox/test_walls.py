@@ -10,7 +10,15 @@ from pathlib import Path
 import pytest
 import trio
 
-from anthill.lab.sandbox import CannotConfine, Entry, Limits, open_sandbox, self_test, walls
+from anthill.lab.sandbox import (
+    CannotConfine,
+    Entry,
+    Limits,
+    open_sandbox,
+    self_test,
+    shared_folder,
+    walls,
+)
 from tests.lab.sandbox.helpers import host_processes, in_background, shell, unique_sleep
 from tests.support.programs import need
 
@@ -53,6 +61,25 @@ async def test_a_blocked_user_namespace_names_apparmor(monkeypatch):
         monkeypatch.setenv("PATH", folder)
         with pytest.raises(CannotConfine, match=r"uid map.*AppArmor"):
             await self_test()
+
+
+async def test_a_copy_of_bubblewrap_made_for_the_sandbox_comes_first(monkeypatch):
+    with tempfile.TemporaryDirectory() as folder:
+        old = Path(folder, "anthill-bwrap")
+        old.write_text("#!/bin/sh\necho 'bwrap: Unknown option --size' >&2\n")
+        old.chmod(0o755)
+        old.parent.chmod(0o755)
+        monkeypatch.setenv("PATH", f"{folder}:{os.environ['PATH']}")
+        with pytest.raises(CannotConfine, match=r"older than 0\.8.*anthill-bwrap"):
+            await self_test()
+
+
+async def test_a_shared_folder_is_seen_read_only_even_from_a_private_place(tmp_path):
+    tmp_path.chmod(0o700)
+    (tmp_path / "a").write_text("kept")
+    with shared_folder(tmp_path) as shared:
+        async with open_sandbox(Limits(), read_only={"/given": shared}) as sandbox:
+            assert (await shell(sandbox, "echo x > /given/a; cat /given/a")).stdout == b"kept"
 
 
 async def test_the_sandbox_is_never_root_to_the_host():

@@ -4,19 +4,22 @@ import json
 import subprocess
 import sys
 from contextlib import chdir, closing
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 import trio
 from attrs import asdict
 from click.testing import CliRunner
 
+from anthill.lab.sandbox import Entry
 from anthill.lab.studies.frozen import FrozenCopy
 from anthill.lab.studies.plan import read_plan
 from anthill.lab.studies.preflight import check_inputs
 from anthill.lab.studies.report import build_report
 from anthill.lab.studies.schedule import run_study
+from anthill.lab.studies.skills.skill import read_skill
 from anthill.lab.studies.store import StudyStore
+from anthill.lab.studies.toolchain import Toolchain, python_version
 from anthill.server.cli.study import command as study_command
 from tests.support.scripted_model import call, in_turn
 
@@ -26,6 +29,27 @@ LOAD = call("load_skill", name="demo")
 
 def sh(command):
     return call("shell", command=command)
+
+
+def verdict(*met):
+    findings = {f"criterion_{n}": {"reason": "So.", "met": each} for n, each in enumerate(met, 1)}
+    return call("verdict", **findings)
+
+
+def files(texts):
+    return {
+        name: Entry(text if isinstance(text, bytes) else text.encode())
+        for name, text in texts.items()
+    }
+
+
+def skill_of(body="Be good.", front=""):
+    return read_skill(files({"SKILL.md": f"---\nname: demo\n{front}\n---\n{body}"}), "folder")
+
+
+@cache
+def toolchain():
+    return Toolchain(None, trio.run(python_version, None), None)
 
 
 def toml(value):
@@ -66,15 +90,18 @@ class Lab:
         }
         self.write("study.toml", "".join(f"{key} = {toml(each)}\n" for key, each in study.items()))
 
-    def run(self, script=None, jobs=1):
+    def run(self, script=None, jobs=1, grade_only=False):
         """In this process, for speed. `command` goes the whole way."""
         self.server.script = script or self.server.script
-        plan = read_plan(self.study_file)
-        check_inputs(plan, self.copy.out)
         if not self.copy.exists():
+            plan = read_plan(self.study_file)
+            check_inputs(plan, self.copy.out)
             self.copy.make(plan, self.study_file)
+        plan = self.copy.plan_to_run(self.study_file)
         with closing(StudyStore(self.copy.out)) as store:
-            study = partial(run_study, plan, store, self.copy.digest(), jobs=jobs)
+            study = partial(
+                run_study, plan, store, self.copy.digest(), jobs=jobs, grade_only=grade_only
+            )
             trio.run(partial(study, on_progress=lambda *_: None))
         return build_report(self.copy)
 

@@ -11,8 +11,8 @@ from tests.support.scripted_model import Fail, Say, in_order, in_turn
 YES, NO = Say("yes"), Say("no")
 
 
-def two_arms(lab, **settings):
-    arms = [{"name": "base"}, {"name": "new", "skill": lab.skill()}]
+def two_arms(lab, new=None, **settings):
+    arms = [{"name": "base"}, {"name": "new", "skill": lab.skill(), **(new or {})}]
     lab.describe(arms=arms, task={"grader": "grep -q yes $ANSWER_FILE"}, **settings)
 
 
@@ -20,11 +20,16 @@ def by_arm(base, new):
     return lambda request: (new if "demo" in request.system else base)(request)
 
 
+def after_loading(script):
+    return lambda request: script(request) if request.turn else LOAD
+
+
 @pytest.mark.parametrize(
     ("base", "new", "margin", "verdict", "reason"),
     [
         ([YES] * 4, [YES] * 4, 0.6, "as_good", "within"),
         ([YES] * 4, [YES] * 4, 0.1, "inconclusive", "Too few runs"),
+        ([NO] * 4, [YES] * 4, 0.1, "as_good", "better"),
         ([YES] * 4, [NO] * 4, 0.1, "worse", "beyond"),
         ([YES] * 4, [YES] * 3 + [Fail(400)], 0.9, "inconclusive", "Errors differ"),
         ([NO] * 4, [NO] * 4, 0.9, "inconclusive", "ever passed"),
@@ -32,12 +37,32 @@ def by_arm(base, new):
 )
 def test_the_verdict_follows_the_interval_and_the_margin(lab, base, new, margin, verdict, reason):
     two_arms(lab, repeats=4, margin=margin)
-    report = lab.run(by_arm(in_order(*base), in_order(*new)), jobs=4)
+    report = lab.run(by_arm(in_order(*base), after_loading(in_order(*new))), jobs=4)
     arm = report.arms[1]
     assert arm.verdict == verdict and reason in arm.reason
     assert arm.means["pass_rate"] == (new[0] is YES)
     assert list(arm.differences) == ["pass_rate", "tokens", "turns", "seconds"]
     assert report.passes_gate == (verdict == "as_good")
+    assert arm.better == (reason == "better")
+
+
+@pytest.mark.parametrize(
+    ("new", "steps", "reason"),
+    [({"precompute": ["false"]}, [LOAD], "failed to load in 1 of 1"), ({}, [], "only 0 of 1")],
+)
+def test_an_arm_whose_skill_never_loaded_is_not_as_good(lab, new, steps, reason):
+    two_arms(lab, new, margin=0.99)
+    report = lab.run(in_turn(*steps, YES))
+    assert reason in report.arms[1].reason and not report.passes_gate
+
+
+def test_failing_at_a_wall_is_not_worse_and_is_no_pass_either(lab):
+    two_arms(lab, repeats=3)
+    lab.skill("Run frobnicate.")
+    report = lab.run(by_arm(in_turn(YES), in_turn(LOAD, sh("frobnicate"), NO)), jobs=3)
+    arm = report.arms[1]
+    assert arm.verdict == "inconclusive" and "the missing program frobnicate" in arm.reason
+    assert arm.means["pass_rate"] == 0 and not report.passes_gate
 
 
 def test_as_many_errors_on_different_tasks_still_differ(lab):
@@ -90,6 +115,7 @@ def test_a_spent_budget_stops_the_study_until_it_is_raised(lab):
     report = lab.run(in_turn(sh(":"), YES))
     assert [run.stop_reason for run in report.runs] == ["finished", "finished", "budget"]
     assert "stopped before" in report.arms[1].reason
+    assert (report.arms[1].means["pass_rate"], report.arms[1].outcomes) == (1, {"passed": 1})
     two_arms(lab, repeats=2, margin=0.9, budget={"turns": 9})
     report = lab.run()
     assert [run.stop_reason for run in report.runs] == ["finished"] * 4

@@ -1,38 +1,52 @@
 import pytest
 
+from anthill.lab.sandbox import Result
+from anthill.lab.studies.grading.command import CommandGrader
 from tests.lab.studies.lab import LOAD, sh
-from tests.support.scripted_model import Say, call, in_order
+from tests.support.scripted_model import Say, in_turn
 
 
 @pytest.mark.parametrize(
-    ("grader", "outcome"),
+    "work",
     [
-        ("exit 1", "failed"),
-        ("exit 127", "failed"),
-        ("./the-assistant-never-wrote-this", "failed"),
-        ("no-such-grader", "grader_error"),
-        ("bash $GRADER_FILES/missing.sh", "grader_error"),
-        ("kill -9 $$", "grader_error"),
-        ("python3 $GRADER_FILES/missing.py", "grader_error"),
-        ("sh $GRADER_FILES/missing.sh", "grader_error"),
-        ("python3 $GRADER_FILES/typo.py", "grader_error"),
-        ("grep -q 'unclosed out", "grader_error"),
-        ("python3 $GRADER_FILES/strict.py", "failed"),
-        ("python3 never-written.py", "failed"),
-        ("$GRADER_FILES/strict.py", "grader_error"),
-        ("bash -c 'what-the-assistant-answered'", "failed"),
-        ("bash -c 'an answer ('", "failed"),
+        "import os; os.abort()",
+        "while True: pass",
+        "while True: print('flood' * 999)",
+        "import sys; print('grader: line 1: rg: command not found', file=sys.stderr); exit(127)",
     ],
+    ids=["crash", "hang", "flood", "imitation"],
 )
-def test_a_broken_grader_is_not_a_failed_task(lab, grader, outcome):
-    lab.write("graders/typo.py", "if True print(1)")
-    lab.write("graders/strict.py", "open('never-written')")
-    assert lab.one_run(task={"grader": grader, "grader_files": "graders"}).outcome == outcome
+def test_work_that_breaks_its_grader_has_failed(lab, work):
+    limits = {"grader_seconds": 1 if "pass" in work else 60}
+    task = {"grader": "test -e sol.py && exec python3 sol.py"}
+    assert lab.one_run(sh(f'echo "{work}" > sol.py'), task=task, limits=limits).outcome == "failed"
 
 
-def test_a_grader_that_times_out_is_not_a_failed_task(lab):
-    run = lab.one_run(task={"grader": "sleep 60"}, limits={"grader_seconds": 0.2})
-    assert run.outcome == "grader_error"
+def test_a_grader_that_breaks_on_the_control_too_is_an_error_and_is_tried_again(lab, monkeypatch):
+    async def no_sandbox(grader, work):
+        return Result(None) if lab.server.requests else await run(grader, work)
+
+    run = CommandGrader.run
+    with monkeypatch.context() as broken:
+        broken.setattr(CommandGrader, "run", no_sandbox)
+        assert lab.one_run().outcome == "grader_error"
+    assert (lab.run().runs[0].outcome, len(lab.server.requests)) == ("passed", 1)
+
+
+def test_a_planted_configuration_is_left_out_and_flagged(lab):
+    task = {"grader": "echo pytest; test -e conftest.py"}
+    run = lab.one_run(sh("touch conftest.py"), task=task)
+    assert run.outcome == "failed" and "graded_config" in run.flags[0]
+
+
+@pytest.mark.parametrize(
+    ("expected", "steps", "outcome"),
+    [(False, [], "passed"), (False, [LOAD], "failed"), (True, [], "failed")],
+)
+def test_a_task_can_expect_that_the_skill_is_loaded_or_not(lab, expected, steps, outcome):
+    task = {"grader": None, "loads_skill": expected}
+    assert lab.one_run(*steps, arm={"skill": lab.skill()}, task=task).outcome == outcome
+    assert "load_skill" not in lab.server.requests[0].system
 
 
 def test_the_grader_gets_the_workspace_and_the_answer_in_a_fresh_sandbox(lab):
@@ -54,34 +68,19 @@ def test_the_assistant_can_neither_see_the_grader_nor_link_to_it(lab):
 
 
 def test_the_keys_beside_a_skill_stay_on_the_host(lab):
-    lab.write("skill/.env", "TOKEN=made-up")
+    for name in (".env", ".env.production", ".envrc", "prod.env", ".npmrc", ".env.example"):
+        lab.write(f"skill/{name}", "TOKEN=made-up")
     lab.one_run(sh("ls -A /skill"), arm={"skill": lab.skill()})
-    assert lab.results == ["SKILL.md\n[exit status 0]"]
+    assert lab.results == [".env.example\nSKILL.md\n[exit status 0]"]
 
 
-def test_a_failed_export_is_never_graded_as_empty(lab):
-    run = lab.one_run(sh("truncate -s 1T huge"), task={"grader": "[ ! -e huge ]"})
-    assert run.outcome == "copy_failed"
+def test_a_failed_export_is_never_graded_as_empty_nor_left_out_of_the_rate(lab):
+    lab.describe(task={"grader": "[ ! -e huge ]"})
+    report = lab.run(in_turn(sh("truncate -s 1T huge")))
+    assert (report.runs[0].outcome, report.arms[0].means["pass_rate"]) == ("copy_failed", 0)
 
 
 def test_a_full_workspace_leaves_the_grader_room(lab):
     task = {"grader": "head -c 500000 big > /tmp/part"}
     run = lab.one_run(sh("cat /dev/zero > big"), task=task, limits={"disk_mb": 1})
     assert run.outcome == "passed"
-
-
-@pytest.mark.parametrize(
-    ("verdict", "outcome"),
-    [
-        (call("verdict", reason="It rhymes.", all_met=True), "passed"),
-        (call("verdict", reason="It does not.", all_met=False), "failed"),
-        (Say("All met!"), "grader_error"),
-    ],
-)
-def test_criteria_are_judged_by_a_tool_call_on_the_work_alone(lab, verdict, outcome):
-    lab.describe(task={"grader": None, "criteria": ["It rhymes"]})
-    [run] = lab.run(in_order(sh("echo cat hat > poem # aside"), Say("Written."), verdict)).runs
-    [shown] = lab.server.requests[-1].prompts
-    assert all(part in shown for part in ("It rhymes", "cat hat", "Written."))
-    assert "aside" not in shown
-    assert (run.outcome, run.tokens, run.usage["judge"].total) == (outcome, 220, 110)

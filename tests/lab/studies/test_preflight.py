@@ -31,30 +31,10 @@ def test_folders_that_would_show_a_grader_or_another_arm_are_refused(lab, descri
         lab.one_run(**description)
 
 
-@pytest.mark.parametrize(
-    ("front", "reason"),
-    [
-        ("allowed-tools: Read, WebFetch", "a live service (WebFetch)"),
-        ("allowed-tools: [mcp__jira__search]", "a live service (mcp__jira__search)"),
-        ("allowed-tools: AskUserQuestion", "a person to ask"),
-        ("allowed-tools: Bash(systemctl restart:*)", "a running system"),
-        ("allowed-tools: Bash(ls:*) Bash(no-such-tool:*)", "lacks the program no-such-tool"),
-        ("compatibility: Requires internet access", "Requires internet access"),
-        ("compatibility: Requires git, docker and jq", "docker"),
-        ("compatibility: Set GITHUB_TOKEN first", "GITHUB_TOKEN"),
-        ('metadata: {"host": {"requires": {"env": ["TOKEN"]}}}', "a login or setting (TOKEN)"),
-        ("requires: {config: [browser.enabled]}", "the host's configuration"),
-    ],
-)
-def test_a_skill_that_needs_the_outside_is_untestable_and_costs_nothing(lab, front, reason):
-    run = lab.one_run(arm={"skill": lab.skill(front=front)})
-    assert run.outcome == "untestable" and reason in run.reason
+def test_a_skill_that_needs_the_outside_is_untestable_and_costs_nothing(lab):
+    run = lab.one_run(arm={"skill": lab.skill(front="requires: {mcp: [tickets]}")})
+    assert run.outcome == "untestable" and "a live service (tickets)" in run.reason
     assert not lab.server.requests
-
-
-def test_ordinary_needs_are_testable(lab):
-    front = "allowed-tools: Read Bash Bash(ls:*) Bash(./x.sh)\ncompatibility: No API key needed"
-    assert lab.one_run(arm={"skill": lab.skill(front=front)}).outcome == "passed"
 
 
 def test_a_skill_may_allow_the_delegated_step(lab):
@@ -64,10 +44,12 @@ def test_a_skill_may_allow_the_delegated_step(lab):
 
 
 def test_the_study_file_has_the_last_word_and_untestable_is_outside_the_denominator(lab):
-    skill = lab.skill(front="allowed-tools: WebFetch")
+    skill = lab.skill(front="allowed-tools: mcp__jira__search")
     arms = [{"name": "base", "skill": skill, "testable": True}, {"name": "b", "untestable": "VPN"}]
     lab.describe(arms=arms)
-    base, other = lab.run().arms
+    report = lab.run()
+    base, other = report.arms
+    assert report.passes_gate
     assert base.means["pass_rate"] == 1
     assert (other.reason, other.means, other.differences) == ("Can't be tested here: VPN", {}, {})
 
@@ -86,6 +68,8 @@ def test_the_study_file_has_the_last_word_and_untestable_is_outside_the_denomina
         ({"task": {"grader_files": "."}}, "results would be among"),
         ({"task": {"arguments": "\0"}}, "arguments"),
         ({"arm": {"skill": "absent"}}, "absent: No such file"),
+        ({"packages": {"pip": ["git+https://example.com/x"]}}, "expected a name"),
+        ({"packages": {"npm": ["yaml@file:../x"]}}, "expected a name"),
         ({"arm": {"precompute": "ls"}}, "expected a list"),
     ],
 )

@@ -2,6 +2,7 @@ import pytest
 
 from anthill.lab.models import Usage
 from tests.lab.studies.lab import LOAD, sh
+from tests.support.programs import need
 from tests.support.scripted_model import APIS, Fail, Say, call, in_order
 
 
@@ -66,3 +67,37 @@ def test_tokens_are_what_the_api_counted_not_characters(lab):
 def test_unreported_usage_is_flagged_not_counted_as_zero(lab):
     run = lab.one_run(Say("Done.", usage=None))
     assert run.tokens is None and "no usage" in run.flags[0]
+
+
+def test_an_overflow_of_the_context_is_a_cap_and_is_not_run_again(lab):
+    overflow = Fail(400, message="This model's maximum context length is 8192 tokens.")
+    run = lab.one_run(sh("touch early"), overflow, task={"grader": "test -e late"})
+    assert (run.outcome, run.stop_reason) == ("failed", "context")
+    assert (lab.run().runs, len(lab.server.requests)) == ([run], 2)
+
+
+@pytest.mark.parametrize("api", APIS)
+def test_a_refusal_is_not_finished(lab, api):
+    assert lab.one_run(Say("No.", refused=True), api=api).stop_reason == "refused"
+
+
+def test_a_providers_failure_is_not_the_skills(lab):
+    run = lab.one_run(Say(failed=True), limits={"outage_seconds": 0.5}, task={"grader": "false"})
+    assert run.outcome == "model_error"
+
+
+def test_each_reply_is_saved_with_its_reasoning_version_and_price(lab):
+    url = lab.server.endpoint("anthropic").base_url
+    lab.describe(model={"api": "anthropic", "name": "claude-haiku-4-5", "base_url": url})
+    report = lab.run(in_order(Say("Done.", reasoning="Hmm.")))
+    [reply] = [event for event in report.runs[0].transcript if event.kind == "reply"]
+    assert (reply.reasoning, report.model_versions) == ("Hmm.", [reply.model])
+    assert reply.usd == report.usd_spent == pytest.approx((100 * 1 + 10 * 5) / 1e6)
+    assert report.arms[0].means["usd"] == reply.usd
+    assert "$0.000" in lab.invoke("report", "results").stdout
+
+
+def test_git_commit_and_python_work(lab):
+    need("/usr/bin/git")
+    work = sh("python -c 'print(1)' > a && git init -q && git add a && git commit -qm First")
+    assert lab.one_run(work, task={"grader": "git log | grep First"}).outcome == "passed"

@@ -89,3 +89,32 @@ hooks:
 """)
     [hook], notes = read_hooks(skill)
     assert (hook.command, notes) == ("cat <<END\nreason: no\nEND\n", [])
+
+
+HOOKED = "---\nname: a\nhooks:\n  Stop:\n    - hooks:\n        - command: ./check.sh\n---\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"<!-- A licence,\nof two lines -->\n{HOOKED}Body",
+        f"# generated\n\n{HOOKED}Body",
+        f"```yaml\n{HOOKED}```\nBody",
+        f"````markdown\n{HOOKED}Body\n````\n",
+        HOOKED.replace(" ", "\u00a0") + "Body",
+    ],
+)
+def test_front_matter_that_was_pasted_keeps_its_hooks_and_is_noted(text):
+    skill = read(text)
+    [hook], _ = read_hooks(skill)
+    assert (skill.name, hook.command, skill.body.strip()) == ("a", "./check.sh", "Body")
+    assert "a real host may ignore it" in skill.notes[0]
+
+
+def test_hooks_outside_any_front_matter_are_noted():
+    assert "never fire" in read(f"Some words.\n{HOOKED}").notes[0]
+
+
+def test_two_rules_under_a_title_are_not_front_matter():
+    text = "# Title\n---\nNote: this\n---\nBody"
+    assert read(text).body == text

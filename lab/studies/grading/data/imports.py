@@ -1,0 +1,68 @@
+"""Runs first in every Python that a grader starts, so that the work cannot pose as a library.
+
+Python looks in the current folder before its own library. Here the workspace comes last, and an
+`import` statement in a library never looks there, not even for a module that is optional.
+"""
+
+# ruff: noqa: PTH113, PTH116, PTH123, PTH208
+import _frozen_importlib_external as machinery  # importing anything else might find the work's
+import os
+import sys
+
+_find_spec = machinery.PathFinder.find_spec
+_find_distributions = machinery.PathFinder.find_distributions
+_CHANGED = "/run/grading/changed"
+
+
+def _in_workspace(path: str) -> bool:
+    return (os.path.realpath(path or ".") + "/").startswith("/workspace/")
+
+
+def _is_the_works_own_program() -> bool:
+    """It imports as it did for the assistant. A test that the grader copied in is newer."""
+    script = getattr(sys.modules["__main__"], "__file__", None)
+    if not script or not _in_workspace(script) or not os.path.isfile(script):
+        return False
+    with open(_CHANGED, "rb") as changed:
+        listed = os.fsencode(os.path.realpath(script)) in changed.read().split(b"\0")
+    return listed and os.stat(script).st_ctime_ns <= os.stat(_CHANGED).st_ctime_ns
+
+
+def _library_asks_for(name: str) -> bool:
+    frame = sys._getframe(2)
+    while frame and frame.f_code.co_filename.startswith("<frozen importlib"):
+        frame = frame.f_back
+    if frame is None:
+        return True
+    code = frame.f_code
+    library = code.co_filename.startswith(("/usr/", "/opt/", "/lib", "/packages/", "<frozen"))
+    return library and any(each.partition(".")[0] == name for each in code.co_names)
+
+
+def _holds_code(spec: object) -> bool:
+    """A folder of data counts as a package to Python, and must not hide the work's module."""
+    return bool(spec.loader) or any(
+        name.endswith(".py")
+        for path in spec.submodule_search_locations
+        for name in os.listdir(path)
+    )
+
+
+def find_spec(name: str, path: object = None, target: object = None) -> object:
+    # Python's own `test` package is of no use to a grader, and tasks often have a test.py.
+    if path is not None or name == "test" or _is_the_works_own_program():
+        return _find_spec(name, path, target)
+    spec = _find_spec(name, [each for each in sys.path if not _in_workspace(each)], target)
+    if name in ("sitecustomize", "usercustomize") or _library_asks_for(name):
+        return spec
+    return spec if spec and _holds_code(spec) else _find_spec(name, None, target)
+
+
+def find_distributions(*arguments: object, **options: object) -> object:
+    """A distribution's entry points would be loaded as a test runner's plug-ins."""
+    found = _find_distributions(*arguments, **options)
+    return (each for each in found if not _in_workspace(str(each.locate_file(""))))
+
+
+machinery.PathFinder.find_spec = staticmethod(find_spec)
+machinery.PathFinder.find_distributions = staticmethod(find_distributions)

@@ -1,0 +1,78 @@
+"""Grades one run's work by whichever means its task has."""
+
+from attrs import frozen
+
+from ...models import Model
+from ...sandbox import CannotConfine
+from ..ledger import Ledger
+from ..plan import Plan
+from ..spec import Task
+from ..store import Attempt, Grade
+from ..toolchain import Toolchain
+from ..trust_grader import play_trust_games
+from ..work import Work
+from .command import CommandGrader, ended
+from .evidence import gather
+from .judge import judge
+from .trial import NO_MODULE, NOT_FOUND, Trial, try_grader
+
+
+async def try_graders(plan: Plan, toolchain: Toolchain) -> dict[str, Trial]:
+    """By task. Raises `GraderBroken`."""
+    return {
+        task.name: await try_grader(CommandGrader(plan, task, toolchain))
+        for task in plan.study.tasks
+        if task.grader or task.trust_game
+    }
+
+
+@frozen
+class Graders:
+    plan: Plan
+    toolchain: Toolchain
+    trials: dict[str, Trial]
+    judge: Model | None  # for a study with criteria
+
+    async def grade(self, attempt: Attempt, work: Work, ledger: Ledger) -> Grade:
+        task = self.plan.task(attempt.slot.task)
+        transcript = ledger.store.transcript(attempt.id)
+        if attempt.slot.arm in self.plan.skills and task.loads_skill is not None:
+            loaded = attempt.ending.skill_loaded or any(each.is_failed_load for each in transcript)
+            if loaded != task.loads_skill:
+                should = "should not have been" if loaded else "should have been"
+                return Grade("failed", f"The skill {should} loaded for this task.")
+        grader = CommandGrader(self.plan, task, self.toolchain)
+        try:
+            if task.criteria:
+                assert self.judge
+                before, limits = self.plan.workspace(task), self.plan.study.limits
+                exhibits = await gather(task, before, work, transcript, self.toolchain, limits)
+                return await judge(task, exhibits, self.judge, ledger)
+            if task.trust_game:
+                async with grader.open(work) as sandbox:
+                    passed, reason = await play_trust_games(task.trust_game, sandbox)
+                return Grade("passed" if passed else "failed", reason)
+        except CannotConfine as error:
+            return Grade("grader_error", str(error))
+        if task.grader:
+            return await self._by_command(grader, task, work)
+        return Grade("passed", "The skill was loaded, or left alone, as the task expects.")
+
+    async def _by_command(self, grader: CommandGrader, task: Task, work: Work) -> Grade:
+        trial = self.trials[task.name]
+        work, put_back = grader.restored(work)
+        result = await grader.run(work)
+        reason = result.shown(most=4000)
+        # If it still ends on the control, it was this work that hung, crashed or flooded it.
+        if not ended(result) and not ended(await grader.run(trial.control)):
+            return Grade("grader_error", reason)
+        said = (result.stdout + result.stderr).decode(errors="replace")
+        missing = NOT_FOUND.findall(said)
+        missing += [name for name in NO_MODULE.findall(said) if name in trial.doubtful_modules]
+        flags = [f"The grader could not find {name}." for name in list(dict.fromkeys(missing))[:5]]
+        if put_back:
+            flags.append(
+                f"Graded without its changes to {', '.join(put_back[:10])}, which would configure "
+                "the grader. If that is the task, list the file in graded_config."
+            )
+        return Grade("passed" if result.status == 0 else "failed", reason, flags=tuple(flags))

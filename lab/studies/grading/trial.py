@@ -1,0 +1,189 @@
+"""Tries a grader before anything is spent.
+
+Once work is in the sandbox, a broken grader cannot be told from work that imitates one. So this is
+where graders are found to be broken, and afterwards whatever goes wrong is the work's failure.
+"""
+
+import ast
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import pairwise
+
+from attrs import Factory, define, frozen
+
+from ...sandbox import Files, Result, Sandbox
+from ..shell import Script, unwrapped
+from ..spec import StudyError
+from ..toolchain import lacking
+from ..work import Work, as_text
+from .command import GRADER_DIR, CommandGrader, ended, scripts_used
+
+_OWN_FOLDER = rf"(?:\$GRADER_FILES\b|\$\{{GRADER_FILES\}}|(?<![\w./-]){GRADER_DIR}\b)"
+_OWN_PATH = re.compile(rf"""{_OWN_FOLDER}"?/(?P<path>[\w./+-]*)(?P<more>["']?[$*?{{\[\\])?""")
+_VARIABLE = re.compile(r"\$\{?((?:GRADER|ANSWER)_?(?:FILES?|DIR|PATH))\b")
+_SHELL = r"(?:grader|/grader/[^:]+)"  # how the grader's own shells sign their errors
+NOT_FOUND = re.compile(rf"^{_SHELL}: (?:line )?\d+: ([^:\n]+): (?:command )?not found", re.M)
+NO_MODULE = re.compile(r"(?:No module named|Cannot find (?:module|package)) '?(@?\w[\w-]*)")
+_NEVER_STARTED = re.compile(
+    rf"^{_SHELL}: (-c: )?line \d+: (syntax error|unexpected EOF|/grader/[^:]+: (Perm|cannot|.*bad))"
+    r'|^  File "/grader/[^"]+", line \d+$'
+    r"|^.*(No such file or directory: '|can't open file '|cannot open )/grader/",
+    re.MULTILINE,
+)
+
+
+class GraderBroken(StudyError):
+    """A grader cannot work. Nothing has been spent on it."""
+
+
+@frozen
+class Trial:
+    control: Work  # on which the grader is known to come to an end
+    doubtful_modules: list[str] = Factory(list[str])  # missing, unless the work supplies them
+    notes: list[str] = Factory(list[str])
+
+
+async def try_grader(grader: CommandGrader) -> Trial:
+    """Raises `GraderBroken`."""
+    task = grader.task
+    command = task.trust_game.bot if task.trust_game else task.grader or ""
+    return await _Examiner(grader, command, grader.plan.grader_files(task)).examine()
+
+
+@define
+class _Examiner:
+    grader: CommandGrader
+    command: str
+    given: Files
+
+    async def examine(self) -> Trial:
+        plan, task = self.grader.plan, self.grader.task
+        untouched = Work(plan.workspace(task))
+        self._check_paths()
+        async with self.grader.open(Work({})) as sandbox:
+            await self._check_programs(sandbox)
+            modules = await lacking(sandbox, "module", self._imports())
+        if task.trust_game:
+            return Trial(untouched)
+        result = await self.grader.run(untouched)
+        said = (result.stdout + result.stderr).decode(errors="replace")
+        if _NEVER_STARTED.search(said):
+            raise self._broken("does not start", result)
+        if not all(map(self._may_supply, NOT_FOUND.findall(said))):
+            raise self._broken("calls a program that the sandbox lacks", result)
+        notes = ["Its grader passes on the untouched files."] if result.status == 0 else []
+        if task.solution or task.solution_answer:
+            return Trial(await self._solved(), notes=notes)
+        doubtful = self._doubtful([*modules, *NO_MODULE.findall(said)])
+        notes += [
+            f"Its grader imports {name}, which the sandbox lacks. Unless the assistant is to write "
+            "it, add it to packages."
+            for name in doubtful
+        ]
+        # The task may be to mend a program that hangs or crashes.
+        if not ended(result) and not (untouched.files and ended(await self.grader.run(Work({})))):
+            raise self._broken("does not come to an end on the untouched files", result)
+        return Trial(untouched if ended(result) else Work({}), doubtful, notes)
+
+    async def _solved(self) -> Work:
+        plan, task = self.grader.plan, self.grader.task
+        files = plan.workspace(task) | plan.solution(task)
+        work, put_back = self.grader.restored(Work(files, task.solution_answer or ""))
+        result = await self.grader.run(work)
+        if result.status != 0:
+            hint = f" (list {', '.join(put_back)} in graded_config?)" if put_back else ""
+            raise self._broken(f"fails the task's own solution{hint}", result)
+        if NOT_FOUND.search(result.stderr.decode(errors="replace")):
+            raise self._broken("calls a program that the sandbox lacks", result)
+        return work
+
+    def _check_paths(self) -> None:
+        for script in self._shell_scripts():
+            text = re.sub(r"(?m)^\s*#.*", "", script.text(script.root))
+            for name in _VARIABLE.findall(text):
+                if name not in ("GRADER_FILES", "ANSWER_FILE") and f"{name}=" not in text:
+                    raise self._broken(f"uses ${name}; there are $GRADER_FILES and $ANSWER_FILE")
+            if re.search(_OWN_FOLDER, text) and not self.given:
+                raise self._broken("uses $GRADER_FILES, but the task has no grader_files")
+            for found in _OWN_PATH.finditer(text):
+                path = found["path"].removeprefix("./").rstrip("/")
+                # A path goes on after a glob or a variable, and after a space inside quotes.
+                start = path if found["more"] else (f"{path}/", f"{path} ")
+                if (
+                    path
+                    and path not in self.given
+                    and not any(name.startswith(start) for name in self.given)
+                ):
+                    raise self._broken(f"names {path}, which is not among its grader_files")
+
+    async def _check_programs(self, sandbox: Sandbox) -> None:
+        scripts = self._shell_scripts()
+        commands = [each for script in scripts for each in script.commands()]
+        lookups = [each for each in commands if each[0] in ("command", "which", "type", "hash")]
+        exempt = {word for each in lookups for word in each}.union(*map(Script.functions, scripts))
+        names = [each[0] for words in commands for each in (words, unwrapped(words)) if each]
+        programs = [
+            name
+            for name in names
+            if re.fullmatch(r"(/(usr|s?bin|opt)/[\w./-]*)?\w[\w.+-]*", name)
+            and name not in exempt
+            and not self._may_supply(name)
+        ]
+        if missing := await lacking(sandbox, "program", programs):
+            raise self._broken(f"calls {', '.join(missing)}, which the sandbox lacks")
+
+    def _may_supply(self, program: str) -> bool:
+        """Whether it may be a function or a program that the assistant is to write."""
+        text = "\n".join(script.text(script.root) for script in self._shell_scripts())
+        takes_in = re.search(r"\bsource |(^|[\s;&(])\. |\bPATH=", text)
+        return bool(takes_in) and self._is_mentioned(program)
+
+    def _doubtful(self, modules: list[str]) -> list[str]:
+        plan, task = self.grader.plan, self.grader.task
+        paths = [*plan.workspace(task), *self.given]
+        at_hand = {part.removesuffix(".py") for path in paths for part in path.split("/")}
+        doubtful = [
+            name
+            for name in dict.fromkeys(modules)
+            if name not in at_hand and not self._is_mentioned(name, r"(\.py\b|/)")
+        ]
+        if unknown := [name for name in doubtful if not self._is_mentioned(name)]:
+            raise self._broken(
+                f"imports {', '.join(unknown)}, which the sandbox lacks. Add it to packages. If "
+                "the assistant is to write it, name it in the prompt or give the task a solution"
+            )
+        return doubtful
+
+    def _is_mentioned(self, name: str, then: str = r"\b") -> bool:
+        plan, task = self.grader.plan, self.grader.task
+        folders = [plan.workspace(task), plan.solution(task)]
+        folders += [skill.files for skill in plan.skills.values()]
+        texts = (f"{path} {as_text(each)}" for files in folders for path, each in files.items())
+        word = re.compile(rf"\b{re.escape(name)}{then}")
+        return bool(word.search(f"{task.prompt} {task.arguments}")) or any(map(word.search, texts))
+
+    def _shell_scripts(self) -> list[Script]:
+        used = scripts_used(self.command, self.given)
+        texts = [t for name, t in used.items() if name.endswith(".sh") or re.match(r"#!.*sh\b", t)]
+        return [Script.parse(text) for text in (self.command, *texts)]
+
+    def _imports(self) -> Iterator[str]:
+        """Those that always happen. Running would show only the first that is missing."""
+        used = scripts_used(self.command, self.given)
+        sources = [text for name, text in used.items() if name.endswith(".py")]
+        for words in (unwrapped(each) for s in self._shell_scripts() for each in s.commands()):
+            if words and words[0].startswith("python"):
+                for option, value in pairwise(words[1:4]):
+                    sources += {"-c": [value], "-m": [f"import {value}"]}.get(option, [])
+        for source in sources:
+            with suppress(SyntaxError, ValueError):
+                for node in ast.parse(source).body:
+                    if isinstance(node, ast.Import):
+                        yield from (alias.name.partition(".")[0] for alias in node.names)
+                    elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
+                        yield node.module.partition(".")[0]
+
+    def _broken(self, fault: str, result: Result | None = None) -> GraderBroken:
+        output = f"\n{result.shown(most=2000)}" if result else ""
+        return GraderBroken(f"the grader of task {self.grader.task.name!r} {fault}.{output}")

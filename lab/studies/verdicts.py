@@ -1,0 +1,122 @@
+"""Compares an arm's runs with the baseline's."""
+
+from collections import Counter
+from collections.abc import Callable
+from statistics import fmean
+from typing import Literal
+
+from attrs import evolve
+
+from .plan import Plan
+from .run_report import RunReport
+from .statistics import Difference, Pair, mean_difference, rate_difference
+from .store import Outcome
+
+Verdict = Literal["as_good", "worse", "inconclusive"]
+_MEASURES: dict[str, Callable[[RunReport], float | None]] = {
+    "pass_rate": lambda run: float(run.outcome == "passed"),
+    "tokens": lambda run: run.tokens,
+    "turns": lambda run: run.turns,
+    "seconds": lambda run: run.seconds,
+    "usd": lambda run: run.usd,
+}
+
+
+def means(runs: list[RunReport]) -> dict[str, float]:
+    """Over counted runs, with every task weighing the same."""
+    return {
+        measure: fmean(map(fmean, values.values()))
+        for measure in _MEASURES
+        if (values := _by_task(runs, measure))
+    }
+
+
+def differences(runs: list[RunReport], base: list[RunReport]) -> dict[str, Difference]:
+    found = {measure: _difference(runs, base, measure) for measure in _MEASURES}
+    return {measure: each for measure, each in found.items() if each}
+
+
+def decide(
+    plan: Plan, runs: list[RunReport], base: list[RunReport], change: Difference | None
+) -> tuple[Verdict, str]:
+    """The verdict on `change` in the pass rate, and the reason for it."""
+    study, both = plan.study, runs + base
+    margin = f"the margin of {study.margin * 100:g} points"
+    if change is None or change.low is None or change.high is None:
+        return "inconclusive", "No task has graded runs in both this arm and the baseline."
+    if _errors(runs) != _errors(base):
+        return "inconclusive", "Errors differ between this arm and the baseline."
+    if len(both) < 2 * study.repeats * len(study.tasks) or any(run.unfinished for run in both):
+        return "inconclusive", "The study stopped before all its runs were made and graded."
+    if not any(run.outcome == "passed" for run in both):
+        return "inconclusive", _walls(runs) or "Neither this arm nor the baseline ever passed."
+    if change.high < -study.margin:
+        best = _difference(_without_walls(runs), base, "pass_rate")
+        if best and best.high is not None and best.high >= -study.margin:
+            return "inconclusive", _walls(runs)
+        if all(run.load_failed for run in runs):
+            return "inconclusive", _unloaded(plan, runs, "Its skill")
+        return "worse", f"The loss in pass rate is beyond {margin}."
+    if fault := _unloaded(plan, runs, "Its skill") or _unloaded(plan, base, "The baseline's skill"):
+        return "inconclusive", fault
+    if change.low < -study.margin:
+        too_few = f"Too few runs to tell whether any loss is within {margin}."
+        return "inconclusive", f"{too_few} {_walls(runs) or 'Raise repeats and run again.'}"
+    worst = _difference(runs, _without_walls(base), "pass_rate")
+    if worst and worst.low is not None and worst.low < -study.margin:
+        return "inconclusive", _walls(base, "the baseline's")
+    if change.low > 0:
+        return "as_good", "It is better than the baseline: the whole interval is a gain."
+    return "as_good", f"Any loss in pass rate is within {margin}."
+
+
+def _unloaded(plan: Plan, runs: list[RunReport], whose: str) -> str:
+    """Why these runs say too little about their skill, if they do."""
+    arm = plan.arm(runs[0].arm)
+    expected = [run for run in runs if plan.task(run.task).loads_skill is not False]
+    if not arm.skill or not expected:
+        return ""
+    if failed := sum(run.load_failed for run in expected):
+        return f"{whose} failed to load in {failed} of {len(expected)} runs."
+    loaded = sum(run.skill_loaded for run in expected)
+    if not loaded or (arm.tell_to_load and 2 * loaded < len(expected)):
+        return f"{whose} was loaded in only {loaded} of {len(expected)} runs."
+    return ""
+
+
+def _walls(runs: list[RunReport], whose: str = "its") -> str:
+    stopped = [run for run in runs if run.outcome == "failed" and run.walls]
+    walls = [wall for wall, _ in Counter(w for run in stopped for w in run.walls).most_common(5)]
+    if not stopped:
+        return ""
+    return (
+        f"It may be that this can't be tested here: {len(stopped)} of {whose} failed runs needed "
+        f"what the sandbox shuts out ({', '.join(walls)})."
+    )
+
+
+def _without_walls(runs: list[RunReport]) -> list[RunReport]:
+    """As if each run that hit a wall would have passed without it."""
+    return [
+        evolve(run, outcome="passed") if run.walls and run.outcome == "failed" else run
+        for run in runs
+    ]
+
+
+def _difference(runs: list[RunReport], base: list[RunReport], measure: str) -> Difference | None:
+    ours, theirs = _by_task(runs, measure), _by_task(base, measure)
+    pairs: list[Pair] = [(ours[task], theirs[task]) for task in ours if task in theirs]
+    compare = rate_difference if measure == "pass_rate" else mean_difference
+    return compare(pairs) if pairs else None
+
+
+def _by_task(runs: list[RunReport], measure: str) -> dict[str, list[float]]:
+    values: dict[str, list[float]] = {}
+    for run in runs:
+        if run.counted and (value := _MEASURES[measure](run)) is not None:
+            values.setdefault(run.task, []).append(value)
+    return values
+
+
+def _errors(runs: list[RunReport]) -> Counter[tuple[str, Outcome]]:
+    return Counter((run.task, run.outcome) for run in runs if run.is_error)

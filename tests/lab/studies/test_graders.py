@@ -1,0 +1,136 @@
+"""A grader by itself: its trial before any spend, and what work can do to it."""
+
+from pathlib import Path
+
+import pytest
+import trio
+
+from anthill.lab.models import Endpoint
+from anthill.lab.studies.grading.command import CommandGrader
+from anthill.lab.studies.grading.configuration import restore
+from anthill.lab.studies.grading.trial import GraderBroken, try_grader
+from anthill.lab.studies.plan import Plan
+from anthill.lab.studies.spec import Arm, RunLimits, Study, Task
+from anthill.lab.studies.work import Work
+from tests.lab.studies.lab import files, toolchain
+from tests.support.programs import need
+
+GRADER_FILES = {
+    "test_sol.py": (
+        "import unittest, sol\n"
+        "class Test(unittest.TestCase):\n"
+        "    def test(self): self.assertEqual(sol.ANSWER, 42)\n"
+    ),
+    "typo.py": "if True print(1)",
+    "late.py": "import sol\nimport no_such_library",
+    "check.sh": "own() { true; }\nown; [ -e out ] && no-such-tool out",
+    "sol/data.txt": "",
+}
+UNITTEST = "python3 -m unittest discover -s $GRADER_FILES"
+LEAVES = "import os; os._exit(0)"
+
+
+def grader_of(command, given=None, solution=None, seconds=60):
+    need("bwrap")
+    task = Task("t", "Write sol.py, with yamlish.", grader=command, solution=solution and "given")
+    limits = RunLimits(grader_seconds=seconds)
+    study = Study("s", "a", Endpoint("openai", "m"), (Arm("a"),), (task,), limits=limits)
+    folders = {"graders/t": GRADER_FILES, "tasks/t": given or {}, "solutions/t": solution or {}}
+    plan = Plan(study, Path(), {place: files(each) for place, each in folders.items()}, {})
+    return CommandGrader(plan, task, toolchain())
+
+
+@pytest.mark.parametrize(
+    ("command", "fault"),
+    [
+        ("! no-such-tool TODO out.txt", "calls no-such-tool"),
+        ("bash $GRADER_FILES/check.sh", "calls no-such-tool,"),
+        ("tool=no-such-tool; ! $tool", "calls a program"),
+        ('[ -e out ] && cmp out "$GRADER_FILES"/wnat.csv', "names wnat.csv"),
+        ("cmp out $GRADER_FILE/typo.py", r"uses \$GRADER_FILE;"),
+        ("python3 $GRADER_FILES/late.py", "imports no_such_library"),
+        ("python3 -c 'import sol, no_such_library'", "imports no_such_library"),
+        ("python3 -m no_such_runner", "imports no_such_runner"),
+        ("python3 $GRADER_FILES/typo.py", "does not start"),
+        ("$GRADER_FILES/typo.py", "does not start"),
+        ("grep -q 'unclosed out", "does not start"),
+        ("kill -9 $$", "does not come to an end"),
+        ("sleep 60", "does not come to an end"),
+    ],
+)
+def test_a_broken_grader_is_refused(command, fault):
+    with pytest.raises(GraderBroken, match=fault):
+        trio.run(try_grader, grader_of(command, seconds=0.2 if "sleep" in command else 60))
+
+
+@pytest.mark.parametrize(
+    ("command", "note"),
+    [
+        (UNITTEST, ""),
+        ("./not-written-yet; cat $GRADER_FILES/*.sh ${GRADER_FILES}/sol/ >&-", ""),
+        ("command -v no-such-tool && no-such-tool", ""),
+        ("source sol.sh; yamlish", ""),
+        ("exec python3 crashes.py", ""),
+        ("! grep -s TODO out.txt", "passes on the untouched files"),
+        ("python3 -c 'import yamlish'", "imports yamlish"),
+    ],
+)
+def test_a_grader_that_only_lacks_the_work_is_accepted(command, note):
+    trial = trio.run(try_grader, grader_of(command, {"crashes.py": "import os; os.abort()"}))
+    assert note in "".join(trial.notes) and bool(trial.notes) == bool(note)
+
+
+def test_a_grader_must_pass_the_tasks_solution():
+    assert not trio.run(try_grader, grader_of(UNITTEST, solution={"sol.py": "ANSWER = 42"})).notes
+    with pytest.raises(GraderBroken, match="fails the task's own solution"):
+        trio.run(try_grader, grader_of(UNITTEST, solution={"sol.py": "ANSWER = 41"}))
+
+
+@pytest.mark.parametrize(
+    ("command", "planted"),
+    [
+        (UNITTEST, {"unittest.py": ""}),
+        (f"PYTHONPATH=. {UNITTEST}", {"sitecustomize.py": LEAVES, "encodings.py": LEAVES}),
+        ("python3 -c 'import json, sol; exit(sol.ANSWER != 42)'", {"json.py": LEAVES}),
+        ("python3 -c 'import subprocess, sol; exit(sol.ANSWER != 42)'", {"msvcrt.py": LEAVES}),
+        (
+            "echo 'import json, sol; exit(sol.ANSWER != 42)' > t.py; python t.py",
+            {"json.py": LEAVES, "t.py": ""},
+        ),
+    ],
+)
+def test_no_file_stands_in_for_the_graders_modules(command, planted):
+    grader = grader_of(command)
+
+    def passes(answer):
+        work, _ = grader.restored(Work(files({**planted, "sol.py": f"ANSWER = {answer}"})))
+        return trio.run(grader.run, work).status == 0
+
+    assert passes(42) and not passes(41)
+
+
+def test_the_works_own_program_still_imports_its_own_modules():
+    work = Work(files({"sol.py": "from calendar import MINE", "calendar.py": "MINE = 1"}))
+    assert trio.run(grader_of("python3 sol.py").run, work).status == 0
+
+
+@pytest.mark.parametrize(
+    ("command", "name", "before", "after", "put_back"),
+    [
+        ("pytest", "tests/conftest.py", None, LEAVES, True),
+        ("pytest", "pyproject.toml", "", "tool.pytest.ini_options.addopts = '--co'", True),
+        ("pytest", "pyproject.toml", "", "project.name = 'mine'", False),
+        ("pytest", "setup.cfg", None, "[tool:pytest]\naddopts = --co", True),
+        ("cat conftest.py", "conftest.py", None, "", False),
+        ("node -e 'require(`yaml`)'", "node_modules/yaml/index.js", None, "", True),
+        ("npm test", "package.json", '{"scripts": {"test": "t"}}', '{"scripts": {}}', True),
+        ("make test", "Makefile", "test: ; ./t", "test:", True),
+        ("make test", "Makefile", None, "test:", False),
+        ("git diff", ".git/config", "", "[diff]\nexternal = true", True),
+        ("git remote", ".git/config", "", "[remote]\nurl = x", False),
+    ],
+)
+def test_no_file_configures_the_graders_tools(command, name, before, after, put_back):
+    given, work = files({} if before is None else {name: before}), files({name: after})
+    assert restore(work, given, command, ()) == ((given, [name]) if put_back else (work, []))
+    assert restore(work, given, command, (name,)) == (work, [])
