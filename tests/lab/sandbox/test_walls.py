@@ -59,7 +59,7 @@ async def test_a_blocked_user_namespace_names_apparmor(monkeypatch):
         blocked.chmod(0o755)
         blocked.parent.chmod(0o755)
         monkeypatch.setenv("PATH", folder)
-        with pytest.raises(CannotConfine, match=r"uid map.*AppArmor"):
+        with pytest.raises(CannotConfine, match=r"(?s)uid map.*AppArmor"):
             await self_test()
 
 

@@ -44,4 +44,4 @@ def test_its_results_open_and_it_resumes_on_its_own_code(lab):
 def test_what_it_cannot_do_is_refused_plainly(lab):
     assert "kept no workspaces" in lab.invoke("regrade", "study.toml").stderr
     lab.study_file.write_text(lab.study_file.read_text().replace("repeats = 2", "repeats = 3"))
-    assert "holds it to 2 repeats" in lab.command("run", "study.toml", "--keep-frozen").stderr
+    assert "holds it to 2 repeats" in lab.invoke("check", "study.toml").stderr
