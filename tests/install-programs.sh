@@ -11,6 +11,7 @@ need openssl openssl
 need redis-server redis-server
 need chromium chromium
 need nginx nginx-light
+need promtool prometheus
 need bwrap bubblewrap
 need unshare util-linux
 need systemd-analyze systemd
@@ -23,7 +24,7 @@ if command -v apt-get >/dev/null && $as_root true 2>/dev/null; then
     $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends $missing
     # The tests start servers of their own, so switch off those that we have just installed.
     for package in $missing; do
-        case $package in redis-server | nginx-light)
+        case $package in redis-server | nginx-light | prometheus)
             $as_root systemctl disable --now "${package%-light}" 2>/dev/null || true
         esac
     done

@@ -11,6 +11,7 @@ from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from typing import Any, Generic, NoReturn, TypeVar
 
+import anyio
 import attrs
 import coredis
 import msgspec
@@ -36,6 +37,10 @@ _encode = msgspec.msgpack.Encoder().encode
 
 class Broken(Exception):
     """The link has lost something, or its other end."""
+
+
+# coredis lets anyio's errors out if it unsubscribes on a connection that has closed meanwhile.
+_FAILURES = (Broken, RedisError, OSError, anyio.ClosedResourceError, anyio.BrokenResourceError)
 
 
 class Batch(msgspec.Struct, Generic[M], array_like=True):
@@ -97,7 +102,8 @@ async def keep_trying(address: Address, attempt: Callable[[], Awaitable[None]]) 
     while True:
         try:
             await attempt()
-        except* (Broken, RedisError, OSError) as failures:
+        except* _FAILURES as failures:
+            await trio.lowlevel.checkpoint_if_cancelled()  # then it is a stop, and no failure
             error = first_error(failures)
             cause = str(error) or type(error).__name__
             if error.__cause__:

@@ -101,7 +101,7 @@ class _Connection(WebSocketConnection):
         # The open connection has the same methods as its wrapper, and none of the handshake's bulk.
         self._wsproto = cast(wsproto.WSConnection, self._wsproto.connection)
         self._client.is_open = True
-        self._slot.scope.deadline = inf
+        self._slot.scope.relative_deadline = inf
 
     async def _handle_message_event(self, event: events.BytesMessage | events.TextMessage) -> None:
         client, data = self._client, event.data

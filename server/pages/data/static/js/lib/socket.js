@@ -73,7 +73,9 @@ function settle(id, result, error) {
 const pause = () => Math.min(500 * 2 ** failures++, LONGEST_PAUSE_MS) * (0.5 + Math.random() / 2);
 
 function connect() {
-  socket = new WebSocket(`${location.origin.replace("http", "ws")}/ws`);
+  // The console asks to be heard even if its network has all the connections that it may.
+  const query = location.pathname === "/ops" ? "?login" : "";
+  socket = new WebSocket(`${location.origin.replace("http", "ws")}/ws${query}`);
   socket.onmessage = ({ data }) => receive(JSON.parse(data));
   socket.onclose = reconnect;
   socket.onopen = () => {
