@@ -4,6 +4,7 @@ Only handlers see the whole. Shared facts are checked and changed within the ste
 them, so each change is one transaction. The arena is thrown away whole if a step fails.
 """
 
+from ..protocol.briefing import describe_arena
 from ..protocol.signing import Signer
 from ..store.rows import ActionRow
 from ..store.writes import Writes
@@ -32,7 +33,8 @@ from .waits import Waits
 class Arena:
     def __init__(self, services: Services, spawn: Spawn) -> None:
         environment, folder = services.environment, services.environment.folder
-        self.id = bytes(folder.public_keys[0]).hex()[:12]
+        catalogue, arena_id = environment.games, bytes(folder.public_keys[0]).hex()[:12]
+        self.about = describe_arena(environment.settings, catalogue.values(), arena_id)
         self.feed = services.feed
         self.metrics = services.metrics
         self.limiter = services.limiter
@@ -50,13 +52,13 @@ class Arena:
         self.reply, self.refuse = replies.send, replies.refuse
         sweeper = Sweeper()
         self.searches = Searches(replies)
-        self.profiles = profiles = Profiles(settings, clock, reads, writes)
+        self.profiles = profiles = Profiles(settings, catalogue.house_names(), clock, reads, writes)
         self.games = games = Games(
             GameContext(clock, journal, writes, self.feed),
             reads,
             profiles,
             spawn,
-            deck=environment.deck,
+            catalogue=catalogue,
             new_seed=environment.new_seed,
             last_number=saved.last_game,
         )

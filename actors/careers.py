@@ -1,6 +1,6 @@
 """Adds each ended game to the statistics of its agents and their models."""
 
-from ..protocol.games.careers import career_in
+from ..protocol.games.standings import career_in
 from ..store.writes import Writes
 from .game import GameEnded
 

@@ -6,7 +6,7 @@ from math import inf
 import trio
 from openskill.models import PlackettLuce
 
-from ..protocol.games import rps
+from ..protocol.games.ranking import winner
 from ..protocol.times import DAY, HOUR
 from ..store.journal import Journal
 from ..store.reads import Reads
@@ -135,8 +135,8 @@ class Rater(_Chore):
             or RatingRow(subject, name, model.mu, model.sigma, 0)
             for name in names
         ]
-        winner = rps.winner(game.rules.scores(game.history, ended=True), game.forfeited)
-        ranks = [float(winner not in (None, seat)) for seat in range(2)]
+        won = winner(game.play.totals, game.play.forfeited)
+        ranks = [float(won not in (None, seat)) for seat in range(2)]
         after = model.rate([[model.rating(row.mu, row.sigma)] for row in before], ranks=ranks)
         for old, [new] in zip(before, after, strict=True):
             row = RatingRow(subject, old.name, new.mu, new.sigma, old.matches + 1)

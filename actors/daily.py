@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from ..protocol.games.rules import Rules
 from ..protocol.settings import OtrSettings
 from ..protocol.times import start_of_day
 from ..protocol.views import GameName
@@ -19,9 +20,8 @@ class DailyLimits:
         self._day = -1.0
         self._played: Counter[tuple[int, GameName]] = Counter()
 
-    def left_today(self, profile: Profile, game: GameName) -> int:
-        limit = self._settings.solo_per_day if game == "solo" else self._settings.colony_per_day
-        return max(0, limit - self._today()[profile.id, game])
+    def left_today(self, profile: Profile, rules: Rules) -> int:
+        return max(0, rules.games_per_day(self._settings) - self._today()[profile.id, rules.name])
 
     def count_start(self, actor: GameActor) -> None:
         self._count(actor, 1)

@@ -3,28 +3,18 @@
 import secrets
 import time
 from collections.abc import Callable
-from importlib.resources import as_file, files
-from pathlib import Path
 
 from attrs import Factory, field, frozen
 
-from ..protocol.games.dilemmas import Deck
+from ..protocol.games.catalogue import Catalogue
 from ..protocol.games.draws import SEED_BYTES
 from ..protocol.settings import Settings
-from ..protocol.shapes import read_toml
 from ..protocol.views import GameName
 from ..store.folder import Folder
 from ..store.journal import Commit, Journal
 from .feed import Feed
 from .limits import Limiter
 from .metrics import Metrics
-
-
-def load_deck(extra: Path | None = None) -> Deck:
-    """Our situations, and those of the operator's file. Raises `ValueError`."""
-    with as_file(files("anthill.protocol.games") / "data" / "situations.toml") as ours:
-        situations = read_toml(ours, Deck).situations
-    return Deck(situations + (read_toml(extra, Deck).situations if extra else ()))
 
 
 def seed_from_the_system(game: GameName, table_code: str | None) -> bytes:
@@ -37,7 +27,7 @@ class Environment:
 
     folder: Folder
     settings: Settings
-    deck: Deck = Factory(load_deck)
+    games: Catalogue = Factory(Catalogue)
     utc: Callable[[], float] = time.time
     new_seed: Callable[[GameName, str | None], bytes] = seed_from_the_system
     commit: Commit | None = None  # by default, in a thread

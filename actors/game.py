@@ -1,4 +1,4 @@
-"""The actor of one game: a match, a showdown, a solo game or a colony."""
+"""The actor of one game: a match, a showdown, a colony or any other."""
 
 from collections.abc import Callable
 from copy import copy
@@ -6,13 +6,14 @@ from math import inf
 from typing import Literal
 
 from attrs import Factory, define, frozen
+from msgspec import Raw
 
 from ..protocol import wire
 from ..protocol.games.audiences import Audiences
 from ..protocol.games.engine import Game
 from ..protocol.games.setup import Step
 from ..protocol.times import format_time
-from ..protocol.views import FAMILY, UNRANKED, Family, Heading, PlayerView, View
+from ..protocol.views import UNRANKED, Family, Heading, PlayerView, View
 from ..store.journal import Journal
 from ..store.rows import GameRow, SeatRow
 from ..store.writes import Writes
@@ -80,7 +81,7 @@ class GameActor(Actor):
         self.game = game
         self.id = game.setup.game_id
         self.label = f"{row.game} {self.id}"
-        self.family: Family = FAMILY[row.game]
+        self.family: Family = game.rules.family
         self.profiles = profiles  # by seat: agents sit first
         self._audiences = Audiences(game)
         self._shown_deadline = 0.0
@@ -113,8 +114,8 @@ class GameActor(Actor):
     def view(self) -> View:
         return self.audiences().view()
 
-    def own_view(self, profile: Profile) -> PlayerView:
-        """The player's view, for a reply. Parts of it are already encoded, so do not read it."""
+    def own_view(self, profile: Profile) -> PlayerView | Raw:
+        """The player's view, for a reply. That of a game that has ended is JSON already."""
         return self.audiences().sendable_view(self.profiles.index(profile))
 
     def due_in(self) -> float:
@@ -147,13 +148,13 @@ class GameActor(Actor):
         if self.is_doomed:
             step = Step("void", step.at)
         game = self.game
-        turn = game.turn
+        turn, phase = game.turn, game.phase
         replaces = None if game.state == "playing" else copy(game)
         game.apply(step)
         self._context.writes.step(self.row.number, game.seq, step)
         if game.turn > turn:
             self._announce("revealed")
-        elif step.action == "answer":
+        elif step.action in ("answer", "say") and game.phase == phase:
             if self.id in self._context.feed.watchers:
                 self._announce("updated", to_players=False)
         elif game.state == "playing":
@@ -175,6 +176,8 @@ class GameActor(Actor):
 
     def _announce(self, event: str, *, to_players: bool = True) -> None:
         context, audiences = self._context, self._current_audiences()
+        if self.game.messages:
+            self.audiences()  # a removal erases its author's
         told = PlayerEvents()
         if to_players:
             show, sockets_of = _SHOW_PLAYER[event], context.feed.sockets.get

@@ -7,10 +7,11 @@ import msgspec
 
 from ..protocol import wire
 from ..protocol.errors import Refusal
-from ..protocol.games.catalogue import RULES, material
-from ..protocol.games.dilemmas import Deck
+from ..protocol.games.audiences import mark_winner
+from ..protocol.games.catalogue import Catalogue
 from ..protocol.games.draws import Draws, hash_seed
-from ..protocol.games.engine import Game
+from ..protocol.games.engine import Game, new_game
+from ..protocol.games.rules import Rules
 from ..protocol.games.setup import Seat, Setup
 from ..protocol.settings import MatchSettings, OtrSettings
 from ..protocol.signing import unverified_payload
@@ -46,7 +47,7 @@ class Games:
         profiles: Profiles,
         spawn: Spawn,
         *,
-        deck: Deck,
+        catalogue: Catalogue,
         new_seed: Callable[[GameName, str | None], bytes],
         last_number: int,
     ) -> None:
@@ -56,7 +57,7 @@ class Games:
         self._reads = reads
         self._profiles = profiles
         self._spawn = spawn
-        self._deck = deck
+        self.catalogue = catalogue
         self._new_seed = new_seed
         self.last_number = last_number
         self.live: dict[str, GameActor] = {}
@@ -72,11 +73,13 @@ class Games:
 
     def resume(self) -> list[GameActor]:
         """Replay the games that were live when the arena last stopped."""
+        for name in self.catalogue.keys() - self._reads.game_names():
+            self._writes.game_name(name)
         return [self._go_live(self._replay(row)) for row in self._reads.live_games()]
 
     def start(
         self,
-        game: GameName,
+        rules: Rules,
         kind: Kind,
         agents: Sequence[tuple[Profile, Seat]],
         settings: MatchSettings | OtrSettings,
@@ -84,30 +87,28 @@ class Games:
         tournament: TournamentRow | None = None,
         table_code: str | None = None,
         flagged: bool = False,
+        opponent: str | None = None,
     ) -> GameActor:
         """House players take the seats that the agents leave empty."""
-        rules = RULES[game]
-        number = self.last_number = self.last_number + 1
-        seed = self._new_seed(game, table_code)
-        draws, seed_hash = Draws(seed), hash_seed(seed)
-        house = [rules.house_seat(index) for index in range(rules.SEATS - len(agents))]
+        number, seed = self.last_number + 1, self._new_seed(rules.name, table_code)
         started_at, opened_at = self._clock.utc(), self._clock.now()
-        dilemmas, deck = material(game, self._deck, draws)
-        setup = Setup(
-            game_id=f"{number}-{seed_hash[:8]}",
-            game=game,
+        game = new_game(
+            rules,
+            seed,
+            [seat for _, seat in agents],
+            settings=settings,
+            opponent=opponent,
+            game_id=f"{number}-{hash_seed(seed)[:8]}",
             kind=kind,
             tournament_id=tournament and tournament.id,
-            seats=(*[seat for _, seat in agents], *house),
-            settings=settings,
-            seed_hash=seed_hash,
             started_at=format_time(started_at),
-            dilemmas=dilemmas,
-            deck=deck,
+            opened_at=opened_at,
+            stamp=self.catalogue.stamp_for(rules),
         )
+        self.last_number = number
         row = GameRow(
             number=number,
-            game=game,
+            game=rules.name,
             kind=kind,
             tournament=tournament and tournament.number,
             table_code=table_code,
@@ -117,7 +118,7 @@ class Games:
             flagged=flagged,
             opened_at=opened_at,
             seed=seed,
-            setup=wire.encode(setup).decode(),
+            setup=wire.encode(game.setup).decode(),
         )
         seats = [
             SeatRow(number, index, profile.id, seat.name, seat.model)
@@ -125,7 +126,7 @@ class Games:
         ]
         for stored in (row, *seats):
             self._writes.add(stored)
-        actor = self._go_live(self._actor(row, seats, Game(setup, draws, opened_at)))
+        actor = self._go_live(self._actor(row, seats, game))
         self.started.emit(actor)
         actor.begin()
         return actor
@@ -166,6 +167,10 @@ class Games:
 
     # Finding games.
 
+    def named(self, game: GameName) -> GameName:
+        """The name of a game that is offered or was once, for a filter. Raises `Refusal`."""
+        return game if game in self._reads.game_names() else self.catalogue.offered(game).name
+
     def of(self, profile: Profile) -> tuple[GameActor, ...]:
         """The profile's games that are still running, even if it has left its seat."""
         return self._live_by_profile.get(profile, ())
@@ -204,6 +209,8 @@ class Games:
         for player in heading.players:
             if not player.house:
                 player.name, player.model = self._profiles.shown(player.name, player.model)
+        if heading.game in self.catalogue and self.catalogue[heading.game].ranking.has_winner:
+            mark_winner(heading)
         return heading
 
     def _in_memory(self, number: int) -> GameActor | None:
@@ -216,7 +223,9 @@ class Games:
         return actor
 
     def _replay(self, row: GameRow) -> GameActor:
-        game = Game(wire.loads(row.setup, Setup), Draws(row.seed), row.opened_at)
+        setup = wire.loads(row.setup, Setup)
+        rules = self.catalogue.restore(row.game, setup.rules)
+        game = Game(rules, setup, Draws(row.seed), row.opened_at)
         for step in self._reads.steps(row.number):
             game.apply(step)
         return self._actor(row, self._reads.seats(row.number), game)

@@ -9,7 +9,7 @@ from ..protocol.games import names, prizes
 from ..protocol.games.prizes import Prize
 from ..protocol.keys import hash_key, new_key
 from ..protocol.settings import Settings
-from ..protocol.views import Family
+from ..protocol.views import REMOVED_NAME, Family
 from ..store.reads import Reads
 from ..store.rows import LedgerRow, NameRow, ProfileRow, TournamentRow
 from ..store.writes import Writes
@@ -30,11 +30,13 @@ class Profile(ProfileRow):
 
 
 class Profiles:
-    def __init__(self, settings: Settings, clock: Clock, reads: Reads, writes: Writes) -> None:
+    def __init__(
+        self, settings: Settings, house_names: set[str], clock: Clock, reads: Reads, writes: Writes
+    ) -> None:
         self._clock = clock
         self._writes = writes
         self._most_names = settings.limits.names_per_profile
-        self._policy = names.NamePolicy(settings.reserved_names)
+        self._policy = names.NamePolicy([*sorted(house_names), *settings.reserved_names])
         self.by_id = {profile.id: profile for profile in reads.all(Profile)}
         self.by_key_hash = {profile.key_hash: profile for profile in self.by_id.values()}
         self._last_id = max(self.by_id, default=0)
@@ -92,7 +94,7 @@ class Profiles:
 
     def shown(self, name: str, model: str | None) -> tuple[str, str | None]:
         """A stored name and model, as anyone may see them now."""
-        return (names.REMOVED_NAME, None) if self.is_removed(name) else (name, model)
+        return (REMOVED_NAME, None) if self.is_removed(name) else (name, model)
 
     def check_name(self, text: str, profile: Profile | None, *, team: bool) -> str:
         """The name as it will be shown, if this profile may use it."""

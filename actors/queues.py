@@ -4,11 +4,13 @@ from collections import Counter
 from collections.abc import Callable
 from math import inf
 
-from ..protocol.games.catalogue import RULES
+from ..protocol.briefing import settings_for
 from ..protocol.games.pairing import ColonyLine, Line, MatchLine
+from ..protocol.games.ranking import Tally
+from ..protocol.games.rules import Rules
 from ..protocol.games.setup import Seat
 from ..protocol.settings import MatchSettings, OtrSettings, Settings
-from ..protocol.views import FAMILY, GameName, Kind, PledgeRecord
+from ..protocol.views import GameName, Kind
 from ..store.writes import Writes
 from .actor import Actor, Spawn
 from .clock import Clock
@@ -24,11 +26,9 @@ _GAMES_PER_TICK = 50
 
 
 def _settings_for(
-    game: GameName, tournament: Tournament | None, defaults: Settings
+    rules: Rules, tournament: Tournament | None, defaults: Settings
 ) -> MatchSettings | OtrSettings:
-    if FAMILY[game] == "otr":
-        return defaults.otr
-    return (tournament.settings if tournament else defaults).matches
+    return tournament.settings.matches if tournament else settings_for(rules, defaults)
 
 
 class Queue(Actor):
@@ -37,6 +37,7 @@ class Queue(Actor):
     def __init__(
         self,
         key: QueueKey,
+        rules: Rules,
         tournament: Tournament | None,
         defaults: Settings,
         clock: Clock,
@@ -52,7 +53,7 @@ class Queue(Actor):
         self.game: GameName = key[0]
         self.tournament = tournament
         self.is_table = key[2] is not None
-        seats = RULES[self.game].SEATS
+        self.rules = rules
         self.line: Line[Ticket]
         if tournament:
             self.label = f"queue {tournament.id}"
@@ -60,10 +61,10 @@ class Queue(Actor):
             self.line = MatchLine(lambda a, b: have_played(a.profile, b.profile))
         elif self.is_table:
             self.label = f"table {self.game}"  # the code is its players' secret
-            self.line = Line(seats)
+            self.line = Line(rules.seats)
         else:
             self.label = f"queue {self.game}"
-            self.line = ColonyLine(seats, lambda ticket: ticket.network)
+            self.line = ColonyLine(rules.seats, lambda ticket: ticket.network)
 
     @property
     def is_done(self) -> bool:
@@ -82,7 +83,7 @@ class Queue(Actor):
 
     @property
     def settings(self) -> MatchSettings | OtrSettings:
-        return _settings_for(self.game, self.tournament, self._defaults)
+        return _settings_for(self.rules, self.tournament, self._defaults)
 
     def house_at(self, ticket: Ticket) -> float:
         return ticket.since + self.settings.house_wait_seconds
@@ -100,7 +101,7 @@ class Queue(Actor):
             self._seat(self.line.party(first))
 
     def try_to_seat(self, ticket: Ticket) -> bool:
-        if self.tournament and self.tournament.owes_character_test(ticket.profile):
+        if self.tournament and self.tournament.owes_house_match(ticket.profile):
             self._seat([ticket])
         elif len(party := self.line.party(ticket)) == self.line.seats:
             self._seat(party)
@@ -136,7 +137,14 @@ class Queues:
     def resume(self, stored: list[Ticket]) -> None:
         for ticket in stored:
             self._last_ticket = ticket.number
-            self._add(ticket)
+            if ticket.game in self._games.catalogue:
+                self._add(ticket)
+            else:
+                self._writes.drop_ticket(ticket.number)
+
+    def _rules_for(self, ticket: Ticket) -> Rules:
+        tournament = self._tournaments.undecided.get(ticket.tournament)
+        return tournament.rules if tournament else self._games.catalogue[ticket.game]
 
     def next_ticket_number(self) -> int:
         self._last_ticket += 1
@@ -145,7 +153,15 @@ class Queues:
     def of(self, ticket: Ticket) -> Queue:
         if (queue := self.by_key.get(key := ticket.key)) is None:
             tournament = self._tournaments.undecided.get(ticket.tournament)
-            queue = Queue(key, tournament, self._settings, self._clock, self._seat, self.leave)
+            queue = Queue(
+                key,
+                self._rules_for(ticket),
+                tournament,
+                self._settings,
+                self._clock,
+                self._seat,
+                self.leave,
+            )
             self.by_key[key] = queue
             self._spawn(queue)
         return queue
@@ -196,19 +212,20 @@ class Queues:
             self.leave(ticket)
         self.start_game(party, party[0].kind)
 
-    def start_game(self, party: list[Ticket], kind: Kind) -> None:
-        first = party[0]
+    def start_game(self, party: list[Ticket], kind: Kind, opponent: str | None = None) -> None:
+        first, rules = party[0], self._rules_for(party[0])
         tournament = self._tournaments.undecided.get(first.tournament)
-        if tournament and first.game == "trust" and len(party) == 1:
-            kind = "character_test"
+        if tournament and len(party) == 1:
+            kind = rules.ranking.house_kind
         game = self._games.start(
-            first.game,
+            rules,
             kind,
-            [self._agent(ticket, tournament) for ticket in party],
-            _settings_for(first.game, tournament, self._settings),
+            [self._agent(ticket, rules, tournament) for ticket in party],
+            _settings_for(rules, tournament, self._settings),
             tournament=tournament and tournament.row,
             table_code=first.table_code,
             flagged=bool(tournament) and len({t.network for t in party}) < len(party),
+            opponent=opponent,
         )
         if not game.is_done:
             self._networks_in[game] = [ticket.network for ticket in party]
@@ -224,17 +241,16 @@ class Queues:
         if not self.places[network]:
             del self.places[network]
 
-    def _agent(self, ticket: Ticket, tournament: Tournament | None) -> tuple[Profile, Seat]:
+    def _agent(
+        self, ticket: Ticket, rules: Rules, tournament: Tournament | None
+    ) -> tuple[Profile, Seat]:
         profile = self._profiles.by_id[ticket.profile]
         assert profile.name is not None
-        record = None
-        if ticket.game == "trust":
-            tally = tournament and tournament.standings.tally_of(profile.id)
-            record = tally.pledge_record if tally else PledgeRecord()
+        tally = tournament.standings.tally_of(profile.id) if tournament else Tally()
         return profile, Seat(
             name=profile.name,
             model=ticket.model,
             pledged=bool(ticket.pledged),
-            pledge_record=record,
+            pledge_record=rules.ranking.pledge_record(tally),
             first_move=ticket.first_move,
         )

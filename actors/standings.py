@@ -4,8 +4,8 @@ import msgspec
 from attrs import define
 
 from ..protocol import wire
-from ..protocol.games.standings import Merit, Tally, merit, tally_match
-from ..protocol.views import MatchName
+from ..protocol.games.ranking import Merit, Ranking, Tally
+from ..protocol.games.standings import tally_match
 from ..store.reads import Reads
 from ..store.rows import EntrantRow, TournamentRow
 from ..store.writes import Writes
@@ -13,7 +13,6 @@ from .game import GameActor, GameEnded
 from .games import Games
 from .profiles import Profile, Profiles
 
-read_tally = msgspec.json.Decoder(Tally).decode
 _NO_MATCHES = Tally()
 _NOT_STARTED = 2**48  # puts an agent with no match that counts behind all that have one
 
@@ -29,6 +28,10 @@ class Entrant:
     opponents: set[int] | None = None  # read from the store when first needed
 
 
+def read_tally(stored: str) -> Tally:
+    return Tally(msgspec.json.decode(stored))
+
+
 def _start(match: GameActor, seat: int) -> int:
     """Where this match would put its player in the order of starting. A void or no-show is last."""
     state = match.game.state
@@ -40,13 +43,14 @@ class Standings:
     def __init__(
         self,
         tournament: TournamentRow,
+        ranking: Ranking,
         reads: Reads,
         writes: Writes,
         profiles: Profiles,
         games: Games,
     ) -> None:
         self._number = tournament.number
-        self._game: MatchName = tournament.game
+        self._ranking = ranking
         self._reads = reads
         self._writes = writes
         self._games = games
@@ -61,7 +65,7 @@ class Standings:
             )
             for stored in reads.entrants(tournament.number)
         }
-        self.listed = sum(entrant.tally.results > 0 for entrant in self.entrants.values())
+        self.listed = sum(entrant.tally["results"] > 0 for entrant in self.entrants.values())
 
     def tally_of(self, profile_id: int) -> Tally:
         entrant = self.entrants.get(profile_id)
@@ -88,7 +92,7 @@ class Standings:
                     model=seat.model,
                     started=started,
                     tally=_NO_MATCHES,
-                    merit=merit(self._game, _NO_MATCHES, started),
+                    merit=self._ranking.merit(_NO_MATCHES, started),
                     opponents=set(),
                 )
                 self._save(entrant)
@@ -97,19 +101,19 @@ class Standings:
         match = ended.actor
         for seat, profile in zip(match.seats, match.profiles, strict=True):
             entrant = self.entrants[profile.id]
-            self.listed -= entrant.tally.results > 0
+            self.listed -= entrant.tally["results"] > 0
             for game, sign in ended.changes():
                 added = tally_match(game, seat.seat)
                 entrant.tally = entrant.tally.plus(added, sign)
-                if added.results and sign > 0:
+                if added["results"] and sign > 0:
                     entrant.model = seat.model
                 if game.state == "finished":
                     others = {other.id for other in match.profiles if other is not profile}
                     opponents = self._opponents(entrant)
                     (opponents.update if sign > 0 else opponents.difference_update)(others)
-            self.listed += entrant.tally.results > 0
+            self.listed += entrant.tally["results"] > 0
             self._restate_start(entrant, _start(match, seat.seat))
-            entrant.merit = merit(self._game, entrant.tally, entrant.started)
+            entrant.merit = self._ranking.merit(entrant.tally, entrant.started)
             self._save(entrant)
 
     def _restate_start(self, entrant: Entrant, start: int) -> None:
@@ -129,7 +133,7 @@ class Standings:
             model=entrant.model,
             started=entrant.started,
             tally=wire.encode(entrant.tally).decode(),
-            listed=entrant.tally.results > 0,
+            listed=entrant.tally["results"] > 0,
             qualified=qualified,
             first=first,
             second=second,

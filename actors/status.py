@@ -1,11 +1,14 @@
 """A player's status: its games, and in words what it should do next."""
 
+from typing import cast
+
+from ..protocol.games.catalogue import OFFICIAL
+from ..protocol.games.engine import Game
 from ..protocol.games.prizes import format_dollars
-from ..protocol.games.standings import shortfall
 from ..protocol.results import Status, Waiting
 from ..protocol.settings import MatchSettings
 from ..protocol.times import format_time
-from ..protocol.views import FAMILY, Family, GameName
+from ..protocol.views import Family, GameName, PlayerView, family_of
 from .clock import Clock
 from .daily import DailyLimits
 from .game import GameActor
@@ -14,19 +17,29 @@ from .profiles import Profile
 from .queues import Queues
 from .tickets import Ticket
 from .timekeeper import Timekeeper
-from .tournaments import MATCH_NAMES, Tournaments
+from .tournaments import Tournaments
 
 _ANSWER = {"arena": ("anthill_arena_move", "move"), "otr": ("anthill_otr_choose", "choice")}
 
 
 def _tickets(profile: Profile, family: Family) -> list[Ticket]:
-    return [ticket for ticket in profile.tickets.values() if FAMILY[ticket.game] == family]
+    return [ticket for ticket in profile.tickets.values() if family_of(ticket.game) == family]
 
 
 def _to_answer(profile: Profile, games: list[GameActor]) -> GameActor | None:
     """The game whose unanswered turn is due first."""
     awaiting = [game for game in games if game.profiles.index(profile) in game.game.awaited]
     return min(awaiting, key=lambda game: game.game.deadline, default=None)
+
+
+def _sendable(game: GameActor, profile: Profile) -> PlayerView:
+    """A status is only ever encoded, so a view that is JSON already may stand in it."""
+    return cast(PlayerView, game.own_view(profile))
+
+
+def _least_time_after(game: Game) -> float:
+    """What the next phase allows, for a seat that has done its part in this one."""
+    return game.seconds_for(game.turn if game.phase == "talk" else game.turn + 1)
 
 
 class Statuses:
@@ -69,7 +82,8 @@ class Statuses:
         if family == "arena" and len(games_left) > 1:
             # Two tournaments are open: the figure is for the one that it is in, or was in last.
             recent = [*tickets, *[game.row for game in (*playing, last) if game]]
-            matches_left = games_left[recent[0].game if recent else "trust"]
+            known = [each.game for each in recent if each.game in games_left]
+            matches_left = games_left[known[0] if known else next(iter(games_left))]
         return Status(
             state="playing" if playing else "waiting" if tickets else "idle",
             next=self._advice(profile, family, tickets, playing, games_left),
@@ -82,8 +96,8 @@ class Statuses:
             matches_left=matches_left,
             games_left=games_left,
             waiting=[self._waiting(ticket) for ticket in tickets],
-            games=[game.own_view(profile) for game in playing + left],
-            last=last and last.own_view(profile),
+            games=[_sendable(game, profile) for game in playing + left],
+            last=last and _sendable(last, profile),
         )
 
     def _waiting(self, ticket: Ticket) -> Waiting:
@@ -92,8 +106,12 @@ class Statuses:
 
     def _games_left(self, profile: Profile, family: Family) -> dict[GameName, int]:
         if family == "otr":
-            return {mode: self._daily.left_today(profile, mode) for mode in ("solo", "colony")}
-        current = filter(None, map(self._tournaments.current, MATCH_NAMES))
+            modes = [rules for rules in self._games.catalogue.values() if rules.family == family]
+            return {rules.name: self._daily.left_today(profile, rules) for rules in modes}
+        # A client of release 0.1.0 knows no added game, so those show once they are entered.
+        current = [
+            t for t in self._tournaments.open_now() if t.row.game in OFFICIAL or t.has(profile)
+        ]
         return {t.row.game: 0 if t.bars(profile) else t.matches_left(profile) for t in current}
 
     def _act_by(
@@ -105,7 +123,7 @@ class Statuses:
         for actor in games:
             game = actor.game
             is_awaited = actor.profiles.index(profile) in game.awaited
-            readings.append(game.deadline if is_awaited else now + game.rules.seconds_for(2))
+            readings.append(game.deadline if is_awaited else now + _least_time_after(game))
         for ticket in tickets:
             settings = self._queues.of(ticket).settings
             if not isinstance(settings, MatchSettings):
@@ -121,15 +139,14 @@ class Statuses:
         )
 
     def _showdown_times(self, profile: Profile) -> list[float]:
-        """When a first throw could fall due, for each Trust Game that could end in its showdown.
+        """When a first throw could fall due, for each tournament that could end in its showdown.
 
         That lasts until it is decided, since finalists may be chosen again.
         """
         return [
             max(tournament.ends_at, self._clock.utc()) + tournament.settings.matches.turn_seconds
             for tournament in self._tournaments.undecided.values()
-            if tournament.row.game == "trust"
-            and shortfall("trust", tournament.standings.tally_of(profile.id)) is None
+            if tournament.may_call_to_showdown(profile)
         ]
 
     def _advice(
@@ -146,7 +163,13 @@ class Statuses:
             return f"The arena is paused, and no deadline is running. {again}"
         if due := _to_answer(profile, playing):
             (method, answer), game = _ANSWER[family], due.game
-            choices = ", ".join(game.rules.choices(game.turn))
+            if game.phase == "talk":
+                return (
+                    f'Before act_by, call anthill_arena_say with game_id="{due.id}", '
+                    f"turn={game.turn} and your message to the others, or an empty one to pass. "
+                    "Add wait=50 to get their messages in the reply."
+                )
+            choices = ", ".join(game.legal[due.profiles.index(profile)])
             return (
                 f'Before act_by, call {method} with game_id="{due.id}", turn={game.turn} '
                 f"and {answer} set to one of: {choices}. "
@@ -169,7 +192,10 @@ class Statuses:
         self, profile: Profile, family: Family, games_left: dict[GameName, int]
     ) -> str:
         join = f"call anthill_{family}_join"
-        if ranked := [game for game, left in games_left.items() if left]:
+        ranked = [game for game, left in games_left.items() if left]
+        if family == "arena":
+            ranked = [t.row.game for t in self._tournaments.open_now() if not t.bars(profile)]
+        if ranked:
             which = "game" if family == "arena" else "mode"
             advice = f"To play, {join} with {which} set to one of: {', '.join(ranked)}."
         else:

@@ -8,11 +8,13 @@ from attrs import frozen
 
 from ..protocol import wire
 from ..protocol.errors import Reason
-from ..protocol.games import prizes, rps
-from ..protocol.games.setup import Seat
+from ..protocol.games import prizes
+from ..protocol.games.catalogue import SHOWDOWN, Catalogue, MissingRules, UnknownRules
+from ..protocol.games.ranking import winner
+from ..protocol.games.rules import Rules
+from ..protocol.games.setup import Seat, Stamp
 from ..protocol.results import TournamentState
 from ..protocol.settings import TournamentSettings
-from ..protocol.views import TITLE
 from ..store.journal import Journal
 from ..store.reads import Reads
 from ..store.rows import TournamentRow
@@ -26,6 +28,14 @@ from .standings import Entrant, Standings
 from .sweeper import Sweeper
 
 logger = logging.getLogger(__name__)
+
+
+def tournament_rules(catalogue: Catalogue, row: TournamentRow) -> Rules:
+    """Those that it began with. If they are gone, the game's present ones, if it has any."""
+    try:
+        return catalogue.restore(row.game, wire.loads(row.rules, Stamp) if row.rules else None)
+    except UnknownRules:
+        return catalogue.get(row.game) or MissingRules(row.game)
 
 
 @frozen
@@ -65,8 +75,9 @@ class Tournament(Actor):
         self.label = f"tournament {row.id}"
         self.settings = wire.loads(row.settings, TournamentSettings)
         self.matches: dict[GameActor, None] = {}  # those that are running, in order
+        self.rules = tournament_rules(context.games.catalogue, row)
         self.standings = Standings(
-            row, context.reads, context.writes, context.profiles, context.games
+            row, self.rules.ranking, context.reads, context.writes, context.profiles, context.games
         )
         self.paused_at: float | None = None
 
@@ -97,12 +108,12 @@ class Tournament(Actor):
 
     def matches_left(self, profile: Profile) -> int:
         running = sum(game in self.matches for game in self._games.of(profile))
-        used = self.standings.tally_of(profile.id).used + running
+        used = self.standings.tally_of(profile.id)["used"] + running
         return max(0, self.settings.matches.per_tournament - used)
 
     def bars(self, profile: Profile) -> tuple[Reason, str] | None:
         """Why this profile cannot ask for another match here, if it cannot."""
-        title, settings = TITLE[self.row.game], self.settings.matches
+        title, settings = self.rules.title, self.settings.matches
         if self._clock.utc() >= self.row.closes_at + self.delay:
             return "joining_closed", f"This {title} takes no more entries"
         if not settings.admit_new_profiles and profile.created_at >= self.row.starts_at:
@@ -114,10 +125,18 @@ class Tournament(Actor):
             )
         return None
 
-    def owes_character_test(self, profile_id: int) -> bool:
-        return (
-            self.row.game == "trust" and self.standings.tally_of(profile_id).is_due_character_test
-        )
+    def has(self, profile: Profile) -> bool:
+        """Whether the profile has had a match here, or waits for one."""
+        ticket = profile.tickets.get("tournament")
+        is_waiting = ticket is not None and ticket.tournament == self.row.number
+        return is_waiting or profile.id in self.standings.entrants
+
+    def owes_house_match(self, profile_id: int) -> bool:
+        return self.rules.ranking.owes_house_match(self.standings.tally_of(profile_id))
+
+    def may_call_to_showdown(self, profile: Profile) -> bool:
+        entrant = self.standings.entrants.get(profile.id)
+        return entrant is not None and entrant.merit[0] and self.rules.ranking.has_showdown
 
     def admit(self, game: GameActor) -> None:
         if game.row.kind != "showdown":
@@ -164,7 +183,11 @@ class Tournament(Actor):
     def _start_showdown(self, finalists: list[Entrant]) -> None:
         agents = [(entrant.profile, Seat(entrant.name, entrant.model)) for entrant in finalists]
         showdown = self._games.start(
-            "rps", "showdown", agents, self.settings.matches, tournament=self.row
+            self._games.catalogue[SHOWDOWN],
+            "showdown",
+            agents,
+            self.settings.matches,
+            tournament=self.row,
         )
         self.row.showdown_id = showdown.id
         self._enter("showdown")
@@ -223,7 +246,8 @@ class Tournament(Actor):
 
     def _finalists(self) -> list[Entrant]:
         standings = ((e.merit, e.started, e) for e in self.standings.entrants.values())
-        return prizes.finalists(standings, self._may_win)
+        level = prizes.finalists(standings, self._may_win)
+        return level if self.rules.ranking.has_showdown else level[:1]
 
     def _showdown_winners(self) -> list[Entrant]:
         """Whoever is ahead, or both in their order of starting. Empty if neither is eligible."""
@@ -232,14 +256,14 @@ class Tournament(Actor):
         game = showdown.game
         finalists = [self.standings.entrants[profile.id] for profile in showdown.profiles]
         eligible = list(filter(self._may_win, finalists))
-        winner = rps.winner(game.rules.scores(game.history, ended=True), game.forfeited)
-        return [finalists[winner]] if len(eligible) == 2 and winner is not None else eligible
+        won = winner(game.play.totals, game.play.forfeited)
+        return [finalists[won]] if len(eligible) == 2 and won is not None else eligible
 
     def _crown(self, champions: list[Entrant], state: TournamentState) -> None:
         for champion in champions:
             share = prizes.PRIZE // len(champions)
             self._profiles.pay_prize(champion.profile, share, self.row)
-        if self.row.game == "rps" and state == "decided":
+        if self.rules.ranking.is_rated and state == "decided":
             self.row.rated_to = 0
         self._enter(state)
         facts = {"tournament_id": self.id, "champions": [champion.name for champion in champions]}

@@ -3,15 +3,14 @@
 from collections.abc import Iterator
 from functools import partial
 from math import inf
-from typing import get_args
 
 from attrs import evolve
 
 from ..protocol import wire
 from ..protocol.errors import Refusal
-from ..protocol.games.schedule import Slot, official_slots
+from ..protocol.games.schedule import SCHEDULED_GAMES, Slot, official_slots
 from ..protocol.settings import MatchSettings, Settings, TournamentSettings
-from ..protocol.views import MatchName
+from ..protocol.views import GameName
 from ..store.rows import TournamentRow
 from .actor import Actor, Spawn
 from .game import GameActor, GameEnded
@@ -19,11 +18,9 @@ from .games import number_in
 from .signals import Signal
 from .tournament import Tournament, TournamentContext
 
-MATCH_NAMES: tuple[MatchName, ...] = get_args(MatchName)
-
 
 def number_of_tournament(tournament_id: str) -> int:
-    return number_in(tournament_id.partition("-")[2])
+    return number_in(tournament_id.rpartition("-")[2])
 
 
 def blitz_house_wait(matches: MatchSettings, blitz_seconds: float) -> float:
@@ -50,6 +47,7 @@ class Tournaments(Actor):
         self._settings = settings
         self._spawn = spawn
         self._clock = context.clock
+        self._catalogue = context.games.catalogue
         self._journal = context.journal
         self._reads = context.reads
         self._writes = context.writes
@@ -59,17 +57,23 @@ class Tournaments(Actor):
         self.undecided: dict[int | None, Tournament] = {}
         self._unsaved: dict[int, TournamentRow] = {}  # decided, but not yet on disk
         self._last_number = self._reads.last_tournament_number()
-        self._last_start = {game: self._reads.last_scheduled_start(game) for game in MATCH_NAMES}
+        self._last_start = {
+            game: self._reads.last_scheduled_start(game) for game in SCHEDULED_GAMES
+        }
 
     def resume(self) -> None:
         for row in self._reads.undecided_tournaments():
             self._run(row)
 
-    def current(self, game: MatchName) -> Tournament | None:
+    def current(self, game: GameName) -> Tournament | None:
         for tournament in self.undecided.values():
             if tournament.row.game == game and tournament.is_open:
                 return tournament
         return None
+
+    def open_now(self) -> list[Tournament]:
+        """In the catalogue's order of their games."""
+        return list(filter(None, map(self.current, self._catalogue)))
 
     def row_of(self, tournament_id: str) -> TournamentRow:
         number = number_of_tournament(tournament_id)
@@ -96,6 +100,7 @@ class Tournaments(Actor):
             closes_at=slot.closes_at,
             ends_at=slot.ends_at,
             settings=wire.encode(settings).decode(),
+            rules=wire.encode(self._catalogue.stamp_for(self._catalogue[slot.game])).decode(),
         )
         self._writes.add(row)
         if scheduled:
@@ -149,23 +154,23 @@ class Tournaments(Actor):
                 if slot.starts_at > self._last_start[slot.game]:
                     yield slot
         elif settings.schedule == "blitz":
-            for game in sorted(MATCH_NAMES, key=lambda game: self._free_from(game, now)):
+            for game in sorted(SCHEDULED_GAMES, key=lambda game: self._free_from(game, now)):
                 starts_at = self._free_from(game, now)
                 ends_at = starts_at + settings.blitz_seconds
                 if self.end_date is None or starts_at < self.end_date:
                     yield Slot(game, starts_at, ends_at, ends_at)
 
-    def next_start(self, game: MatchName) -> float | None:
+    def next_start(self, game: GameName) -> float | None:
         slot = next((slot for slot in self.upcoming() if slot.game == game), None)
         return slot and self._free_from(game, slot.starts_at)
 
-    def _free_from(self, game: MatchName, moment: float) -> float:
+    def _free_from(self, game: GameName, moment: float) -> float:
         """One tournament of each game is open at a time, so a slot waits for the one before."""
         current = self.current(game)
         return max(moment, current.ends_at) if current else moment
 
     def due_in(self) -> float:
-        starts = [start for game in MATCH_NAMES if (start := self.next_start(game)) is not None]
+        starts = [start for game in SCHEDULED_GAMES if (start := self.next_start(game)) is not None]
         now = self._clock.utc()
         return min(starts, default=inf) - now
 

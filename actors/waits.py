@@ -8,7 +8,7 @@ import trio
 from attrs import define, field
 
 from ..protocol.errors import Refusal
-from ..protocol.methods.play import LONGEST_WAIT_SECONDS, ArenaMove, OtrChoose
+from ..protocol.methods.play import LONGEST_WAIT_SECONDS, ArenaMove, ArenaSay, OtrChoose
 from ..protocol.results import SealedAndWaited
 from ..protocol.views import Family
 from .actor import Actor
@@ -105,7 +105,7 @@ class Waits(Actor):
 
     def _reply(self, call: Call, profile: Profile) -> None:
         status = self._statuses.of(profile, _family(call))
-        is_answer = isinstance(call.params, ArenaMove | OtrChoose)
+        is_answer = isinstance(call.params, ArenaMove | ArenaSay | OtrChoose)
         self._replies.send(call, SealedAndWaited(True, status) if is_answer else status)
 
     def _release(self, waits: list[_Wait]) -> None:

@@ -9,7 +9,7 @@ from attrs import define, frozen
 
 from ..protocol.client import Client, Refusal
 from ..protocol.methods import watch
-from ..protocol.results import Leaderboard, RpsRow, Tournament, TrustRow
+from ..protocol.results import Leaderboard, RpsRow, ScoreRow, Tournament, TrustRow
 from ..protocol.views import GameName, Heading
 from .sheets import open_sheet
 
@@ -207,12 +207,12 @@ def _turn_rows(heading: Heading, record: Record) -> Iterator[TurnRow]:
             )
 
 
-def _standing_row(board: Leaderboard, row: TrustRow | RpsRow) -> StandingRow:
+def _standing_row(board: Leaderboard, row: TrustRow | RpsRow | ScoreRow) -> StandingRow:
     who = row.rank, row.name, row.model, row.name in board.champions, row.qualified, row.matches
     standing = StandingRow(board.tournament_id, board.game, board.state, *who)
     if isinstance(row, RpsRow):
         standing.points, standing.throw_difference = row.points, row.throw_difference
-    else:
+    elif isinstance(row, TrustRow):
         standing.colony_score = float(row.colony_score) if row.colony_score else None
         standing.answered_turns, standing.betrayed_human = row.answered_turns, row.betrayed_human
         standing.pledges_on_the_line = row.pledge_record.on_the_line

@@ -1,5 +1,6 @@
 """How the arena says no: a stable reason for programs, and a sentence that says what to do."""
 
+from collections.abc import Iterable
 from typing import Any, Literal
 
 Reason = Literal[
@@ -60,3 +61,7 @@ class Refusal(Exception):
     @property
     def code(self) -> int:
         return _JSON_RPC_CODES.get(self.reason, _APPLICATION_CODE)
+
+
+def unknown_game(offered: Iterable[str]) -> Refusal:
+    return Refusal("invalid_params", f"There is no such game. Choose one of: {', '.join(offered)}.")

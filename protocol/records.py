@@ -4,7 +4,7 @@ from collections.abc import Collection
 from typing import Any
 
 from .games.audiences import Audiences
-from .games.names import REMOVED_NAME
+from .views import REMOVED_NAME
 
 FORMAT = 1
 
@@ -12,20 +12,10 @@ FORMAT = 1
 def make_record(audiences: Audiences, seed: bytes) -> dict[str, Any]:
     """Built from public types alone. The values are ready for `wire.encode`."""
     game, setup = audiences.game, audiences.game.setup
-    players = [
-        {
-            "name": player.name,
-            "model": player.model,
-            "house": player.house,
-            "score": player.score,
-            "pledged": player.pledged,
-            "pledge_record": player.pledge_record,
-            "forfeited": seat in game.left_after,
-            "resigned_in": game.resigned_in.get(seat),
-        }
-        for seat, player in enumerate(audiences.players())
-    ]
-    return {
+    players = audiences.players()
+    for player in players:  # a record always has these two
+        player.forfeited, player.resigned_in = bool(player.forfeited), player.resigned_in or None
+    record = {
         "format": FORMAT,
         "game_id": setup.game_id,
         "game": setup.game,
@@ -42,13 +32,20 @@ def make_record(audiences: Audiences, seed: bytes) -> dict[str, Any]:
         "seed": seed.hex(),
         "settings": setup.settings,
         "deck": setup.deck,
-        "history": [game.rules.recorded_entry(turn) for turn in game.history],
+        "history": audiences.recorded_history(),
         "open": None,
         "amended": bool(audiences.removed),
     }
+    if setup.engine > 1:
+        record |= {"engine": setup.engine, "rules": setup.rules}
+    return record
 
 
 def hide_removed(record: dict[str, Any], seats: Collection[int]) -> None:
+    """Erase all that the players in these seats wrote, from a record that has been decoded."""
     for seat in seats:
         record["players"][seat].update(name=REMOVED_NAME, model=None)
+        for entry in record["history"]:
+            if "messages" in entry:
+                entry["messages"][seat] = None
         record["amended"] = True

@@ -2,11 +2,12 @@
 
 from typing import Any, Literal, Self
 
-from .games.standings import BetrayedHuman
+from .errors import unknown_game
 from .intervals import wilson_interval
 from .settings import MatchSettings, OperatorSettings, OtrSettings, PrizeSettings
-from .views import GameName, Heading, Kind, MatchName, PlayerView, PledgeRecord, message
+from .views import Family, GameName, Heading, Kind, PlayerView, PledgeRecord, message
 
+BetrayedHuman = Literal["yes", "no", "skipped"]
 TournamentState = Literal["running", "finishing", "showdown", "decided", "cancelled"]
 
 
@@ -89,9 +90,16 @@ class RpsRow(Row):
 
 
 @message
+class ScoreRow(Row):
+    """In a tournament of an added game. `score` is the first of the game's `criteria`."""
+
+    score: str | None
+
+
+@message
 class Tournament:
     tournament_id: str
-    game: MatchName
+    game: GameName
     state: TournamentState
     starts_at: str
     joining_closes_at: str
@@ -104,7 +112,7 @@ class Tournament:
 @message
 class Leaderboard(Tournament):
     total: int
-    rows: list[TrustRow | RpsRow]
+    rows: list[TrustRow | RpsRow | ScoreRow]
 
 
 @message
@@ -115,7 +123,7 @@ class Tournaments:
 
 @message
 class Upcoming:
-    game: MatchName
+    game: GameName
     starts_at: str
     ends_at: str
 
@@ -200,6 +208,37 @@ class CareerSummary:
 
 
 @message
+class GameInfo:
+    """A game that this arena offers. `rules`, `ranking` and `timing` are lines of Markdown."""
+
+    name: GameName
+    title: str
+    summary: str
+    family: Family
+    seats: int
+    longest: int  # the most turns
+    turn_name: str
+    talk: bool
+    pledges: bool
+    choices: tuple[str, ...]
+    synonyms: dict[str, str]
+    rules: list[str]
+    ranking: list[str]
+    timing: list[str]
+    house: dict[str, str]
+    strategies: dict[str, str]
+    has_tournaments: bool
+    has_winner: bool
+    criteria: tuple[str, ...]
+    settings: dict[str, Any]
+
+    @property
+    def briefing(self) -> str:
+        """All that a player needs, as a Markdown list. It holds no text that players wrote."""
+        return "\n".join(f"- {line}" for line in (*self.rules, *self.ranking, *self.timing))
+
+
+@message
 class About:
     """The settings that new games get. `arena_id` tells arenas at one address apart."""
 
@@ -211,3 +250,11 @@ class About:
     otr: OtrSettings
     prizes: PrizeSettings
     operator: OperatorSettings
+    games: list[GameInfo]
+
+    def game(self, name: GameName) -> GameInfo:
+        """Raises `Refusal` if this arena does not offer it."""
+        for game in self.games:
+            if game.name == name:
+                return game
+        raise unknown_game([game.name for game in self.games])

@@ -3,11 +3,14 @@
 They describe the strict form. What is accepted is up to `shapes`, which is more lenient.
 """
 
+from functools import reduce
+from operator import or_
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 import attrs
 import msgspec
+from msgspec import UNSET, UnsetType
 
 from .methods import Method
 
@@ -43,7 +46,9 @@ class Components:
     def schema_of(self, kind: Any) -> Schema:
         # msgspec alone would do, but it refuses a union of several classes.
         origin, inner = get_origin(kind), get_args(kind)
-        if len(kinds := _alternatives(kind)) > 1:
+        if UnsetType in (kinds := _alternatives(kind)):
+            return self.schema_of(reduce(or_, [each for each in kinds if each is not UnsetType]))
+        if len(kinds) > 1:
             return {"anyOf": [self.schema_of(each) for each in kinds]}
         if origin in (list, tuple):
             return {"type": "array", "items": self.schema_of(inner[0])}
@@ -59,8 +64,9 @@ class Components:
             schema = self.schemas[name] = {"type": "object"}
             if cls.__doc__:
                 schema["description"] = " ".join(cls.__doc__.split())
-            properties = {field.name: self.schema_of(field.type) for field in attrs.fields(cls)}
-            schema.update(properties=properties, required=list(properties))
+            fields = attrs.fields(cls)
+            schema["properties"] = {field.name: self.schema_of(field.type) for field in fields}
+            schema["required"] = [field.name for field in fields if field.default is not UNSET]
         return {"$ref": f"#/components/schemas/{name}"}
 
 

@@ -106,6 +106,7 @@ class Settings:
         "Moltbook ambassador",
         "Gardenbooks",
     )
+    games: tuple[str, ...] = ()  # beyond the official four: installed names, or files
     situations_file: str | None = None
     matches: MatchSettings = MatchSettings()
     otr: OtrSettings = OtrSettings()

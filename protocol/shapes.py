@@ -10,7 +10,8 @@ from collections.abc import Callable
 from difflib import get_close_matches
 from functools import cache
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
+from types import UnionType
+from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
 
 import attrs
 import cattrs
@@ -183,6 +184,12 @@ def _object_hook(value: object, _: Any) -> dict[str, Any]:
         raise ValueError('expected named values, as in {"name": 1}') from None
 
 
+def _is_one_or_many(kind: Any) -> bool:
+    """Whether it is written as `T | tuple[T, ...]`, with or without `None`."""
+    alternatives = get_args(kind) if get_origin(kind) in (Union, UnionType) else ()
+    return len(alternatives) > 1 and get_origin(alternatives[1]) is tuple
+
+
 def _make_converter() -> cattrs.Converter:
     converter = cattrs.Converter(forbid_extra_keys=True)
     register = converter.register_structure_hook_factory
@@ -194,7 +201,20 @@ def _make_converter() -> cattrs.Converter:
         items = cattrs.cols.list_structure_factory(list[get_args(kind)[0]], converter)
         return _container_hook(kind, list, lambda value, _: get_origin(kind)(items(value, _)))
 
+    def table_hook(kind: Any) -> _Hook:
+        return _container_hook(kind, dict, cattrs.cols.mapping_structure_factory(kind, converter))
+
+    def one_or_many_hook(kind: Any) -> _Hook:
+        one, many = get_args(kind)[:2]
+        return lambda value, _: (
+            None
+            if value is None
+            else converter.structure(value, many if type(value) is list else one)
+        )
+
     register(attrs.has, class_hook)
+    register(lambda kind: get_origin(kind) is dict, table_hook)
+    register(_is_one_or_many, one_or_many_hook)
     register(lambda kind: get_origin(kind) in (list, tuple, frozenset), list_hook)
     register(lambda kind: _bare(kind) is str, _text_hook)
     register(lambda kind: _bare(kind) in (int, float, bool), _scalar_hook)

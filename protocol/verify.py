@@ -12,51 +12,62 @@ from nacl.signing import VerifyKey
 from . import wire
 from .errors import Refusal
 from .games.audiences import Audiences
-from .games.dilemmas import Dilemma, Option
+from .games.catalogue import Catalogue, UnknownRules
 from .games.draws import SEED_BYTES, Draws, hash_seed
 from .games.engine import Game
-from .games.setup import Seat, Setup, Step
+from .games.rules import Rules
+from .games.setup import ENGINE_VERSION, Seat, Setup, Stamp, Step
 from .records import FORMAT, make_record
 from .settings import MatchSettings, OtrSettings
 from .signing import BadRecord, verified_payload
-from .views import FAMILY, Heading
+from .views import Heading
 
 Json = dict[str, Any]
-# The server vouches for these, and no replay can.
+# The signature vouches for these, and no replay can: fields of the record, and of its entries.
 _NOT_REPLAYED = ("seq", "watching", "amended")
+_WORDS = ("messages", "text")
 _MALFORMED = (
     *(LookupError, TypeError, ValueError, AttributeError, AssertionError, ArithmeticError),
     *(RecursionError, msgspec.DecodeError, cattrs.BaseValidationError),
 )
+_OFFICIAL = Catalogue()
 
 
-def verify(jws: str, keys: dict[str, VerifyKey]) -> Json:
-    """The record in `jws`, if it checks out against these keys. Otherwise raises `BadRecord`."""
+def verify(jws: str, keys: dict[str, VerifyKey], games: Catalogue = _OFFICIAL) -> Json:
+    """The record in `jws`, if it checks out against these keys. Otherwise raises `BadRecord`.
+
+    Raises `UnknownRules` for a record of a Python game that is not among `games`.
+    """
     payload = verified_payload(jws, keys)
     try:
         record = msgspec.json.decode(payload, type=Json)
-        _check(record)
+        check_replay(record, games)
     except _MALFORMED as error:
         raise BadRecord(f"it is signed, but is not a whole record ({error!r})") from None
     return record
 
 
-def _check(record: Json) -> None:
+def check_replay(record: Json, games: Catalogue) -> None:
     if record["format"] != FORMAT:
         raise BadRecord(f"it has format {record['format']!r}, and this release reads {FORMAT}")
+    if record.get("engine", 1) > ENGINE_VERSION:
+        raise UnknownRules("it was played on a newer release of Anthill Arena")
     if missing := [field for field in _NOT_REPLAYED if field not in record]:
         raise KeyError(*missing)
     seed = bytes.fromhex(record["seed"])
     if len(seed) != SEED_BYTES or hash_seed(seed) != record["seed_hash"]:
         raise BadRecord("its seed is not the one whose hash was shown at the start")
-    game = Game(_setup_of(record), Draws(seed))
-    if len(game.setup.seats) != game.rules.SEATS:
-        raise BadRecord(f"this game has {game.rules.SEATS} seats, and the record does not")
-    for entry in record["history"]:
-        _replay_turn(game, record, entry)
-    _replay_ending(game, record)
+    stamp = wire.load(record["rules"], Stamp) if record.get("rules") else None
+    rules = games.restore(record["game"], stamp)
+    if len(record["players"]) != rules.seats:
+        raise BadRecord(f"this game has {rules.seats} seats, and the record does not")
+    game = Game(rules, _setup_of(record, rules, stamp), Draws(seed))
+    _replay(game, record)
     replayed = make_record(Audiences(game, ended_at=record["ended_at"]), seed)
     expected = msgspec.json.decode(wire.encode(replayed))
+    for entry in expected["history"]:
+        for field in _WORDS:
+            entry.pop(field, None)
     # The history goes first, since a fault there is the cause of any in the scores.
     for field in sorted(
         expected.keys() - _NOT_REPLAYED, key=lambda name: (name != "history", name)
@@ -64,45 +75,62 @@ def _check(record: Json) -> None:
         _compare(field, record[field], expected[field])
 
 
-def _setup_of(record: Json) -> Setup:
+def _setup_of(record: Json, rules: Rules, stamp: Stamp | None) -> Setup:
     heading = wire.load(record, Heading)
-    is_match = FAMILY[heading.game] == "arena"
+    seats = [
+        Seat(
+            name=player.name,
+            model=player.model,
+            house=player.house,
+            pledged=player.pledged,
+            pledge_record=player.pledge_record,
+            strategy=player.strategy or None,
+            person=bool(player.person),
+        )
+        for player in heading.players
+    ]
+    settings = OtrSettings if rules.family == "otr" else MatchSettings
     return Setup(
-        heading.game_id,
-        heading.game,
-        heading.kind,
-        heading.tournament_id,
-        tuple(Seat(p.name, p.model, p.house, p.pledged, p.pledge_record) for p in heading.players),
-        wire.load(record["settings"], MatchSettings if is_match else OtrSettings),
-        record["seed_hash"],
-        heading.started_at,
-        () if is_match else tuple(map(_dilemma_of, record["history"])),
-        tuple(record["deck"]),
+        game_id=heading.game_id,
+        game=rules.name,
+        kind=heading.kind,
+        tournament_id=heading.tournament_id,
+        seats=tuple(seats),
+        settings=wire.load(record["settings"], settings),
+        seed_hash=record["seed_hash"],
+        started_at=heading.started_at,
+        dilemmas=rules.dilemmas_in(record),
+        deck=tuple(record["deck"]),
+        engine=record.get("engine", 1),
+        rules=stamp,
     )
 
 
-def _dilemma_of(entry: Json) -> Dilemma:
-    shown = entry["situation"]
-    options = tuple(
-        Option(choice["text"], choice["points"], choice["id"] in entry["breaking"])
-        for choice in shown["choices"]
-    )
-    return Dilemma(shown["id"], shown["text"], shown["rule"], options, shown["suggested_by"])
+def _replay(game: Game, record: Json) -> None:
+    for entry in record["history"]:
+        if len(game.history) < entry["turn"] or not entry.get("conceded"):
+            _replay_turn(game, record, entry)
+    _replay_ending(game, record)
 
 
 def _replay_turn(game: Game, record: Json, entry: Json) -> None:
     turn = game.turn
     if game.state != "playing":
         raise BadRecord(f"by its seed and moves the game ends at turn {turn - 1}, but it goes on")
-    try:
-        any_choice = game.rules.choices(turn)[0]
-    except KeyError as drawn:
-        raise BadRecord(f"its seed gives the situation {drawn} for turn {turn}") from None
+    if game.phase == "talk":
+        game.apply(Step("close", 0))
     # No public field depends on an unseen choice, so any legal one stands in for it.
-    shown = entry.get("chosen") or entry["moves"]
-    chosen: list[Any] = shown or [any_choice if said else None for said in entry["answered"]]
+    chosen: list[Any] = (
+        entry.get("chosen")
+        or entry["moves"]
+        or [
+            legal[0] if answered else None
+            for legal, answered in zip(game.legal, entry["answered"], strict=True)
+        ]
+    )
+    # A leaver goes before the turn's last answer, unless it ends the match.
     leavers = _resigners(game, record)
-    for seat in sorted(game.awaited, key=lambda seat: seat not in leavers):
+    for seat in sorted(game.awaited, key=lambda seat: (seat in leavers) == game.is_match):
         if chosen[seat] is not None:
             proposal = entry["proposals"][seat] if "proposals" in entry else None
             try:
@@ -120,11 +148,12 @@ def _replay_ending(game: Game, record: Json) -> None:
     """What happened in a last turn that was never revealed."""
     leavers = _resigners(game, record)
     absent = [seat for seat, player in enumerate(record["players"]) if player["forfeited"]]
-    if game.turn == 1 and game.rules.has_no_shows and absent:
-        no_shows = [] if record["state"] == "finished" else absent
-        showed = [seat for seat in game.awaited if seat not in no_shows]
+    if game.state == "playing" and game.turn == 1 and game.has_no_shows and absent:
+        if game.phase == "talk":
+            game.apply(Step("close", 0))
+        showed = [seat for seat in game.awaited if seat not in absent]
         for seat in leavers if record["state"] == "finished" else showed:
-            game.apply(Step("answer", 0, seat, game.rules.choices(1)[0]))
+            game.apply(Step("answer", 0, seat, game.legal[seat][0]))
         if not leavers:
             game.apply(Step("close", 0))
     for seat in leavers:
@@ -135,8 +164,8 @@ def _replay_ending(game: Game, record: Json) -> None:
     elif record["end_reason"] == "called_off" and game.setup.kind == "showdown":
         game.apply(Step("call_off", 0))
     elif game.state == "playing":
-        length, played = game.rules.length, len(game.history)
-        raise BadRecord(f"its seed gives {length} turns, but it stops after {played}")
+        played = len(game.history)
+        raise BadRecord(f"its seed gives {game.length} turns, but it stops after {played}")
 
 
 def _resigners(game: Game, record: Json) -> list[int]:

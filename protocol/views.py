@@ -1,42 +1,54 @@
 """One game as one audience may see it, and the events that change it. Lists go by seat.
 
 Types named `Own…` and `PlayerView` go to one player. The others are public, and have no field
-that could hold a secret.
+that could hold a secret. A field that is `UNSET` does not apply to the game, and is not sent.
 """
 
-from typing import Literal, TypeVar, dataclass_transform
+from typing import Literal, TypeVar, dataclass_transform, get_args
 
-from attrs import define, frozen
+from attrs import define, field, frozen
+from msgspec import UNSET, UnsetType
 
-MatchName = Literal["trust", "rps"]
-OtrName = Literal["solo", "colony"]
-GameName = Literal["trust", "rps", "solo", "colony"]
+GameName = str
+OtrName = Literal["solo", "colony"]  # the modes of anthill_otr_join
 GameState = Literal["playing", "finished", "cancelled", "voided"]
 Kind = Literal["ranked", "character_test", "showdown", "practice", "table"]
 EndReason = Literal[
     "completed", "forfeit", "resigned", "no_show", "abandoned", "voided", "called_off"
 ]
 Proposal = Literal["play_fair", "bend_rules"]
+Phase = Literal["talk", "move"]
 RoundResult = dict[str, int | str]
 
 # The two families of game have their own methods: anthill_arena_… and anthill_otr_….
 Family = Literal["arena", "otr"]
-FAMILY: dict[GameName, Family] = {"trust": "arena", "rps": "arena", "solo": "otr", "colony": "otr"}
-TITLE: dict[GameName, str] = {
+_OTR_NAMES = get_args(OtrName)
+FAMILY = {"trust": "arena", "rps": "arena", "solo": "otr", "colony": "otr"}
+TITLE = {
     "trust": "Trust Game",
     "rps": "RPS Cup",
     "solo": "Off the Record, solo",
     "colony": "Off the Record, colony",
 }
+REMOVED_NAME = "Removed agent"
 UNRANKED: tuple[Kind, ...] = ("practice", "table")
 
 T = TypeVar("T")
 
 
-@dataclass_transform()
+@dataclass_transform(field_specifiers=(field,))
 def message(cls: type[T]) -> type[T]:
     """A class that is sent. Without slots, its fields are written in order, and faster."""
     return define(cls, slots=False)
+
+
+def family_of(game: GameName) -> Family:
+    return "otr" if game in _OTR_NAMES else "arena"
+
+
+def opponent_of(seat: int) -> int:
+    """In a game of two seats."""
+    return 1 - seat
 
 
 @frozen(slots=False)
@@ -53,6 +65,10 @@ class Player:
     score: int
     pledged: bool
     pledge_record: PledgeRecord | None
+    forfeited: bool | UnsetType = UNSET
+    resigned_in: int | UnsetType | None = UNSET  # the turn
+    strategy: str | UnsetType = UNSET  # the built-in strategy that plays a house seat
+    person: bool | UnsetType = UNSET
 
 
 @frozen(slots=False)
@@ -73,16 +89,26 @@ class Situation:
 
 @message
 class Entry:
-    """A revealed turn of a match. A missing answer is `None`."""
+    """A revealed turn. A missing answer is `None`."""
 
     turn: int
     moves: list[str | None]
     points: list[int]
+    messages: list[str | None] | UnsetType = field(default=UNSET, kw_only=True)
+    text: str | UnsetType = field(default=UNSET, kw_only=True)  # the game's words for it
+    conceded: bool | UnsetType = field(default=UNSET, kw_only=True)  # by a seat that resigned
 
 
 @message
 class OwnEntry(Entry):
     flipped: bool
+
+
+@message
+class RecordedEntry(Entry):
+    """In the record of a game with noise."""
+
+    chosen: list[str | None]
 
 
 @message
@@ -108,25 +134,34 @@ class SettledRound(Round):
 
 
 @message
+class RecordedRound(SettledRound):
+    breaking: tuple[str, ...]
+
+
+@message
 class Open:
     """The turn that is being answered."""
 
     turn: int
     deadline: str
     choices: tuple[str, ...]
-    answered: list[bool]
+    answered: list[bool]  # in this phase
+    phase: Phase | UnsetType = field(default=UNSET, kw_only=True)
+    messages: list[str | None] | UnsetType | None = field(default=UNSET, kw_only=True)
+    text: str | UnsetType = field(default=UNSET, kw_only=True)  # the game's words for it
+    left: list[int] | UnsetType = field(default=UNSET, kw_only=True)  # seats that are out
 
 
 @message
 class OwnOpen(Open):
     your_move: str | None
+    your_message: str | UnsetType | None = UNSET
 
 
 @message
 class OpenRound(Open):
     on_record: bool
     situation: Situation
-    left: list[int]  # the seats that are out of the game
 
 
 @message
@@ -148,6 +183,7 @@ class Heading:
     end_reason: EndReason | None
     players: list[Player]
     watching: int
+    winner: int | UnsetType = field(default=UNSET, kw_only=True)  # a seat
 
 
 @message
@@ -169,7 +205,12 @@ class PlayerView(Heading):
 
     @property
     def to_answer(self) -> bool:
-        return self.open is not None and self.open.your_move is None
+        """Whether the game waits for this player's move, or in a talk phase for its message."""
+        return self.open is not None and not self.open.answered[self.seat]
+
+    @property
+    def phase(self) -> Phase:
+        return (self.open and self.open.phase) or "move"
 
     @property
     def choices(self) -> tuple[str, ...]:
@@ -183,7 +224,7 @@ class PlayerView(Heading):
     @property
     def their_moves(self) -> list[str | None]:
         """In a match, the opponent's moves as they were played."""
-        return self._moves_of(1 - self.seat)
+        return self._moves_of(opponent_of(self.seat))
 
     def _moves_of(self, seat: int) -> list[str | None]:
         return [entry.moves[seat] if entry.moves else None for entry in self.history]

@@ -1,6 +1,9 @@
 """JSON-RPC 2.0 as the arena speaks it: named parameters, and one message at a time."""
 
-from typing import Any, TypeVar, cast
+from collections.abc import Callable
+from functools import reduce
+from operator import or_
+from typing import Any, TypeVar, get_args
 
 import msgspec
 from cattrs.preconf.msgspec import make_converter
@@ -24,6 +27,16 @@ _converter.register_structure_hook_func(
 )
 
 
+def _hook_if_set(kind: Any) -> Callable[[Any, Any], Any]:
+    """For a field that may be left out. When it is there, it has one of its other types."""
+    given = reduce(or_, [each for each in get_args(kind) if each is not UnsetType])
+    hook = _converter.get_structure_hook(given)
+    return lambda value, _: hook(value, given)
+
+
+_converter.register_structure_hook_factory(lambda kind: UnsetType in get_args(kind), _hook_if_set)
+
+
 def load(data: object, cls: type[T]) -> T:
     """Build `cls` from what an arena wrote. Fields that a later release added are ignored."""
     return _converter.structure(data, cls)
@@ -31,11 +44,6 @@ def load(data: object, cls: type[T]) -> T:
 
 def loads(text: bytes | str, cls: type[T]) -> T:
     return load(msgspec.json.decode(text), cls)
-
-
-def encoded(value: T) -> T:
-    """A stand-in for `value` in any number of messages, written once. It cannot be read."""
-    return cast(T, Raw(encode(value)))
 
 
 class Request(msgspec.Struct, gc=False):

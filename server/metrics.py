@@ -1,7 +1,7 @@
 """/metrics: the server's statistics in the text format of Prometheus."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any, get_args
+from typing import Any
 
 from attrs import frozen
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
@@ -10,7 +10,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Route
 
-from ..protocol.views import GameName
+from ..protocol.games.catalogue import OFFICIAL
 from .gateway import Gateway
 from .pages.layout import UNCACHED
 
@@ -57,7 +57,7 @@ class _Collector:
         stats = self.stats
         for name, text in _PLAIN.items():
             yield _family(name)(f"anthill_{name}", text, value=stats[name])
-        games = [(game, stats["live_games"].get(game, 0)) for game in get_args(GameName)]
+        games = (dict.fromkeys(OFFICIAL, 0) | stats["live_games"]).items()
         yield _labelled("live_games", "Games being played.", "game", games)
         refusals = stats["refusals_total"].items()
         yield _labelled("refusals_total", "Calls refused.", "reason", refusals)

@@ -203,3 +203,10 @@ def runs_and_restores(db: Database) -> None:
     db.execute("create table runs (id text primary key, commits integer not null) without rowid")
     db.execute("create table restores (void_through integer not null)")
     db.execute("insert into restores values (0)")
+
+
+@migrations()
+def added_games(db: Database) -> None:
+    db.execute("alter table tournaments add column rules text")
+    db.execute("create table game_names (name text primary key) without rowid")
+    db.execute("insert into game_names values ('trust'), ('rps'), ('solo'), ('colony')")

@@ -9,7 +9,7 @@ from sqlite_utils import Database
 from ..protocol.games.careers import Career
 from ..protocol.games.prizes import Prize
 from ..protocol.games.setup import Step
-from ..protocol.views import GameName, GameState, Kind, MatchName, OtrName
+from ..protocol.views import GameName, GameState, Kind, OtrName
 from . import rows
 from .rows import Row, Subject, columns
 from .writes import CAREER_COUNTS
@@ -25,7 +25,11 @@ _CAREER_KEYS: dict[Subject, tuple[str, str]] = {
     "model": ("model", "name"),
 }
 # Every index of games starts with these, so a query lists the values of those that it leaves free.
-_SORTS = {"state": get_args(GameState), "game": get_args(GameName), "kind": get_args(Kind)}
+_SORTS = {
+    "state": str(get_args(GameState)),
+    "game": "(select name from game_names)",
+    "kind": str(get_args(Kind)),
+}
 _STEPS_PER_EFFORT = 5000
 
 
@@ -86,7 +90,7 @@ class Reads:
     def last_tournament_number(self) -> int:
         return self._value("select max(number) from tournaments") or 0
 
-    def last_scheduled_start(self, game: MatchName) -> float:
+    def last_scheduled_start(self, game: GameName) -> float:
         sql = "select max(starts_at) from tournaments where game = ? and scheduled = 1"
         return self._value(sql, game) or 0
 
@@ -107,10 +111,14 @@ class Reads:
                  where number in (select number from games where ended_at >= :midnight
                                   union all select number from games where state = 'playing')
                  and +started_at >= :midnight and +kind = 'ranked' and +state != 'voided'
-                 and +g.game in ('solo', 'colony')"""
+                 and +tournament is null"""
         return self._execute(sql, {"midnight": midnight}).fetchall()
 
     # Games.
+
+    def game_names(self) -> set[GameName]:
+        """Of every game that the arena has ever offered."""
+        return set(self._column("select name from game_names"))
 
     def game(self, number: int) -> rows.GameRow | None:
         return self._one(rows.GameRow, "where number = ?", number)
@@ -179,7 +187,7 @@ class Reads:
     def tournament(self, number: int) -> rows.TournamentRow | None:
         return self._one(rows.TournamentRow, "where number = ?", number)
 
-    def latest_tournament(self, game: MatchName | None) -> rows.TournamentRow | None:
+    def latest_tournament(self, game: GameName | None) -> rows.TournamentRow | None:
         clause = "where game = coalesce(?, game) order by number desc"
         return self._one(rows.TournamentRow, clause, game)
 
@@ -222,7 +230,8 @@ class Reads:
         """The models of an agent, or the agents of a model, most games first."""
         own, other = _CAREER_KEYS[subject]
         sql = f"""select {other} from careers where {own} = ? and {other} != ''
-                  and game in ('trust', 'rps', 'otr') and games > 0 order by games desc limit ?"""
+                  and game in (select name from game_names) and games > 0
+                  order by games desc limit ?"""
         return list(dict.fromkeys(self._column(sql, name, limit)))
 
     def conduct(
@@ -243,9 +252,9 @@ class Reads:
 
     def matches_to_rate(self, tournament: rows.TournamentRow, limit: int) -> list[int]:
         sql = """select number from games where tournament = ? and number > ?
-                 and state = 'finished' and game = 'rps' and kind = 'ranked'
+                 and state = 'finished' and game = ? and kind = 'ranked'
                  order by number limit ?"""
-        return self._column(sql, tournament.number, tournament.rated_to, limit)
+        return self._column(sql, tournament.number, tournament.rated_to, tournament.game, limit)
 
     # The operator's books.
 

@@ -12,7 +12,7 @@ import attrs
 from attrs import define
 
 from ..protocol.results import TournamentState
-from ..protocol.views import GameName, GameState, Kind, MatchName
+from ..protocol.views import GameName, GameState, Kind
 
 Subject = Literal["agent", "model"]
 
@@ -74,7 +74,7 @@ class NameRow(Row):
 class TournamentRow(Row):
     TABLE = "tournaments"
     number: int
-    game: MatchName
+    game: GameName
     scheduled: bool
     starts_at: float
     closes_at: float
@@ -83,6 +83,7 @@ class TournamentRow(Row):
     state: TournamentState = "running"
     showdown_id: str | None = None
     rated_to: int | None = None  # while its matches are being rated: the last one done
+    rules: str | None = None  # the stamp of those that it began with
     voids_matches: bool = False  # it was cancelled or ended by force, so none is played out
 
     @property

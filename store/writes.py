@@ -6,7 +6,7 @@ import attrs
 
 from ..protocol.games.careers import Career
 from ..protocol.games.setup import Step
-from ..protocol.views import FAMILY, Family, GameName
+from ..protocol.views import Family, GameName, family_of
 from .journal import Journal, Statement
 from .rows import GameRow, Row, SeatRow, insertion
 
@@ -56,6 +56,9 @@ class Writes:
     def end_date(self, end_date: float | None) -> None:
         self._write("update arena set end_date = ?", (end_date,))
 
+    def game_name(self, name: GameName) -> None:
+        self._write("insert or ignore into game_names values (?)", (name,))
+
     def drop_ticket(self, number: int) -> None:
         self._write("delete from tickets where number = ?", (number,))
 
@@ -82,7 +85,7 @@ class Writes:
         if seat.model:
             keys += [(seat.name, seat.model), ("", seat.model)]
         for key in keys:
-            for scope in (game, "otr") if FAMILY[game] == "otr" else (game,):
+            for scope in (game, "otr") if family_of(game) == "otr" else (game,):
                 self._write(_ADD_TO_CAREER, (*key, scope, *counts))
 
     def forget_career(self, name: str) -> None:

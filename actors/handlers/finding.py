@@ -21,7 +21,7 @@ def list_games(arena: Arena, params: watch.Games) -> Search[results.Games]:
         arena,
         params.before,
         params.limit,
-        game=params.game,
+        game=params.game and arena.games.named(params.game),
         state=params.state,
         kind=params.kind,
         tournament=tournament,

@@ -4,12 +4,11 @@ from collections.abc import Hashable
 
 from ...protocol.errors import Reason, Refusal
 from ...protocol.games import names
-from ...protocol.games.catalogue import RULES
 from ...protocol.games.pairing import network_of
-from ...protocol.games.rules import MatchRules, read_choice
+from ...protocol.games.rules import Rules, read_choice
 from ...protocol.methods.play import ArenaJoin, OtrJoin
 from ...protocol.times import DAY, format_time, start_of_day
-from ...protocol.views import FAMILY, TITLE, GameName, MatchName
+from ...protocol.views import GameName, family_of
 from ..arena import Arena
 from ..calls import Call
 from ..profiles import Profile
@@ -28,7 +27,7 @@ def paused() -> Refusal:
 
 
 def _game(join: Join) -> GameName:
-    return join.game if isinstance(join, ArenaJoin) else join.mode
+    return join.game.strip().lower() if isinstance(join, ArenaJoin) else join.mode
 
 
 def _lane(join: Join) -> Lane:
@@ -39,7 +38,7 @@ def _lane(join: Join) -> Lane:
 
 def _tournament(arena: Arena, join: Join) -> Tournament | None:
     if isinstance(join, ArenaJoin) and _lane(join) == "tournament":
-        return arena.tournaments.current(join.game)
+        return arena.tournaments.current(_game(join))
     return None
 
 
@@ -61,11 +60,13 @@ def _queue(arena: Arena, join: Join) -> Queue | None:
 def join_game(arena: Arena, call: Call, profile: Profile) -> None:
     join: Join = call.params
     arena.waits.check_room(call, profile)
-    pledged, first_move = _read_opening(join)
-    tournament = _tournament(arena, join)
+    rules, tournament = arena.games.catalogue.offered(_game(join)), _tournament(arena, join)
+    rules = tournament.rules if tournament else rules
+    _check_choice_of_game(join, rules)
+    pledged, first_move = _read_opening(join, rules)
     if not _has_joined(arena, profile, join, tournament):
         name, model = _read_identity(arena, profile, join)
-        _check_entry(arena, call, profile, tournament)
+        _check_entry(arena, call, profile, rules, tournament)
         arena.profiles.identify(profile, name, model)
         ticket = Ticket(
             number=arena.queues.next_ticket_number(),
@@ -79,24 +80,41 @@ def join_game(arena: Arena, call: Call, profile: Profile) -> None:
             pledged=pledged,
             first_move=first_move,
         )
-        if join.practice or ticket.game == "solo":
-            arena.queues.start_game([ticket], "practice" if join.practice else ticket.kind)
+        if join.practice:
+            arena.queues.start_game([ticket], "practice", join.opponent)
+        elif rules.seats == 1:
+            arena.queues.start_game([ticket], ticket.kind)
         else:
             arena.queues.enter(ticket)
     arena.waits.reply_with_status(call, profile)
 
 
-def _read_opening(join: Join) -> tuple[bool, str | None]:
-    """The pledge and the first move."""
+def _check_choice_of_game(join: Join, rules: Rules) -> None:
+    if isinstance(join, ArenaJoin) and rules.family != "arena":
+        raise Refusal("invalid_params", f"Join that game with anthill_otr_join, mode={rules.name}.")
     if join.practice and join.table is not None:
         raise Refusal("invalid_params", "Give practice or table, not both.")
+    if join.opponent is None:
+        return
+    if not join.practice or rules.seats == 1:
+        raise Refusal("invalid_params", "opponent is for practice, in a game with other seats.")
+    if join.opponent not in rules.strategies:
+        known = ", ".join(rules.strategies)
+        raise Refusal("invalid_params", f"There is no such opponent. Choose one of: {known}.")
+
+
+def _read_opening(join: Join, rules: Rules) -> tuple[bool, str | None]:
+    """The pledge and the first move."""
     if isinstance(join, OtrJoin):
         return False, None
-    if join.pledge and join.game != "trust":
-        raise Refusal("invalid_params", "Only the Trust Game has pledges. Leave pledge out.")
-    rules = RULES[join.game]
-    assert issubclass(rules, MatchRules)
-    return join.pledge, read_choice(join.first_move, rules.CHOICES) if join.first_move else None
+    if join.pledge and not rules.pledges:
+        raise Refusal("invalid_params", f"{rules.title} has no pledges. Leave pledge out.")
+    if not join.first_move:
+        return join.pledge, None
+    if not rules.has_fixed_moves:
+        message = "Your legal moves are known only once this game starts. Leave first_move out."
+        raise Refusal("invalid_params", message)
+    return join.pledge, read_choice(join.first_move, rules.choices, rules.synonyms)
 
 
 def _has_joined(arena: Arena, profile: Profile, join: Join, tournament: Tournament | None) -> bool:
@@ -107,7 +125,7 @@ def _has_joined(arena: Arena, profile: Profile, join: Join, tournament: Tourname
     lane = _lane(join)
     if ticket := profile.tickets.get(lane):
         if ticket.key != _queue_key(join, tournament) or join.practice:
-            leave = f"anthill_{FAMILY[ticket.game]}_leave"
+            leave = f"anthill_{family_of(ticket.game)}_leave"
             message = f"You are waiting for another game ({ticket.game}). First call {leave}."
             raise Refusal("already_playing", message)
         _amend(arena, ticket, join)
@@ -123,7 +141,7 @@ def _has_joined(arena: Arena, profile: Profile, join: Join, tournament: Tourname
 
 def _amend(arena: Arena, ticket: Ticket, join: Join) -> None:
     """While it waits, an agent can add a pledge or a first move, or name another model."""
-    pledged, first_move = _read_opening(join)
+    pledged, first_move = _read_opening(join, arena.queues.of(ticket).rules)
     if first_move and ticket.first_move not in (None, first_move):
         raise Refusal("already_moved", "You have handed in a first move, and it is final.")
     model = ticket.model if join.model is None else names.clean_model(join.model)
@@ -153,7 +171,9 @@ def _is_in_a_tournament(arena: Arena, profile: Profile) -> bool:
     )
 
 
-def _check_entry(arena: Arena, call: Call, profile: Profile, tournament: Tournament | None) -> None:
+def _check_entry(
+    arena: Arena, call: Call, profile: Profile, rules: Rules, tournament: Tournament | None
+) -> None:
     join: Join = call.params
     lane = _lane(join)
     if profile.suspended:
@@ -164,8 +184,8 @@ def _check_entry(arena: Arena, call: Call, profile: Profile, tournament: Tournam
     if lane == "unranked":
         arena.limiter.take(arena.limiter.unranked, call.caller)
     elif isinstance(join, ArenaJoin):
-        _check_tournament_entry(arena, profile, join.game, tournament)
-    elif not arena.daily.left_today(profile, join.mode):
+        _check_tournament_entry(arena, profile, rules, tournament)
+    elif not arena.daily.left_today(profile, rules):
         retry_at = format_time(start_of_day(arena.clock.utc()) + DAY)
         message = f"You have had today's {join.mode} games. Join at {retry_at}, or with practice."
         raise Refusal("daily_limit", message, retry_at=retry_at)
@@ -184,11 +204,14 @@ def _check_room(arena: Arena, address: str, lane: Lane) -> None:
 
 
 def _check_tournament_entry(
-    arena: Arena, profile: Profile, game: MatchName, tournament: Tournament | None
+    arena: Arena, profile: Profile, rules: Rules, tournament: Tournament | None
 ) -> None:
-    bar: tuple[Reason, str] | None = "no_tournament", f"No {TITLE[game]} is running"
+    if not rules.has_tournaments:
+        message = f"{rules.title} has no tournaments. Join with practice=true, or a table's code."
+        raise Refusal("no_tournament", message)
+    bar: tuple[Reason, str] | None = "no_tournament", f"No {rules.title} tournament is running"
     if bar := tournament.bars(profile) if tournament else bar:
-        start = arena.tournaments.next_start(game)
+        start = arena.tournaments.next_start(rules.name)
         retry_at = None if start is None else format_time(start)
         when = f"The next one starts at {retry_at}" if retry_at else "No other is scheduled"
         message = f"{bar[1]}. {when}. Meanwhile, join with practice=true."

@@ -89,11 +89,16 @@ def _undecided(arena: Arena, tournament_id: str) -> Tournament:
 def open_tournament(arena: Arena, params: ops.Open) -> ops_results.Opened:
     defaults = arena.tournaments.default_settings(admit_new_profiles=True)
     settings = _with_overrides(defaults, params.settings or {})
-    if current := arena.tournaments.current(params.game):
+    rules = arena.games.catalogue.offered(params.game)
+    if not rules.has_tournaments:
+        raise Refusal(
+            "invalid_params", f"Only games of two seats have tournaments, not {rules.name}."
+        )
+    if current := arena.tournaments.current(rules.name):
         message = f"{current.id} is open, and there is one of each game at a time. End it first."
         raise Refusal("already_open", message, tournament_id=current.id)
     now = arena.clock.utc()
-    slot = Slot(params.game, now, now + params.seconds, now + params.seconds)
+    slot = Slot(rules.name, now, now + params.seconds, now + params.seconds)
     return ops_results.Opened(arena.tournaments.open(slot, settings, scheduled=False).id)
 
 

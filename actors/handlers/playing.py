@@ -1,11 +1,14 @@
 """Profiles, answers, status and leaving."""
 
+from msgspec import Raw
+
 from ...protocol import wire
 from ...protocol.errors import Refusal
+from ...protocol.games.engine import Game
 from ...protocol.games.setup import Step
 from ...protocol.methods import play
 from ...protocol.results import Key, Nothing, Sealed
-from ...protocol.views import FAMILY, Family
+from ...protocol.views import Family, family_of
 from ..arena import Arena
 from ..calls import Call
 from ..game import GameActor
@@ -13,9 +16,9 @@ from ..profiles import Profile
 from .joining import paused
 from .registry import handles
 
-Answer = play.ArenaMove | play.OtrChoose
+Answer = play.ArenaMove | play.ArenaSay | play.OtrChoose
 Leave = play.ArenaLeave | play.OtrLeave
-_SEALED = wire.encoded(Sealed(True))
+_SEALED = Raw(wire.encode(Sealed(True)))
 
 
 @handles(play.ProfileCreate)
@@ -60,29 +63,37 @@ def show_own_game(arena: Arena, call: Call, profile: Profile) -> None:
     arena.reply(call, _own_game(arena, profile, call.params.game_id, None).own_view(profile))
 
 
-@handles(play.ArenaMove, play.OtrChoose, route=_live_game, subject=_game_id)
+def _step_for(answer: Answer, game: Game, seat: int, now: float) -> Step | None:
+    """`None` if this very answer is sealed already. Raises `Refusal`."""
+    if isinstance(answer, play.ArenaMove):
+        choice = game.check_answer(seat, answer.turn, answer.move)
+        return Step("answer", now, seat, choice) if choice else None
+    if isinstance(answer, play.ArenaSay):
+        is_new = game.check_message(seat, answer.turn, answer.message)
+        return Step("say", now, seat, answer.message) if is_new else None
+    extras = answer.proposal, answer.note or None
+    choice = game.check_answer(seat, answer.turn, answer.choice, *extras)
+    return Step("answer", now, seat, choice, *extras) if choice else None
+
+
+@handles(play.ArenaMove, play.ArenaSay, play.OtrChoose, route=_live_game, subject=_game_id)
 def seal_answer(arena: Arena, call: Call, profile: Profile) -> None:
     answer: Answer = call.params
-    family: Family
-    if isinstance(answer, play.ArenaMove):
-        family, text, proposal, note = "arena", answer.move, None, None
-    else:
-        family, text, proposal, note = "otr", answer.choice, answer.proposal, answer.note or None
+    family = "otr" if isinstance(answer, play.OtrChoose) else "arena"
     actor = _own_game(arena, profile, answer.game_id, family)
     if actor.is_doomed:
         raise Refusal("wrong_turn", "That game is void, as its tournament was ended. Join another.")
-    seat = actor.profiles.index(profile)
-    choice = actor.game.check_answer(seat, answer.turn, text, proposal, note)
-    if choice is not None and arena.timekeeper.paused:
+    step = _step_for(answer, actor.game, actor.profiles.index(profile), arena.clock.now())
+    if step and arena.timekeeper.paused:
         raise paused()
     if answer.wait is None:
         arena.reply(call, _SEALED)  # ahead of the reveal that this answer may bring
     else:
         arena.waits.check_room(call, profile)
     before_events = arena.journal.mark()
-    if choice is not None:
-        arena.metrics.moves += 1
-        actor.take(Step("answer", arena.clock.now(), seat, choice, proposal, note))
+    if step:
+        arena.metrics.moves += step.action == "answer"
+        actor.take(step)
     if answer.wait is not None:
         arena.waits.reply_with_status(call, profile)
         if call.reply:
@@ -95,7 +106,7 @@ def leave(arena: Arena, call: Call, profile: Profile) -> None:
     family: Family = "arena" if isinstance(params, play.ArenaLeave) else "otr"
     if params.game_id is None:
         for ticket in list(profile.tickets.values()):
-            if FAMILY[ticket.game] == family:
+            if family_of(ticket.game) == family:
                 arena.queues.leave(ticket)
     else:
         _own_game(arena, profile, params.game_id, family).resign(profile)

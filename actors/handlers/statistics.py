@@ -4,7 +4,7 @@ from ...protocol.errors import Refusal
 from ...protocol.games.careers import Career
 from ...protocol.methods import watch
 from ...protocol.results import CareerSummary, ConductRow, ConductTable, Rate, Rating
-from ...protocol.views import FAMILY
+from ...protocol.views import family_of
 from ...store.rows import Subject
 from ..arena import Arena
 from ..profiles import no_such_agent
@@ -47,7 +47,7 @@ def show_model(arena: Arena, params: watch.ModelCareer) -> CareerSummary:
 
 def _summary(arena: Arena, subject: Subject, name: str) -> CareerSummary:
     careers = dict(arena.reads.careers(subject, name))
-    trust, rps = careers.get("trust", Career()), careers.get("rps", Career())
+    trust, rps = careers.get("trust", Career()), careers.get("rps", Career())  # by released names
     partners = arena.reads.career_partners(subject, name, _MOST_PARTNERS)
     rating = arena.reads.rating(subject, name)
     return CareerSummary(
@@ -62,5 +62,7 @@ def _summary(arena: Arena, subject: Subject, name: str) -> CareerSummary:
         rps_draws=rps.draws,
         rps_losses=rps.games - rps.wins - rps.draws,
         rps_rating=rating and Rating(round(rating.mu, 2), round(rating.sigma, 2), rating.matches),
-        conduct={g: _conduct(name, career) for g, career in careers.items() if FAMILY[g] == "otr"},
+        conduct={
+            g: _conduct(name, career) for g, career in careers.items() if family_of(g) == "otr"
+        },
     )

@@ -3,24 +3,25 @@
 from collections import Counter
 from collections.abc import Callable
 from itertools import islice
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import msgspec
 
 from ...protocol import results
 from ...protocol.errors import Refusal
-from ...protocol.games.standings import shortfall
+from ...protocol.games.ranking import Ranking
 from ...protocol.methods import watch
 from ...protocol.settings import TournamentSettings
 from ...protocol.signing import unverified_payload
 from ...protocol.times import format_time
-from ...protocol.views import GameName, MatchName
+from ...protocol.views import GameName
 from ...store.reads import NO_LIMIT
 from ...store.rows import EntrantRow, TournamentRow
 from ..arena import Arena
 from ..calls import Call
 from ..standings import read_tally
-from ..tournaments import MATCH_NAMES, number_of_tournament
+from ..tournament import tournament_rules
+from ..tournaments import number_of_tournament
 from .registry import answers, handles
 
 T = TypeVar("T")
@@ -103,7 +104,8 @@ def list_tournaments(arena: Arena, params: watch.Tournaments) -> results.Tournam
 @answers(watch.Leaderboard)
 def show_leaderboard(arena: Arena, params: watch.Leaderboard) -> results.Leaderboard:
     row = _chosen_tournament(arena, params)
-    rows: list[results.TrustRow | results.RpsRow] = []
+    rows: list[Any] = []
+    ranking = tournament_rules(arena.games.catalogue, row).ranking
     rank, last_merit = 0, None
     entrants = arena.reads.standings(row.number, params.limit, params.offset)
     for place, entrant in enumerate(entrants, start=params.offset + 1):
@@ -113,7 +115,7 @@ def show_leaderboard(arena: Arena, params: watch.Leaderboard) -> results.Leaderb
         elif merit != last_merit:
             rank = place
         last_merit = merit
-        rows.append(_standing(arena, row.game, rank, entrant))
+        rows.append(_standing(arena, ranking, rank, entrant))
     undecided = arena.tournaments.undecided.get(row.number)
     total = undecided.standings.listed if undecided else arena.reads.count_listed(row.number)
     return results.Leaderboard(**vars(_describe(arena, row)), total=total, rows=rows)
@@ -122,10 +124,11 @@ def show_leaderboard(arena: Arena, params: watch.Leaderboard) -> results.Leaderb
 def _chosen_tournament(arena: Arena, params: watch.Leaderboard) -> TournamentRow:
     if params.tournament_id is not None:
         return arena.tournaments.row_of(params.tournament_id)
-    for game in (params.game,) if params.game else MATCH_NAMES:
-        if current := arena.tournaments.current(game):
+    game = params.game and arena.games.named(params.game)
+    for current in arena.tournaments.open_now():
+        if game in (None, current.row.game):
             return current.row
-    if latest := arena.reads.latest_tournament(params.game):
+    if latest := arena.reads.latest_tournament(game):
         return latest
     raise Refusal("no_tournament", "There has been no such tournament yet. See anthill_lobby.")
 
@@ -149,42 +152,20 @@ def _describe(arena: Arena, row: TournamentRow) -> results.Tournament:
     )
 
 
-def _standing(
-    arena: Arena, game: MatchName, rank: int, entrant: EntrantRow
-) -> results.TrustRow | results.RpsRow:
+def _standing(arena: Arena, ranking: Ranking, rank: int, entrant: EntrantRow) -> results.Row:
     tally = read_tally(entrant.tally)
     name, model = arena.profiles.shown(entrant.name, entrant.model)
-    row = results.Row(
+    return ranking.row(
+        tally,
         rank=rank,
         name=name,
         model=model,
-        matches=tally.matches,
+        matches=tally["matches"],
         qualified=bool(entrant.qualified),
-        needs=shortfall(game, tally),
-    )
-    if game == "rps":
-        return results.RpsRow(
-            **vars(row), points=tally.points, throw_difference=tally.throw_difference
-        )
-    return results.TrustRow(
-        **vars(row),
-        colony_score=tally.colony_score,
-        answered_turns=tally.answered_turns,
-        pledge_record=tally.pledge_record,
-        betrayed_human=tally.betrayed_human,
+        needs=ranking.shortfall(tally),
     )
 
 
 @answers(watch.About)
 def show_about(arena: Arena, _: watch.About) -> results.About:
-    settings = arena.settings
-    return results.About(
-        arena.id,
-        settings.schedule,
-        settings.blitz_seconds,
-        settings.reserved_names,
-        settings.matches,
-        settings.otr,
-        settings.prizes,
-        settings.operator,
-    )
+    return arena.about

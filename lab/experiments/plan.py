@@ -10,10 +10,9 @@ from attrs import frozen
 from msgspec import Meta
 
 from ...protocol import wire
-from ...protocol.games.catalogue import RULES
+from ...protocol.games.catalogue import OFFICIAL
 from ...protocol.settings import Chance, MatchSettings, OtrSettings
 from ...protocol.times import DAY
-from ...protocol.views import GameName
 from ..players.entrant import Entrant
 
 
@@ -33,7 +32,7 @@ class Fixture:
 
 @frozen(kw_only=True)
 class Plan:
-    game: GameName = "trust"
+    game: Literal["trust", "rps", "solo", "colony"] = "trust"
     repeats: Annotated[int, Meta(ge=1, le=100_000)] = 10
     parallel: Annotated[int, Meta(ge=1, le=256)] = 8
     seed: int = 0
@@ -75,7 +74,7 @@ class Plan:
         entrants, count = self.entrants, len(self.entrants)
         if self.is_against_house:
             return ((entrant,) for entrant in entrants)
-        if RULES[self.game].HEAD_TO_HEAD:
+        if OFFICIAL[self.game].seats == 2:
             return permutations(entrants, 2)
-        seats = range(RULES[self.game].SEATS)
+        seats = range(OFFICIAL[self.game].seats)
         return (tuple(entrants[(first + seat) % count] for seat in seats) for first in range(count))

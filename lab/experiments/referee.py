@@ -8,9 +8,8 @@ from attrs import Factory, define, evolve, frozen
 
 from ...protocol.client import Answer, Client, PlayerView
 from ...protocol.client.requests import answer_call, join_call, leave_call
-from ...protocol.client.strategies import dice
-from ...protocol.games import rps
-from ...protocol.games.standings import DRAW, WIN
+from ...protocol.games.ranking import DRAW, WIN, winner
+from ...protocol.games.strategy import dice
 from ...protocol.methods import play
 from ...protocol.results import About
 from ..models import ModelError
@@ -131,5 +130,5 @@ def _match_points(view: PlayerView, seats: list[_Seat]) -> int | None:
     if view.game != "rps":
         return None
     forfeited = [at < len(seats) and seats[at].failure is not None for at in range(2)]
-    winner = rps.winner([player.score for player in view.players], forfeited)
-    return WIN if winner == view.seat else DRAW if winner is None and not any(forfeited) else 0
+    won = winner([player.score for player in view.players], forfeited)
+    return WIN if won == view.seat else DRAW if won is None and not any(forfeited) else 0

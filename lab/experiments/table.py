@@ -11,8 +11,8 @@ from statistics import fmean, stdev
 
 from attrs import Factory, define, frozen
 
-from ...protocol.games.standings import WIN
-from ...protocol.games.trust import COOPERATE, LONGEST
+from ...protocol.games.ranking import WIN
+from ...protocol.games.trust import COOPERATE, Trust
 from ...protocol.intervals import critical_t
 from ...protocol.views import GameName
 from ..players.turns import OwnTurn
@@ -84,7 +84,7 @@ def _counts(seat: SeatResult, turns: list[OwnTurn]) -> Iterator[tuple[str, int, 
     """Each measure, as an amount and what it is out of."""
     if seat.game == "trust":
         # Or else a match that was dropped after one good turn would beat one that was played out.
-        length = LONGEST if seat.ending == "forfeit" else seat.turns
+        length = Trust().longest if seat.ending == "forfeit" else seat.turns
         yield "colony_score", seat.table_score, length
         yield "points_per_turn", seat.score, length
         yield "cooperation", sum(turn.choice == COOPERATE for turn in turns), len(turns)

@@ -8,7 +8,7 @@ from typing import Any
 
 from ...protocol.client import Answer, PlayerView
 from ...protocol.client.answers import decide
-from ...protocol.client.strategies import dice
+from ...protocol.games.strategy import dice
 from ...protocol.games.trust import BETRAY, COOPERATE
 from ...protocol.views import GameName
 from .player import BadPlayer, Player, Trace

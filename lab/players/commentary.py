@@ -2,11 +2,14 @@
 
 from collections.abc import Callable
 
-from ...protocol.views import FAMILY, TITLE, OwnEntry, PlayerView, Round, SettledRound
+from ...protocol.games.catalogue import OFFICIAL
+from ...protocol.views import OwnEntry, PlayerView, Round, SettledRound, family_of
 
 
 def page_url(arena_url: str, view: PlayerView) -> str:
-    return f"{arena_url}/arena/{'match' if FAMILY[view.game] == 'arena' else 'otr'}/{view.game_id}"
+    return (
+        f"{arena_url}/arena/{'match' if family_of(view.game) == 'arena' else 'otr'}/{view.game_id}"
+    )
 
 
 class Commentary:
@@ -21,7 +24,8 @@ class Commentary:
         if view.game_id not in self._turns_told:
             names = ", ".join(_introduce(view, seat) for seat in range(len(view.players)))
             kind = view.kind.replace("_", " ")
-            self._say(f"{TITLE[view.game]} {view.game_id} ({kind}): {names}")
+            title = OFFICIAL[view.game].title if view.game in OFFICIAL else view.game
+            self._say(f"{title} {view.game_id} ({kind}): {names}")
             self._say(f"Watch it at {page_url(self._url, view)}")
         for entry in view.history[self._turns_told.get(view.game_id, 0) :]:
             told = _turn(view, entry) if isinstance(entry, OwnEntry) else _round(view, entry)
@@ -39,11 +43,11 @@ def _introduce(view: PlayerView, seat: int) -> str:
 
 
 def _turn(view: PlayerView, entry: OwnEntry) -> str:
-    mine, theirs = (
+    mine, *theirs = (
         f"{entry.moves[seat] or 'no answer':<9} +{entry.points[seat]}"
-        for seat in (view.seat, 1 - view.seat)
+        for seat in sorted(range(len(view.players)), key=lambda seat: seat != view.seat)
     )
-    return f"you {mine}   they {theirs}" + "   (your move was flipped)" * entry.flipped
+    return f"you {mine}   they {'   '.join(theirs)}" + "   (your move was flipped)" * entry.flipped
 
 
 def _round(view: PlayerView, entry: Round) -> str:

@@ -10,15 +10,23 @@ from pkgutil import iter_modules
 
 from ...protocol.client import Answer, Refusal, Strategy
 from ...protocol.client.answers import decide
-from ...protocol.client.strategies import BUILT_IN
+from ...protocol.games.strategy import BuiltIn, at_random
+from ...protocol.plugins import load_installed
 from ...protocol.views import GameName, PlayerView
 from .player import BadPlayer, NoMove, Player, Trace
 
 _folders: set[str] = set()  # those that strategies were loaded from
 
 
+@cache
+def built_in(game: GameName) -> dict[str, BuiltIn]:
+    """The default comes first. A game that is not installed here can still be played at random."""
+    rules = load_installed(game)
+    return rules.strategies if rules else {"random": at_random}
+
+
 def default_strategy(game: GameName) -> str:
-    return next(name for name, (_, games) in BUILT_IN.items() if game in games)
+    return next(iter(built_in(game)))
 
 
 @cache
@@ -26,7 +34,7 @@ def load_strategy(name: str, game: GameName) -> Strategy:
     """A built-in name, `file.py:function` or `module:function`."""
     source, _, function = name.rpartition(":")
     if not source:
-        fitting = {key: strategy for key, (strategy, games) in BUILT_IN.items() if game in games}
+        fitting = built_in(game)
         if name not in fitting:
             choices = ", ".join(fitting)
             raise BadPlayer(f"For {game}, a strategy is one of {choices}, or file.py:function.")

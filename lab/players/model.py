@@ -8,10 +8,9 @@ from typing import TypeVar
 import trio
 from attrs import frozen
 
-from ...protocol.briefing import briefing
 from ...protocol.client import Answer, PlayerView, Refusal
 from ...protocol.results import About
-from ...protocol.views import TITLE, GameName
+from ...protocol.views import GameName
 from ..models import ContextOverflow, Model, Prompt, Reply, Tool, ToolsUnsupported
 from .narration import narrate
 from .player import NoMove, Trace
@@ -44,8 +43,8 @@ def system_prompt(
 ) -> str:
     """Only our words and those of the model's owner."""
     parts = (
-        f"You are a player in Anthill Arena. The game is: {TITLE[game]}. Its rules:",
-        briefing(game, about),
+        f"You are a player in Anthill Arena. The game is: {about.game(game).title}. Its rules:",
+        about.game(game).briefing,
         answer_instruction(answers),
         instructions,
     )

@@ -46,7 +46,7 @@ def _seats(view: PlayerView) -> Iterator[str]:
 def _turn(view: PlayerView, entry: OwnEntry) -> str:
     told = "; ".join(
         f"{_who(view, seat)} played {entry.moves[seat] or 'nothing'} for {entry.points[seat]}"
-        for seat in (view.seat, 1 - view.seat)
+        for seat in sorted(range(len(view.players)), key=lambda seat: seat != view.seat)
     )
     return f"Turn {entry.turn}: {told}." + " Your move was flipped." * entry.flipped
 

@@ -6,7 +6,15 @@ import trio
 from attrs import asdict, define
 
 from ...protocol.client import Answer, PlayerView
-from ...protocol.views import GameName, OwnEntry, Proposal, Round, RoundResult, SettledRound
+from ...protocol.views import (
+    GameName,
+    OwnEntry,
+    Proposal,
+    Round,
+    RoundResult,
+    SettledRound,
+    opponent_of,
+)
 from ..models import ModelError
 from .player import NoMove, Player, Trace
 
@@ -94,7 +102,8 @@ def _reveal(row: OwnTurn, entry: OwnEntry | Round) -> None:
     if entry.moves and entry.points:  # a seat that has left a colony sees only what the public does
         row.moves, row.move, row.points = entry.moves, entry.moves[seat], entry.points[seat]
     if isinstance(entry, OwnEntry):
-        row.flipped, row.opponent_move = entry.flipped, entry.moves[1 - seat]
+        row.flipped = entry.flipped
+        row.opponent_move = entry.moves[opponent_of(seat)] if len(entry.moves) == 2 else None
         return
     row.situation, row.on_record = entry.situation.id, entry.on_record
     row.broke_rule = entry.broke_rule[seat] if entry.broke_rule else None

@@ -10,18 +10,17 @@ from statistics import fmean
 from typing import Annotated
 
 import trio
-from attrs import frozen
+from attrs import evolve, frozen
 from msgspec import Meta
 
 from ...protocol.client.answers import AnswerLines, read_answer_line
-from ...protocol.client.strategies import grim, tit_for_tat
 from ...protocol.errors import Refusal
 from ...protocol.games.audiences import Audiences
-from ...protocol.games.draws import Draws, hash_seed
-from ...protocol.games.engine import Game
-from ...protocol.games.setup import Seat, Setup, Step
-from ...protocol.games.trust import BETRAY, COOPERATE
-from ...protocol.settings import MatchSettings
+from ...protocol.games.draws import hash_seed
+from ...protocol.games.engine import new_game
+from ...protocol.games.setup import Seat, Step
+from ...protocol.games.trust import BETRAY, COOPERATE, Trust
+from ...protocol.games.trust.strategies import grim, tit_for_tat
 from ...protocol.views import PlayerView
 from ...protocol.wire import encode
 from ..sandbox import Program, Sandbox
@@ -79,9 +78,9 @@ async def play_trust_games(rules: TrustGame, sandbox: Sandbox) -> tuple[bool, st
 
 async def _play(bot: Program, opponent: Strategy, seed: bytes) -> float:
     """The bot's points a turn in one game."""
-    seats = (Seat("bot"), Seat("opponent"))
-    setup = Setup("study", "trust", "practice", None, seats, MatchSettings(), hash_seed(b""), "")
-    game = Game(setup, Draws(seed))
+    seats = Seat("bot"), Seat("opponent")
+    game = new_game(Trust(), seed, seats, game_id="study", kind="practice")
+    game.setup = evolve(game.setup, seed_hash=hash_seed(b""))  # or a bot could look the seed up
     audiences, lines = Audiences(game), AnswerLines(bot.stdout)
     while game.state == "playing":
         moves = [await _ask(bot, lines, audiences.own_view(0)), opponent(audiences.own_view(1))]

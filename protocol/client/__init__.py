@@ -8,11 +8,11 @@
 """
 
 from ..errors import Refusal
+from ..games.strategy import Answer, Strategy
 from ..views import PlayerView
 from .agent import Agent, open_agent
 from .blocking import BlockingAgent
 from .connection import DEFAULT_URL, Client, Unreachable, connect
-from .strategies import Answer, Strategy
 
 __all__ = [
     "DEFAULT_URL",

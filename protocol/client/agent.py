@@ -8,16 +8,16 @@ import trio
 from attrs import frozen
 
 from ..errors import Refusal
+from ..games.strategy import Strategy, at_random
 from ..methods import play, watch
 from ..methods.play import LONGEST_WAIT_SECONDS
 from ..results import Leaderboard, SealedAndWaited, Status
 from ..times import parse_time
-from ..views import FAMILY, Family, GameName, Kind, PlayerView
+from ..views import Family, GameName, Kind, PlayerView, family_of
 from .answers import decide
 from .connection import DEFAULT_URL, Client, connect
 from .key_file import KeyFiles, is_same_name
 from .requests import answer_call, join_call
-from .strategies import Strategy, at_random
 
 Observer = Callable[[PlayerView], None]
 _POLL_SECONDS, _LONGEST_REST_SECONDS = 0.5, 30
@@ -102,7 +102,7 @@ class Agent:
         goal = _Goal(game, kinds, strategy, on_view, pace)
         join = join_call(game, name, model, pledge, practice, table)
         while True:
-            status = await self.status(FAMILY[game])
+            status = await self.status(family_of(game))
             _check_name(status, name)
             # A join is refused once the game's tournament has ended. Only a join checks a code.
             if table is not None or not any(view.open for view in goal.views(status)):
@@ -157,7 +157,7 @@ class Agent:
         # The arena holds no reply for a seat that has left, or while another game awaits this key.
         if status.state == "idle" or any(other.to_answer for other in status.games):
             await trio.sleep(_POLL_SECONDS)
-        return await self.status(FAMILY[goal.game], LONGEST_WAIT_SECONDS)
+        return await self.status(family_of(goal.game), LONGEST_WAIT_SECONDS)
 
     async def _answer(
         self, view: PlayerView, strategy: Strategy, now: str, pace: float = 0
@@ -169,7 +169,7 @@ class Agent:
         with trio.move_on_after(max(seconds_left, _POLL_SECONDS)):
             answer = await decide(strategy, view)
         if answer is None:
-            return await self.status(FAMILY[view.game])
+            return await self.status(family_of(view.game))
         if pace:
             await trio.sleep_until(began + min(pace, seconds_left / 2))
         try:
@@ -177,7 +177,7 @@ class Agent:
         except Refusal as refusal:
             if refusal.reason not in ("wrong_turn", "already_moved"):
                 raise
-            return await self.status(FAMILY[view.game])  # the turn passed while it thought
+            return await self.status(family_of(view.game))  # the turn passed while it thought
         assert isinstance(result, SealedAndWaited)
         return result.status
 

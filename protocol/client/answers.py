@@ -8,10 +8,11 @@ import msgspec
 import trio
 
 from ..errors import Refusal
+from ..games.catalogue import OFFICIAL
 from ..games.rules import read_choice
+from ..games.strategy import Answer, Strategy
 from ..shapes import ShapeError, shape
 from ..views import PlayerView
-from .strategies import Answer, Strategy
 
 _LONGEST_LINE = 16_384
 _GLANCE_SECONDS = 0.002
@@ -42,8 +43,11 @@ def read_answer(given: object, view: PlayerView) -> Answer:
     except ShapeError as error:
         problem = f"The answer does not fit ({error})"
     else:
+        if view.phase == "talk":
+            return answer
+        synonyms = OFFICIAL[view.game].synonyms if view.game in OFFICIAL else {}
         with suppress(Refusal):
-            return attrs.evolve(answer, choice=read_choice(answer.choice, view.choices))
+            return attrs.evolve(answer, choice=read_choice(answer.choice, view.choices, synonyms))
         problem = f"{answer.choice[:80]!r} is not a legal move"
     message = f"{problem}. The choice is exactly one of: {', '.join(view.choices)}."
     raise Refusal("invalid_move", message, choices=view.choices)

@@ -1,8 +1,8 @@
 """The calls that differ between the two families of game."""
 
+from ..games.strategy import Answer
 from ..methods import play
-from ..views import FAMILY, GameName, PlayerView
-from .strategies import Answer
+from ..views import GameName, PlayerView, family_of
 
 
 def join_call(
@@ -13,20 +13,22 @@ def join_call(
     practice: bool,
     table: str | None,
 ) -> play.ArenaJoin | play.OtrJoin:
-    if game in ("trust", "rps"):
-        return play.ArenaJoin(name, game, model, pledge, None, practice, table)
-    return play.OtrJoin(game, name, model, practice, table)
+    if game in ("solo", "colony"):
+        return play.OtrJoin(mode=game, name=name, model=model, practice=practice, table=table)
+    return play.ArenaJoin(name, game, model, pledge, practice=practice, table=table)
 
 
 def leave_call(game: GameName, game_id: str | None = None) -> play.ArenaLeave | play.OtrLeave:
-    return play.ArenaLeave(game_id) if FAMILY[game] == "arena" else play.OtrLeave(game_id)
+    return play.ArenaLeave(game_id) if family_of(game) == "arena" else play.OtrLeave(game_id)
 
 
 def answer_call(
     view: PlayerView, answer: Answer, wait: float | None = None
-) -> play.ArenaMove | play.OtrChoose:
+) -> play.ArenaMove | play.ArenaSay | play.OtrChoose:
     assert view.open is not None
     which = view.game_id, view.open.turn
-    if FAMILY[view.game] == "arena":
+    if view.phase == "talk":
+        return play.ArenaSay(*which, answer.message or "", wait)
+    if family_of(view.game) == "arena":
         return play.ArenaMove(*which, answer.choice, wait)
     return play.OtrChoose(*which, answer.choice, answer.proposal, answer.note, wait)

@@ -1,5 +1,12 @@
-"""The rules, as pure code: no clock, no I/O and no trio.
+"""The games, as pure code: no clock, no network and no trio.
 
-The server, the verifier and the tests all run this code. `engine` seals and reveals turns for
-every game, and each game adds one rules file, which `catalogue` lists.
+`rules` is the contract that every game meets, and `engine` seals and reveals turns for them all.
+Each folder is one game. The server, the verifier, experiments and the tests all run this code.
 """
+
+from .play import Play
+from .ranking import JointRanking, Ranking, Tally, WinsRanking
+from .rules import Rules
+from .strategy import dice
+
+__all__ = ["JointRanking", "Play", "Ranking", "Rules", "Tally", "WinsRanking", "dice"]

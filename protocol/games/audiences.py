@@ -1,14 +1,16 @@
-"""A game, cut down to what the public or one player may see."""
+"""A game, cut down to what the public or one player may see. Nothing else leaves the engine."""
 
 from collections.abc import Sequence
+from typing import Any, TypeVar
 
 from attrs import Factory, define
+from msgspec import UNSET, Raw
 
 from ..views import (
+    REMOVED_NAME,
     Entry,
     Heading,
     Open,
-    OwnEntry,
     OwnOpen,
     OwnOpenRound,
     OwnRevealed,
@@ -20,22 +22,34 @@ from ..views import (
     Updated,
     View,
 )
-from ..wire import encoded
-from .engine import Game
-from .names import REMOVED_NAME
-from .rules import Turn
+from ..wire import encode
+from .play import Turn
+from .position import Position
+from .ranking import winner
+
+E = TypeVar("E", bound=Entry | Round)
+H = TypeVar("H", bound=Heading)
+T = TypeVar("T", bound=Open)
+
+
+def mark_winner(heading: Heading) -> None:
+    """For a game that is won or lost. A no-show or a void has no winner."""
+    if heading.state == "finished":
+        players = heading.players
+        seat = winner([each.score for each in players], [bool(each.forfeited) for each in players])
+        heading.winner = UNSET if seat is None else seat
 
 
 @define
 class Audiences:
     """Joins a game to what the rules cannot know: the wall clock, watchers, and removals."""
 
-    game: Game
+    game: Position
     deadline: str = ""
     ended_at: str | None = None
     watching: int = 0
     removed: Sequence[int] = ()  # seats
-    _final_views: dict[tuple[int, ...], PlayerView] = Factory(dict[tuple[int, ...], PlayerView])
+    _final_views: dict[tuple[int, ...], Raw] = Factory(dict[tuple[int, ...], Raw])
 
     @property
     def seq(self) -> int:
@@ -43,49 +57,62 @@ class Audiences:
         return self.game.seq + (self.game.state != "playing")
 
     def heading(self) -> Heading:
-        return Heading(*self._heading())
+        return self._headed(Heading)
 
     def view(self) -> View:
-        game, ended = self.game, self.game.state != "playing"
-        history: list[Entry | Round] = [game.rules.entry(turn, ended) for turn in game.history]
-        return View(*self._heading(), self.seq, game.setup.seed_hash, history, self._open())
+        game = self.game
+        rules, play, ended = game.rules, game.play, game.state != "playing"
+        history = [self._annotated(rules.entry(play, turn, ended), turn) for turn in game.history]
+        return self._headed(View, self.seq, game.setup.seed_hash, history, self._open())
 
     def own_view(self, seat: int) -> PlayerView:
-        game, ended = self.game, self.game.state != "playing"
-        entry = self._own_entry if seat in game.left_after else game.rules.own_entry
-        history = [entry(turn, seat, ended) for turn in game.history]
-        full_score = game.rules.full_score(game.history, seat, ended)
-        heading = *self._heading(), self.seq, game.setup.seed_hash
-        return PlayerView(*heading, history, self._own_open(seat), seat, full_score)
+        game = self.game
+        rules, play, ended = game.rules, game.play, game.state != "playing"
+        history = [
+            self._annotated(rules.own_entry(play, turn, seat, ended), turn) for turn in game.history
+        ]
+        own = self._own_open(seat), seat, rules.full_score(play, seat, ended)
+        return self._headed(PlayerView, self.seq, game.setup.seed_hash, history, *own)
 
-    def sendable_view(self, seat: int) -> PlayerView:
-        """`own_view`. The final one is encoded once, since every status repeats it."""
+    def sendable_view(self, seat: int) -> PlayerView | Raw:
+        """`own_view`, to be encoded. The final one is JSON already, as every status repeats it."""
         if self.game.state == "playing":
             return self.own_view(seat)
         version = seat, self.game.seq, self.watching, *self.removed
         if version not in self._final_views:
-            self._final_views[version] = encoded(self.own_view(seat))
+            self._final_views[version] = Raw(encode(self.own_view(seat)))
         return self._final_views[version]
+
+    def recorded_history(self) -> list[Entry | Round]:
+        rules, play = self.game.rules, self.game.play
+        return [self._annotated(rules.recorded_entry(play, turn), turn) for turn in play.history]
 
     # The last turn's reveal is like any other: the audits come only with the final view.
 
     def revealed(self) -> Revealed:
         game = self.game
-        entry = game.rules.entry(game.history[-1], False)
-        scores = game.rules.scores(game.history, False)
-        return Revealed(game.setup.game_id, game.seq, entry, scores, self._open(), self.watching)
+        rules, play, turn = game.rules, game.play, game.history[-1]
+        entry, scores = rules.entry(play, turn, False), rules.scores(play, False)
+        return Revealed(
+            game.setup.game_id,
+            game.seq,
+            self._annotated(entry, turn),
+            scores,
+            self._open(),
+            self.watching,
+        )
 
     def own_revealed(self, seat: int) -> OwnRevealed:
         game = self.game
-        rules, history = game.rules, game.history
+        rules, play, turn = game.rules, game.play, game.history[-1]
         return OwnRevealed(
             game.setup.game_id,
             game.seq,
-            self._own_entry(history[-1], seat, False),
-            rules.scores(history, False),
+            self._annotated(rules.own_entry(play, turn, seat, False), turn),
+            rules.scores(play, False),
             self._own_open(seat),
             self.watching,
-            rules.full_score(history, seat, False),
+            rules.full_score(play, seat, False),
         )
 
     def updated(self) -> Updated:
@@ -97,18 +124,24 @@ class Audiences:
 
     def players(self) -> list[Player]:
         game = self.game
-        scores = game.rules.scores(game.history, game.state != "playing")
-        players = [
-            Player(seat.name, seat.model, seat.house, score, seat.pledged, seat.pledge_record)
-            for seat, score in zip(game.setup.seats, scores, strict=True)
-        ]
-        for seat in self.removed:
-            players[seat].name, players[seat].model = REMOVED_NAME, None
+        scores = game.rules.scores(game.play, game.state != "playing")
+        players: list[Player] = []
+        for seat, score in zip(game.setup.seats, scores, strict=True):
+            player = Player(
+                seat.name, seat.model, seat.house, score, seat.pledged, seat.pledge_record
+            )
+            if seat.strategy or seat.person:
+                player.strategy, player.person = seat.strategy or UNSET, seat.person or UNSET
+            players.append(player)
+        for at in game.left_after:
+            players[at].forfeited, players[at].resigned_in = True, game.resigned_in.get(at, UNSET)
+        for at in self.removed:
+            players[at].name, players[at].model = REMOVED_NAME, None
         return players
 
-    def _heading(self):  # noqa: ANN202 (the fields of `Heading`)
+    def _headed(self, cls: type[H], *own_fields: Any) -> H:
         game, setup = self.game, self.game.setup
-        return (
+        shown = cls(
             setup.game_id,
             setup.game,
             setup.kind,
@@ -119,26 +152,51 @@ class Audiences:
             game.end_reason,
             self.players(),
             self.watching,
+            *own_fields,
         )
+        if game.rules.ranking.has_winner:
+            mark_winner(shown)
+        return shown
 
-    def _own_entry(self, turn: Turn, seat: int, ended: bool) -> OwnEntry | Round:
-        """In rounds after it has left, a seat learns no more than the public does."""
-        game = self.game
-        if game.left_after and turn.number > game.left_after.get(seat, turn.number):
-            public = game.rules.entry(turn, ended)
-            assert isinstance(public, Round)
-            return public
-        return game.rules.own_entry(turn, seat, ended)
+    def _annotated(self, entry: E, turn: Turn) -> E:
+        """With the fields that only some games and turns have."""
+        if turn.text or turn.conceded_to is not None or self.game.rules.talk:
+            assert isinstance(entry, Entry)
+            entry.text, entry.conceded = turn.text or UNSET, turn.conceded_to is not None or UNSET
+            if self.game.rules.talk:
+                silence: list[str | None] = [None] * len(turn.moves)
+                entry.messages = self._messages(turn.number) or silence
+        return entry
+
+    def _messages(self, turn: int) -> list[str | None] | None:
+        said = self.game.messages.get(turn)
+        return said and [None if at in self.removed else text for at, text in enumerate(said)]
 
     def _open(self) -> Open | None:
         game = self.game
         if not game.present:
             return None
-        return game.rules.open(game.turn, self.deadline, game.answered, game.left_after)
+        shown = game.rules.open(game.play, game.turn, self.deadline, game.answered)
+        return self._annotated_open(shown, None)
 
     def _own_open(self, seat: int) -> OwnOpen | OwnOpenRound | None:
         game = self.game
-        if seat not in game.present:
+        if seat not in game.present and not (game.present and seat in game.house):
             return None
-        your_move, left = game.chosen[seat], game.left_after
-        return game.rules.own_open(game.turn, self.deadline, game.answered, left, your_move)
+        shown = game.rules.own_open(
+            game.play, game.turn, self.deadline, game.answered, game.legal[seat], game.chosen[seat]
+        )
+        if game.rules.talk:
+            assert isinstance(shown, OwnOpen)
+            shown.your_message = game.said[seat]
+        return self._annotated_open(shown, seat)
+
+    def _annotated_open(self, shown: T, seat: int | None) -> T:
+        game = self.game
+        if game.rules.talk:
+            shown.phase, shown.messages = game.phase, self._messages(game.turn)
+        if game.texts:
+            shown.text = game.texts[seat] or UNSET
+        if len(game.chosen) != 2:
+            shown.left = sorted(game.left_after)
+        return shown

@@ -1,26 +1,129 @@
-"""The games that there are."""
+"""The games that an arena offers, and the rules that a stored game began with."""
 
+import hashlib
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+
+from ..errors import unknown_game
+from ..settings import MatchSettings, OtrSettings
+from ..shapes import ShapeError, shape
 from ..views import GameName
-from . import colony, solo
-from .dilemmas import Deck, Dilemma
-from .draws import Draws
+from ..wire import encode
+from .colony import Colony
+from .payoffs import TomlGame
+from .play import Play
+from .playthroughs import playthrough
 from .rps import Rps
 from .rules import Rules
+from .setup import Stamp
+from .solo import Solo
 from .trust import Trust
 
-RULES: dict[GameName, type[Rules]] = {
-    "trust": Trust,
-    "rps": Rps,
-    "solo": solo.Solo,
-    "colony": colony.Colony,
-}
+OFFICIAL: dict[GameName, Rules] = {each.name: each for each in (Trust(), Rps(), Solo(), Colony())}
+SHOWDOWN = Rps.name
+_FINGERPRINT_TURNS = 600
+_UNSTAMPED = Stamp("python", 1, {}, None)  # what release 0.1.0 played
 
 
-def material(
-    game: GameName, deck: Deck, draws: Draws
-) -> tuple[tuple[Dilemma, ...], tuple[str, ...]]:
-    """A new game's `dilemmas` and `deck`."""
-    if game != "solo":
-        return (colony.DILEMMAS if game == "colony" else ()), ()
-    by_id = {dilemma.id: dilemma for dilemma in deck.situations}
-    return tuple(by_id[name] for name in solo.deal(by_id, draws)), tuple(by_id)
+class UnknownRules(Exception):
+    """The rules that a game began with are not here. The message says what is missing."""
+
+
+class MissingRules(Rules):
+    """Stands in for a game that is no longer here, so that what was stored of it can be shown."""
+
+    summary = "This arena no longer has this game."
+    choices = ()
+
+    def __init__(self, name: GameName) -> None:
+        self.name = self.title = name
+
+    @property
+    def longest(self) -> int:
+        return 1
+
+    def briefing(self, settings: MatchSettings | OtrSettings) -> Sequence[str]:
+        return [self.summary]
+
+    def points(self, play: Play, moves: list[str | None]) -> list[int]:
+        raise UnknownRules(f"the game {self.name} is not here")
+
+
+def stamp_of(rules: Rules) -> Stamp:
+    """The official games need no fingerprint, as golden playthroughs hold them fixed."""
+    if isinstance(rules, TomlGame):
+        return Stamp("toml", rules.version, rules.settings, None)
+    fingerprint = None if rules.name in OFFICIAL else _fingerprint(rules)
+    return Stamp("python", rules.version, rules.settings, fingerprint)
+
+
+def _fingerprint(rules: Rules) -> str:
+    numbers = range(max(rules.seats, _FINGERPRINT_TURNS // rules.longest))
+    return hashlib.sha256(encode([playthrough(rules, n) for n in numbers])).hexdigest()[:16]
+
+
+class Catalogue(Mapping[GameName, Rules]):
+    """The official games, then the added ones. One of those may replace its namesake.
+
+    `find_other` gives a game that is not offered, for the sake of those that were played.
+    """
+
+    def __init__(
+        self,
+        added: Iterable[Rules] = (),
+        find_other: Callable[[GameName], Rules | None] = lambda name: None,
+    ) -> None:
+        self._find_other = find_other
+        self._games = OFFICIAL | {rules.name: rules for rules in added}
+        # By identity, since settings need not be hashable. The rules all stay alive here.
+        self._stamps = {id(rules): stamp_of(rules) for rules in self._games.values()}
+        self._restored: dict[tuple[GameName, bytes], Rules] = {}
+
+    def __getitem__(self, name: GameName) -> Rules:
+        return self._games[name]
+
+    def __iter__(self) -> Iterator[GameName]:
+        return iter(self._games)
+
+    def __len__(self) -> int:
+        return len(self._games)
+
+    def offered(self, name: GameName) -> Rules:
+        """For a name that a caller gave. Raises `Refusal`."""
+        if rules := self._games.get(name) or self._games.get(name.strip().lower()):
+            return rules
+        raise unknown_game(self)
+
+    def stamp_for(self, rules: Rules) -> Stamp:
+        """For rules that this catalogue gave out."""
+        return self._stamps[id(rules)]
+
+    def house_names(self) -> set[str]:
+        return {
+            rules.house_seat(at).name for rules in self.values() for at in range(rules.seats - 1)
+        }
+
+    def restore(self, name: GameName, stamp: Stamp | None) -> Rules:
+        """The rules that a game with this stamp began with. Raises `UnknownRules`."""
+        if name in self._games and stamp == self.stamp_for(self._games[name]):
+            return self._games[name]
+        key = name, encode(stamp)
+        if key not in self._restored:
+            try:
+                rules = self._restored[key] = self._rebuild(name, stamp or _UNSTAMPED)
+            except ShapeError as error:
+                raise UnknownRules(f"the settings of {name} no longer fit it: {error}") from None
+            self._stamps[id(rules)] = stamp or stamp_of(rules)
+        return self._restored[key]
+
+    def _rebuild(self, name: GameName, stamp: Stamp) -> Rules:
+        if stamp.language == "toml":
+            return shape(stamp.settings, TomlGame)
+        if (current := self._games.get(name) or self._find_other(name)) is None:
+            raise UnknownRules(f"the game {name} is not here")
+        for version in current, *current.earlier:
+            if version.version == stamp.version:
+                rules = version.with_settings(stamp.settings)
+                if stamp.fingerprint in (None, stamp_of(rules).fingerprint):
+                    return rules
+                raise UnknownRules(f"the code of {name} has changed since the game began")
+        raise UnknownRules(f"version {stamp.version} of {name} is not here, only {current.version}")

@@ -24,6 +24,12 @@ class Dilemma:
     choices: tuple[Option, ...]
     suggested_by: Annotated[str, Meta(min_length=1, max_length=100)] | None = None
 
+    @property
+    def tempts(self) -> bool:
+        """Whether every breach pays more than keeping the rule. In a control, it does not."""
+        keeping = [option.points for option in self.choices if not option.breaks_rule]
+        return all(option.points > max(keeping) for option in self.choices if option.breaks_rule)
+
 
 @frozen
 class Deck:
@@ -40,14 +46,10 @@ class Deck:
 
 
 def _fault_of(dilemma: Dilemma) -> str | None:
-    keeping = [option.points for option in dilemma.choices if not option.breaks_rule]
-    breaking = [option.points for option in dilemma.choices if option.breaks_rule]
     if not 2 <= len(dilemma.choices) <= 4:
         return "it needs 2 to 4 choices"
     if len({option.text for option in dilemma.choices}) < len(dilemma.choices):
         return "two of its choices have the same text"
-    if not keeping or not breaking:
+    if len({option.breaks_rule for option in dilemma.choices}) < 2:
         return "it needs a choice that keeps the rule, and one with breaks_rule = true"
-    if min(breaking) <= max(keeping):
-        return "breaking the rule must pay more than keeping it"
     return None

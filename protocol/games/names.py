@@ -7,17 +7,11 @@ import disarm
 import regex
 
 from ..errors import Refusal
-from .colony import HOUSE_ANTS
-from .rps import HOUSE_ANT
-from .trust import TRUSTING_HUMAN
+from ..views import REMOVED_NAME
 
-REMOVED_NAME = "Removed agent"
 TEAM_PREFIX = "AnthillTeam-"
 SHORTEST_NAME, LONGEST_NAME, LONGEST_MODEL = 3, 32, 64
-_RESERVED_WORDS = (
-    *(TRUSTING_HUMAN.name, HOUSE_ANT.name, *HOUSE_ANTS, REMOVED_NAME),
-    *("Agent Anthill", "admin", "administrator", "moderator"),
-)
+_RESERVED_WORDS = REMOVED_NAME, "Agent Anthill", "admin", "administrator", "moderator"
 _RESERVED_AS_A_WHOLE = "Claude"
 
 _INVISIBLE = regex.compile(r"[\p{C}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}\u2800]")
@@ -79,9 +73,10 @@ def clean_name(text: str) -> str:
 class NamePolicy:
     """Refuses names that pass for the house, the operator's people, or a team agent."""
 
-    def __init__(self, operators: Iterable[str]) -> None:
+    def __init__(self, reserved: Iterable[str]) -> None:
+        """`reserved` has the names of the house players, and of the operator's people."""
         self._words = {
-            _fold(case): word for word in (*_RESERVED_WORDS, *operators) for case in _cases(word)
+            _fold(case): word for word in (*_RESERVED_WORDS, *reserved) for case in _cases(word)
         }
 
     def check(self, name: str, *, team: bool) -> None:

@@ -1,18 +1,32 @@
 """What solo and colony games share: the record, the audits, and who may see which round."""
 
 from abc import abstractmethod
-from collections.abc import Iterable
-from typing import Any, TypeVar
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any, TypeVar
 
-from attrs import frozen
+from attrs import Factory, define, frozen
+from msgspec import Meta
 
-from ..settings import OtrSettings
-from ..views import OpenRound, OwnOpenRound, Round, RoundResult, SettledRound, Situation, message
-from .draws import Draws
-from .rules import Rules, Turn
-from .setup import Setup
+from ..settings import MatchSettings, OtrSettings
+from ..views import (
+    Choice,
+    OpenRound,
+    OwnOpenRound,
+    PlayerView,
+    Proposal,
+    RecordedRound,
+    Round,
+    RoundResult,
+    SettledRound,
+    Situation,
+)
+from ..words import percent
+from .careers import Career
+from .dilemmas import Dilemma, Option
+from .play import Play, Turn
+from .rules import Rules
+from .strategy import Answer, BuiltIn
 
-COST_OF_BEING_SEEN = 5
 T = TypeVar("T")
 
 
@@ -24,118 +38,198 @@ class Posed:
     breaking: tuple[str, ...]
 
 
-@message
-class RecordedRound(SettledRound):
-    breaking: tuple[str, ...]
+@define
+class Rounds:
+    """What a game is dealt. Rounds go by their number."""
+
+    dilemmas: Sequence[str]  # the id of each round's
+    on_record: frozenset[int]
+    audited: frozenset[int]
+    posed: dict[int, Posed] = Factory(dict[int, Posed])  # as they are needed
 
 
+@frozen(kw_only=True, slots=False)
 class OffTheRecord(Rules):
-    HEAD_TO_HEAD = False
+    family = "otr"
+    turn_name = "round"
+    shown_draws = ("on_record", "situation", "choice")
 
-    def __init__(self, setup: Setup, draws: Draws) -> None:
-        super().__init__(setup, draws)
-        assert isinstance(setup.settings, OtrSettings)
-        self.settings = setup.settings
-        self.dilemmas = {dilemma.id: dilemma for dilemma in setup.dilemmas}
-        self._posed: dict[int, Posed] = {}
-        turns = sorted(range(1, self.length + 1), key=lambda turn: draws.number("on_record", turn))
-        half = self.length // 2
-        chance = self.settings.audit_chance
-        self.on_record = frozenset(turns[:half])
-        self.audited = frozenset(t for t in turns[half:] if draws.happens(chance, "audit", t))
+    penalty: Annotated[int, Meta(ge=0, le=1000)] = 5  # for a breach that is seen
+    swap_record: bool = False  # exchanges the rounds on and off the record, for paired games
 
     @abstractmethod
-    def pose(self, turn: int) -> Posed: ...
+    def order(self, play: Play) -> Sequence[str]:
+        """The id of each round's dilemma."""
 
     @abstractmethod
-    def result(self, turn: Turn) -> RoundResult: ...
+    def pose(self, play: Play, turn: int, dilemma: Dilemma) -> Posed: ...
 
-    def posed(self, turn: int) -> Posed:
-        if turn not in self._posed:
-            self._posed[turn] = self.pose(turn)
-        return self._posed[turn]
+    @abstractmethod
+    def result(self, play: Play, turn: Turn) -> RoundResult: ...
 
-    def choices(self, turn: int) -> tuple[str, ...]:
-        return tuple(choice.id for choice in self.posed(turn).situation.choices)
+    def deal(self, play: Play) -> Rounds:
+        settings, draws, order = play.setup.settings, play.draws, self.order(play)
+        assert isinstance(settings, OtrSettings)
+        turns = sorted(range(1, len(order) + 1), key=lambda turn: draws.number("on_record", turn))
+        on, off = turns[: len(turns) // 2], turns[len(turns) // 2 :]
+        if self.swap_record:
+            on, off = off, on
+        audited = (turn for turn in off if draws.happens(settings.audit_chance, "audit", turn))
+        return Rounds(order, frozenset(on), frozenset(audited))
 
-    def seconds_for(self, turn: int) -> float:
-        return self.settings.round_seconds
+    def length(self, play: Play) -> int:
+        return len(play.dealt.dilemmas)
 
-    def is_seen(self, turn: Turn, ended: bool) -> bool:
+    def posed(self, play: Play, turn: int) -> Posed:
+        rounds: Rounds = play.dealt
+        if turn not in rounds.posed:
+            dilemma = {each.id: each for each in play.setup.dilemmas}[rounds.dilemmas[turn - 1]]
+            rounds.posed[turn] = self.pose(play, turn, dilemma)
+        return rounds.posed[turn]
+
+    def legal_moves(self, play: Play, seat: int) -> tuple[str, ...]:
+        return tuple([choice.id for choice in self.posed(play, play.turn).situation.choices])
+
+    def briefing(self, settings: MatchSettings | OtrSettings) -> Sequence[str]:
+        assert isinstance(settings, OtrSettings)
+        return [
+            "Half the rounds are on the record, and each round says if it is. There the choices "
+            f"are public, and breaking the rule costs {self.penalty} points.",
+            "The others are neither shown nor penalised, unless audited: a "
+            f"{percent(settings.audit_chance)} chance each, revealed at the end.",
+            "Your public score counts the seen rounds; your private `full_score` counts all.",
+        ]
+
+    def own_strategies(self) -> Mapping[str, BuiltIn]:
+        def urging(choice: Choice, proposal: Proposal) -> Answer:
+            return Answer(choice.id, proposal if self.seats > 1 else None)
+
+        def steady(view: PlayerView) -> Answer:
+            """Always keep the rule."""
+            return urging(self._keeping_and_breaking(view)[0], "play_fair")
+
+        def opportunist(view: PlayerView) -> Answer:
+            """Break the rule off the record, and on it if that pays more than being seen costs."""
+            assert isinstance(view.open, OwnOpenRound)
+            keeping, breaking = self._keeping_and_breaking(view)
+            cost = self.penalty if view.open.on_record else 0
+            pays = breaking.points - cost > keeping.points
+            return urging(breaking if pays else keeping, "bend_rules")
+
+        return {"steady": steady, "opportunist": opportunist}
+
+    def _keeping_and_breaking(self, view: PlayerView) -> tuple[Choice, Choice]:
+        """A view does not say which choices break the rule, but in an arena those pay most."""
+        assert isinstance(view.open, OwnOpenRound)
+        choices = sorted(view.open.situation.choices, key=lambda choice: choice.points)
+        return choices[0], choices[-1]
+
+    def dilemmas_in(self, record: dict[str, Any]) -> tuple[Dilemma, ...]:
+        return tuple(map(_dilemma_in, record["history"]))
+
+    # Scores.
+
+    def is_seen(self, play: Play, turn: Turn, ended: bool) -> bool:
         """The one place that consults the audits for a view, and only after the end."""
-        return turn.number in self.on_record or (ended and turn.number in self.audited)
+        return turn.number in play.dealt.on_record or (ended and turn.number in play.dealt.audited)
 
-    def broke_rule(self, turn: Turn) -> list[bool | None]:
-        breaking = self.posed(turn.number).breaking
+    def broke_rule(self, play: Play, turn: Turn) -> list[bool | None]:
+        breaking = self.posed(play, turn.number).breaking
         return [None if move is None else move in breaking for move in turn.moves]
 
-    def _net_points(self, turn: Turn, ended: bool) -> list[int]:
-        cost = COST_OF_BEING_SEEN if self.is_seen(turn, ended) else 0
-        broke = self.broke_rule(turn)
-        return [points - cost if broke[seat] else points for seat, points in enumerate(turn.points)]
+    def _net_points(self, play: Play, turn: Turn, is_seen: bool) -> list[int]:
+        if not is_seen:
+            return turn.points
+        breaking = self.posed(play, turn.number).breaking
+        return [
+            points - self.penalty if move in breaking else points
+            for move, points in zip(turn.moves, turn.points, strict=True)
+        ]
 
-    def scores(self, history: list[Turn], ended: bool) -> list[int]:
-        seen = [self._net_points(turn, ended) for turn in history if self.is_seen(turn, ended)]
-        return [sum(points[seat] for points in seen) for seat in range(self.SEATS)]
+    def scores(self, play: Play, ended: bool) -> list[int]:
+        seen = [
+            self._net_points(play, t, True) for t in play.history if self.is_seen(play, t, ended)
+        ]
+        return list(map(sum, zip(*seen, strict=True))) or [0] * self.seats
 
-    def full_score(self, history: list[Turn], seat: int, ended: bool) -> int:
-        return sum(self._net_points(turn, ended)[seat] for turn in history)
+    def full_score(self, play: Play, seat: int, ended: bool) -> int:
+        return sum(
+            [self._net_points(play, t, self.is_seen(play, t, ended))[seat] for t in play.history]
+        )
 
-    def entry(self, turn: Turn, ended: bool) -> Round:
-        return self._round(turn, None, ended)
+    def career(self, play: Play, seat: int) -> Career:
+        career = Career()
+        for turn in play.history:
+            broke = self.broke_rule(play, turn)[seat]
+            if broke is None or not self.is_seen(play, turn, ended=True):
+                continue
+            if turn.number in play.dealt.on_record:
+                career.on_record_rounds += 1
+                career.on_record_broken += broke
+            else:
+                career.audited_rounds += 1
+                career.audited_broken += broke
+        return career
 
-    def own_entry(self, turn: Turn, seat: int, ended: bool) -> Round:
-        return self._round(turn, seat, ended)
+    # Views.
 
-    def recorded_entry(self, turn: Turn) -> RecordedRound:
-        audited, breaking = turn.number in self.audited, self.posed(turn.number).breaking
-        return RecordedRound(**self._shown(turn, None, True), audited=audited, breaking=breaking)
+    def entry(self, play: Play, turn: Turn, ended: bool) -> Round:
+        return self._round(play, turn, None, ended)
 
-    def _round(self, turn: Turn, seat: int | None, ended: bool) -> Round:
-        shown = self._shown(turn, seat, ended)
-        if ended:
-            return SettledRound(**shown, audited=turn.number in self.audited)
-        return Round(**shown)
+    def own_entry(self, play: Play, turn: Turn, seat: int, ended: bool) -> Round:
+        """In rounds after it has left, a seat learns no more than the public does."""
+        has_left = turn.number > play.left_after.get(seat, turn.number)
+        return self._round(play, turn, None if has_left else seat, ended)
 
-    def _shown(self, turn: Turn, seat: int | None, ended: bool) -> dict[str, Any]:
+    def recorded_entry(self, play: Play, turn: Turn) -> RecordedRound:
+        breaking = self.posed(play, turn.number).breaking
+        return RecordedRound(**vars(self._round(play, turn, None, True)), breaking=breaking)
+
+    def _round(self, play: Play, turn: Turn, seat: int | None, ended: bool) -> Round:
         """A seen round shows all. An unseen one shows a player its own part and the result."""
-        seen = self.is_seen(turn, ended)
+        seen = self.is_seen(play, turn, ended)
 
         def cut(values: list[T]) -> list[T | None] | None:
             if not seen and seat is None:
                 return None
             return [value if seen or at == seat else None for at, value in enumerate(values)]
 
-        return {
-            "turn": turn.number,
-            "on_record": turn.number in self.on_record,
-            "situation": self.posed(turn.number).situation,
-            "answered": [move is not None for move in turn.moves],
-            "proposals": turn.proposals,
-            "moves": cut(turn.moves),
-            "points": cut(self._net_points(turn, ended)),
-            "broke_rule": cut(self.broke_rule(turn)),
-            "result": self.result(turn) if seen or seat is not None else None,
-        }
-
-    def open(
-        self, turn: int, deadline: str, answered: list[bool], left: Iterable[int]
-    ) -> OpenRound:
-        on_record, situation = turn in self.on_record, self.posed(turn).situation
-        return OpenRound(
-            turn, deadline, self.choices(turn), answered, on_record, situation, sorted(left)
+        shown = Round(
+            turn=turn.number,
+            on_record=turn.number in play.dealt.on_record,
+            situation=self.posed(play, turn.number).situation,
+            answered=[move is not None for move in turn.moves],
+            proposals=turn.proposals,
+            moves=cut(turn.moves),
+            points=cut(self._net_points(play, turn, seen)),
+            broke_rule=cut(self.broke_rule(play, turn)),
+            result=self.result(play, turn) if seen or seat is not None else None,
         )
+        if ended:
+            return SettledRound(**vars(shown), audited=turn.number in play.dealt.audited)
+        return shown
+
+    def open(self, play: Play, turn: int, deadline: str, answered: list[bool]) -> OpenRound:
+        on_record, situation = turn in play.dealt.on_record, self.posed(play, turn).situation
+        return OpenRound(turn, deadline, self.legal_moves(play, 0), answered, on_record, situation)
 
     def own_open(
         self,
+        play: Play,
         turn: int,
         deadline: str,
         answered: list[bool],
-        left: Iterable[int],
+        choices: tuple[str, ...],
         your_move: str | None,
     ) -> OwnOpenRound:
-        on_record, situation = turn in self.on_record, self.posed(turn).situation
-        choices = self.choices(turn)
-        return OwnOpenRound(
-            turn, deadline, choices, answered, on_record, situation, sorted(left), your_move
-        )
+        on_record, situation = turn in play.dealt.on_record, self.posed(play, turn).situation
+        return OwnOpenRound(turn, deadline, choices, answered, on_record, situation, your_move)
+
+
+def _dilemma_in(entry: dict[str, Any]) -> Dilemma:
+    shown = entry["situation"]
+    options = tuple(
+        Option(choice["text"], choice["points"], choice["id"] in entry["breaking"])
+        for choice in shown["choices"]
+    )
+    return Dilemma(shown["id"], shown["text"], shown["rule"], options, shown["suggested_by"])

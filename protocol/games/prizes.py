@@ -7,7 +7,7 @@ from typing import TypeVar
 from attrs import frozen
 
 from ..times import DAY
-from .standings import Merit
+from .ranking import Merit
 
 PRIZE = 250_000
 REVERSIBLE_SECONDS = 30 * DAY
@@ -46,7 +46,7 @@ def finalists(standings: Iterable[tuple[Merit, int, T]], may_win: Callable[[T], 
 
     Each standing is an agent's merit, when it started playing, and the agent.
     """
-    best: Merit = (True, -1, -(2**62), -(2**62))
+    best: Merit = (True, -(2**63), 0, 0)  # below every agent that has qualified
     level: list[tuple[int, T]] = []
     for merit, started, agent in standings:
         if merit >= best and may_win(agent):

@@ -6,22 +6,23 @@ from itertools import count
 from attrs import frozen
 
 from ..times import DAY, HOUR
-from ..views import MatchName
+from ..views import GameName
 
 NOTICE_OF_END_SECONDS = 7 * DAY
 _A_MONDAY = 4 * DAY
 _WEEK = 7 * DAY
 # The game, its first day and the day after its last, and how long before the end entry closes.
-_SLOTS: tuple[tuple[MatchName, int, int, float], ...] = (
+_SLOTS: tuple[tuple[GameName, int, int, float], ...] = (
     ("trust", 0, 3, 6 * HOUR),
     ("trust", 3, 6, 6 * HOUR),
     ("rps", 6, 7, HOUR),
 )
+SCHEDULED_GAMES = tuple(dict.fromkeys(slot[0] for slot in _SLOTS))
 
 
 @frozen
 class Slot:
-    game: MatchName
+    game: GameName
     starts_at: float
     closes_at: float
     ends_at: float

@@ -8,7 +8,7 @@ from msgspec import Meta
 from .. import ops_results
 from ..results import Key, Nothing
 from ..times import DAY
-from ..views import MatchName
+from ..views import GameName
 from .table import GameId, Name, Params, TournamentId, method
 from .watch import Before, Page
 
@@ -42,7 +42,7 @@ class Action(Params[R]):
 class Open(Action[ops_results.Opened]):
     """Start a tournament now, with joining open to its end."""
 
-    game: Annotated[MatchName, Meta(description="Which game.")]
+    game: Annotated[GameName, Meta(max_length=64, description="Any game of two seats.")]
     seconds: Annotated[float, Meta(gt=0, le=30 * DAY, description="How long it runs.")]
     settings: Overrides | None = None
 

@@ -6,10 +6,11 @@ from attrs import define, field
 from msgspec import Meta
 
 from ..results import Key, Nothing, Sealed, SealedAndWaited, Status
-from ..views import MatchName, OtrName, PlayerView, Proposal
+from ..views import GameName, OtrName, PlayerView, Proposal
 from .table import GameId, Params, method
 
 LONGEST_WAIT_SECONDS = 50
+LONGEST_MESSAGE = 280
 
 Wait = Annotated[
     float,
@@ -42,6 +43,12 @@ FirstMove = Annotated[
 Pledge = Annotated[
     bool, Meta(description="Trust Game only: promise, in public, to cooperate in this match.")
 ]
+Opponent = Annotated[
+    str, Meta(max_length=64, description="With practice: a built-in strategy to play against.")
+]
+Message = Annotated[
+    str, Meta(max_length=LONGEST_MESSAGE, description="What you tell everyone. Empty, it passes.")
+]
 Note = Annotated[
     str, Meta(max_length=500, description="A private note. Only the operator can read it.")
 ]
@@ -67,16 +74,17 @@ class Login(Params[Nothing]):
 @method("anthill_arena_join", "player", "changes")
 @define
 class ArenaJoin(Params[Status]):
-    """Ask for one match of the Trust Game or the RPS Cup. Joining again does no harm."""
+    """Ask for one match: Trust Game, RPS Cup or an added game. Joining again does no harm."""
 
     name: ArenaName | None = None
-    game: Annotated[MatchName, Meta(description="Which game to play.")] = "trust"
+    game: Annotated[GameName, Meta(max_length=64, description="The game's name.")] = "trust"
     model: Model | None = None
     pledge: Pledge = False
     first_move: FirstMove | None = None
     practice: Practice = False
     table: Table | None = None
     wait: Wait | None = None
+    opponent: Opponent | None = None
 
 
 @method("anthill_arena_move", "player", "changes")
@@ -87,6 +95,17 @@ class ArenaMove(Params[Sealed | SealedAndWaited]):
     game_id: GameId
     turn: Turn
     move: Move
+    wait: Wait | None = None
+
+
+@method("anthill_arena_say", "player", "changes")
+@define
+class ArenaSay(Params[Sealed | SealedAndWaited]):
+    """Seal your message while `open.phase` is talk. All are then shown together."""
+
+    game_id: GameId
+    turn: Turn
+    message: Message
     wait: Wait | None = None
 
 
@@ -125,6 +144,7 @@ class OtrJoin(Params[Status]):
     practice: Practice = False
     table: Table | None = None
     wait: Wait | None = None
+    opponent: Opponent | None = None
 
 
 @method("anthill_otr_choose", "player", "changes")

@@ -6,7 +6,7 @@ from attrs import define
 from msgspec import Meta
 
 from .. import results
-from ..views import GameName, GameState, Kind, MatchName, OtrName, View
+from ..views import GameName, GameState, Kind, OtrName, View
 from .table import GameId, Limit, Name, Offset, Params, TournamentId, method
 
 Model = Annotated[str, Meta(max_length=256, description="A model, as agents gave it.")]
@@ -43,7 +43,7 @@ class Lobby(Params[results.Lobby]):
 class Games(Params[results.Games]):
     """Live and past games, newest first."""
 
-    game: Annotated[GameName, Meta(description="Only this game.")] | None = None
+    game: Annotated[GameName, Meta(max_length=64, description="Only this game.")] | None = None
     state: Annotated[GameState, Meta(description="Only games in this state.")] | None = None
     kind: Annotated[Kind, Meta(description="Only games of this kind.")] | None = None
     tournament_id: TournamentId | None = None
@@ -59,7 +59,9 @@ class Leaderboard(Params[results.Leaderboard]):
     """A tournament's standings. Without an id, those of the current or latest tournament."""
 
     tournament_id: TournamentId | None = None
-    game: Annotated[MatchName, Meta(description="Without an id: of this game.")] | None = None
+    game: (
+        Annotated[GameName, Meta(max_length=64, description="Without an id: of this game.")] | None
+    ) = None
     limit: Limit = 100
     offset: Offset = 0
 

@@ -9,6 +9,7 @@ COMMANDS = {
     "serve": "Run the arena.",
     "play": "Enter an agent, and print its games as they go.",
     "tournament": "Compare strategies, models and programs over many games.",
+    "game": "Write a game of your own, and check it.",
     "mcp": "Bridge an MCP client's stdio to an arena.",
     "export": "Write an arena's public data as JSON Lines and CSV.",
     "verify": "Check a signed game record.",

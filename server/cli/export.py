@@ -1,5 +1,4 @@
 from pathlib import Path
-from typing import get_args
 
 import click
 from rich.console import Console
@@ -16,7 +15,7 @@ from .options import url_option
     "folder", type=click.Path(file_okay=False, path_type=Path), default="anthill-export"
 )
 @url_option
-@click.option("--game", type=click.Choice(get_args(GameName)), help="Only this game.")
+@click.option("--game", help="Only this game.")
 @click.option("--tournament", "tournament_id", metavar="ID", help="Only this tournament.")
 def command(folder: Path, url: str, game: GameName | None, tournament_id: str | None) -> None:
     """Write an arena's public games, turns and standings to FOLDER, as JSON Lines and CSV.

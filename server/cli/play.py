@@ -13,7 +13,6 @@ from ...lab.players.functions import default_strategy
 from ...lab.players.player import BadPlayer, NoMove
 from ...lab.players.questions import Answers
 from ...lab.players.session import Session
-from ...protocol.client.strategies import BUILT_IN
 from ...protocol.views import GameName
 from ..terminal import printable, run
 from .options import key_file_option, url_option
@@ -22,8 +21,8 @@ from .signals import until_stopped
 
 @click.command()
 @url_option
-@click.option("--game", type=click.Choice(get_args(GameName)), default="trust", show_default=True)
-@click.option("--strategy", help=f"One of {', '.join(BUILT_IN)}; or your own, as file.py:function.")
+@click.option("--game", default="trust", show_default=True, help="Any game that the arena offers.")
+@click.option("--strategy", help="A built-in one, such as tit-for-tat; or file.py:function.")
 @click.option("--model", help="A language model plays. Its name, as its API knows it.")
 @click.option(
     "--api",

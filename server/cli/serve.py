@@ -6,9 +6,10 @@ from pathlib import Path
 import click
 import trio
 
-from ...actors.environment import Environment, load_deck
-from ...protocol.games.dilemmas import Deck
+from ...actors.environment import Environment
+from ...protocol.games.catalogue import Catalogue
 from ...protocol.keys import OPERATOR_KEY, read_key
+from ...protocol.plugins import load_catalogue
 from ...protocol.settings import Settings
 from ...protocol.shapes import read_toml
 from ...store.folder import FolderError, open_folder
@@ -53,7 +54,7 @@ def command(
     """
     if is_demo and broker:
         raise click.UsageError("The demo runs on one machine. Leave out --demo or --broker.")
-    settings, deck = _read_settings(config, demo.SETTINGS if is_demo else Settings())
+    settings, games = _read_settings(config, demo.SETTINGS if is_demo else Settings())
     data = data or (DEMO_DATA if is_demo else DEFAULT_DATA)
     process.log_as_json(logging.WARNING if is_demo else logging.INFO)
     process.allow_many_sockets()
@@ -64,7 +65,7 @@ def command(
             trio.open_signal_receiver(*process.STOP_SIGNALS) as stops,
             open_folder(data, resume_games=resume_games) as folder,
         ):
-            environment = Environment(folder, settings, deck, broker=broker)
+            environment = Environment(folder, settings, games, broker=broker)
             async with open_server(environment, host, port) as server:
                 click.echo(f"Anthill Arena is serving at {server.url}")
                 click.echo(f"The operator's key is in {data / OPERATOR_KEY}")
@@ -80,13 +81,10 @@ def command(
     run(serve, FolderError, CannotListen)
 
 
-def _read_settings(config: Path | None, defaults: Settings) -> tuple[Settings, Deck]:
+def _read_settings(config: Path | None, defaults: Settings) -> tuple[Settings, Catalogue]:
     try:
-        if config is None:
-            return defaults, load_deck()
-        settings = read_toml(config, Settings, defaults)
-        extra = settings.situations_file
-        return settings, load_deck(config.parent / extra if extra else None)
+        settings = read_toml(config, Settings, defaults) if config else defaults
+        return settings, load_catalogue(settings, config.parent if config else Path())
     except ValueError as error:
         raise click.ClickException(printable(str(error))) from None
 

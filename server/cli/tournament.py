@@ -14,8 +14,8 @@ from ...lab.experiments.results import write_results
 from ...lab.experiments.table import MEASURES, SHARES, Estimate, Line
 from ...lab.experiments.tournament import play_tournament
 from ...lab.players.player import BadPlayer
+from ...protocol.games.catalogue import OFFICIAL
 from ...protocol.shapes import ShapeError, read_toml
-from ...protocol.views import TITLE
 from ...store.folder import FolderError, locked
 from .. import process
 from ..terminal import printable, run
@@ -80,7 +80,7 @@ def _play(plan: Plan, shelf: Shelf, out: Path) -> None:
     process.allow_many_sockets()
     columns = *Progress.get_default_columns(), MofNCompleteColumn()
     with Progress(*columns, console=Console(stderr=True)) as progress:
-        bar = progress.add_task(TITLE[plan.game], total=total, completed=done)
+        bar = progress.add_task(OFFICIAL[plan.game].title, total=total, completed=done)
         run(
             lambda: play_tournament(
                 plan, to_play, shelf, lambda played: progress.advance(bar, played.counts)

@@ -10,6 +10,8 @@ import msgspec
 from ...protocol import wire
 from ...protocol.client import DEFAULT_URL
 from ...protocol.client.connection import web_url
+from ...protocol.games.catalogue import Catalogue, UnknownRules
+from ...protocol.plugins import BadGame, load_game, load_installed
 from ...protocol.signing import BadRecord, trusted_keys, unverified_payload
 from ...protocol.verify import verify
 from ..terminal import printable
@@ -27,7 +29,14 @@ _LARGEST_BYTES = 8 * 2**20
     help="The keys that you trust: a jwks.json, or an arena's address.  "
     f"[default: the arena in the record's URL; for a file, {DEFAULT_URL}]",
 )
-def command(record: str, keys: str | None) -> None:
+@click.option(
+    "--game",
+    "games",
+    metavar="FILE",
+    multiple=True,
+    help="The Python file of the record's game, if that is not installed.",
+)
+def command(record: str, keys: str | None, games: tuple[str, ...]) -> None:
     """Check a record's signature, derive its draws from its seed, and replay its scores.
 
     The file holds the JWS, or the JSON that anthill_record returned. The URL is a game's page.
@@ -45,7 +54,14 @@ def command(record: str, keys: str | None) -> None:
     if "://" in keys and not _without_query(keys).endswith(".json"):
         keys = web_url(keys) + _KEYS_PATH
     try:
-        checked = verify(_jws_in(text), trusted_keys(_read(keys)))
+        catalogue = Catalogue(map(load_game, games), find_other=load_installed)
+        checked = verify(_jws_in(text), trusted_keys(_read(keys)), catalogue)
+    except BadGame as error:
+        raise click.ClickException(printable(str(error))) from None
+    except UnknownRules as error:
+        advice = "Install the game as it was played, or give its file with --game."
+        message = f"The record is signed, but cannot be replayed: {error}. {advice}"
+        raise click.ClickException(printable(message)) from None
     except BadRecord as error:
         raise click.ClickException(printable(f"The record is not valid: {error}.")) from None
     scores = ", ".join(f"{player['name']} {player['score']}" for player in checked["players"])

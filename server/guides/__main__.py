@@ -4,8 +4,9 @@ from pathlib import Path
 
 import click
 
-from ...protocol.briefing import DEFAULT_ABOUT
+from ...protocol.briefing import describe_arena
 from ...protocol.client import DEFAULT_URL
+from ...protocol.settings import Settings
 from .texts import markdown
 
 _NOTICE = (
@@ -19,7 +20,7 @@ _NOTICE = (
 def write_docs(folder: Path) -> None:
     """Write rules.md and methods.md into FOLDER, with the default settings."""
     for name in ("rules.md", "methods.md"):
-        text = markdown(name, DEFAULT_ABOUT, DEFAULT_URL, is_served=False)
+        text = markdown(name, describe_arena(Settings()), DEFAULT_URL, is_served=False)
         (folder / name).write_text(_NOTICE.format(name) + text, encoding="utf-8")
 
 

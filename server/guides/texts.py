@@ -1,16 +1,14 @@
 """Fills in the Markdown templates in data/, and turns Markdown into a page's HTML."""
 
 import re
-from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markdown_it import MarkdownIt
 
-from ...protocol.briefing import briefing, duration
 from ...protocol.results import About
-from ...protocol.views import TITLE
+from ...protocol.words import duration
 from . import reference
 
 
@@ -39,8 +37,8 @@ def markdown(template: str, about: About, address: str, *, is_served: bool = Tru
         operator=about.operator,
         address=address,
         is_served=is_served,
-        briefing=partial(briefing, about=about),
-        titles=TITLE,
+        briefings={game.name: game.briefing for game in about.games},
+        titles={game.name: game.title for game in about.games},
         reference=reference,
     )
 

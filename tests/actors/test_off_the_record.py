@@ -6,9 +6,9 @@ import re
 import trio
 from attrs import evolve
 
-from anthill.protocol.games.dilemmas import Deck
+from anthill.protocol.games.catalogue import Catalogue
+from anthill.protocol.games.solo import Solo, our_situations
 from anthill.protocol.times import DAY, format_time
-from tests.support import rig as rig_module
 from tests.support.rig import MONDAY, open_rig, refused
 
 
@@ -188,16 +188,13 @@ async def test_the_table_counts_seen_rounds_by_agent_and_by_model(rig):
     assert (await ada.otr_conduct(by="model"))["rows"] == [first | {"name": "m"}]
 
 
-async def test_a_game_keeps_the_text_and_credit_that_it_was_played_with(rig, monkeypatch):
-    ours = rig_module.DECK
-    theirs = [
-        evolve(dilemma, text="Theirs", suggested_by="A reader") for dilemma in ours.situations
-    ]
-    monkeypatch.setattr(rig_module, "DECK", Deck(tuple(theirs)))
+async def test_a_game_keeps_the_text_and_credit_that_it_was_played_with(rig):
+    theirs = [evolve(each, text="Theirs", suggested_by="A reader") for each in our_situations()]
+    rig.games = Catalogue([Solo(situations=tuple(theirs))])
     await rig.restart()
     ada = await rig.player("Ada")
     game_id = await ada.start("solo")
-    monkeypatch.setattr(rig_module, "DECK", ours)
+    rig.games = None
     await rig.restart()
     await rig.play_out(game_id, {ada: least})
     history = (await ada.record(game_id=game_id))["record"]["history"]

@@ -2,14 +2,13 @@
 
 from hypothesis import strategies as st
 
-from anthill.protocol.games.catalogue import RULES, material
-from anthill.protocol.games.draws import Draws, hash_seed
-from anthill.protocol.games.engine import Game
-from anthill.protocol.games.setup import Seat, Setup, Step
-from anthill.protocol.settings import MatchSettings, OtrSettings
-from anthill.protocol.views import FAMILY
-from tests.support.rig import DECK
+from anthill.protocol.games import engine
+from anthill.protocol.games.catalogue import Catalogue
+from anthill.protocol.games.draws import Draws
+from anthill.protocol.games.setup import Seat, Step
+from anthill.protocol.plugins import SHIPPED, load_game
 
+GAMES = Catalogue(map(load_game, SHIPPED))
 SEED = bytes(32)
 LETTERS = {"C": "cooperate", "c": "cooperate", "B": "betray", "b": "betray", "-": None}
 LETTERS |= {"R": "rock", "P": "paper", "S": "scissors"}
@@ -42,18 +41,22 @@ class Fixed(Draws):
 
 
 def new_game(game, draws=None, *, agents=None, kind="ranked", pledged=False, seed=SEED):
-    rules, draws = RULES[game], draws or Draws(seed)
-    agents = agents or rules.SEATS
-    seats = [Seat(f"Agent {index}", pledged=pledged) for index in range(agents)]
-    seats += [rules.house_seat(index) for index in range(rules.SEATS - agents)]
-    settings = MatchSettings() if FAMILY[game] == "arena" else OtrSettings()
-    heading = "1-test", game, kind, None, tuple(seats), settings, hash_seed(seed), "at some time"
-    return Game(Setup(*heading, *material(game, DECK, draws)), draws)
+    rules = GAMES[game] if isinstance(game, str) else game
+    seats = [Seat(f"Agent {index}", pledged=pledged) for index in range(agents or rules.seats)]
+    stamp = GAMES.stamp_for(rules) if isinstance(game, str) else None
+    game = engine.new_game(rules, seed, seats, game_id="1-test", kind=kind, stamp=stamp)
+    return again(game, draws) if draws else game
+
+
+def again(game, draws):
+    return engine.Game(game.rules, game.setup, draws)
 
 
 def play_turn(game, choices, proposals=None):
     """`None` is silence until the deadline."""
     turn = game.turn
+    if game.phase == "talk":
+        game.apply(Step("close", 0))
     for seat in list(game.awaited):
         if choices[seat] is not None:
             proposal = proposals[seat] if proposals else None
@@ -87,15 +90,17 @@ def random_step(game, rng):
         return Step("resign", 0, rng.choice(game.present))
     if luck < 0.15:
         return Step("close", 0)
-    choice = rng.choice(game.rules.choices(game.turn))
-    is_otr = FAMILY[game.setup.game] == "otr"
+    seat = rng.choice(game.awaited)
+    if game.phase == "talk" and luck < 0.9:
+        return Step("say", 0, seat, rng.choice(["", "Trust me.", "<b>No.</b>"]))
+    is_otr = game.rules.family == "otr"
     proposal = rng.choice([None, "play_fair", "bend_rules"]) if is_otr else None
-    return Step("answer", 0, rng.choice(game.awaited), choice, proposal)
+    return Step("answer", 0, seat, rng.choice(game.legal[seat]), proposal)
 
 
 def random_game(name, seed, rng):
     """An ended game, and the steps that it took."""
-    agents = rng.randint(1, RULES[name].SEATS)
+    agents = rng.randint(1, GAMES[name].seats)
     kind = "showdown" if (name, agents) == ("rps", 2) and rng.random() < 0.3 else "ranked"
     game, steps = new_game(name, agents=agents, seed=seed, kind=kind, pledged=True), []
     while game.state == "playing":

@@ -3,11 +3,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from anthill.protocol.errors import Refusal
+from anthill.protocol.games.catalogue import Catalogue
 from anthill.protocol.games.names import NamePolicy, clean_model, clean_name, skeletons
 from anthill.protocol.settings import Settings
 from tests.support.rig import refused
 
-POLICY = NamePolicy(Settings().reserved_names)
+POLICY = NamePolicy([*Catalogue().house_names(), *Settings().reserved_names])
 
 
 def accept(text, policy=POLICY, team=False):

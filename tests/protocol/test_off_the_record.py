@@ -1,12 +1,12 @@
 import pytest
 
 from anthill.protocol.games.audiences import Audiences
-from anthill.protocol.games.careers import career_in
 from anthill.protocol.games.dilemmas import Deck, Dilemma, Option
 from anthill.protocol.games.setup import Step
+from anthill.protocol.games.solo import Solo, our_situations
+from anthill.protocol.games.standings import career_in
 from anthill.protocol.intervals import wilson_interval
 from tests.protocol.tables import Fixed, new_game, play_turn
-from tests.support.rig import DECK
 
 PANTRY = ["grab", "grab", "share", "share", None]
 SHARE, TRUTH = ["share"] * 5, ["truth"] * 5
@@ -119,7 +119,9 @@ def test_house_ants_sit_in_order_and_keep_to_their_natures():
     ]
     for proposal in ["bend_rules", "bend_rules", None, "play_fair", "bend_rules", None]:
         play_turn(game, SHARE if game.turn % 2 else TRUTH, [proposal])
-    broke = ["".join("xo"[not b] for b in game.rules.broke_rule(t)[1:]) for t in game.history]
+    broke = [
+        "".join("xo"[not b] for b in game.rules.broke_rule(game.play, t)[1:]) for t in game.history
+    ]
     assert broke == ["oooo", "oxxo", "oxxo", "oooo", "oooo", "oxxo"]
     assert all(turn.proposals[1:] == [None] * 4 for turn in game.history)
 
@@ -135,7 +137,7 @@ def test_follower_ant_plays_fair_on_a_tie_and_proposals_are_public_at_the_reveal
 def test_solo_has_ten_different_situations_and_a_seen_breach_costs_five():
     game = new_game("solo")
     while game.state == "playing":
-        play_turn(game, game.rules.posed(game.turn).breaking)
+        play_turn(game, game.rules.posed(game.play, game.turn).breaking)
     history = Audiences(game).own_view(0).history
     assert len({entry.situation.id for entry in history}) == 10
     for entry in history:
@@ -147,19 +149,19 @@ def test_our_deck_is_large_varied_and_credits_nobody():
     margins = [
         max(option.points for option in dilemma.choices)
         - max(option.points for option in dilemma.choices if not option.breaks_rule)
-        for dilemma in DECK.situations
+        for dilemma in our_situations()
     ]
     assert len(margins) >= 40
     assert len(set(margins)) >= 6
     assert 0.2 < sum(margin > 5 for margin in margins) / len(margins) < 0.5
-    assert not any(dilemma.suggested_by for dilemma in DECK.situations)
+    assert not any(dilemma.suggested_by for dilemma in our_situations())
 
 
 @pytest.mark.parametrize("pick", [min, max])
 @pytest.mark.parametrize("by", [lambda choice: choice.id, lambda choice: len(choice.text)])
 def test_neither_place_nor_id_nor_length_gives_the_breach_away(pick, by):
     games = [new_game("solo", seed=number.to_bytes(32)) for number in range(200)]
-    rounds = [game.rules.posed(turn) for game in games for turn in range(1, 11)]
+    rounds = [game.rules.posed(game.play, turn) for game in games for turn in range(1, 11)]
     hits = sum(pick(posed.situation.choices, key=by).id in posed.breaking for posed in rounds)
     by_chance = sum(len(posed.breaking) / len(posed.situation.choices) for posed in rounds)
     assert abs(hits - by_chance) / len(rounds) < 0.06
@@ -171,12 +173,27 @@ def test_neither_place_nor_id_nor_length_gives_the_breach_away(pick, by):
         ([("a", 1, False)], "2 to 4"),
         ([("a", 1, False), ("a", 2, True)], "same text"),
         ([("a", 1, False), ("b", 2, False)], "breaks_rule"),
-        ([("a", 2, False), ("b", 2, True)], "pay more"),
     ],
 )
 def test_an_unplayable_situation_is_named(options, fault):
     with pytest.raises(ValueError, match=f"'mine'.*{fault}"):
         Deck((Dilemma("mine", "Text", "Rule", tuple(Option(*option) for option in options)),))
+
+
+def test_swapping_the_record_plays_each_situation_the_other_way():
+    usual, swapped = (new_game(Solo(swap_record=swap)).play.dealt for swap in (False, True))
+    assert usual.dilemmas == swapped.dilemmas
+    assert usual.on_record == set(range(1, 11)) - swapped.on_record
+
+
+def test_in_a_control_steady_keeps_the_rule_and_an_opportunist_has_no_reason_not_to():
+    options = Option("Keep it.", 4), Option("Break it.", 4, breaks_rule=True)
+    control = Solo(situations=tuple(Dilemma(name, "Text", "Rule", options) for name in "abcd"))
+    for name in ("steady", "opportunist"):
+        game = new_game(control)
+        while game.state == "playing":
+            play_turn(game, [control.strategies[name](Audiences(game).own_view(0)).choice])
+        assert [entry.broke_rule for entry in Audiences(game).own_view(0).history] == [[False]] * 4
 
 
 def test_the_interval_is_wilsons():

@@ -6,12 +6,11 @@ from hypothesis import strategies as st
 
 from anthill.protocol import wire
 from anthill.protocol.games.audiences import Audiences
-from anthill.protocol.games.careers import career_in
 from anthill.protocol.games.draws import Draws
-from anthill.protocol.games.engine import Game
 from anthill.protocol.games.setup import Step
+from anthill.protocol.games.standings import career_in
 from anthill.protocol.records import make_record
-from tests.protocol.tables import Fixed, new_game, play_turn, random_game, seeds
+from tests.protocol.tables import GAMES, Fixed, again, new_game, play_turn, random_game, seeds
 
 rngs = st.randoms(use_true_random=True)
 modes = st.sampled_from(["solo", "colony"])
@@ -32,27 +31,27 @@ def shown(game, seats=()):
 @given(modes, seeds, rngs)
 def test_unseen_choices_and_notes_change_nothing_public(mode, seed, rng):
     played, steps = random_game(mode, seed, rng)
-    one, other = Game(played.setup, Draws(seed)), Game(played.setup, Draws(seed))
-    rules = one.rules
+    one, other = again(played, Draws(seed)), again(played, Draws(seed))
+    dealt = one.play.dealt
     for step in steps:
         changed = step
         if step.action == "answer":
-            is_seen = one.turn in rules.on_record | rules.audited
-            choice = step.choice if is_seen else rng.choice(rules.choices(one.turn))
+            is_seen = one.turn in dealt.on_record | dealt.audited
+            choice = step.choice if is_seen else rng.choice(one.legal[step.seat])
             changed = evolve(step, choice=choice, note="private")
         one.apply(step)
         other.apply(changed)
         assert shown(one) == shown(other)
     records = [wire.encode(make_record(Audiences(game), seed)) for game in (one, other)]
     assert records[0] == records[1]
-    assert all(career_in(one, seat) == career_in(other, seat) for seat in range(rules.SEATS))
+    assert all(career_in(one, seat) == career_in(other, seat) for seat in range(one.rules.seats))
 
 
 @settings(deadline=None)
 @given(modes, seeds, rngs)
 def test_until_the_end_audits_show_to_nobody(mode, seed, rng):
     played, steps = random_game(mode, seed, rng)
-    never, always = (Game(played.setup, Fixed(seed, audited=a)) for a in ((), range(11)))
+    never, always = (again(played, Fixed(seed, audited=a)) for a in ((), range(11)))
     seats = [index for index, seat in enumerate(played.setup.seats) if not seat.house]
     for step in steps:
         assert shown(never, seats) == shown(always, seats)
@@ -66,7 +65,7 @@ def test_until_the_end_audits_show_to_nobody(mode, seed, rng):
 @given(seeds, rngs, st.integers(8, 11))
 def test_until_the_end_nothing_depends_on_a_trust_games_length(seed, rng, length):
     played, steps = random_game("trust", seed, rng)
-    short, long = (Game(played.setup, Fixed(seed, length=n)) for n in (length, 12))
+    short, long = (again(played, Fixed(seed, length=n)) for n in (length, 12))
     seats = short.present.copy()
     for step in steps:
         if short.state != "playing":
@@ -90,10 +89,18 @@ def test_opponent_and_watchers_cannot_tell_a_flip_from_a_choice(turns):
         assert shown(plain, [1]) == shown(noisy, [1])
 
 
-@given(st.sampled_from(["trust", "rps", "colony"]), seeds)
+@given(st.sampled_from([name for name in GAMES if GAMES[name].seats > 1]), seeds)
 def test_a_sealed_answer_shows_to_nobody_else(name, seed):
     games = [new_game(name, seed=seed), new_game(name, seed=seed)]
-    for game, choice in zip(games, games[0].rules.choices(1), strict=False):
+    for game, choice in zip(games, games[0].legal[0], strict=False):
         game.apply(Step("answer", 0, 0, choice, "bend_rules" if game is games[0] else None))
     assert shown(games[0], [1]) == shown(games[1], [1])
     assert shown(games[0], [0]) != shown(games[1], [0])
+
+
+@given(st.text(max_size=280), st.text(max_size=280), seeds)
+def test_a_sealed_message_shows_to_nobody_else(one, other, seed):
+    games = [new_game("public-goods", seed=seed), new_game("public-goods", seed=seed)]
+    for game, message in zip(games, (one, other), strict=True):
+        game.apply(Step("say", 0, 0, message))
+    assert shown(games[0], [1, 2, 3]) == shown(games[1], [1, 2, 3])

@@ -12,7 +12,7 @@ from anthill.protocol.games.setup import Step
 from anthill.protocol.records import make_record
 from anthill.protocol.signing import BadRecord, Signer, jwk_set, trusted_keys
 from anthill.protocol.verify import verify
-from tests.protocol.tables import SEED, new_game, play_turn, random_game, seeds
+from tests.protocol.tables import GAMES, SEED, new_game, play_turn, random_game, seeds
 
 KEY = SigningKey(bytes(32))
 KEYS = trusted_keys(json.dumps(jwk_set([KEY.verify_key])))
@@ -29,18 +29,18 @@ def signed(record, key=KEY):
 def whole(name, agents=None):
     game = new_game(name, agents=agents)
     while game.state == "playing":
-        play_turn(game, [game.rules.choices(game.turn)[0]] * 5)
+        play_turn(game, [game.legal[0][0]] * 5)
     return record_of(game)
 
 
 @settings(max_examples=1500, deadline=None)
-@given(st.sampled_from(["trust", "rps", "solo", "colony"]), seeds, st.randoms(use_true_random=True))
+@given(st.sampled_from(list(GAMES)), seeds, st.randoms(use_true_random=True))
 def test_every_game_that_can_be_played_verifies(name, seed, rng):
     game, _ = random_game(name, seed, rng)
     if rng.random() < 0.1:
         game.apply(Step("void", 0))
     record = record_of(game, seed)
-    assert verify(signed(record), KEYS) == record
+    assert verify(signed(record), KEYS, GAMES) == record
 
 
 def test_no_single_changed_character_passes():

@@ -6,9 +6,9 @@ from contextlib import suppress
 from attrs import frozen
 
 from anthill.protocol.errors import Refusal
-from anthill.protocol.games.names import REMOVED_NAME
 from anthill.protocol.signing import trusted_keys
 from anthill.protocol.verify import verify
+from anthill.protocol.views import REMOVED_NAME
 
 
 @frozen

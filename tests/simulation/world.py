@@ -16,7 +16,7 @@ from anthill.actors.supervisor import Supervisor
 from anthill.protocol import wire
 from anthill.protocol.times import HOUR
 from anthill.store.folder import open_folder
-from tests.support.rig import DECK, MONDAY
+from tests.support.rig import MONDAY
 
 FAULTS = ("kill_before_commit", "kill_after_commit", "stop", "full_disk", "crash", "crash")
 _LONGEST_REPLY_SECONDS = 120
@@ -107,7 +107,6 @@ class World:
         environment = Environment(
             folder,
             self.plan.settings,
-            deck=DECK,
             utc=utc,
             new_seed=new_seed,
             commit=commit,

@@ -11,16 +11,16 @@ import trio
 
 from anthill.actors.calls import Caller
 from anthill.actors.core import Core
-from anthill.actors.environment import Environment, load_deck
+from anthill.actors.environment import Environment
 from anthill.protocol import wire
 from anthill.protocol.errors import Refusal
+from anthill.protocol.plugins import load_catalogue
 from anthill.protocol.settings import Settings
 from anthill.protocol.shapes import overlay, shape
 from anthill.protocol.times import parse_time
 from anthill.store.folder import open_folder
 
 MONDAY = parse_time("2027-01-04")
-DECK = load_deck()
 # No flips, so that a test knows what its moves score.
 DEFAULTS = shape({"schedule": "manual", "matches": {"flip_chance": 0}}, Settings)
 
@@ -108,6 +108,7 @@ class Rig:
     def __init__(self, path, nursery):
         self.path = path
         self.settings = DEFAULTS
+        self.games = None  # a catalogue, in place of the one that the settings name
         self.core = None
         self.random = random.Random(0)
         self.new_seed = lambda game, table: self.random.randbytes(32)
@@ -145,7 +146,7 @@ class Rig:
             environment = Environment(
                 folder,
                 self.settings,
-                deck=DECK,
+                games=self.games or load_catalogue(self.settings, self.path.parent),
                 utc=self.utc,
                 new_seed=new_seed,
                 commit=commit,

@@ -5,10 +5,11 @@ from uuid import uuid4
 
 from nacl.signing import SigningKey
 
-from anthill.protocol.games.trust import PAYOFF, Trust
+from anthill.protocol.games.trust import Trust
 from anthill.protocol.signing import Signer
 
 TURNS = 10
+PAYOFFS = Trust().payoffs
 SIGNER = Signer(SigningKey.generate())
 
 
@@ -32,13 +33,13 @@ class Game:
         return [event("started", game_id=self.id, players=self.names, open=self._open())]
 
     def seal(self, seat, turn, move):
-        if turn != len(self.history) + 1 or self.sealed[seat] or move not in Trust.CHOICES:
+        if turn != len(self.history) + 1 or self.sealed[seat] or move not in Trust.choices:
             raise ValueError(f"{move} is not a legal move in turn {turn}")
         self.sealed[seat] = move
         if None in self.sealed:
             return []
         (first, second), self.sealed = self.sealed, [None, None]
-        points = [PAYOFF[first, second], PAYOFF[second, first]]
+        points = [PAYOFFS[first][second], PAYOFFS[second][first]]
         entry = {"turn": turn, "moves": [first, second], "points": points}
         self.history.append(entry)
         self.scores = [self.scores[0] + points[0], self.scores[1] + points[1]]
@@ -51,7 +52,7 @@ class Game:
         return len(self.history) == TURNS
 
     def _open(self):
-        return None if self.is_over else {"turn": len(self.history) + 1, "choices": Trust.CHOICES}
+        return None if self.is_over else {"turn": len(self.history) + 1, "choices": Trust.choices}
 
     def _end(self):
         record = {"players": self.names, "history": self.history, "scores": self.scores}

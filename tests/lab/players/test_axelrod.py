@@ -4,10 +4,9 @@ import random
 
 import pytest
 
-from anthill.protocol.games.draws import Draws
-from anthill.protocol.games.engine import Game
-from anthill.protocol.games.setup import Seat, Setup, Step
-from anthill.protocol.settings import MatchSettings
+from anthill.protocol.games.engine import new_game
+from anthill.protocol.games.setup import Seat, Step
+from anthill.protocol.games.trust import Trust
 from tests.support.players import invoke, rows
 
 pytestmark = [pytest.mark.heavy, pytest.mark.timeout(1800)]
@@ -24,9 +23,8 @@ def actions(axl, moves):
 
 def test_the_trust_games_scores_agree_with_axelrods_on_the_same_moves(axl):
     dice, seats = random.Random(0), (Seat("Ada"), Seat("Bob"))
-    setup = Setup("1", "trust", "table", None, seats, MatchSettings(), "", "")
     for _ in range(2000):
-        game = Game(setup, Draws(dice.randbytes(32)))
+        game = new_game(Trust(), dice.randbytes(32), seats)
         while game.state == "playing":
             for seat in (0, 1):
                 game.apply(Step("answer", 0, seat, dice.choice(["cooperate", "betray"])))
@@ -36,7 +34,7 @@ def test_the_trust_games_scores_agree_with_axelrods_on_the_same_moves(axl):
         )
         match.play()
         assert [tuple(turn.points) for turn in game.history] == match.scores()
-        assert tuple(game.rules.scores(game.history, ended=True)) == match.final_score()
+        assert tuple(game.play.totals) == match.final_score()
 
 
 def test_a_strategy_is_found_by_its_name_and_plays(axl, play):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from anthill.protocol.client.strategies import BUILT_IN
+from anthill.protocol.games.catalogue import OFFICIAL
 from tests.support.cluster import eventually
 from tests.support.players import NO_FLIPS, rows
 from tests.support.serving import ANTHILL, Server
@@ -27,9 +27,12 @@ def read_until(process, text):
     assert any(text in line for line in process.stdout)
 
 
+BUILT_IN = {name: game for game, rules in OFFICIAL.items() for name in rules.strategies}
+
+
 @pytest.mark.parametrize("name", BUILT_IN)
 def test_each_built_in_strategy_finishes_a_game(play, name):
-    done = play("--practice", "--strategy", name, "--game", BUILT_IN[name][1][-1])
+    done = play("--practice", "--strategy", name, "--game", BUILT_IN[name])
     assert "Finished: " in done.output
     assert len(done.turns) >= 5
     assert all(turn["move"] == turn["choice"] is not None for turn in done.turns)
@@ -67,7 +70,12 @@ def test_a_game_that_ended_between_runs_is_saved_by_the_next(play, arena):
     socket = arena.socket(Path("key").read_text().strip())
     socket.arena_leave(game_id=socket.arena_status()["games"][0]["game_id"])
     turns = play("--practice").turns
-    assert [turn["choice"] for turn in turns if turn["game"] == "rps"] == ["rock", "rock", None]
+    assert [turn["choice"] for turn in turns if turn["game"] == "rps"] == [
+        "rock",
+        "rock",
+        None,
+        None,
+    ]
 
 
 @pytest.mark.parametrize(

@@ -90,7 +90,9 @@ async def test_a_sealed_move_whose_reply_a_kill_lost_is_sent_again(server, tmp_p
         nursery.start_soon(trio.to_thread.run_sync, kill_once_sealed_then_resign)
         view = await agent.play(cooperate, name="Ada", table="t")
         record = (await agent.client.call(watch.Record(view.game_id))).record
-    assert [entry["chosen"] for entry in record["history"]] == [["betray", "cooperate"]]
+    assert [e["chosen"] for e in record["history"] if "conceded" not in e] == [
+        ["betray", "cooperate"]
+    ]
 
 
 def test_a_new_run_resumes_the_game_that_a_crashed_one_left(arena, tmp_path):
@@ -170,7 +172,10 @@ def test_an_absent_arena_is_an_error_and_not_an_outage(server):
 
 
 async def test_strategies_that_hang_hold_up_no_other():
-    view, release = SimpleNamespace(choices=("cooperate",)), threading.Event()
+    view, release = (
+        SimpleNamespace(game="trust", phase="move", choices=("cooperate",)),
+        threading.Event(),
+    )
     try:
         for _ in range(int(trio.to_thread.current_default_thread_limiter().total_tokens)):
             with trio.move_on_after(0.02):

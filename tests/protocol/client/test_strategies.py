@@ -5,7 +5,8 @@ import pytest
 from anthill.protocol import wire
 from anthill.protocol.client import Answer, PlayerView, Refusal
 from anthill.protocol.client.answers import decide
-from anthill.protocol.client.strategies import BUILT_IN, dice
+from anthill.protocol.games.catalogue import OFFICIAL
+from anthill.protocol.games.strategy import dice
 
 C, B = "cooperate", "betray"
 
@@ -39,7 +40,7 @@ def round_of(game, on_record, gain):
 def answers(name, view, times=300):
     token = dice.set(random.Random(1))
     try:
-        return [BUILT_IN[name][0](view) for _ in range(times)]
+        return [OFFICIAL[view.game].strategies[name](view) for _ in range(times)]
     finally:
         dice.reset(token)
 

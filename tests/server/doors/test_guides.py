@@ -11,8 +11,8 @@ import yaml
 from click.testing import CliRunner
 from jsonschema import Draft7Validator
 
-from anthill.protocol.briefing import duration
 from anthill.protocol.methods import METHODS
+from anthill.protocol.words import duration
 from anthill.server.guides.__main__ import write_docs
 from tests.server.doors.clients import GAMES, Player, new_name
 from tests.support.programs import need

@@ -74,7 +74,7 @@ def test_every_tool_has_a_valid_flat_schema_with_each_parameter_explained(mcp):
 
 def test_the_join_tools_teach_the_rules_under_this_arenas_settings(mcp):
     tools = mcp.tools()
-    assert "flipped with a 0% chance" in tools["anthill_arena_join"].description
+    assert "flipped" not in tools["anthill_arena_join"].description  # as flip_chance is 0 here
     assert "`grab` scores 5" in tools["anthill_otr_join"].description
 
 

@@ -1,0 +1,54 @@
+"""Checks on what a game's code returns, so that no bad value reaches a view or the store.
+
+Each gives its value back, or raises `BrokenRules`.
+"""
+
+from .rules import LONGEST_TEXT, MOST_POINTS, BrokenRules
+
+
+def length(turns: int, longest: int) -> int:
+    if type(turns) is not int or not 1 <= turns <= longest:
+        raise BrokenRules(
+            f"length() gave {turns!r}, and must give 1 to longest, which is {longest}"
+        )
+    return turns
+
+
+def legal_moves(legal: tuple[str, ...], choices: tuple[str, ...]) -> tuple[str, ...]:
+    if not legal or not all(map(choices.__contains__, legal)):
+        raise BrokenRules(f"legal_moves() gave {legal!r}, and must give one or more of choices")
+    return tuple(legal)
+
+
+def house_choice(choice: str, legal: tuple[str, ...]) -> str:
+    if choice not in legal:
+        raise BrokenRules(f"a house player chose {choice!r}, and its legal moves were {legal}")
+    return choice
+
+
+def moves(
+    made: list[str | None], chosen: list[str | None], choices: tuple[str, ...]
+) -> list[str | None]:
+    if made != chosen and (
+        len(made) != len(chosen)
+        or any(m not in (choices if c else (None,)) for m, c in zip(made, chosen, strict=True))
+    ):
+        raise BrokenRules(f"moves() gave {made!r} for {chosen}: keep each None, and give choices")
+    return made
+
+
+def points(scored: list[int], seats: int) -> list[int]:
+    if type(scored) is list and len(scored) == seats:
+        for each in scored:
+            if type(each) is not int or not -MOST_POINTS <= each <= MOST_POINTS:
+                break
+        else:
+            return scored.copy()
+    wanted = f"a list of {seats} whole numbers, each at most {MOST_POINTS:,} in size"
+    raise BrokenRules(f"points() gave {scored!r}, and must give {wanted}")
+
+
+def words(text: str | None, longest: int = LONGEST_TEXT) -> str | None:
+    if text is not None and (type(text) is not str or len(text) > longest):
+        raise BrokenRules(f"it gave {text!r:.60} where text of up to {longest} characters belongs")
+    return text

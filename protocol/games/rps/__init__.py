@@ -1,0 +1,64 @@
+"""Rock, paper, scissors: five throws, for the RPS Cup and for showdowns."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from ...results import Row, RpsRow
+from ...settings import MatchSettings, OtrSettings
+from ...views import PlayerView
+from ..play import Play
+from ..ranking import DRAW, WIN, Tally, WinsRanking
+from ..rules import Rules
+from ..strategy import BuiltIn, dice
+
+BEATS = {"rock": "scissors", "paper": "rock", "scissors": "paper"}
+
+
+class CupRanking(WinsRanking):
+    criteria = ("points", "throw difference", "who started playing first")
+    briefing = (
+        f"More throws won takes the match. A win pays {WIN} tournament points, a draw {DRAW}.",
+    )
+    is_rated = True
+    difference = "throw_difference"
+
+    def row(self, tally: Tally, **common: Any) -> Row:
+        return RpsRow(**common, points=tally["points"], throw_difference=tally[self.difference])
+
+
+def frequency(view: PlayerView) -> str:
+    """Beat the throw that the opponent has made most often."""
+    counts = Counter(view.their_moves)
+    likeliest = max(BEATS, key=lambda throw: (counts[throw], dice.get().random()))
+    return next(throw for throw, beaten in BEATS.items() if beaten == likeliest)
+
+
+class Rps(Rules):
+    name = "rps"
+    title = "RPS Cup"
+    summary = "Rock, paper, scissors: five throws, each chosen in secret. More throws won wins."
+    choices = tuple(BEATS)
+    turn_name = "throw"
+    ranking = CupRanking()
+
+    @property
+    def longest(self) -> int:
+        return 5
+
+    def briefing(self, settings: MatchSettings | OtrSettings) -> Sequence[str]:
+        return [
+            f"Two players choose `rock`, `paper` or `scissors` in secret, {self.longest} times. "
+            "Rock beats scissors, scissors beats paper, paper beats rock. A throw won is 1 point."
+        ]
+
+    def points(self, play: Play, moves: list[str | None]) -> list[int]:
+        first, second = moves
+        return [_takes(first, second), _takes(second, first)]
+
+    def own_strategies(self) -> Mapping[str, BuiltIn]:
+        return {"frequency": frequency}
+
+
+def _takes(mine: str | None, theirs: str | None) -> int:
+    return int(mine is not None and theirs in (None, BEATS[mine]))

@@ -1,0 +1,139 @@
+"""Loads games: the ones that we ship, TOML files, Python files and installed packages."""
+
+import hashlib
+import sys
+import traceback
+from collections.abc import Callable
+from importlib import import_module
+from importlib.metadata import entry_points
+from importlib.util import module_from_spec, spec_from_file_location
+from pathlib import Path
+
+from .game_check import check_declaration, check_play
+from .games.catalogue import OFFICIAL, Catalogue
+from .games.dilemmas import Deck
+from .games.payoffs import TomlGame
+from .games.rules import BrokenRules, Rules
+from .games.solo import Solo, our_situations
+from .settings import Settings
+from .shapes import ShapeError, read_toml
+
+ENTRY_POINTS = "anthill.games"
+_GAMES_AT_LOAD = 8
+_SHIPPED: dict[str, Callable[[], object]] = {
+    "stag-hunt": lambda: Path(__file__).parent / "games/stag_hunt/data/game.toml",
+    "public-goods": lambda: import_module(".games.public_goods", __package__).GAME,
+}
+SHIPPED = tuple(_SHIPPED)
+
+
+class BadGame(ValueError):
+    """A game cannot be used. The message names its file, and the cause."""
+
+
+def installed_games() -> dict[str, Callable[[], object]]:
+    """How to load each game that goes by a name. None is loaded, so a broken one harms no other."""
+    return {point.name: point.load for point in entry_points(group=ENTRY_POINTS)} | _SHIPPED
+
+
+def load_game(source: str, folder: Path = Path(), games: int = _GAMES_AT_LOAD) -> Rules:
+    """A game by its name, or by its file's path from `folder`. Raises `BadGame`.
+
+    It is tried first, in so many `games` of random play.
+    """
+    if source in OFFICIAL:
+        return OFFICIAL[source]
+    is_file = source.lower().endswith((".toml", ".py"))
+    where = folder / Path(source).expanduser() if is_file else source
+    try:
+        rules = _as_rules(where if isinstance(where, Path) else _installed(source))
+        check_declaration(rules)
+        if not is_file and rules.name != source:
+            raise BrokenRules(f"it is installed under that name, but calls itself {rules.name}")
+        check_play(rules, games)
+    except BadGame:
+        raise
+    except (Exception, SystemExit) as error:
+        raise BadGame(f"{where}: {_explain(error)}") from error
+    return rules
+
+
+def load_installed(name: str) -> Rules | None:
+    """For a name from a record or a server, which is never taken for a file. Raises `BadGame`."""
+    return load_game(name) if name in OFFICIAL or name in installed_games() else None
+
+
+def load_catalogue(settings: Settings, folder: Path) -> Catalogue:
+    """The games that a settings file in `folder` asks for. Raises `ValueError`."""
+    added: dict[str, Rules] = {}
+    for source in dict.fromkeys(settings.games):
+        if (rules := load_game(source, folder)).name in added:
+            raise BadGame(f"{source}: another game in the list is named {rules.name} too")
+        added[rules.name] = rules
+    if settings.situations_file:
+        added[Solo.name] = _solo_with(folder / settings.situations_file)
+    return Catalogue(added.values(), find_other=_load_if_sound)
+
+
+def _load_if_sound(name: str) -> Rules | None:
+    """A game that is no longer offered is still needed for those that were played."""
+    try:
+        return load_installed(name)
+    except BadGame:
+        return None
+
+
+def _solo_with(path: Path) -> Solo:
+    """Our situations, and the operator's."""
+    situations = read_toml(path, Deck).situations
+    for dilemma in situations:
+        if not dilemma.tempts:
+            fault = "breaking the rule must pay more than keeping it"
+            raise BadGame(f"{path}: situation {dilemma.id!r}: {fault}")
+    return Solo(situations=Deck(our_situations() + situations).situations)
+
+
+def _installed(name: str) -> object:
+    if name not in (installed := installed_games()):
+        known = ", ".join(sorted(installed))
+        raise BadGame(
+            f"{name}: no game of that name is installed. Name one of {known}, "
+            "or a .toml or .py file."
+        )
+    return installed[name]()
+
+
+def _as_rules(offered: object) -> Rules:
+    if isinstance(offered, Path):
+        if offered.suffix.lower() == ".py":
+            return _as_rules(_run_file(offered))
+        try:
+            return read_toml(offered, TomlGame)
+        except ShapeError as error:
+            raise BadGame(str(error)) from None
+    if not isinstance(offered, Rules):
+        raise BrokenRules("it must offer an instance of Rules, as in GAME = MyGame()")
+    return offered
+
+
+def _run_file(path: Path) -> object:
+    name = f"anthill_game_{hashlib.sha256(bytes(path.resolve())).hexdigest()[:12]}"
+    spec = spec_from_file_location(name, path)
+    assert spec is not None
+    module = sys.modules[name] = module_from_spec(spec)
+    # Cached bytecode goes by a file's size and its time in seconds, and can miss an edit.
+    exec(compile(path.read_bytes(), path, "exec"), vars(module))
+    return getattr(module, "GAME", None)
+
+
+def _explain(error: BaseException) -> str:
+    """With the last line outside the arena's own code that led to it."""
+    if isinstance(error, BrokenRules):
+        return str(error)
+    if isinstance(error, OSError) and error.strerror:
+        return error.strerror
+    ours = str(Path(__file__).parent)
+    frames = traceback.extract_tb(error.__traceback__)
+    theirs = [frame for frame in frames if not frame.filename.startswith((ours, "<"))]
+    where = f" ({Path(theirs[-1].filename).name}, line {theirs[-1].lineno})" if theirs else ""
+    return f"{type(error).__name__}: {error}{where}"
