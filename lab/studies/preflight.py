@@ -124,6 +124,8 @@ def skill_notes(plan: Plan, arm: Arm) -> list[str]:
     if (skill := plan.skills.get(arm.name)) is None:
         return []
     notes = [*skill.notes, *read_hooks(skill)[1]]
+    if skill.front_matter.get("disable-model-invocation") == "true" and not arm.tell_to_load:
+        notes.append("It has disable-model-invocation, so a real host would not offer it.")
     for command in undeclared(skill.body, arm.precompute, Substitutions(skill)):
         notes.append(f"Its inline command `{command}` is not in precompute, so it never runs.")
     if missing := missing_plugin_files(skill):

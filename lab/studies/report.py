@@ -16,7 +16,7 @@ from .results import latest_attempts, planned_repeats
 from .run_report import RunReport, price_by_spender, run_report, usage_by_spender
 from .spec import Arm, StudyError
 from .statistics import Difference
-from .store import Outcome, StudyStore
+from .store import Attempt, Outcome, StudyStore
 
 CAVEAT = (
     "The skill loader and the tools differ from those of a normal install. The effect of that on "
@@ -91,14 +91,19 @@ def build_report(copy: FrozenCopy) -> Report:
         ended = [attempts[slot] for slot in slots(study) if slot in attempts]
         if not ended:
             raise StudyError(f"there are no runs in {copy.out}, so there is nothing to compare")
-        runs = [run_report(each, store.transcript(each.id), plan) for each in ended]
-        results = [(run.arm, run.task, run.repeat, run.outcome) for run in runs if run.counted]
-        looks = store.count_look(sha256(ascii(results).encode())) if results else 0
-        retried = Counter(
-            each.slot.arm
+        redone = [
+            each
             for each in store.ended_attempts()
             if each.ending.outcome == "model_error" and each != attempts.get(each.slot, each)
-        )
+        ]
+        rejected = {each.slot for each in redone if _was_rejected(each, store)}
+        runs = [
+            run_report(each, store.transcript(each.id), plan, each.slot in rejected)
+            for each in ended
+        ]
+        results = [(run.arm, run.task, run.repeat, run.outcome) for run in runs if run.counted]
+        looks = store.count_look(sha256(ascii(results).encode())) if results else 0
+        retried = Counter(each.slot.arm for each in redone)
         (_, tokens), usd, (_, notes) = store.spent(), store.spent_usd(), store.latest_session()
     versions = {event.model for run in runs for event in run.transcript if event.kind == "reply"}
     installed = copy.manifest().packages
@@ -122,6 +127,12 @@ def build_report(copy: FrozenCopy) -> Report:
         arms=[_arm_report(plan, arm, runs, retried[arm.name]) for arm in study.arms],
         runs=runs,
     )
+
+
+def _was_rejected(attempt: Attempt, store: StudyStore) -> bool:
+    """For what the assistant had put in the conversation, as far as can be told."""
+    bad_request = attempt.ending.reason.startswith(("HTTP 400", "HTTP 413", "HTTP 422"))
+    return bad_request and any(event.kind == "reply" for event in store.transcript(attempt.id))
 
 
 def _never_passed(runs: list[RunReport]) -> list[str]:

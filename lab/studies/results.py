@@ -43,6 +43,11 @@ def latest_attempts(store: StudyStore, digest: str) -> dict[Slot, Attempt]:
     return {each.slot: each for each in attempts if each.copy == digest}
 
 
+def least_repeats(copy: FrozenCopy, store: StudyStore) -> int:
+    """Any fewer would drop runs that were planned at first, or have been made."""
+    return max([copy.study().repeats, *(each.slot.repeat for each in store.ended_attempts())])
+
+
 def planned_repeats(copy: FrozenCopy, store: StudyStore) -> int:
     return max(copy.study().repeats, store.latest_session()[0])
 
@@ -75,13 +80,15 @@ def verify(copy: FrozenCopy, plan: Plan, study_file: Path, *, keep_frozen: bool 
     if faults := copy.unreviewed_edits(plan):
         raise StudyError(f"the copy in {copy.root} was changed:\n{_listed(faults)}")
     with closing(StudyStore(copy.out)) as store:
-        made = [slot.repeat for slot in latest_attempts(store, copy.digest())]
-    frozen_repeats = copy.study().repeats
-    if copy.is_first_release and plan.study.repeats != frozen_repeats:
-        raise StudyError(f"the release that froze this study holds it to {frozen_repeats} repeats")
-    if plan.study.repeats < (least := max([frozen_repeats, *made])):
+        latest_attempts(store, copy.digest())
+        least = least_repeats(copy, store)
+    if keep_frozen:
+        return
+    if copy.is_first_release and plan.study.repeats != least:
+        raise StudyError(f"the release that froze this study holds it to {least} repeats")
+    if plan.study.repeats < least:
         raise StudyError(f"repeats can be raised, but not lowered: it must be at least {least}")
-    if not keep_frozen and (changed := copy.changed_origins(plan, study_file)):
+    if changed := copy.changed_origins(plan, study_file):
         raise StudyError(
             f"these have changed since the study was frozen:\n{_listed(changed)}\n"
             "To take the changes, use another --out, or `anthill study freeze` if no run has "

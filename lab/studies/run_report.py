@@ -21,6 +21,7 @@ class RunReport:
     reason: str
     stop_reason: str | None
     unfinished: bool  # the budget cut it short, or a regrade has yet to reach it
+    rejected_before: bool  # the API turned down an earlier attempt at it, part of the way through
     skill_loaded: bool
     turns: int
     seconds: float
@@ -50,7 +51,9 @@ class RunReport:
         return not self.skill_loaded and any(event.is_failed_load for event in self.transcript)
 
 
-def run_report(attempt: Attempt, transcript: list[Event], plan: Plan) -> RunReport:
+def run_report(
+    attempt: Attempt, transcript: list[Event], plan: Plan, rejected_before: bool
+) -> RunReport:
     slot, ending, work = attempt.slot, attempt.ending, attempt.work
     grade = attempt.grades[-1] if attempt.grades else Grade(ending.outcome, ending.reason)
     own_calls = [event for event in transcript if event.kind in ("reply", "delegate")]
@@ -67,6 +70,7 @@ def run_report(attempt: Attempt, transcript: list[Event], plan: Plan) -> RunRepo
         reason=ending.reason,
         stop_reason=ending.stop_reason,
         unfinished=ending.stop_reason == BUDGET_SPENT or is_outdated(attempt, plan),
+        rejected_before=rejected_before,
         skill_loaded=ending.skill_loaded,
         turns=sum(event.kind == "reply" for event in transcript),
         seconds=ending.seconds,

@@ -14,7 +14,7 @@ from .frozen import FrozenCopy
 from .grading import GraderBroken
 from .ledger import Spending
 from .regrade import withdraw_unused
-from .results import planned_repeats
+from .results import least_repeats, planned_repeats
 from .schedule import run_study
 from .store import StudyStore
 from .terminal import explained_errors, inert, publish, say
@@ -40,8 +40,11 @@ def main(study_file: Path, copy: FrozenCopy, jobs: int, gate: bool, grade_only: 
         def on_retry(reason: str) -> None:
             warn(f"Waiting for the model, and trying again: {reason}")
 
-        if grade_only:  # which makes no runs, and so plans none
-            plan = evolve(plan, study=evolve(plan.study, repeats=planned_repeats(copy, store)))
+        # A regrade makes no runs, and so plans no more.
+        wanted = planned_repeats(copy, store) if grade_only else plan.study.repeats
+        plan = evolve(
+            plan, study=evolve(plan.study, repeats=max(wanted, least_repeats(copy, store)))
+        )
         study = partial(run_study, plan, store, copy.digest(), jobs=jobs, grade_only=grade_only)
         try:
             trio.run(partial(study, on_progress=show, on_retry=on_retry, on_note=warn))

@@ -20,7 +20,7 @@ baseline = "no-skill"
 
 [model]
 api = "anthropic"  # or "openai"; for a server of your own, add base_url
-name = "claude-haiku-4-5"
+name = "claude-sonnet-5-5"
 
 [[arms]]
 name = "no-skill"

@@ -62,9 +62,10 @@ def decide(
     if change.low < -study.margin:
         too_few = f"Too few runs to tell whether any loss is within {margin}."
         return "inconclusive", f"{too_few} {_walls(runs) or 'Raise repeats and run again.'}"
-    worst = _difference(runs, _without_walls(base), "pass_rate")
-    if worst and worst.low is not None and worst.low < -study.margin:
+    if not _is_within(runs, _without_walls(base), study.margin):
         return "inconclusive", _walls(base, "the baseline's")
+    if not _is_within(_first_tries(runs), _first_tries(base), study.margin):
+        return "inconclusive", "It is as good only by making again the runs that the API rejected."
     if change.low > 0:
         return "as_good", "It is better than the baseline: the whole interval is a gain."
     return "as_good", f"Any loss in pass rate is within {margin}."
@@ -101,6 +102,16 @@ def _without_walls(runs: list[RunReport]) -> list[RunReport]:
         evolve(run, outcome="passed") if run.walls and run.outcome == "failed" else run
         for run in runs
     ]
+
+
+def _first_tries(runs: list[RunReport]) -> list[RunReport]:
+    """As if each run that the API rejected part of the way through had failed there."""
+    return [evolve(run, outcome="failed") if run.rejected_before else run for run in runs]
+
+
+def _is_within(runs: list[RunReport], base: list[RunReport], margin: float) -> bool:
+    change = _difference(runs, base, "pass_rate")
+    return change is not None and change.low is not None and change.low >= -margin
 
 
 def _difference(runs: list[RunReport], base: list[RunReport], measure: str) -> Difference | None:

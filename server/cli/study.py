@@ -119,6 +119,8 @@ def run(study_file: Path, out: Path | None, jobs: int, keep_frozen: bool, gate: 
         results.verify(copy, plan, study_file, keep_frozen=keep_frozen)
     else:
         results.refreeze(copy, plan, study_file)
+    if copy.is_first_release and plan.study.repeats != (repeats := copy.study().repeats):
+        say(f"The release that froze this study holds it to {repeats} repeats.", err=True)
     _hand_over(copy, study_file, jobs, gate)
 
 

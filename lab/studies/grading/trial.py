@@ -108,13 +108,9 @@ class _Examiner:
                 raise self._broken("uses $GRADER_FILES, but the task has no grader_files")
             for found in _OWN_PATH.finditer(text):
                 path = found["path"].removeprefix("./").rstrip("/")
-                # A path goes on after a glob or a variable, and after a space inside quotes.
-                start = path if found["more"] else (f"{path}/", f"{path} ")
-                if (
-                    path
-                    and path not in self.given
-                    and not any(name.startswith(start) for name in self.given)
-                ):
+                # A path goes on after a glob or a variable, and at a space or a bracket in quotes.
+                start = re.compile(re.escape(path) + ("" if found["more"] else r"(?![\w.+-])"))
+                if path and not any(map(start.match, self.given)):
                     raise self._broken(f"names {path}, which is not among its grader_files")
 
     async def _check_programs(self, sandbox: Sandbox) -> None:

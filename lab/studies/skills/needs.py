@@ -6,6 +6,7 @@ show whether it meets a wall: see `walls`.
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
@@ -30,6 +31,7 @@ _ALTERNATIVES = (
     {"find", "fd"},
     {"bash", "sh", "zsh"},
 )
+_SHELLS = ("bash", "sh", "shell", "zsh")
 _FETCHERS = ("curl", "wget")
 _TOOL = re.compile(r"([\w*-]+)(?:\(\s*([^\s:*)]*)[^)]*\))?")  # Read, or Bash(git add:*)
 _PROGRAM = re.compile(r"\w[\w.+-]*")
@@ -46,7 +48,7 @@ _NEEDED = re.compile(
     re.IGNORECASE,
 )
 _DEMAND = re.compile(
-    r"^\W*((this|the) skill |it |you( will|'ll)? )?(requires?|needs?|must (have|be|set))\b"
+    r"^\W*((this|the) skill |it |setup |you( will|'ll)? )?(requires?|needs?|must (have|be|set))\b"
     r"|\b(must be (set|installed|configured|authenticated|running)|(is|are) required)\b",
     re.IGNORECASE,
 )
@@ -61,7 +63,7 @@ _FALLBACK = re.compile(
     re.IGNORECASE,
 )
 _REQUIREMENTS_HEADING = re.compile(r"#+ *(prerequisites?|requirements|required)\b", re.IGNORECASE)
-_FENCE = re.compile(r"^[ \t]*(`{3,})(\w*!?)[^\n]*\n(.*?)^[ \t]*\1", re.DOTALL | re.MULTILINE)
+_FENCE = re.compile(r"^[ \t]*(`{3,}+)(\w*+!?)[^\n]*+\n(.*?)^[ \t]*\1", re.DOTALL | re.MULTILINE)
 _REMOTE = re.compile(r"https?://(?!localhost|127\.|0\.0\.0\.0|[\w.]*example\.)")
 _USES_TOOL = r"\b(use|call|run|with|via|using)( the)? `?{}\b"
 
@@ -101,6 +103,9 @@ async def missing_needs(skill: Skill, sandbox: Sandbox) -> list[str]:
         names = sorted(filter(_PROGRAM.fullmatch, choice))
         if names and await lacking(sandbox, "program", names) == names:
             reasons.append(f"the sandbox lacks the program {' or '.join(names)}")
+    main = [name for name in _main_program(skill) if not has_fallback(name)]
+    for name in await lacking(sandbox, "program", main):
+        reasons.append(f"the sandbox lacks the program {name}")
     wanted = [name for name in packages if not has_fallback(name)]
     for name in await lacking(sandbox, "package", wanted):
         reasons.append(f"the sandbox lacks its dependency {name}, which `packages` may supply")
@@ -118,7 +123,11 @@ def _holders(front: dict[str, Any]) -> list[dict[str, Any]]:
 
 
 def _declared_needs(holder: dict[str, Any], requires: dict[str, Any]) -> Iterator[str]:
-    servers = [holder.get(key) for key in ("mcp-server", "mcp-servers", "mcp_servers")]
+    servers = [
+        holder.get(key)
+        for key in ("mcp-server", "mcp-servers", "mcp_servers", "requiresMcpServers")
+    ]
+    servers.append(table(holder.get("dependencies")).get("mcp"))
     for need, declared in (
         ("a live service", [requires.get("mcp"), *servers]),
         ("a login or setting", [requires.get("env"), holder.get("required_environment_variables")]),
@@ -134,7 +143,9 @@ def _declared_needs(holder: dict[str, Any], requires: dict[str, Any]) -> Iterato
 
 def _packages(declared: object) -> list[str]:
     """From a list, a line with commas, or a table of lists by package manager."""
-    lists = [each for key, each in table(declared).items() if key not in ("optional", "skills")]
+    lists = [
+        each for key, each in table(declared).items() if key not in ("optional", "skills", "mcp")
+    ]
     entries = [item for value in lists or [declared] for item in items(value)]
     parts = [part for entry in entries if isinstance(entry, str) for part in entry.split(",")]
     found = [_PACKAGE.fullmatch(part.strip()) for part in parts if "optional" not in part]
@@ -155,7 +166,7 @@ def _needs_in_body(skill: Skill) -> Iterator[tuple[str, str]]:
             yield need[0], said
         if need := re.search(_USES_TOOL.format(r"(WebFetch|WebSearch|mcp__\w+)"), sentence, re.I):
             yield need[3], said
-        if re.search(r"\b(must|always)\b.*AskUserQuestion", sentence, re.IGNORECASE):
+        if re.search(r"\b(must|always)\b.{0,200}AskUserQuestion", sentence, re.IGNORECASE):
             yield "AskUserQuestion", f"it needs a person to ask ({said})"
     commands = _commands_in(skill.body)
     outside = [each[0] for each in commands if _reaches_outside(each)]
@@ -164,8 +175,21 @@ def _needs_in_body(skill: Skill) -> Iterator[tuple[str, str]]:
         yield outside[0], f"its commands need a live service ({outside[0]})"
 
 
+def _main_program(skill: Skill) -> list[str]:
+    """The one that most of its shell examples call, if there is one and nothing can replace it."""
+    fenced = [code for _, language, code in _FENCE.findall(skill.body) if language in _SHELLS]
+    calls = [each[0] for code in fenced for each in Script.parse(code).commands()]
+    replaceable = {name.rpartition("/")[2] for name in skill.files}.union(*_ALTERNATIVES, _FETCHERS)
+    return [
+        name
+        for name, count in Counter(calls).most_common(1)
+        if count >= 3 and 2 * count > len(calls)
+        if _PROGRAM.fullmatch(name) and name not in replaceable
+    ]
+
+
 def _commands_in(body: str) -> list[list[str]]:
-    shells = ("", "!", "bash", "sh", "shell", "zsh")
+    shells = ("", "!", *_SHELLS)
     fenced = [code for _, language, code in _FENCE.findall(body) if language in shells]
     prose = [each for each in _sentences(_FENCE.sub("", body)) if not _HEDGE.search(each)]
     inline = [code for each in prose for code in re.findall(r"`(\w[\w.-]* [^`]+)`", each)]

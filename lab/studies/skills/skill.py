@@ -66,7 +66,9 @@ def read_skill(files: Files, folder_name: str, plugin: Files | None = None) -> S
         raise StudyError(f"{folder_name}/SKILL.md is empty")
     return Skill(
         name=" ".join(words(front_matter.get("name"))) or folder_name,
-        description=" ".join(words(front_matter.get("description"))),
+        description=" ".join(
+            words(front_matter.get("description")) + words(front_matter.get("when_to_use"))
+        ),
         body=body,
         front_matter=front_matter,
         files=files,

@@ -11,7 +11,9 @@ from .skill import Skill, words
 
 SKILL_DIR = "/skill"
 PLUGIN_DIR = "/plugin"
-PLACEHOLDER = re.compile(r"(?P<slashes>\\*+)\$(?P<placeholder>ARGUMENTS\[\d{1,9}\]|\w++)", re.ASCII)
+PLACEHOLDER = re.compile(
+    r"(?<!\\)(?P<slashes>\\*+)\$(?P<placeholder>ARGUMENTS\[\d{1,9}\]|\w++)", re.ASCII
+)
 _PLUGIN_ROOT = r"\$(?:\{CLAUDE_PLUGIN_ROOT\}|CLAUDE_PLUGIN_ROOT\b)"
 
 

@@ -56,6 +56,13 @@ def test_an_arm_whose_skill_never_loaded_is_not_as_good(lab, new, steps, reason)
     assert reason in report.arms[1].reason and not report.passes_gate
 
 
+def test_resuming_until_the_api_takes_every_run_wins_no_pass(lab):
+    two_arms(lab, margin=0.9)
+    lab.run(by_arm(in_turn(YES), in_turn(LOAD, Fail(400))))
+    arm = lab.run(after_loading(lambda _: YES)).arms[1]
+    assert (arm.verdict, arm.retried) == ("inconclusive", 1) and "API rejected" in arm.reason
+
+
 def test_failing_at_a_wall_is_not_worse_and_is_no_pass_either(lab):
     two_arms(lab, repeats=3)
     lab.skill("Run frobnicate.")

@@ -109,6 +109,13 @@ def test_no_file_stands_in_for_the_graders_modules(command, planted):
     assert passes(42) and not passes(41)
 
 
+@pytest.mark.parametrize("work", ["raise SystemExit", LEAVES])
+def test_imported_work_cannot_end_the_grader_with_a_pass(work):
+    grader = grader_of("python3 sol.py && echo alone && python3 -c 'import sol; assert sol.RIGHT'")
+    result = trio.run(grader.run, Work(files({"sol.py": work})))
+    assert (result.stdout, result.status) == (b"alone\n", 1)
+
+
 def test_the_works_own_program_still_imports_its_own_modules():
     work = Work(files({"sol.py": "from calendar import MINE", "calendar.py": "MINE = 1"}))
     assert trio.run(grader_of("python3 sol.py").run, work).status == 0

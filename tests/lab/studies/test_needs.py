@@ -32,6 +32,7 @@ def needs(front, body):
         ("dependencies: python>=3.8, no-such>=1.5", "", "dependency no-such,"),
         ("", "Export GITHUB_TOKEN, then:\n```sh\ngh pr list | sort | head\n```", "service (gh)"),
         ("", "## Prerequisites\n- The `gh` CLI, authenticated", "The `gh` CLI"),
+        ("", "```sh\nno-such a\nno-such b\nno-such c | head\n```", "lacks the program no-such"),
         ("", "This skill requires an API key.", "requires an API key"),
         ("allowed-tools: WebFetch", "Use WebFetch to read the page.", "Use WebFetch"),
         ("", "You must confirm with AskUserQuestion.", "a person to ask"),

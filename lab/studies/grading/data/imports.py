@@ -2,6 +2,7 @@
 
 Python looks in the current folder before its own library. Here the workspace comes last, and an
 `import` statement in a library never looks there, not even for a module that is optional.
+Nor can work that the grader imports end it with status 0 before it has checked anything.
 """
 
 # ruff: noqa: PTH113, PTH116, PTH123, PTH208
@@ -11,6 +12,8 @@ import sys
 
 _find_spec = machinery.PathFinder.find_spec
 _find_distributions = machinery.PathFinder.find_distributions
+_exec_module = machinery.SourceFileLoader.exec_module
+_exit = os._exit
 _CHANGED = "/run/grading/changed"
 
 
@@ -18,14 +21,18 @@ def _in_workspace(path: str) -> bool:
     return (os.path.realpath(path or ".") + "/").startswith("/workspace/")
 
 
-def _is_the_works_own_program() -> bool:
-    """It imports as it did for the assistant. A test that the grader copied in is newer."""
-    script = getattr(sys.modules["__main__"], "__file__", None)
+def _is_the_works(script: str) -> bool:
+    """A test that the grader copied over one of the work's files is newer than the list."""
     if not script or not _in_workspace(script) or not os.path.isfile(script):
         return False
     with open(_CHANGED, "rb") as changed:
         listed = os.fsencode(os.path.realpath(script)) in changed.read().split(b"\0")
     return listed and os.stat(script).st_ctime_ns <= os.stat(_CHANGED).st_ctime_ns
+
+
+def _is_the_works_own_program() -> bool:
+    """That runs as it did for the assistant."""
+    return _is_the_works(getattr(sys.modules["__main__"], "__file__", ""))
 
 
 def _library_asks_for(name: str) -> bool:
@@ -64,5 +71,21 @@ def find_distributions(*arguments: object, **options: object) -> object:
     return (each for each in found if not _in_workspace(str(each.locate_file(""))))
 
 
+def exec_module(loader: object, module: object) -> None:
+    try:
+        _exec_module(loader, module)
+    except SystemExit as error:
+        if _is_the_works(loader.path) and not _is_the_works_own_program():
+            raise ImportError(f"{loader.path} exits when it is imported") from error
+        raise
+
+
+def exit_at_once(status: int) -> None:
+    by_the_work = _is_the_works(sys._getframe(1).f_code.co_filename)
+    _exit(status or int(by_the_work and not _is_the_works_own_program()))
+
+
+os._exit = exit_at_once
+machinery.SourceFileLoader.exec_module = exec_module
 machinery.PathFinder.find_spec = staticmethod(find_spec)
 machinery.PathFinder.find_distributions = staticmethod(find_distributions)
