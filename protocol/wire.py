@@ -3,15 +3,17 @@
 from collections.abc import Callable
 from functools import reduce
 from operator import or_
+from types import GenericAlias
 from typing import Any, TypeVar, get_args
 
+import attrs
 import msgspec
 from cattrs.preconf.msgspec import make_converter
 from msgspec import UNSET, Raw, UnsetType
 
 from .errors import Refusal
 from .settings import MatchSettings, OtrSettings
-from .views import RoundResult
+from .views import Player, PlayerView, RoundResult, View
 
 T = TypeVar("T")
 # A request without an id is a notification, and gets no reply.
@@ -35,6 +37,26 @@ def _hook_if_set(kind: Any) -> Callable[[Any, Any], Any]:
 
 
 _converter.register_structure_hook_factory(lambda kind: UnsetType in get_args(kind), _hook_if_set)
+
+
+def _hook_for_rows(kind: Any) -> Callable[[Any, Any], Any]:
+    """A history's entries are all of one class. Once that is known, msgspec builds them in C."""
+    [either] = get_args(kind)
+    hook = _converter.get_structure_hook(either)
+    lists: dict[frozenset[str], Any] = {}
+
+    def structure(rows: Any, _: Any) -> Any:
+        if not rows:
+            return []
+        if (keys := frozenset(rows[0])) not in lists:
+            lists[keys] = GenericAlias(list, type(hook(rows[0], either)))
+        return msgspec.convert(rows, lists[keys])
+
+    return structure
+
+
+_ROWS = [attrs.fields(View).history.type, attrs.fields(PlayerView).history.type, list[Player]]
+_converter.register_structure_hook_factory(lambda kind: kind in _ROWS, _hook_for_rows)
 
 
 def load(data: object, cls: type[T]) -> T:

@@ -33,6 +33,7 @@ _PASSING_TROUBLES = ("unavailable", "paused", "arena_full", "rate_limited")
 _LONGEST_RETRY_SECONDS = 60
 _REPLY_SECONDS = 20
 _LARGEST_MESSAGE = 64 * 2**20
+_READ_BYTES = 2**16
 
 
 class Unreachable(Exception):
@@ -62,7 +63,9 @@ async def _open_socket(url: str) -> AsyncGenerator[WebSocketConnection]:
     """trio-websocket's own context manager loses a Ctrl-C that lands in its reader task."""
     async with plain_nursery() as nursery:
         with trio.fail_after(_REPLY_SECONDS):
-            socket = await connect_websocket_url(nursery, url, max_message_size=_LARGEST_MESSAGE)
+            socket = await connect_websocket_url(
+                nursery, url, max_message_size=_LARGEST_MESSAGE, receive_buffer_size=_READ_BYTES
+            )
         try:
             yield socket
         finally:

@@ -15,7 +15,7 @@ import platformdirs
 from ..errors import Refusal
 from ..keys import read_key, sync, write_key
 from ..methods import play, watch
-from .connection import Client
+from .connection import Client, connect
 
 
 def is_same_name(one: str | None, other: str) -> bool:
@@ -86,7 +86,9 @@ class KeyFiles:
         try:
             if not path.exists():
                 path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-                _keep_first_key(path, (await client.call(play.ProfileCreate())).key)
+                # The socket that makes a profile is sent its events, which the client never reads.
+                async with connect(client.url) as maker:
+                    _keep_first_key(path, (await maker.call(play.ProfileCreate())).key)
             key = read_key(path)
             if not key:
                 raise Refusal("unauthorized", "The file is empty.")

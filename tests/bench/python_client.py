@@ -4,7 +4,7 @@ import time
 
 import trio
 
-from anthill.protocol.client import Agent, connect
+from anthill.protocol.client import connect, open_agent
 from anthill.protocol.methods import play
 from tests.bench import games, report
 
@@ -25,8 +25,8 @@ STRATEGIES = {"a plain function": plain, "an async function": awaited}
 
 async def cpu_per_move(url, game, strategy, count):
     async with connect(url) as client:
-        client.key = (await client.call(play.ProfileCreate())).key
-        agent = Agent(client)
+        key = (await client.call(play.ProfileCreate())).key
+    async with open_agent(url, key=key) as agent:
         await agent.play(strategy, game, name=f"Ant {time.monotonic_ns()}", practice=True)
         moves, began = 0, time.process_time()
         for _ in range(count):
