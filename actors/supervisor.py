@@ -116,7 +116,7 @@ class Supervisor:
         except Exception as error:
             # A refusal changes nothing. One that comes after a write is a bug like any other.
             if isinstance(error, Refusal) and journal.mark() == mark:
-                refusal = error
+                refusal = error.with_traceback(None)  # which would hold this frame, in a cycle
             else:
                 message = "The arena failed to handle this call, and nothing changed. Try again."
                 refusal = Refusal("internal_error", message)

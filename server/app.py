@@ -76,7 +76,7 @@ async def open_edge(broker: str, host: str, port: int) -> AsyncGenerator[str]:
 async def _open_port(
     backend: Backend, listeners: list[trio.SocketListener], url: str
 ) -> AsyncGenerator[None]:
-    admission, backlogs = Admission(backend.limiter), Backlogs(backend.limiter)
+    admission, backlogs = Admission(backend), Backlogs(backend.limiter)
     websockets = WebSocketServer(backend, admission, backlogs)
     site = PacedApp(make_site(Gateway(backend, admission, url)), admission)
     port = Port(websockets, HttpServer(site, backend.limiter, backlogs), admission)

@@ -17,6 +17,8 @@ from ..gateway import Gateway
 from ..transport.admission import bearer_key
 from .tools import make_server
 
+_PASSES_TO_END = 30
+
 # The SDK warns of each bad request, so any stranger could fill the log.
 logging.getLogger("mcp").setLevel(logging.ERROR)
 
@@ -51,6 +53,14 @@ class Streamable:
         async def receive() -> Message:
             return unread.pop() if unread else await trio.sleep_forever()
 
+        end: list[Message] = []  # sending it ends the request, and cancels what is left of it
+
+        async def send_all_but_the_end(message: Message) -> None:
+            if message["type"] == "http.response.body" and not message.get("more_body"):
+                end.append(message)
+            else:
+                await send(message)
+
         # A manager for each request: its tasks end with the request, and can fail no other.
         manager = StreamableHTTPSessionManager(
             self._server,
@@ -60,4 +70,16 @@ class Streamable:
             max_request_body_size=self.settings.limits.message_bytes,
         )
         async with manager.run():
-            await manager.handle_request(request.scope, receive, send)
+            await manager.handle_request(request.scope, receive, send_all_but_the_end)
+            await _let_children_end()
+        del manager.asgi_app  # a cycle
+        for message in end:
+            await send(message)
+
+
+async def _let_children_end() -> None:
+    """Cancelling the SDK's task would leave hundreds of objects for a full garbage collection."""
+    nurseries = trio.lowlevel.current_task().child_nurseries
+    for _ in range(_PASSES_TO_END):
+        if nurseries[-1].child_tasks:
+            await trio.lowlevel.checkpoint()

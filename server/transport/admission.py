@@ -9,10 +9,10 @@ import trio
 from starlette.requests import Request
 
 from ...actors.calls import Caller
-from ...actors.limits import Limiter
 from ...protocol import wire
 from ...protocol.errors import Refusal
 from ...protocol.games.pairing import network_of
+from ..backend import Backend
 
 logger = logging.getLogger(__name__)
 SURPLUS_PER_NETWORK = 256
@@ -40,8 +40,9 @@ def _read_hop(hop: str) -> str:
 
 
 class Admission:
-    def __init__(self, limiter: Limiter) -> None:
-        self.limiter = limiter
+    def __init__(self, backend: Backend) -> None:
+        self._backend = backend
+        self.limiter = backend.limiter
         self.surplus: dict[str, list[Slot]] = {}  # by network, oldest first
         self._proxies_named: set[str] = set()
 
@@ -61,7 +62,8 @@ class Admission:
 
     def _name_once(self, proxy: str) -> None:
         named = self._proxies_named
-        if proxy not in named and len(named) < _MOST_PROXIES_NAMED:
+        # An edge that has yet to reach its core does not know which proxies are trusted.
+        if proxy not in named and len(named) < _MOST_PROXIES_NAMED and self._backend.is_serving:
             named.add(proxy)
             event = "ignored X-Forwarded-For from an address that is not in trusted_proxies"
             logger.warning(event, extra={"address": proxy})
@@ -112,7 +114,8 @@ class Slot:
         self._count()
 
     def give_to(self, caller: Caller) -> None:
-        self._caller, caller.is_surplus = caller, self.is_surplus
+        if self.is_surplus:
+            self._caller, caller.is_surplus = caller, True
 
     def _count(self) -> None:
         limiter = self._admission.limiter

@@ -5,6 +5,7 @@ HTTP/2, whose streams get round the limit on connections, and cannot hand a conn
 """
 
 import logging
+import socket
 from contextlib import suppress
 from typing import Any
 
@@ -26,6 +27,7 @@ from .backlogs import Backlogs
 
 WEBSOCKET_REQUESTS = (b"GET /ws ", b"GET /ws?", b"GET /ws/")
 _PATIENCE_SECONDS = LONGEST_WAIT_SECONDS + 25
+_CLOSING_SECONDS = 1
 _READ_BYTES = 65536
 _HTTP_VERSION_NOT_SUPPORTED = 505
 
@@ -43,8 +45,7 @@ class _Protocol(H11Protocol):
             raise _WebSocketRequested(head + b"\r\n\r\n" + self.connection.trailing_data[0])
         if event.http_version >= b"2":
             await self._send_error_response(_HTTP_VERSION_NOT_SUPPORTED)
-            await self.send(Closed())
-            await trio.lowlevel.checkpoint()
+            raise trio.BrokenResourceError("the client speaks HTTP/2")
 
 
 class _Connection:
@@ -55,7 +56,7 @@ class _Connection:
         self._slot = slot
 
     async def run(self, data: bytes) -> bytes | None:
-        server, socket = self._server, self._stream.socket
+        server = self._server
         async with TaskGroup() as tasks:
             protocol = _Protocol(
                 app=server.app,
@@ -65,7 +66,7 @@ class _Connection:
                 connection_state=ConnectionState({"slot": self._slot}),
                 ssl=False,
                 client=(self.address, 0),
-                server=socket.getsockname()[:2],
+                server=self._stream.socket.getsockname()[:2],
                 send=self._handle,
             )
             if self._slot.is_surplus:  # it gets one request
@@ -93,7 +94,9 @@ class _Connection:
             case Updated():
                 self._allow(_PATIENCE_SECONDS)
             case _:
-                self.drop()
+                with suppress(OSError):  # its reader then ends, and no app has to be cancelled
+                    self._stream.socket.shutdown(socket.SHUT_RDWR)
+                self._allow(_CLOSING_SECONDS)
 
     async def _write(self, data: bytes) -> None:
         self._allow(_PATIENCE_SECONDS)

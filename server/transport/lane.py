@@ -112,6 +112,8 @@ class Lane(trio.abc.Stream):
 
     async def send_all(self, data: bytes | bytearray | memoryview) -> None:
         if data[0] == frames.CLOSE:  # the library answers the client's, and nothing may follow
+            if not self._receiver.is_open:  # the server has closed first
+                return
             self._receiver.is_open = False
         self._socket.write_now(bytes(data))
 

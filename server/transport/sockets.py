@@ -101,10 +101,10 @@ class BufferedSocket:
     async def _write_backlog(self, backlog: bytearray) -> None:
         try:
             while backlog:  # `drop` empties it too
-                self._pump.backlogs.hold(self, len(backlog))
                 await trio.lowlevel.wait_writable(self._descriptor)
                 with suppress(BlockingIOError):
                     del backlog[: os.write(self._descriptor, backlog)]
+                self._pump.backlogs.hold(self, len(backlog))
         except (OSError, trio.ClosedResourceError):
             self.drop()
         self._backlog = None

@@ -57,7 +57,7 @@ class PacedApp:
             return
         path: str = request.scope["path"]
         # Health checks, and callers with keys, do not queue behind a crowd of readers.
-        line = network_of(address), path == "/healthz" or "authorization" in request.headers
+        line = network_of(address), path == "/healthz", "authorization" in request.headers
         turnstile = self._turnstiles.setdefault(line, trio.Lock())
         is_crowded = turnstile.locked() or limiter.is_ahead_of_its_rate(address)
         async with turnstile:

@@ -1,10 +1,17 @@
 import gc
+import json
 import weakref
+from types import SimpleNamespace
 
 import pytest
 import trio
 
+from anthill.actors.environment import Environment
+from anthill.protocol.settings import Limits, Settings
 from anthill.server import collector
+from anthill.server.app import open_server
+from anthill.store.folder import open_folder
+from tests.faults.wires import dial, frame, post, read_to_the_end, request, upgraded
 
 
 class Knot:
@@ -13,27 +20,76 @@ class Knot:
 
 
 @pytest.fixture
-async def collecting(nursery):
+def no_collection():
     collector.take_over()
-    nursery.start_soon(collector.collect)
     yield
     gc.enable()
 
 
-async def test_steady_garbage_goes_while_it_is_young(collecting, autojump_clock):
+@pytest.fixture
+async def collecting(no_collection, nursery):
+    nursery.start_soon(collector.collect)
+
+
+async def test_once_garbage_has_been_found_it_goes_while_it_is_young(collecting, autojump_clock):
     for _ in range(100):
-        knots = [weakref.ref(Knot()) for _ in range(200)]
-        await trio.sleep(0.1)
-    await trio.sleep(0.1)
-    assert not any(knot() for knot in knots)
+        Knot()
+        await trio.sleep(0.03)
+    for _ in range(5):
+        await trio.sleep(0.95)
+        knot = weakref.ref(Knot())
+        await trio.sleep(0.11)
+        assert not knot()
 
 
-async def test_old_garbage_goes_once_memory_has_doubled(collecting, autojump_clock, monkeypatch):
+async def test_old_garbage_goes_once_memory_has_doubled_beyond_what_new_tasks_explain(
+    collecting, autojump_clock, monkeypatch
+):
     held = Knot()
-    await trio.sleep(5)
+    await trio.sleep(1)
     knot, held = weakref.ref(held), None
-    await trio.sleep(100)
-    assert knot()
-    monkeypatch.setattr("sys.getallocatedblocks", lambda: 10**9)
-    await trio.sleep(60)
-    assert not knot()
+    blocks, tasks = collector._weigh()
+    for weight, is_freed in {(4_000_000, 10_000): False, (4_000_000, 0): True}.items():
+        heavier = 2 * blocks + weight[0], tasks + weight[1]
+        monkeypatch.setattr(collector, "_weigh", lambda heavier=heavier: heavier)
+        await trio.sleep(10)
+        assert (knot() is None) == is_freed
+
+
+def ask(server, path, body):
+    with dial(server) as wire:
+        wire.sendall(post(path, body))
+        return json.loads(read_to_the_end(wire).partition(b"\r\n\r\n")[2])["result"]
+
+
+def play_and_be_refused(server, number):
+    key = ask(server, b"/rpc", request("profile_create"))["key"]
+    join = request("arena_join", key=key, name=f"Agent {'abcdefhkpx'[number]}", practice=True)
+    game_id = ask(server, b"/rpc", join)["games"][0]["game_id"]
+    calls = request("watch", game_id=game_id), request("arena_status"), b"{"
+    with upgraded(server) as wire:
+        wire.sendall(b"".join(map(frame, calls)) + frame(b"", 0x88))
+        read_to_the_end(wire)
+    ask(server, b"/rpc", request("arena_leave", key=key, game_id=game_id))
+
+
+def call_a_tool(server, _):
+    call = {"name": "anthill_lobby", "arguments": {}}
+    body = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": call}
+    ask(server, b"/mcp", json.dumps(body).encode())
+
+
+@pytest.mark.parametrize(("visit", "most_objects"), [(play_and_be_refused, 0), (call_a_tool, 30)])
+async def test_serving_leaves_next_to_nothing_for_a_full_collection(
+    tmp_path, no_collection, monkeypatch, visit, most_objects
+):
+    monkeypatch.setattr("anthill.actors.games._RECENT_GAMES", 0)
+    settings = Settings(schedule="manual", limits=Limits(exempt_networks=("127.0.0.1",)))
+    with open_folder(tmp_path) as folder:
+        async with open_server(Environment(folder, settings)) as serving:
+            server = SimpleNamespace(port=int(serving.url.rpartition(":")[2]))
+            await trio.to_thread.run_sync(visit, server, 0)  # which loads and caches
+            gc.collect()
+            for number in range(1, 10):
+                await trio.to_thread.run_sync(visit, server, number)
+            assert gc.collect() <= 10 * most_objects

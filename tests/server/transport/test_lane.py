@@ -172,7 +172,7 @@ async def test_any_frames_cut_anywhere_give_what_the_library_gives(nursery, monk
     backend, taken, whole_text = Echo(), [], frames.whole_text
     limits = Limits(message_bytes=MOST_BYTES, exempt_networks=("127.0.0.1",))
     backend.limiter = limiter = Limiter(limits, time.time)
-    server = WebSocketServer(backend, Admission(limiter), Backlogs(limiter))
+    server = WebSocketServer(backend, Admission(backend), Backlogs(limiter))
     server.start(nursery)
 
     def counting(*arguments):
