@@ -9,6 +9,7 @@ from attrs import frozen
 from ...protocol.client import Answer, PlayerView, Refusal
 from ...protocol.client.answers import read_answer
 from ...protocol.games.rules import read_choice
+from ...protocol.methods.play import LONGEST_MESSAGE
 from ..models import Reply, Tool
 
 T = TypeVar("T")
@@ -38,7 +39,7 @@ class Question(Generic[T]):
         if answers == "text":
             return self.read(self._arguments_in(reply.text))
         if not reply.calls:
-            raise _refusal("Text is not a move.")
+            raise _refusal(f"Text is not a {self.tool.name}.")
         if any(call.name != self.tool.name for call in reply.calls):
             raise _refusal("There is no such tool.")
         if len(given := {self.read(call.arguments) for call in reply.calls}) > 1:
@@ -61,7 +62,7 @@ class Question(Generic[T]):
             arguments.setdefault(label, value.lower())
         if "enum" in self.tool.parameters["properties"][self.argument]:
             return {name: value.strip(f"{_MARKS} .!<>[]") for name, value in arguments.items()}
-        return arguments
+        return {self.argument: _unquoted(arguments[self.argument])}
 
 
 def move_question(view: PlayerView) -> Question[Answer]:
@@ -76,6 +77,28 @@ def move_question(view: PlayerView) -> Question[Answer]:
         }
         before = ' The line before it may be "Proposal: play_fair" or "Proposal: bend_rules".'
     return _choice(view.choices, lambda given: read_answer(given, view), optional, before)
+
+
+def message_question(view: PlayerView) -> Question[Answer]:
+    """What to tell the others in a talk phase."""
+
+    def read(given: dict[str, Any] | None) -> Answer:
+        text = (given or {}).get("text")
+        if not isinstance(text, str):
+            raise _refusal("The message needs a text.")
+        if len(text) > LONGEST_MESSAGE:
+            raise _refusal(f"Your message had {len(text)} characters, over {LONGEST_MESSAGE}.")
+        return read_answer({"message": text.encode(errors="replace").decode()}, view)
+
+    schema = {"type": "object", "properties": {"text": {"type": "string"}}, "required": ["text"]}
+    limits = f"It has at most {LONGEST_MESSAGE} characters, and an empty one passes."
+    return Question(
+        tool=Tool("message", "Seal your message to the others. You move afterwards.", schema),
+        argument="text",
+        tool_request=f"Before you move, call the message tool with your message. {limits}",
+        text_request=f'Do not move yet. End your reply with the line "Message: TEXT". {limits}',
+        read=read,
+    )
 
 
 def choice_question(choices: Sequence[str]) -> Question[str]:
@@ -111,6 +134,10 @@ def _labelled(line: str) -> tuple[str, str]:
     if not (match := _LABELLED.fullmatch(line)):
         return "", ""
     return match[1].lower(), match[2].replace("\\_", "_").strip().strip("*_`").strip()
+
+
+def _unquoted(text: str) -> str:
+    return text[1:-1] if re.fullmatch('"[^"]*"', text) else text
 
 
 def _refusal(message: str) -> Refusal:
