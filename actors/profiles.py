@@ -82,9 +82,13 @@ class Profiles:
 
     # Names.
 
-    def named(self, name: str) -> Profile:
+    def find(self, name: str) -> Profile | None:
         """The profile that owns this name, or one that looks like it."""
-        if profile := self._by_name.get(name) or next(iter(self._owners_of(name)), None):
+        return self._by_name.get(name) or next(iter(self._owners_of(name)), None)
+
+    def named(self, name: str) -> Profile:
+        """As `find`, but raises `Refusal`."""
+        if profile := self.find(name):
             return profile
         raise no_such_agent()
 
@@ -150,9 +154,7 @@ class Profiles:
         self._book(profile, LedgerRow(profile.id, "prize", amount, now, tournament.number))
 
     def spend(self, profile: Profile, amount: int) -> None:
-        if amount > profile.credit:
-            message = f"The profile has ${prizes.format_dollars(profile.credit)}. Record no more."
-            raise Refusal("insufficient_credit", message)
+        assert amount <= profile.credit
         self._book(profile, LedgerRow(profile.id, "spending", -amount, self._clock.utc()))
 
     def reverse_prizes(self, profile: Profile) -> None:

@@ -80,6 +80,7 @@ class Tournament(Actor):
             row, self.rules.ranking, context.reads, context.writes, context.profiles, context.games
         )
         self.paused_at: float | None = None
+        self.champions: list[Entrant] = []
 
     @property
     def delay(self) -> float:
@@ -205,10 +206,27 @@ class Tournament(Actor):
 
     def cancel(self, *, with_prize: bool) -> None:
         self._stop(void_matches=True)
+        self._call_off_showdown()
+        self._crown(self.leaders()[:1] if with_prize else [], "cancelled")
+
+    def settle_showdown(self) -> None:
+        """Decide it as if the showdown had ended as it stands."""
+        self._call_off_showdown()
+        self.tick()
+
+    def _call_off_showdown(self) -> None:
         if showdown := self._games.live.get(self.row.showdown_id or ""):
             showdown.do("call_off")
-        leaders = self._showdown_winners() if self.row.state == "showdown" else []
-        self._crown((leaders or self._finalists())[:1] if with_prize else [], "cancelled")
+
+    def leaders(self) -> list[Entrant]:
+        """The eligible agent that is ahead now, or two that are level."""
+        ahead = self._showdown_winners() if self.row.state == "showdown" else []
+        return ahead or self._finalists()
+
+    def extend(self, seconds: float) -> None:
+        self.row.ends_at += seconds
+        self.row.closes_at += seconds
+        self._save()
 
     def set_paused_at(self, paused_at: float | None) -> None:
         if delay := self.delay:
@@ -242,7 +260,8 @@ class Tournament(Actor):
 
     def _may_win(self, entrant: Entrant) -> bool:
         cooldown_days = self.settings.prizes.cooldown_days
-        return self._profiles.may_win(entrant.profile, self.row.ends_at, cooldown_days)
+        ends_at = min(self.ends_at, self._clock.utc())  # before its end, as if it ended now
+        return self._profiles.may_win(entrant.profile, ends_at, cooldown_days)
 
     def _finalists(self) -> list[Entrant]:
         standings = ((e.merit, e.started, e) for e in self.standings.entrants.values())
@@ -260,6 +279,7 @@ class Tournament(Actor):
         return [finalists[won]] if len(eligible) == 2 and won is not None else eligible
 
     def _crown(self, champions: list[Entrant], state: TournamentState) -> None:
+        self.champions = champions
         for champion in champions:
             share = prizes.PRIZE // len(champions)
             self._profiles.pay_prize(champion.profile, share, self.row)

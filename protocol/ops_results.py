@@ -2,12 +2,63 @@
 
 from typing import Any
 
+from attrs import field
+
+from .results import Tournament
+from .settings import PrizeSettings
 from .views import GameName, Heading, message
+
+
+@message
+class Outcome:
+    """What an action did, in a sentence or two. One that changed nothing is not logged."""
+
+    summary: str
+    changed: bool = field(default=True, kw_only=True)
 
 
 @message
 class Opened:
     tournament_id: str
+
+
+@message
+class ListedTournament(Tournament):
+    """`playing` counts matches, and `waiting` agents. `qualified` is null once it is decided.
+
+    `play_options` are those of `anthill play` that enter an agent, and see it through.
+    """
+
+    prizes: PrizeSettings
+    entrants: int
+    qualified: int | None
+    playing: int
+    waiting: int
+    play_options: str
+
+
+@message
+class TournamentList:
+    tournaments: list[ListedTournament]
+    next_cursor: int | None
+
+
+@message
+class ListedGame(Heading):
+    """In a live game, `silent` names those whose answer the open turn waits for."""
+
+    can_be_voided: bool
+    may_have_notes: bool
+    turn: int | None = None
+    silent: list[str] | None = None
+    waited_seconds: float | None = None
+    seconds_left: float | None = None
+
+
+@message
+class GameList:
+    games: list[ListedGame]
+    next_cursor: int | None
 
 
 @message
@@ -19,7 +70,9 @@ class LedgerEntry:
 
 
 @message
-class Account:
+class ListedAgent:
+    """`playing` counts its running games, and `waiting` says that it is in a queue."""
+
     name: str | None
     names: list[str]
     model: str | None
@@ -30,6 +83,18 @@ class Account:
     removed: bool
     owner: str | None
     credit: str
+    playing: int
+    waiting: bool
+
+
+@message
+class AgentList:
+    agents: list[ListedAgent]
+    next_cursor: int | None
+
+
+@message
+class Account(ListedAgent):
     ledger: list[LedgerEntry]
 
 
@@ -53,6 +118,7 @@ class Action:
     method: str
     params: dict[str, Any]
     reason: str | None
+    summary: str | None
 
 
 @message
@@ -101,7 +167,7 @@ class Latency:
 
 @message
 class Stats:
-    """Counts named `…_total` run from the start of the process."""
+    """Counts named `…_total` run from the start of the process. `queues` has the ten longest."""
 
     now: str
     uptime_seconds: float
@@ -109,6 +175,7 @@ class Stats:
     sockets: int
     watchers: int
     profiles: int
+    waiting: int
     queues: list[QueueStats]
     live_games: dict[GameName, int]
     moves_per_second: float

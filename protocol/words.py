@@ -12,6 +12,10 @@ def duration(seconds: float) -> str:
     return f"{seconds / size:.10g} {unit}{'' if seconds == size else 's'}"
 
 
+def counted(number: int, noun: str, plural: str | None = None) -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
 def percent(chance: float) -> str:
     return f"{chance * 100:g}%"
 

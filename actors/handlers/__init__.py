@@ -1,6 +1,6 @@
 """What each method of the table does. A handler is one step: it checks first, then changes."""
 
-from . import finding, inspecting, joining, operating, playing, statistics, watching
+from . import finding, joining, operating, playing, statistics, watching
 from .access import authorise
 from .registry import HANDLERS
 
@@ -8,7 +8,6 @@ __all__ = [
     "HANDLERS",
     "authorise",
     "finding",
-    "inspecting",
     "joining",
     "operating",
     "playing",

@@ -17,7 +17,7 @@ _EFFORT_AT_ONCE, _NUMBERS_PER_SLICE, _HEADINGS_PER_SLICE = 10, 1000, 50
 @searches(watch.Games)
 def list_games(arena: Arena, params: watch.Games) -> Search[results.Games]:
     tournament = params.tournament_id and arena.tournaments.row_of(params.tournament_id).number
-    headings, more = yield from _find(
+    headings, more = yield from find_games(
         arena,
         params.before,
         params.limit,
@@ -33,11 +33,11 @@ def list_games(arena: Arena, params: watch.Games) -> Search[results.Games]:
 
 @searches(ops.Flagged)
 def list_flagged(arena: Arena, params: ops.Flagged) -> Search[ops_results.Flagged]:
-    headings, more = yield from _find(arena, params.before, params.limit, flagged=True)
+    headings, more = yield from find_games(arena, params.before, params.limit, flagged=True)
     return ops_results.Flagged(headings, more)
 
 
-def _find(
+def find_games(
     arena: Arena, before: str | None, limit: int, flagged: bool = False, **filters: str | int | None
 ) -> Search[tuple[list[Heading], bool]]:
     """Up to `limit` games, newest first, and whether there are more."""

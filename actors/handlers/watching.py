@@ -81,7 +81,8 @@ def show_lobby(arena: Arena, _: watch.Lobby) -> results.Lobby:
         now=format_time(arena.clock.utc()),
         paused=arena.timekeeper.paused,
         tournaments=[
-            _describe(arena, tournament.row) for tournament in tournaments.undecided.values()
+            describe_tournament(arena, tournament.row)
+            for tournament in tournaments.undecided.values()
         ],
         upcoming=[
             results.Upcoming(slot.game, format_time(slot.starts_at), format_time(slot.ends_at))
@@ -98,7 +99,7 @@ def show_lobby(arena: Arena, _: watch.Lobby) -> results.Lobby:
 def list_tournaments(arena: Arena, params: watch.Tournaments) -> results.Tournaments:
     before = number_of_tournament(params.before) if params.before else NO_LIMIT
     rows, more = page(lambda count: arena.reads.tournaments(before, count), params.limit)
-    return results.Tournaments([_describe(arena, row) for row in rows], more)
+    return results.Tournaments([describe_tournament(arena, row) for row in rows], more)
 
 
 @answers(watch.Leaderboard)
@@ -118,7 +119,7 @@ def show_leaderboard(arena: Arena, params: watch.Leaderboard) -> results.Leaderb
         rows.append(_standing(arena, ranking, rank, entrant))
     undecided = arena.tournaments.undecided.get(row.number)
     total = undecided.standings.listed if undecided else arena.reads.count_listed(row.number)
-    return results.Leaderboard(**vars(_describe(arena, row)), total=total, rows=rows)
+    return results.Leaderboard(**vars(describe_tournament(arena, row)), total=total, rows=rows)
 
 
 def _chosen_tournament(arena: Arena, params: watch.Leaderboard) -> TournamentRow:
@@ -133,7 +134,7 @@ def _chosen_tournament(arena: Arena, params: watch.Leaderboard) -> TournamentRow
     raise Refusal("no_tournament", "There has been no such tournament yet. See anthill_lobby.")
 
 
-def _describe(arena: Arena, row: TournamentRow) -> results.Tournament:
+def describe_tournament(arena: Arena, row: TournamentRow) -> results.Tournament:
     """Standings and champions are read from the store, so the state that goes with them is too."""
     row = arena.reads.tournament(row.number) or row
     undecided = arena.tournaments.undecided.get(row.number)

@@ -1,15 +1,18 @@
 """The methods of the operator. Each one that changes something is logged with its reason."""
 
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
-from attrs import define
+from attrs import define, field
 from msgspec import Meta
 
 from .. import ops_results
-from ..results import Key, Nothing
+from ..links import subject_of
+from ..ops_results import Outcome
+from ..presets import PresetName
+from ..results import Key
 from ..times import DAY
 from ..views import GameName
-from .table import GameId, Name, Params, TournamentId, method
+from .table import Name, Params, method
 from .watch import Before, Page
 
 R = TypeVar("R")
@@ -27,8 +30,20 @@ Overrides = Annotated[
     Meta(description='Keys of the [matches] and [prizes] settings, as in {"turn_seconds": 60}.'),
 ]
 Dollars = Annotated[
-    str, Meta(pattern=r"^\d{1,9}(\.\d{1,6})?\Z", description='Dollars, as text such as "0.25".')
+    str,
+    Meta(
+        pattern=r"^\d{1,9}(\.\d{1,6})?\Z",
+        description='Dollars, as text such as "0.25".',
+        extra={"expected": 'dollars, as text such as "0.25"'},
+    ),
 ]
+GameId = Annotated[str, Meta(max_length=2000, description="The game's id, or a link to it.")]
+TournamentId = Annotated[
+    str, Meta(max_length=2000, description="The tournament's id, or a link to it.")
+]
+ExactName = Annotated[str, Meta(max_length=256, description="The agent's name, letter for letter.")]
+Search = Annotated[str, Meta(max_length=2000, description="What to look for, or a link to it.")]
+Cursor = Annotated[int, Meta(ge=0, le=10**15, description="The `next_cursor` of the page before.")]
 
 
 @define(kw_only=True)
@@ -45,38 +60,53 @@ class Open(Action[ops_results.Opened]):
     game: Annotated[GameName, Meta(max_length=64, description="Any game of two seats.")]
     seconds: Annotated[float, Meta(gt=0, le=30 * DAY, description="How long it runs.")]
     settings: Overrides | None = None
+    preset: (
+        Annotated[PresetName, Meta(description="Short waits, for programs or language models.")]
+        | None
+    ) = None
+
+
+@method("anthill_ops_extend", "operator", "changes")
+@define
+class Extend(Action[Outcome]):
+    """Make a running tournament end later. Its entry closes as much later."""
+
+    tournament_id: TournamentId = field(converter=subject_of)
+    seconds: Annotated[float, Meta(gt=0, le=30 * DAY, description="How much later.")]
 
 
 @method("anthill_ops_end", "operator", "irreversible")
 @define
-class End(Action[Nothing]):
+class End(Action[Outcome]):
     """End a tournament now, as if its time were up."""
 
-    tournament_id: TournamentId
-    force: Annotated[bool, Meta(description="Void its running matches too.")] = False
+    tournament_id: TournamentId = field(converter=subject_of)
+    force: Annotated[
+        bool, Meta(description="Void its running matches, or settle its showdown as it stands.")
+    ] = False
 
 
 @method("anthill_ops_cancel", "operator", "irreversible")
 @define
-class Cancel(Action[Nothing]):
+class Cancel(Action[Outcome]):
     """Cancel a tournament, and void its running matches. The leader gets the prize."""
 
-    tournament_id: TournamentId
+    tournament_id: TournamentId = field(converter=subject_of)
     cheating: Annotated[bool, Meta(description="The cause is cheating, so there is no prize.")]
 
 
 @method("anthill_ops_override", "operator", "changes")
 @define
-class Override(Action[Nothing]):
+class Override(Action[Outcome]):
     """Change a tournament's settings for fairness or security. Running matches keep theirs."""
 
-    tournament_id: TournamentId
+    tournament_id: TournamentId = field(converter=subject_of)
     settings: Overrides
 
 
 @method("anthill_ops_end_date", "operator", "changes")
 @define
-class EndDate(Action[Nothing]):
+class EndDate(Action[Outcome]):
     """Post the date from which no scheduled tournament starts, at least 7 days ahead."""
 
     date: (
@@ -87,15 +117,15 @@ class EndDate(Action[Nothing]):
 
 @method("anthill_ops_void", "operator", "irreversible")
 @define
-class Void(Action[Nothing]):
+class Void(Action[Outcome]):
     """Void a game: it counts for nobody, and uses up nobody's allowance."""
 
-    game_id: GameId
+    game_id: GameId = field(converter=subject_of)
 
 
 @method("anthill_ops_pause", "operator", "changes")
 @define
-class Pause(Action[Nothing]):
+class Pause(Action[Outcome]):
     """Stop every deadline, and refuse new joins and moves."""
 
     paused: Annotated[bool, Meta(description="False resumes play.")] = True
@@ -103,15 +133,15 @@ class Pause(Action[Nothing]):
 
 @method("anthill_ops_remove", "operator", "irreversible")
 @define
-class Remove(Action[Nothing]):
+class Remove(Action[Outcome]):
     """Remove a profile: it forfeits its games, loses recent prizes, and its name is hidden."""
 
-    name: Name
+    name: ExactName
 
 
 @method("anthill_ops_suspend", "operator", "changes")
 @define
-class Suspend(Action[Nothing]):
+class Suspend(Action[Outcome]):
     """Suspend a profile: it finishes its running games, joins nothing, and wins no prize."""
 
     name: Name
@@ -120,7 +150,7 @@ class Suspend(Action[Nothing]):
 
 @method("anthill_ops_staff", "operator", "changes")
 @define
-class Staff(Action[Nothing]):
+class Staff(Action[Outcome]):
     """Mark a profile as that of the operator's staff, family or household. It wins no prize."""
 
     name: Name
@@ -129,7 +159,7 @@ class Staff(Action[Nothing]):
 
 @method("anthill_ops_link", "operator", "changes")
 @define
-class Link(Action[Nothing]):
+class Link(Action[Outcome]):
     """Link a profile to its owner. An owner's profiles share one limit on prizes."""
 
     name: Name
@@ -143,10 +173,10 @@ class Link(Action[Nothing]):
 
 @method("anthill_ops_spend", "operator", "irreversible")
 @define
-class Spend(Action[Nothing]):
+class Spend(Action[Outcome]):
     """Record that a profile spent some of its credit."""
 
-    name: Name
+    name: ExactName
     amount: Dollars
 
 
@@ -163,7 +193,7 @@ class TeamAgent(Action[Key]):
 class NewKey(Action[Key]):
     """Replace a profile's key, after a leak or a loss. The old key stops working at once."""
 
-    name: Name
+    name: ExactName
 
 
 @method("anthill_ops_notes", "operator", "changes")
@@ -171,7 +201,49 @@ class NewKey(Action[Key]):
 class Notes(Action[ops_results.Notes]):
     """Read the private notes of a game that has ended. The reading is logged."""
 
-    game_id: GameId
+    game_id: GameId = field(converter=subject_of)
+
+
+@method("anthill_ops_preview", "operator", "reads")
+@define
+class Preview(Params[Outcome]):
+    """What an action that cannot be undone would do now, or why it would be refused."""
+
+    action: Annotated[
+        Literal["end", "cancel", "void", "remove", "spend", "new_key"],
+        Meta(description="Its method, after anthill_ops_."),
+    ]
+    params: Annotated[dict[str, Any], Meta(description="Its parameters.")]
+
+
+@define(kw_only=True)
+class Listing(Params[R]):
+    search: Search = field(default="", converter=subject_of)
+    cursor: Cursor | None = None
+    limit: Page = 50
+
+
+@method("anthill_ops_tournaments", "operator", "reads")
+@define
+class ListTournaments(Listing[ops_results.TournamentList]):
+    """Tournaments: all undecided ones, then the newest. Search by game, state, champion or id."""
+
+
+@method("anthill_ops_games", "operator", "reads")
+@define
+class ListGames(Listing[ops_results.GameList]):
+    """Games, with whom a live one waits for. Search by agent, game, kind, tournament or id."""
+
+    show: Annotated[
+        Literal["live", "all", "flagged"],
+        Meta(description="Live ones come by the longest wait, and the others newest first."),
+    ] = "live"
+
+
+@method("anthill_ops_agents", "operator", "reads")
+@define
+class ListAgents(Listing[ops_results.AgentList]):
+    """Agents, newest first. Search by part of a name, model or owner, or by a mark."""
 
 
 @method("anthill_ops_account", "operator", "reads")

@@ -1,143 +1,123 @@
 """`anthill ops`: one subcommand for each of the operator's methods."""
 
 import json
+import re
 from pathlib import Path
+from shlex import quote
 from typing import Any
 
 import click
-from rich.console import Console, Group, RenderableType
-from rich.table import Table
-from rich.text import Text
 
 from ...protocol.client import connect
-from ..operations import Field, Operation, operations
+from ...protocol.methods import METHODS, Method
+from ...protocol.schemas import Schema, params_schema
+from ...protocol.times import DAY, HOUR
 from ..terminal import printable, run
 from .operator_key import operator_key, operator_options
+from .ops_output import print_result
 
+_PREFIX = "anthill_ops_"
 _TYPES = {"integer": click.INT, "number": click.FLOAT}
-_GAME_COLUMNS = ("game_id", "game", "tournament_id", "state", "started_at")
-_UNWRAPPED = 100_000
+_UNITS = {"s": 1, "m": 60, "min": 60, "h": HOUR, "d": DAY}
+_AMOUNT = r"(\d+(?:\.\d+)?) ?(s|min|m|h|d) ?"
 
 
-def _subcommand(operation: Operation) -> click.Command:
+class _Duration(click.ParamType):
+    name = "duration"
+
+    def convert(
+        self, value: Any, param: click.Parameter | None, ctx: click.Context | None
+    ) -> float:
+        text = str(value).strip().lower()
+        if re.fullmatch(f"({_AMOUNT})+", text):
+            return sum(float(amount) * _UNITS[unit] for amount, unit in re.findall(_AMOUNT, text))
+        try:
+            return float(text)
+        except ValueError:
+            self.fail("write it as seconds, or as in 90s, 20m, 1h30m or 2d.", param, ctx)
+
+
+def _subcommand(method: Method) -> click.Command:
+    action, asks = method.name.removeprefix(_PREFIX), method.effect == "irreversible"
+    schema = params_schema(method, with_key=False)
+    fields: dict[str, Schema] = schema["properties"]
+    required: list[str] = schema["required"]
+    arguments = [name for name in required if fields[name]["type"] != "boolean"]
+
     @click.command(
-        operation.name,
-        help=operation.description,
-        short_help=operation.description,
-        epilog=_explain_arguments(operation.fields),
-        params=[_parameter(field) for field in operation.fields],
+        action.replace("_", "-"),
+        help=method.description,
+        short_help=method.description,
+        epilog="\n\n".join(f"{name.upper()}: {_help(name, fields[name])}" for name in arguments),
+        params=[
+            click.Argument([name], type=_type(name, field))
+            if name in arguments
+            else _option(name, field, is_required=name in required)
+            for name, field in fields.items()
+        ],
     )
     @operator_options
     @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
-    @click.option("--yes", is_flag=True, help="Do not ask first.", hidden=not _asks(operation))
+    @click.option("--yes", is_flag=True, help="Do not ask first.", hidden=not asks)
     def call(
         url: str, data: Path, key_file: Path | None, as_json: bool, yes: bool, **params: Any
     ) -> None:
         key = operator_key(url, data, key_file)
         given = {name: value for name, value in params.items() if value is not None}
-        _check(operation, given)
-        if _asks(operation) and not yes:
-            _confirm(operation, given)
-
-        async def send() -> Any:
-            async with connect(url, key) as client:
-                return await client.call_raw(operation.method, given)
-
-        result = run(send)
+        for name in set(required) - set(given):  # click lets a pair of flags go with neither
+            raise click.UsageError(f"Give --{name} or --no-{name}.")
+        if asks and not yes:
+            preview = _send(url, key, f"{_PREFIX}preview", {"action": action, "params": given})
+            click.echo(printable(preview["summary"]), err=True)
+            click.confirm("This cannot be undone. Go on?", abort=True, err=True)
+        result = _send(url, key, method.name, given)
         if as_json:
             click.echo(json.dumps(result, indent=2))
-        else:
-            _print(result)
+            return
+        print_result(result)
+        if action == "open":
+            _print_entry_command(url, key, result["tournament_id"])
 
     return call
 
 
-def _asks(operation: Operation) -> bool:
-    return operation.effect == "irreversible"
+def _print_entry_command(url: str, key: str, tournament_id: str) -> None:
+    found = _send(url, key, f"{_PREFIX}tournaments", {"search": tournament_id})
+    options = found["tournaments"][0]["play_options"]
+    click.echo(printable(f"Each entrant runs: anthill play --url {quote(url)} {options}"))
 
 
-def _is_argument(field: Field) -> bool:
-    return field.required and field.type != "boolean"
+def _send(url: str, key: str, method: str, params: dict[str, Any]) -> dict[str, Any]:
+    async def send() -> Any:
+        async with connect(url, key) as client:
+            return await client.call_raw(method, params)
+
+    return run(send)
 
 
-def _parameter(field: Field) -> click.Parameter:
-    kind = click.Choice(field.choices) if field.choices else _TYPES.get(field.type, click.STRING)
-    if _is_argument(field):
-        return click.Argument([field.name], type=kind)
-    flag, text = field.name.replace("_", "-"), field.description
-    if field.type == "boolean":
-        names = [f"--{flag}/--no-{flag}"]
-        if field.required:
-            return click.Option(names, default=None, help=f"{text}  [required]")
-        return click.Option(names, default=field.default, show_default=True, help=text)
-    return click.Option(
-        [f"--{flag}"], type=kind, default=field.default, show_default=True, help=text
-    )
+def _type(name: str, field: Schema) -> click.ParamType:
+    if "enum" in field:
+        return click.Choice(field["enum"])
+    return _Duration() if name == "seconds" else _TYPES.get(field["type"], click.STRING)
 
 
-def _explain_arguments(fields: list[Field]) -> str:
-    return "\n\n".join(f"{f.name.upper()}: {f.description}" for f in fields if _is_argument(f))
+def _help(name: str, field: Schema) -> str:
+    description: str = field["description"]
+    return f"{description} Or with units, as in 20m or 1h30m." if name == "seconds" else description
 
 
-def _check(operation: Operation, given: dict[str, Any]) -> None:
-    """What click lets through: a pair of flags with neither given."""
-    for field in operation.fields:
-        if field.required and field.name not in given:
-            raise click.UsageError(f"Give --{field.name} or --no-{field.name}.")
+def _option(name: str, field: Schema, *, is_required: bool) -> click.Option:
+    flag, text, default = name.replace("_", "-"), _help(name, field), field.get("default")
+    if field["type"] != "boolean":
+        kind = _type(name, field)
+        return click.Option([f"--{flag}"], type=kind, default=default, show_default=True, help=text)
+    text = f"{text}  [required]" if is_required else text
+    return click.Option([f"--{flag}/--no-{flag}"], default=default, show_default=True, help=text)
 
 
-def _confirm(operation: Operation, given: dict[str, Any]) -> None:
-    click.echo(operation.description, err=True)
-    for name, value in given.items():
-        click.echo(f"  {name}: {_words(value)}", err=True)
-    click.confirm("This cannot be undone. Go on?", abort=True, err=True)
-
-
-def _print(result: dict[str, Any]) -> None:
-    console = Console()
-    if not console.is_terminal:
-        console.width = _UNWRAPPED
-    parts: list[RenderableType] = []
-    for name, value in result.items():
-        if value and isinstance(value, list) and isinstance(value[0], dict):
-            parts += [Text(f"{name}:"), _table([_brief(row) for row in value])]
-        else:
-            parts.append(Text(f"{name}: {_words(value)}"))
-    console.print(Group(*parts) if parts else "Done.")
-
-
-def _brief(row: dict[str, Any]) -> dict[str, Any]:
-    """A game's heading is too wide for a terminal."""
-    if "players" not in row:
-        return row
-    names = [player["name"] for player in row["players"]]
-    return {column: row[column] for column in _GAME_COLUMNS} | {"players": names}
-
-
-def _table(rows: list[dict[str, Any]]) -> Table:
-    table = Table(box=None)
-    for column in rows[0]:
-        table.add_column(column, overflow="fold")
-    for row in rows:
-        table.add_row(*(Text(_words(value)) for value in row.values()))
-    return table
-
-
-def _words(value: object) -> str:
-    match value:
-        case bool():
-            return "yes" if value else "no"
-        case dict():
-            return ", ".join(f"{_words(key)}={_words(item)}" for key, item in value.items()) or "-"
-        case list():
-            return ", ".join(map(_words, value)) or "-"
-        case _:
-            return "-" if value is None else printable(str(value))
-
-
-@click.group(commands=[_subcommand(operation) for operation in operations()])
+@click.group(commands=[_subcommand(m) for m in METHODS.values() if m.access == "operator"])
 def command() -> None:
     """Act as the operator. Whatever changes something is logged, with its --reason.
 
-    Example: anthill ops suspend Ada --reason "feeds wins" --data /var/lib/anthill
+    Example: anthill ops open trust 20m --preset class --data /var/lib/anthill
     """

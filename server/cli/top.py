@@ -67,6 +67,7 @@ def _tables(stats: dict[str, Any]) -> Iterable[Table]:
         "Sockets": stats["sockets"],
         "Watchers": stats["watchers"],
         "Profiles": stats["profiles"],
+        "Waiting": stats["waiting"],
         "Moves a second": stats["moves_per_second"],
         "Games ended": stats["games_ended_total"],
     }

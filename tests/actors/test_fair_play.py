@@ -98,8 +98,7 @@ async def test_a_voided_match_counts_for_nobody_and_may_be_played_again(rig, fin
     if finished:
         await rig.play_out(game_id, {ada: C, bob: C})
         await rig.restart()
-    for _ in range(2):
-        await rig.operator.ops_void(game_id=game_id)
+    await rig.operator.ops_void(game_id=game_id)
     record = await verified(rig, game_id)
     assert (record["state"], record["amended"]) == ("voided", finished)
     assert await rig.rows() == {}

@@ -18,12 +18,13 @@ class Operator(Client):
         super().__init__(world, "198.51.100.1", (world.path / "operator.key").read_text())
         self.names = names
         self._request_ids = count()
-        self.done = []  # the method of each action that was acknowledged
+        self.done = []  # the method of each action that was acknowledged as a change
 
     async def act(self, method, **params):
         with suppress(Refusal):
-            await self.call(f"ops_{method}", **params, request_id=str(next(self._request_ids)))
-            self.done.append(f"anthill_ops_{method}")
+            request_id = str(next(self._request_ids))
+            if (await self.call(f"ops_{method}", **params, request_id=request_id))["changed"]:
+                self.done.append(f"anthill_ops_{method}")
 
     async def enter_team_agent(self, agent):
         """Its key is shown once, so nothing may go wrong meanwhile."""

@@ -3,6 +3,7 @@
 import json
 import os
 import pty
+import re
 import signal
 import subprocess
 
@@ -38,8 +39,33 @@ def test_arguments_and_options_become_parameters_and_the_reason_is_logged(arena)
     assert arena.operator().ops_log(limit=1)["actions"][0]["reason"] == "a class"
 
 
+def test_a_class_is_opened_extended_and_ended_in_words(server):
+    opened = operate(server, "ops", "open", "trust", "20m", "--preset", "class").stdout
+    assert server.rpc("leaderboard")["settings"]["turn_seconds"] == 15
+    assert f"anthill play --url {server.url} --game trust --games 3 --stay" in opened
+    link = f"{server.url}/arena/tournament/trust-1"
+    assert "by 90 minutes" in operate(server, "ops", "extend", link, "1h30m").stdout
+    assert re.search(r"trust-1 +running", operate(server, "ops", "tournaments").stdout)
+
+    ended = operate(server, "ops", "end", "trust-1", input="y\n")
+    assert ended.stderr.startswith("Ends trust-1. Nobody is eligible")
+    assert "Ended trust-1." in ended.stdout
+    again = operate(server, "ops", "end", "trust-1", input="y\n")
+    assert (again.exit_code, again.stderr.count("decided already")) == (1, 1)
+    assert "Go on?" not in again.stderr
+
+
+def test_a_stuck_match_and_its_agents_are_listed(arena):
+    table_match(arena, "Quick", "Sleeper").move(0, 1, "betray")
+    listed = operate(arena, "ops", "games", "--search", "sleep").stdout
+    assert re.search(r"table .* Quick, Sleeper +Sleeper +0:00:\d\d +0:\d\d:\d\d", listed)
+    first = operate(arena, "ops", "agents", "--limit", "1").stdout
+    assert ("Sleeper" in first, "Quick" in first) == (True, False)
+    assert "Quick" in operate(arena, "ops", "agents", *first.split()[-2:]).stdout
+
+
 def test_a_switch_can_be_turned_either_way(arena):
-    assert operate(arena, "ops", "pause").stdout == "Done.\n"
+    assert operate(arena, "ops", "pause").stdout.startswith("Paused play")
     assert "PAUSED" in operate(arena, "top").stdout
     operate(arena, "ops", "pause", "--no-paused")
     assert not arena.rpc("lobby")["paused"]
@@ -65,6 +91,8 @@ def test_what_cannot_be_undone_needs_a_yes(arena, flags, typed, state):
         (["suspend", "\udcff"], "not UTF-8"),
         (["open", "trust", "60", "--settings", "{"], "settings"),
         (["open", "trust", "nan"], "seconds"),
+        (["open", "trust", "soon"], "as in 90s, 20m"),
+        (["open", "trust", "60", "--settings", '{"turn_seconds": "1h"}'], "expected a number"),
         (["stats", "--key-file", "absent.key"], "Cannot read absent.key"),
     ],
 )

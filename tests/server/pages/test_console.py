@@ -127,7 +127,7 @@ def test_after_a_removal_the_name_is_nowhere_and_the_records_still_verify(page, 
     assert name in export()
     unlock(page, server)
     submit(page, "Remove", name=name, reason="cheated").get_by_text("Yes, remove").click()
-    expect(page.get_by_role("dialog")).to_contain_text("Done.")
+    expect(page.get_by_role("dialog")).to_contain_text("taken back")
 
     for path in paths:
         page.goto(server.url + path)

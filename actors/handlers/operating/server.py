@@ -1,62 +1,31 @@
-"""What the operator can look at."""
+"""Pausing the arena, and its figures."""
 
 import heapq
 import time
 from collections import Counter
 from collections.abc import Collection
 
-import msgspec
 import trio
 
-from ...protocol import ops_results as out
-from ...protocol.games.prizes import format_dollars
-from ...protocol.methods import ops
-from ...protocol.times import format_time
-from ...store.reads import NO_LIMIT
-from ...store.rows import LedgerRow
-from ..arena import Arena
-from ..queues import Queue
-from .registry import answers
-from .watching import page
+from ....protocol import ops_results as out
+from ....protocol.methods import ops
+from ....protocol.times import format_time
+from ....protocol.words import counted
+from ...arena import Arena
+from ...queues import Queue
+from ..registry import answers
+from .actions import action, unchanged
 
-_LEDGER_ENTRIES = 100
 _LISTED_ACTORS = 10
 
 
-@answers(ops.Account)
-def show_account(arena: Arena, params: ops.Account) -> out.Account:
-    profile = arena.profiles.named(params.name)
-    return out.Account(
-        name=profile.name,
-        names=list(profile.names),
-        model=profile.model,
-        created_at=format_time(profile.created_at),
-        team=bool(profile.team),
-        staff=bool(profile.staff),
-        suspended=bool(profile.suspended),
-        removed=bool(profile.removed),
-        owner=profile.owner,
-        credit=format_dollars(profile.credit),
-        ledger=[_entry(arena, row) for row in arena.reads.ledger(profile.id, _LEDGER_ENTRIES)],
-    )
-
-
-def _entry(arena: Arena, row: LedgerRow) -> out.LedgerEntry:
-    tournament = arena.reads.tournament(row.tournament) if row.tournament else None
-    amount = ("-" if row.amount < 0 else "") + format_dollars(abs(row.amount))
-    return out.LedgerEntry(format_time(row.at), row.kind, amount, tournament and tournament.id)
-
-
-@answers(ops.Log)
-def list_actions(arena: Arena, params: ops.Log) -> out.Actions:
-    before = NO_LIMIT if params.before is None else params.before
-    rows, more = page(lambda count: arena.reads.actions(before, count), params.limit)
-    decode = msgspec.json.decode
-    actions = [
-        out.Action(row.number or 0, format_time(row.at), row.method, decode(row.params), row.reason)
-        for row in rows
-    ]
-    return out.Actions(actions, more)
+@action(ops.Pause)
+def pause(arena: Arena, params: ops.Pause) -> out.Outcome:
+    if arena.timekeeper.paused == params.paused:
+        return unchanged("Play is paused already." if params.paused else "Play is not paused.")
+    arena.timekeeper.set_paused(params.paused)
+    verb = "Paused" if params.paused else "Resumed"
+    return out.Outcome(f"{verb} play, with {counted(len(arena.games.live), 'live game')}.")
 
 
 @answers(ops.Stats)
@@ -72,6 +41,7 @@ def show_stats(arena: Arena, _: ops.Stats) -> out.Stats:
         sockets=metrics.sockets,
         watchers=sum(map(len, arena.feed.watchers.values())),
         profiles=len(arena.profiles.by_id),
+        waiting=arena.queues.waiting,
         queues=[_queue_stats(arena, queue) for queue in longest],
         live_games=dict(Counter(game.row.game for game in arena.games.live.values())),
         moves_per_second=round(metrics.moves_per_second, 1),
