@@ -53,8 +53,9 @@ class Arena:
         sweeper = Sweeper()
         self.searches = Searches(replies)
         self.profiles = profiles = Profiles(settings, catalogue.house_names(), clock, reads, writes)
+        self.records = Records(Signer(folder.signing_key), clock, journal, reads, writes, profiles)
         self.games = games = Games(
-            GameContext(clock, journal, writes, self.feed),
+            GameContext(clock, journal, writes, self.feed, self.records.game_in),
             reads,
             profiles,
             spawn,
@@ -62,7 +63,6 @@ class Arena:
             new_seed=environment.new_seed,
             last_number=saved.last_game,
         )
-        self.records = Records(Signer(folder.signing_key), clock, journal, reads, writes, profiles)
         self.daily = DailyLimits(settings.otr, clock, reads)
         self.tournaments = tournaments = Tournaments(
             TournamentContext(clock, journal, reads, writes, profiles, games, sweeper),
@@ -92,6 +92,7 @@ class Arena:
         games.started.connect(self.daily.count_start)
         games.started.connect(tournaments.admit)
         games.players_told.connect(self.waits.recheck)
+        games.ending.connect(tournaments.check)
         games.ended.connect(self.records.sign)
         games.ended.connect(self.daily.count_end)
         games.ended.connect(tournaments.count)
@@ -103,8 +104,7 @@ class Arena:
         tournaments.changed.connect(rater.follow)
 
         tournaments.resume()
-        for game in games.resume():
-            tournaments.admit(game)
+        games.resume(tournaments.admit)
         queues.resume(reads.tickets(Ticket))
         for actor in (tournaments, self.waits, self.searches, sweeper, rater, purge):
             spawn(actor)
@@ -112,7 +112,7 @@ class Arena:
         self.timekeeper.start_clock()
 
     def _count_end(self, ended: GameEnded) -> None:
-        self.metrics.games_ended += ended.replaces is None
+        self.metrics.games_ended += not ended.is_amendment
 
     def mailboxes(self) -> list[Actor]:
         """The actors that calls are posted to."""

@@ -1,40 +1,34 @@
 """The actor of one game: a match, a showdown, a colony or any other."""
 
 from collections.abc import Callable
-from copy import copy
 from math import inf
-from typing import Literal
+from typing import Literal, TypeVar
 
-from attrs import Factory, define, frozen
+from attrs import Factory, define, field, frozen
 from msgspec import Raw
 
 from ..protocol import wire
+from ..protocol.errors import Refusal
 from ..protocol.games.audiences import Audiences
 from ..protocol.games.engine import Game
+from ..protocol.games.missing import MissingRules, blank_game
 from ..protocol.games.setup import Step
-from ..protocol.times import format_time
+from ..protocol.records import make_record
 from ..protocol.views import UNRANKED, Family, Heading, PlayerView, View
 from ..store.journal import Journal
 from ..store.rows import GameRow, SeatRow
 from ..store.writes import Writes
 from .actor import Actor
+from .announcer import Announcer
 from .clock import Clock
-from .feed import Feed, PlayerEvents
+from .faults import FAULTS, log_fault
+from .feed import Feed
+from .outcomes import Outcome, outcome_of
 from .profiles import Profile
 from .signals import Signal
 from .tickets import Lane
 
-_SHOW_PUBLIC: dict[str, Callable[[Audiences], object]] = {
-    "revealed": Audiences.revealed,
-    "updated": Audiences.updated,
-    "ended": Audiences.view,
-}
-_SHOW_PLAYER: dict[str, Callable[[Audiences, int], object]] = {
-    "started": Audiences.own_view,
-    "revealed": Audiences.own_revealed,
-    "updated": Audiences.own_updated,
-    "ended": Audiences.sendable_view,
-}
+T = TypeVar("T")
 
 
 @define
@@ -42,13 +36,12 @@ class GameEnded:
     """What a game hands to all who keep count of results, in the step that ends it."""
 
     actor: "GameActor"
-    replaces: Game | None  # the game as it stood, if it had ended already and is now voided
+    record: bytes = field(repr=False)  # to be signed
+    outcomes: list[Outcome]  # if it had ended already and is now voided, the first undoes that
 
-    def changes(self) -> list[tuple[Game, Literal[1, -1]]]:
-        """The results to take out of a count (-1), and to add to it (1)."""
-        if self.replaces is None:
-            return [(self.actor.game, 1)]
-        return [(self.replaces, -1), (self.actor.game, 1)]
+    @property
+    def is_amendment(self) -> bool:
+        return len(self.outcomes) > 1
 
 
 @frozen
@@ -59,12 +52,18 @@ class GameContext:
     journal: Journal
     writes: Writes
     feed: Feed
+    from_record: Callable[[GameRow], Game]  # an ended game, without its rules
     players_told: Signal[list[Profile]] = Factory(Signal[list[Profile]])
+    # A listener to `ending` changes nothing, and raises if the rules cannot count the game.
+    ending: Signal[GameEnded] = Factory(Signal[GameEnded])
     ended: Signal[GameEnded] = Factory(Signal[GameEnded])
 
 
 class GameActor(Actor):
-    """Once the game has ended it has no task, and serves only to be looked at, or voided."""
+    """Once the game has ended it has no task, and serves only to be looked at, or voided.
+
+    Rules run before any shared fact changes, so if they raise, only this game need be voided.
+    """
 
     def __init__(
         self,
@@ -78,16 +77,21 @@ class GameActor(Actor):
         self._context = context
         self.row = row
         self.seats = seats
-        self.game = game
         self.id = game.setup.game_id
         self.label = f"{row.game} {self.id}"
         self.family: Family = game.rules.family
         self.profiles = profiles  # by seat: agents sit first
-        self._audiences = Audiences(game)
-        self._shown_deadline = 0.0
         self.is_doomed = False  # it is about to be voided, and nothing else may happen in it
-        if row.ended_at is not None:
-            self._audiences.ended_at = format_time(row.ended_at)
+        self._hold(game)
+
+    def _hold(self, game: Game) -> None:
+        context = self._context
+        self.game = game
+        self._announcer = Announcer(
+            game, self.profiles, context.clock, context.journal, context.feed
+        )
+        if self.row.ended_at is not None:
+            self._announcer.mark_ended(self.row.ended_at)
 
     @property
     def lane(self) -> Lane | None:
@@ -109,14 +113,27 @@ class GameActor(Actor):
         return self.profiles.index(profile) in self.game.present
 
     def heading(self) -> Heading:
-        return self.audiences().heading()
+        return self._show(Audiences.heading)
 
     def view(self) -> View:
-        return self.audiences().view()
+        return self._show(Audiences.view)
 
     def own_view(self, profile: Profile) -> PlayerView | Raw:
         """The player's view, for a reply. That of a game that has ended is JSON already."""
-        return self.audiences().sendable_view(self.profiles.index(profile))
+        seat = self.profiles.index(profile)
+        return self._show(lambda audiences: audiences.sendable_view(seat))
+
+    def _show(self, view: Callable[[Audiences], T]) -> T:
+        """If the rules cannot show a live game, this voids it. An ended one keeps its result."""
+        try:
+            return view(self._announcer.audiences())
+        except FAULTS as error:
+            if self.is_done:
+                log_fault("the game is shown from its record", error, game_id=self.id)
+                self._hold(self._context.from_record(self.row))
+            else:
+                self.fail(error, self.game.seq)
+        return view(self._announcer.audiences())
 
     def due_in(self) -> float:
         return self._context.clock.until(self.game.deadline) if self.game.present else inf
@@ -125,8 +142,13 @@ class GameActor(Actor):
         self.do("close")
 
     def begin(self) -> None:
-        self.audiences()
-        self._announce("started")
+        mark = self._context.journal.mark()
+        try:
+            self._announcer.announce("started")
+        except FAULTS as error:
+            self._context.journal.undo_to(mark)
+            return self.fail(error, self.game.seq)
+        self._context.players_told.emit(self.profiles)
         if not self.game.awaited:  # every first move came with the join
             self.do("close")
 
@@ -138,68 +160,76 @@ class GameActor(Actor):
             self.do("resign", self.profiles.index(profile))
 
     def void(self) -> None:
-        self.take(Step("void", self._context.clock.now()))
+        """Raises `Refusal` if it has ended, and its rules cannot say what it counted for."""
+        undoing = self._outcome_to_undo() if self.is_done else None
+        self.take(Step("void", self._context.clock.now()), undoing)
+
+    def _outcome_to_undo(self) -> Outcome:
+        try:
+            if not isinstance(self.game.rules, MissingRules):
+                return outcome_of(self.game, len(self.seats), -1)
+        except FAULTS as error:
+            log_fault("the game cannot be voided", error, game_id=self.id)
+        message = "That game's rules are missing or broken, so its result cannot be taken back."
+        raise Refusal("too_late", message)
 
     def give_up(self) -> None:
         self.do("call_off") if self.row.kind == "showdown" else self.void()
 
-    def take(self, step: Step) -> None:
+    def take(self, step: Step, undoing: Outcome | None = None) -> None:
         """Apply a step, write it down, and tell everyone what they may know of it."""
-        if self.is_doomed:
-            step = Step("void", step.at)
-        game = self.game
-        turn, phase = game.turn, game.phase
-        replaces = None if game.state == "playing" else copy(game)
-        game.apply(step)
-        self._context.writes.step(self.row.number, game.seq, step)
-        if game.turn > turn:
-            self._announce("revealed")
-        elif step.action in ("answer", "say") and game.phase == phase:
-            if self.id in self._context.feed.watchers:
-                self._announce("updated", to_players=False)
-        elif game.state == "playing":
-            self._announce("updated")
-        if game.state != "playing":
-            self._end(replaces)
+        journal, seq = self._context.journal, self.game.seq
+        mark = journal.mark()
+        try:
+            ended = self._apply(Step("void", step.at) if self.is_doomed else step, undoing)
+        except FAULTS as error:
+            journal.undo_to(mark)
+            return self.fail(error, seq, undoing)
+        if ended:
+            self._end(ended)
 
-    def _end(self, replaces: Game | None) -> None:
-        context, row = self._context, self.row
+    def fail(self, error: BaseException, seq: int, undoing: Outcome | None = None) -> None:
+        """Void the game without its rules, after the stored step `seq`. Its record has no turns."""
+        log_fault("the game is voided", error, game_id=self.id, game=self.row.game)
+        self._hold(blank_game(self.game.setup, self.row.seed, seq))
+        ended = self._apply(Step("void", self._context.clock.now()), undoing)
+        assert ended is not None
+        self._end(ended)
+
+    def _apply(self, step: Step, undoing: Outcome | None) -> GameEnded | None:
+        """It changes only this game and the journal."""
+        context, game = self._context, self.game
+        turn, phase = game.turn, game.phase
+        game.apply(step)
+        context.writes.step(self.row.number, game.seq, step)
+        if game.turn > turn:
+            self._tell_all("revealed")
+        elif step.action in ("answer", "say") and game.phase == phase:
+            if self.id in context.feed.watchers:
+                self._announcer.announce("updated", to_players=False)
+        elif game.state == "playing":
+            self._tell_all("updated")
+        return None if game.state == "playing" else self._conclude(undoing)
+
+    def _tell_all(self, event: str) -> None:
+        self._announcer.announce(event)
+        self._context.players_told.emit(self.profiles)
+
+    def _conclude(self, undoing: Outcome | None) -> GameEnded:
+        row = self.row
         row.state = self.game.state
         if row.ended_at is None:
-            row.ended_at = context.clock.utc()
-            self._audiences.ended_at = format_time(row.ended_at)
-        context.writes.game_ended(row)
-        self.audiences()
-        self._announce("ended")
-        context.ended.emit(GameEnded(self, replaces))
+            row.ended_at = self._context.clock.utc()
+            self._announcer.mark_ended(row.ended_at)
+        self._context.writes.game_ended(row)
+        record = make_record(self._announcer.audiences(), row.seed)
+        record["amended"] |= undoing is not None
+        outcome = outcome_of(self.game, len(self.seats))
+        ended = GameEnded(self, wire.encode(record), [undoing, outcome] if undoing else [outcome])
+        self._context.ending.emit(ended)
+        self._tell_all("ended")
+        return ended
+
+    def _end(self, ended: GameEnded) -> None:
+        self._context.ended.emit(ended)
         self.wake()
-
-    def _announce(self, event: str, *, to_players: bool = True) -> None:
-        context, audiences = self._context, self._current_audiences()
-        if self.game.messages:
-            self.audiences()  # a removal erases its author's
-        told = PlayerEvents()
-        if to_players:
-            show, sockets_of = _SHOW_PLAYER[event], context.feed.sockets.get
-            for seat, profile in enumerate(self.profiles):
-                if sockets := sockets_of(profile.key_hash):
-                    told.append((sockets, wire.write_event(event, show(audiences, seat))))
-            context.journal.after_commit(told)
-            context.players_told.emit(self.profiles)
-        if self.id in context.feed.watchers:
-            message = wire.write_event(event, _SHOW_PUBLIC[event](audiences))
-            context.feed.tell_watchers(self.id, message, told)
-
-    def _current_audiences(self) -> Audiences:
-        audiences = self._audiences
-        audiences.watching = self._context.feed.count_spectators(self.id, self.profiles)
-        deadline = self._context.clock.to_utc(self.game.deadline)
-        if deadline != self._shown_deadline:
-            self._shown_deadline, audiences.deadline = deadline, format_time(deadline)
-        return audiences
-
-    def audiences(self) -> Audiences:
-        """The game's views, up to date with removals, watchers and the clock."""
-        audiences = self._current_audiences()
-        audiences.removed = [seat for seat, profile in enumerate(self.profiles) if profile.removed]
-        return audiences

@@ -2,16 +2,18 @@
 
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import msgspec
 
 from ..protocol import wire
 from ..protocol.errors import Refusal
 from ..protocol.games.audiences import mark_winner
-from ..protocol.games.catalogue import Catalogue
+from ..protocol.games.catalogue import Catalogue, UnknownRules
 from ..protocol.games.draws import Draws, hash_seed
 from ..protocol.games.engine import Game, new_game
-from ..protocol.games.rules import Rules
+from ..protocol.games.missing import MissingRules, blank_game
+from ..protocol.games.rules import BrokenRules, Rules
 from ..protocol.games.setup import Seat, Setup
 from ..protocol.settings import MatchSettings, OtrSettings
 from ..protocol.signing import unverified_payload
@@ -20,6 +22,7 @@ from ..protocol.views import GameName, Heading, Kind
 from ..store.reads import Reads
 from ..store.rows import GameRow, SeatRow, TournamentRow
 from .actor import Spawn
+from .faults import FAULTS, log_fault
 from .game import GameActor, GameContext, GameEnded
 from .profiles import Profile, Profiles
 from .signals import Signal
@@ -68,14 +71,19 @@ class Games:
         self._recent: OrderedDict[int, GameActor] = OrderedDict()
         self.started: Signal[GameActor] = Signal()
         self.players_told = context.players_told
+        self.ending = context.ending
         self.ended = context.ended
         self.ended.connect(self._retire)
 
-    def resume(self) -> list[GameActor]:
-        """Replay the games that were live when the arena last stopped."""
+    def resume(self, admit: Callable[[GameActor], None]) -> None:
+        """Replay the games that were live when the arena last stopped. Void any that fails."""
         for name in self.catalogue.keys() - self._reads.game_names():
             self._writes.game_name(name)
-        return [self._go_live(self._replay(row)) for row in self._reads.live_games()]
+        for row in self._reads.live_games():
+            game, fault = self._replay(row)
+            admit(actor := self._go_live(self._actor(row, self._reads.seats(row.number), game)))
+            if fault:
+                actor.fail(fault, game.seq)
 
     def start(
         self,
@@ -92,12 +100,11 @@ class Games:
         """House players take the seats that the agents leave empty."""
         number, seed = self.last_number + 1, self._new_seed(rules.name, table_code)
         started_at, opened_at = self._clock.utc(), self._clock.now()
-        game = new_game(
-            rules,
-            seed,
-            [seat for _, seat in agents],
+        deal = partial(
+            new_game,
+            seed=seed,
+            agents=[seat for _, seat in agents],
             settings=settings,
-            opponent=opponent,
             game_id=f"{number}-{hash_seed(seed)[:8]}",
             kind=kind,
             tournament_id=tournament and tournament.id,
@@ -105,6 +112,10 @@ class Games:
             opened_at=opened_at,
             stamp=self.catalogue.stamp_for(rules),
         )
+        try:
+            game, fault = deal(rules, opponent=opponent), None
+        except FAULTS as error:  # its players still get a game, which tells them what became of it
+            game, fault = deal(MissingRules(rules.name, rules.seats)), error
         self.last_number = number
         row = GameRow(
             number=number,
@@ -128,7 +139,7 @@ class Games:
             self._writes.add(stored)
         actor = self._go_live(self._actor(row, seats, game))
         self.started.emit(actor)
-        actor.begin()
+        actor.fail(fault, game.seq) if fault else actor.begin()
         return actor
 
     def _actor(self, row: GameRow, seats: list[SeatRow], game: Game) -> GameActor:
@@ -144,7 +155,7 @@ class Games:
 
     def _retire(self, ended: GameEnded) -> None:
         actor, number = ended.actor, ended.actor.row.number
-        if ended.replaces is None:
+        if not ended.is_amendment:
             del self.live[actor.id], self._live_by_number[number]
             for profile in actor.profiles:
                 games = self._live_by_profile.pop(profile)
@@ -186,7 +197,9 @@ class Games:
             row = self._reads.game(number)
             if row is None or row.ended_at is None:
                 return None
-            actor = self._remember(self._replay(row))
+            actor = self._remember(
+                self._actor(row, self._reads.seats(number), self._replay_ended(row))
+            )
         assert actor.row.ended_at is not None
         return actor if self._clock.utc() < actor.row.ended_at + RETENTION_SECONDS else None
 
@@ -222,10 +235,26 @@ class Games:
             self._recent.popitem(last=False)
         return actor
 
-    def _replay(self, row: GameRow) -> GameActor:
-        setup = wire.loads(row.setup, Setup)
-        rules = self.catalogue.restore(row.game, setup.rules)
-        game = Game(rules, setup, Draws(row.seed), row.opened_at)
-        for step in self._reads.steps(row.number):
-            game.apply(step)
-        return self._actor(row, self._reads.seats(row.number), game)
+    def _replay(self, row: GameRow) -> tuple[Game, BaseException | None]:
+        """The game; or a blank one, and why its rules cannot give it."""
+        setup, steps = wire.loads(row.setup, Setup), self._reads.steps(row.number)
+        try:
+            rules = self.catalogue.restore(row.game, setup.rules)
+            game = Game(rules, setup, Draws(row.seed), row.opened_at)
+            for step in steps:
+                game.apply(step)
+            if game.state != row.state:
+                raise BrokenRules(f"it is {row.state}, but its moves now leave it {game.state}")
+        except FAULTS as error:
+            return blank_game(setup, row.seed, 1 + len(steps)), error
+        return game, None
+
+    def _replay_ended(self, row: GameRow) -> Game:
+        game, fault = self._replay(row)
+        if fault and row.state != "voided" and not isinstance(fault, UnknownRules):
+            log_fault("the game is shown from its record", fault, game_id=game.setup.game_id)
+        if fault or row.state == "voided":  # if its rules failed, its record has none of its turns
+            recorded = self._context.from_record(row)
+            if fault or len(recorded.history) != len(game.history):
+                return recorded
+        return game

@@ -146,7 +146,7 @@ class Profiles:
             return False
         kin = (profile,) if profile.owner is None else self._by_owner[profile.owner]
         won = (prize for other in kin for prize in other.prizes)
-        return not prizes.won_too_recently(won, ends_at, cooldown_days)
+        return not prizes.won_too_recently(won, self._clock.utc(), ends_at, cooldown_days)
 
     def pay_prize(self, profile: Profile, amount: int, tournament: TournamentRow) -> None:
         now = self._clock.utc()

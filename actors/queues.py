@@ -1,5 +1,6 @@
 """The actors at which agents wait: a tournament's queue, the colony queue, and each table."""
 
+import logging
 from collections import Counter
 from collections.abc import Callable
 from math import inf
@@ -14,6 +15,7 @@ from ..protocol.views import GameName, Kind
 from ..store.writes import Writes
 from .actor import Actor, Spawn
 from .clock import Clock
+from .faults import or_default
 from .game import GameActor, GameEnded
 from .games import Games
 from .profiles import Profile, Profiles
@@ -22,6 +24,7 @@ from .tickets import QueueKey, Ticket
 from .tournament import Tournament
 from .tournaments import Tournaments
 
+logger = logging.getLogger(__name__)
 _GAMES_PER_TICK = 50
 
 
@@ -140,6 +143,9 @@ class Queues:
             if ticket.game in self._games.catalogue:
                 self._add(ticket)
             else:
+                logger.warning(
+                    "an agent was waiting for a game that is gone", extra={"game": ticket.game}
+                )
                 self._writes.drop_ticket(ticket.number)
 
     def _rules_for(self, ticket: Ticket) -> Rules:
@@ -251,6 +257,6 @@ class Queues:
             name=profile.name,
             model=ticket.model,
             pledged=bool(ticket.pledged),
-            pledge_record=rules.ranking.pledge_record(tally),
+            pledge_record=or_default(lambda: rules.ranking.pledge_record(tally), None, rules.name),
             first_move=ticket.first_move,
         )

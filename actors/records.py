@@ -3,12 +3,15 @@
 import msgspec
 
 from ..protocol import wire
-from ..protocol.records import hide_removed, make_record
+from ..protocol.games.engine import Game
+from ..protocol.games.missing import recorded_game
+from ..protocol.games.setup import Setup
+from ..protocol.records import hide_removed
 from ..protocol.signing import Signer, unverified_payload
 from ..protocol.times import parse_time
 from ..store.journal import Journal
 from ..store.reads import Reads
-from ..store.rows import RecordRow
+from ..store.rows import GameRow, RecordRow
 from ..store.writes import Writes
 from .clock import Clock
 from .game import GameEnded
@@ -36,9 +39,7 @@ class Records:
 
     def sign(self, ended: GameEnded) -> None:
         row = ended.actor.row
-        record = make_record(ended.actor.audiences(), row.seed)
-        record["amended"] |= ended.replaces is not None
-        jws = self._unsaved[row.number] = self._signer.sign(wire.encode(record))
+        jws = self._unsaved[row.number] = self._signer.sign(ended.record)
         self._writes.put(RecordRow(row.number, jws))
 
         def saved() -> None:
@@ -46,6 +47,13 @@ class Records:
                 del self._unsaved[row.number]
 
         self._journal.then(saved)
+
+    def game_in(self, row: GameRow) -> Game:
+        """An ended game as its record has it, for when its rules cannot show it."""
+        jws = self._unsaved.get(row.number) or self._reads.record(row.number)
+        assert jws is not None
+        record = msgspec.json.decode(unverified_payload(jws))
+        return recorded_game(wire.loads(row.setup, Setup), row.seed, record)
 
     def find(self, game_id: str) -> str:
         """An ended game's record, signed again if a player has been removed since."""

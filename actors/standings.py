@@ -1,19 +1,23 @@
 """One tournament's entrants: their tallies, their merit, and whom they have met."""
 
+from functools import partial
+
 import msgspec
 from attrs import define
 
 from ..protocol import wire
+from ..protocol.games import bounds
 from ..protocol.games.ranking import Merit, Ranking, Tally
-from ..protocol.games.standings import tally_match
 from ..store.reads import Reads
 from ..store.rows import EntrantRow, TournamentRow
 from ..store.writes import Writes
+from .faults import or_default
 from .game import GameActor, GameEnded
 from .games import Games
 from .profiles import Profile, Profiles
 
 _NO_MATCHES = Tally()
+_UNRANKED: Merit = (False, -(2**62), 0, 0)
 _NOT_STARTED = 2**48  # puts an agent with no match that counts behind all that have one
 
 
@@ -50,6 +54,7 @@ class Standings:
         games: Games,
     ) -> None:
         self._number = tournament.number
+        self._game = tournament.game
         self._ranking = ranking
         self._reads = reads
         self._writes = writes
@@ -92,29 +97,49 @@ class Standings:
                     model=seat.model,
                     started=started,
                     tally=_NO_MATCHES,
-                    merit=self._ranking.merit(_NO_MATCHES, started),
+                    merit=_UNRANKED,
                     opponents=set(),
                 )
                 self._save(entrant)
+
+    def check(self, ended: GameEnded) -> None:
+        """Raises if the ranking fails on what this match would add."""
+        match, outcome = ended.actor, ended.outcomes[-1]
+        for seat, added in enumerate(outcome.tallies):
+            if added["results"]:
+                entrant = self.entrants[match.profiles[seat].id]
+                self._merit(entrant.tally.plus(added), min(entrant.started, _start(match, seat)))
+
+    def _merit(self, tally: Tally, started: int) -> Merit:
+        qualified, first, second, third = self._ranking.merit(tally, started)
+        bounds.whole_numbers("scores()", (first, second, third), most=2**63 - 1)
+        return bool(qualified), first, second, third
 
     def count(self, ended: GameEnded) -> None:
         match = ended.actor
         for seat, profile in zip(match.seats, match.profiles, strict=True):
             entrant = self.entrants[profile.id]
+            before = entrant.tally, entrant.started
             self.listed -= entrant.tally["results"] > 0
-            for game, sign in ended.changes():
-                added = tally_match(game, seat.seat)
-                entrant.tally = entrant.tally.plus(added, sign)
-                if added["results"] and sign > 0:
+            for outcome in ended.outcomes:
+                added, is_added = outcome.tallies[seat.seat], outcome.sign > 0
+                entrant.tally = entrant.tally.plus(added, outcome.sign)
+                if added["results"] and is_added:
                     entrant.model = seat.model
-                if game.state == "finished":
+                if outcome.is_finished:
                     others = {other.id for other in match.profiles if other is not profile}
                     opponents = self._opponents(entrant)
-                    (opponents.update if sign > 0 else opponents.difference_update)(others)
+                    (opponents.update if is_added else opponents.difference_update)(others)
             self.listed += entrant.tally["results"] > 0
             self._restate_start(entrant, _start(match, seat.seat))
-            entrant.merit = self._ranking.merit(entrant.tally, entrant.started)
-            self._save(entrant)
+            if (entrant.tally, entrant.started) != before:
+                self._rank(entrant)
+
+    def _rank(self, entrant: Entrant) -> None:
+        merit = partial(self._merit, entrant.tally, entrant.started)
+        is_listed = entrant.tally["results"] > 0
+        entrant.merit = or_default(merit, _UNRANKED, self._game) if is_listed else _UNRANKED
+        self._save(entrant)
 
     def _restate_start(self, entrant: Entrant, start: int) -> None:
         if start - _NOT_STARTED == entrant.started:  # the match that it started with is struck out

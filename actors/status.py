@@ -67,12 +67,10 @@ class Statuses:
         return bool(playing or _tickets(profile, family))
 
     def of(self, profile: Profile, family: Family) -> Status:
+        # The views come first, since a game whose rules cannot show it is voided.
+        views = {g: _sendable(g, profile) for g in self._games.of(profile) if g.family == family}
         tickets, playing = _tickets(profile, family), self._playing(profile, family)
-        left = [
-            game
-            for game in self._games.of(profile)
-            if game.family == family and game not in playing
-        ]
+        left = [game for game in views if not game.is_done and game not in playing]
         last_number = profile.last_arena if family == "arena" else profile.last_otr
         last = self._games.find_ended(last_number) if last_number else None
         games_left = self._games_left(profile, family)
@@ -96,7 +94,7 @@ class Statuses:
             matches_left=matches_left,
             games_left=games_left,
             waiting=[self._waiting(ticket) for ticket in tickets],
-            games=[_sendable(game, profile) for game in playing + left],
+            games=[views[game] for game in playing + left],
             last=last and _sendable(last, profile),
         )
 

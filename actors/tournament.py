@@ -9,7 +9,8 @@ from attrs import frozen
 from ..protocol import wire
 from ..protocol.errors import Reason
 from ..protocol.games import prizes
-from ..protocol.games.catalogue import SHOWDOWN, Catalogue, MissingRules, UnknownRules
+from ..protocol.games.catalogue import SHOWDOWN, Catalogue, UnknownRules
+from ..protocol.games.missing import MissingRules
 from ..protocol.games.ranking import winner
 from ..protocol.games.rules import Rules
 from ..protocol.games.setup import Seat, Stamp
@@ -21,6 +22,7 @@ from ..store.rows import TournamentRow
 from ..store.writes import Writes
 from .actor import Actor
 from .clock import Clock
+from .faults import or_default
 from .game import GameActor, GameEnded
 from .games import Games
 from .profiles import Profile, Profiles
@@ -133,7 +135,8 @@ class Tournament(Actor):
         return is_waiting or profile.id in self.standings.entrants
 
     def owes_house_match(self, profile_id: int) -> bool:
-        return self.rules.ranking.owes_house_match(self.standings.tally_of(profile_id))
+        tally = self.standings.tally_of(profile_id)
+        return or_default(lambda: self.rules.ranking.owes_house_match(tally), False, self.row.game)
 
     def may_call_to_showdown(self, profile: Profile) -> bool:
         entrant = self.standings.entrants.get(profile.id)

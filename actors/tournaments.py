@@ -127,6 +127,10 @@ class Tournaments(Actor):
         for tournament in self.undecided.values():
             tournament.set_paused_at(paused_at)
 
+    def check(self, ended: GameEnded) -> None:
+        if tournament := self.undecided.get(ended.actor.row.tournament):
+            tournament.standings.check(ended)
+
     def count(self, ended: GameEnded) -> None:
         if tournament := self.undecided.get(ended.actor.row.tournament):
             tournament.count(ended)

@@ -15,6 +15,7 @@ from .games.audiences import Audiences
 from .games.catalogue import Catalogue, UnknownRules
 from .games.draws import SEED_BYTES, Draws, hash_seed
 from .games.engine import Game
+from .games.missing import MissingRules, is_blank
 from .games.rules import Rules
 from .games.setup import ENGINE_VERSION, Seat, Setup, Stamp, Step
 from .records import FORMAT, make_record
@@ -58,7 +59,10 @@ def check_replay(record: Json, games: Catalogue) -> None:
     if len(seed) != SEED_BYTES or hash_seed(seed) != record["seed_hash"]:
         raise BadRecord("its seed is not the one whose hash was shown at the start")
     stamp = wire.load(record["rules"], Stamp) if record.get("rules") else None
-    rules = games.restore(record["game"], stamp)
+    if is_blank(record):  # its rules may be what failed, and it makes no claim on them
+        rules = MissingRules(record["game"], len(record["players"]))
+    else:
+        rules = games.restore(record["game"], stamp)
     if len(record["players"]) != rules.seats:
         raise BadRecord(f"this game has {rules.seats} seats, and the record does not")
     game = Game(rules, _setup_of(record, rules, stamp), Draws(seed))

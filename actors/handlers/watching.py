@@ -91,7 +91,7 @@ def show_lobby(arena: Arena, _: watch.Lobby) -> results.Lobby:
         end_date=None if tournaments.end_date is None else format_time(tournaments.end_date),
         waiting=dict(waiting),
         live_games=len(live),
-        live=[game.heading() for game in islice(reversed(live.values()), _LOBBY_GAMES)],
+        live=[game.heading() for game in list(islice(reversed(live.values()), _LOBBY_GAMES))],
     )
 
 

@@ -1,7 +1,9 @@
 """Checks on what a game's code returns, so that no bad value reaches a view or the store.
 
-Each gives its value back, or raises `BrokenRules`.
+Each accepts its value, or raises `BrokenRules`.
 """
+
+from collections.abc import Iterable, Mapping
 
 from .rules import LONGEST_TEXT, MOST_POINTS, BrokenRules
 
@@ -51,4 +53,19 @@ def points(scored: list[int], seats: int) -> list[int]:
 def words(text: str | None, longest: int = LONGEST_TEXT) -> str | None:
     if text is not None and (type(text) is not str or len(text) > longest):
         raise BrokenRules(f"it gave {text!r:.60} where text of up to {longest} characters belongs")
+    if text:
+        text.encode()  # half a surrogate pair raises here, and not in some later reply
     return text
+
+
+def whole_numbers(source: str, numbers: Iterable[int], most: int = 2**40) -> None:
+    """By default they are small enough that any sum of them fits the store."""
+    for each in numbers:
+        if not isinstance(each, int) or abs(each) > most:  # pyright: ignore[reportUnnecessaryIsInstance]
+            raise BrokenRules(f"{source} gave {each!r:.60} where a whole number belongs")
+
+
+def tally(counts: Mapping[str, int]) -> None:
+    if any(type(key) is not str for key in counts):
+        raise BrokenRules(f"tally() gave {counts!r:.60}, and its keys must be text")
+    whole_numbers("tally()", counts.values())

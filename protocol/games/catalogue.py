@@ -1,16 +1,14 @@
 """The games that an arena offers, and the rules that a stored game began with."""
 
 import hashlib
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from ..errors import unknown_game
-from ..settings import MatchSettings, OtrSettings
 from ..shapes import ShapeError, shape
 from ..views import GameName
 from ..wire import encode
 from .colony import Colony
 from .payoffs import TomlGame
-from .play import Play
 from .playthroughs import playthrough
 from .rps import Rps
 from .rules import Rules
@@ -26,26 +24,6 @@ _UNSTAMPED = Stamp("python", 1, {}, None)  # what release 0.1.0 played
 
 class UnknownRules(Exception):
     """The rules that a game began with are not here. The message says what is missing."""
-
-
-class MissingRules(Rules):
-    """Stands in for a game that is no longer here, so that what was stored of it can be shown."""
-
-    summary = "This arena no longer has this game."
-    choices = ()
-
-    def __init__(self, name: GameName) -> None:
-        self.name = self.title = name
-
-    @property
-    def longest(self) -> int:
-        return 1
-
-    def briefing(self, settings: MatchSettings | OtrSettings) -> Sequence[str]:
-        return [self.summary]
-
-    def points(self, play: Play, moves: list[str | None]) -> list[int]:
-        raise UnknownRules(f"the game {self.name} is not here")
 
 
 def stamp_of(rules: Rules) -> Stamp:
@@ -76,6 +54,7 @@ class Catalogue(Mapping[GameName, Rules]):
         self._games = OFFICIAL | {rules.name: rules for rules in added}
         # By identity, since settings need not be hashable. The rules all stay alive here.
         self._stamps = {id(rules): stamp_of(rules) for rules in self._games.values()}
+        self._unknown: dict[tuple[GameName, bytes], str] = {}  # as finding out can be slow
         self._restored: dict[tuple[GameName, bytes], Rules] = {}
 
     def __getitem__(self, name: GameName) -> Rules:
@@ -107,12 +86,20 @@ class Catalogue(Mapping[GameName, Rules]):
         if name in self._games and stamp == self.stamp_for(self._games[name]):
             return self._games[name]
         key = name, encode(stamp)
+        if key in self._unknown:
+            raise UnknownRules(self._unknown[key])
         if key not in self._restored:
             try:
                 rules = self._restored[key] = self._rebuild(name, stamp or _UNSTAMPED)
+                self._stamps[id(rules)] = stamp or stamp_of(rules)
+            except UnknownRules as error:
+                self._unknown[key] = str(error)
+                raise
             except ShapeError as error:
                 raise UnknownRules(f"the settings of {name} no longer fit it: {error}") from None
-            self._stamps[id(rules)] = stamp or stamp_of(rules)
+            except Exception as error:
+                self._unknown[key] = f"the code of {name} fails: {error!r}"
+                raise UnknownRules(self._unknown[key]) from error
         return self._restored[key]
 
     def _rebuild(self, name: GameName, stamp: Stamp) -> Rules:

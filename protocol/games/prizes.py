@@ -12,6 +12,7 @@ from .ranking import Merit
 PRIZE = 250_000
 REVERSIBLE_SECONDS = 30 * DAY
 _PLACES = 6
+_ON_TIME_SECONDS = 2
 T = TypeVar("T")
 
 
@@ -31,8 +32,18 @@ def parse_dollars(text: str) -> int:
     return int(Decimal(text).scaleb(_PLACES))
 
 
-def won_too_recently(prizes: Iterable[Prize], ends_at: float, cooldown_days: float) -> bool:
-    return any(abs(ends_at - prize.tournament_ended_at) < cooldown_days * DAY for prize in prizes)
+def _dated(paid_at: float, ends_at: float) -> float:
+    """A payment on time dates from the end, so that a timer's jitter cannot bar a weekly winner."""
+    return ends_at if paid_at < ends_at + _ON_TIME_SECONDS else paid_at
+
+
+def won_too_recently(
+    prizes: Iterable[Prize], now: float, ends_at: float, cooldown_days: float
+) -> bool:
+    """For a tournament that is decided now, or at its end if that is still to come."""
+    due = _dated(now, ends_at)
+    paid = (_dated(prize.paid_at, prize.tournament_ended_at) for prize in prizes)
+    return any(abs(due - then) < cooldown_days * DAY for then in paid)
 
 
 def reversible(prizes: Iterable[Prize], balance: int, now: float) -> int:

@@ -121,7 +121,7 @@ async def test_a_pledger_beats_a_level_agent_and_is_paid_once(rig):
         await rig.match({player: C})
     assert (await end(rig, tournament_id))["champions"] == ["Bob"]
     await rig.restart()
-    assert (await end(rig, tournament_id))["champions"] == ["Bob"]
+    assert (await rig.board(tournament_id))["champions"] == ["Bob"]
     assert await credit(ada, bob) == ["0.00", "0.25"]
 
 
@@ -255,12 +255,37 @@ async def test_a_team_agent_stands_on_the_leaderboard_but_wins_no_prize(rig):
 
 
 @pytest.mark.parametrize(("gap", "champion"), [(7 * DAY - 1, "Bob"), (7 * DAY, "Ada")])
-async def test_a_winner_waits_seven_days_between_the_ends_of_tournaments(rig, gap, champion):
+async def test_a_winner_waits_seven_days_between_prizes(rig, gap, champion):
     players = await rig.players("Ada", "Bob", "Cyd")
     assert await cup(rig, *players) == ["Ada"]
     await rig.restart(down_for=DAY)
     rig.utc_ahead += MONDAY + 2 * DAY - rig.utc()
     assert await cup(rig, *players, seconds=gap + 100 - 2 * DAY) == [champion]
+
+
+@pytest.mark.parametrize(("gap", "champion"), [(7 * DAY - 10, "Bob"), (7 * DAY + 10, "Ada")])
+async def test_the_seven_days_run_from_a_payment_that_a_slow_match_delayed(rig, gap, champion):
+    ada, bob, cyd, dee, eve = await rig.players("Ada", "Bob", "Cyd", "Dee", "Eve")
+    tournament_id = await rig.open("rps", 100)
+    for loser in (bob, cyd):
+        await rig.match({ada: "paper", loser: "rock"}, "rps")
+    await rig.play_out(await rig.seat(dee, eve, game="rps", first_move="rock"), {})
+    assert (await rig.board(tournament_id))["champions"] == ["Ada"]
+    assert rig.utc() > MONDAY + 4 * 3600
+    assert await cup(rig, ada, bob, cyd, seconds=gap) == [champion]
+
+
+async def test_a_weekly_winner_is_not_barred_by_a_timer_that_was_a_little_late(rig):
+    players = await rig.players("Ada", "Bob", "Cyd")
+
+    async def be_late():
+        await trio.sleep(99.9)
+        rig.utc_ahead += 0.4
+
+    async with trio.open_nursery() as nursery:
+        nursery.start_soon(be_late)
+        assert await cup(rig, *players) == ["Ada"]
+    assert await cup(rig, *players, seconds=MONDAY + 100 + 7 * DAY - rig.utc()) == ["Ada"]
 
 
 async def test_the_limit_on_prizes_is_per_owner_and_half_a_prize_counts(rig, showdown):

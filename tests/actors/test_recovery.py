@@ -86,8 +86,8 @@ def crashes(monkeypatch):
     """Games whose steps raise once they have changed things, and how often they still will."""
     remaining, take = {}, GameActor.take
 
-    def take_and_crash(actor, step):
-        take(actor, step)
+    def take_and_crash(actor, step, *rest):
+        take(actor, step, *rest)
         if remaining.get(actor.id) and step.action in ("answer", "close"):
             remaining[actor.id] -= 1
             raise RuntimeError("planted")

@@ -18,7 +18,7 @@ from tests.simulation.agents import Agent, Spectator
 from tests.simulation.evidence import gather
 from tests.simulation.meddler import Operator
 from tests.simulation.plan import make_plan
-from tests.simulation.world import Brittle, PlantedCrash, World
+from tests.simulation.world import Brittle, PlantedCrash, World, pass_on_our_crashes
 
 _HOURS_TO_SETTLE = 200
 
@@ -38,6 +38,7 @@ def simulate(seed):
         patch("trio._core._run._r", Random(seed)),
         patch("anthill.actors.core.Supervisor", Brittle),
         patch("anthill.actors.sweeper._GAMES_PER_STEP", 2),  # so that faults fall between slices
+        patch("anthill.actors.game.log_fault", pass_on_our_crashes),
         _no_crash_but_ours(),
     ):
         clock = trio.testing.MockClock(autojump_threshold=0)

@@ -2,13 +2,17 @@ from collections import Counter
 
 import pytest
 import trio
+from attrs import evolve
 
-from anthill.actors import game
+from anthill.actors import announcer
 from anthill.actors.clock import Clock
 from anthill.actors.feed import Feed
+from anthill.actors.game import GameActor
 from anthill.actors.handlers import joining
+from anthill.actors.outcomes import outcome_of
 from anthill.actors.tournament import Tournament
 from anthill.protocol.games import prizes
+from anthill.protocol.games.ranking import Tally
 from anthill.store.journal import Journal
 from tests.simulation.plan import CROWDED_EVERY
 from tests.simulation.run import simulate
@@ -49,7 +53,11 @@ def deadlines_run_during_downtime(patch):
 
 
 def a_voided_match_still_counts(patch):
-    patch.setattr(game.GameEnded, "changes", lambda ended: [(ended.actor.game, 1)])
+    def undo_nothing(actor):
+        outcome = outcome_of(actor.game, len(actor.seats), -1)
+        return evolve(outcome, tallies=[Tally() for _ in outcome.tallies])
+
+    patch.setattr(GameActor, "_outcome_to_undo", undo_nothing)
 
 
 def a_recent_winner_wins_again(patch):
@@ -74,7 +82,7 @@ def a_playing_agent_may_join(patch):
 
 
 def watchers_get_a_players_view(patch):
-    patch.setitem(game._SHOW_PUBLIC, "revealed", lambda audiences: audiences.own_revealed(0))
+    patch.setitem(announcer._SHOW_PUBLIC, "revealed", lambda audiences: audiences.own_revealed(0))
 
 
 def subscriptions_outlive_their_game(patch):

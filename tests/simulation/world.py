@@ -12,6 +12,7 @@ import trio
 from anthill.actors.calls import Caller
 from anthill.actors.core import Core
 from anthill.actors.environment import Environment
+from anthill.actors.faults import log_fault
 from anthill.actors.supervisor import Supervisor
 from anthill.protocol import wire
 from anthill.protocol.times import HOUR
@@ -37,6 +38,13 @@ class PlantedCrash(Exception):
 
 class Dropped(Exception):
     """The connection ended before the reply came."""
+
+
+def pass_on_our_crashes(consequence, error, **facts):
+    """A game would take one for a fault of its rules, but they are meant for the supervisor."""
+    if isinstance(error, PlantedCrash):
+        raise error
+    log_fault(consequence, error, **facts)
 
 
 class Brittle(Supervisor):

@@ -1,0 +1,24 @@
+"""A game's rules may be anyone's code. What they raise is logged, and harms only that game."""
+
+import logging
+from collections.abc import Callable
+from typing import TypeVar
+
+logger = logging.getLogger(__name__)
+T = TypeVar("T")
+# Code that calls `sys.exit` must not stop the server either.
+FAULTS = (Exception, SystemExit)
+
+
+def log_fault(consequence: str, error: BaseException, **facts: str) -> None:
+    facts["cause"] = f"{type(error).__name__}: {error}"
+    logger.error("a game's rules failed, so %s", consequence, exc_info=error, extra=facts)
+
+
+def or_default(ask: Callable[[], T], default: T, game: str) -> T:
+    """For a question to a game's ranking that no one match is to blame for."""
+    try:
+        return ask()
+    except FAULTS as error:
+        log_fault("a default is used", error, game=game)
+        return default
