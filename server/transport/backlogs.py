@@ -1,11 +1,43 @@
 """Bounds the output that is held for connections that do not read it."""
 
+from collections import deque
+from itertools import islice
 from typing import Protocol
 
 from attrs import Factory, define
 
 from ...actors.limits import Limiter
 from ...protocol.games.pairing import network_of
+
+_PIECES_PER_WRITE = 256
+
+
+class Backlog:
+    """One connection's unsent bytes. They are not copied, so a crowd shares those of an event."""
+
+    def __init__(self, pieces: list[bytes]) -> None:
+        self._pieces: deque[bytes] = deque()
+        self.size = 0
+        self.add(pieces)
+
+    def add(self, pieces: list[bytes]) -> None:
+        self._pieces += pieces
+        self.size += sum(map(len, pieces))
+
+    def front(self) -> list[bytes]:
+        return list(islice(self._pieces, _PIECES_PER_WRITE))
+
+    def remove(self, sent: int) -> None:
+        self.size -= sent
+        while sent > 0:
+            piece = self._pieces.popleft()
+            if rest := piece[sent:]:
+                self._pieces.appendleft(rest)
+            sent -= len(piece)
+
+    def clear(self) -> None:
+        self._pieces.clear()
+        self.size = 0
 
 
 class Connection(Protocol):

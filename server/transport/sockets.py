@@ -16,7 +16,7 @@ import trio
 from trio.lowlevel import Abort, RaiseCancelT, Task
 
 from ...actors.limits import Limiter
-from .backlogs import Backlogs
+from .backlogs import Backlog, Backlogs
 
 logger = logging.getLogger(__name__)
 _READ_BYTES = 4096  # also the most that one socket can put ahead of the others
@@ -56,7 +56,7 @@ class BufferedSocket:
         self._reader: Task | None = None
         self._consume: Consumer | None = None
         self._queued: list[bytes] = []  # for the next write; a crowd shares each event's bytes
-        self._backlog: bytearray | None = None  # what the system would not take
+        self._backlog: Backlog | None = None  # what the system would not take
         self._is_polled = self._is_urgent = False
 
     def write_soon(self, data: bytes) -> None:
@@ -79,32 +79,35 @@ class BufferedSocket:
         self._is_urgent = False
         if not (queued := self._queued):
             return
-        data = b"".join(queued)
-        queued.clear()
         if self._backlog is None:
+            data = b"".join(queued)
             try:
                 sent = os.write(self._descriptor, data)
             except BlockingIOError:
                 sent = 0
             except OSError:
+                queued.clear()
                 return self.drop()
             if sent == len(data):
-                return
-            data, self._backlog = data[sent:], bytearray()
+                return queued.clear()
+            self._backlog = Backlog(queued)
+            self._backlog.remove(sent)
             self._pump.nursery.start_soon(self._write_backlog, self._backlog)
-        self._backlog += data
-        if len(self._backlog) > self._pump.limiter.limits.unsent_bytes:
+        else:
+            self._backlog.add(queued)
+        queued.clear()
+        if self._backlog.size > self._pump.limiter.limits.unsent_bytes:
             self.drop()
         else:
-            self._pump.backlogs.hold(self, len(self._backlog))
+            self._pump.backlogs.hold(self, self._backlog.size)
 
-    async def _write_backlog(self, backlog: bytearray) -> None:
+    async def _write_backlog(self, backlog: Backlog) -> None:
         try:
-            while backlog:  # `drop` empties it too
+            while backlog.size:  # `drop` empties it too
                 await trio.lowlevel.wait_writable(self._descriptor)
                 with suppress(BlockingIOError):
-                    del backlog[: os.write(self._descriptor, backlog)]
-                self._pump.backlogs.hold(self, len(backlog))
+                    backlog.remove(os.writev(self._descriptor, backlog.front()))
+                self._pump.backlogs.hold(self, backlog.size)
         except (OSError, trio.ClosedResourceError):
             self.drop()
         self._backlog = None

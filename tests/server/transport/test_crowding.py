@@ -90,6 +90,16 @@ def test_a_networks_unsent_output_is_bounded_and_its_reader_is_spared(tmp_path):
         assert reader.about()
 
 
+def test_a_slow_reader_gets_every_byte_in_order(tmp_path):
+    ids = [f"{number:03}" * (number * 37 % 5000) for number in range(200)]
+    config = f'{MANUAL}[limits]\nexempt_networks = ["127.0.0.1"]'
+    with Server(tmp_path, config) as server:
+        reader = server.socket(sock=dial(server, receive_buffer=4096), max_queue=1)
+        for request_id in ids:
+            reader.raw.send(json.dumps({"id": request_id, "method": "anthill_lobby"}))
+        assert [reader.receive()["id"] for _ in ids] == ids
+
+
 def resident_mb(server):
     status = Path(f"/proc/{server.process.pid}/status").read_text()
     return int(re.search(r"VmHWM:\s*(\d+)", status)[1]) / 1024
@@ -115,4 +125,6 @@ def test_900_watchers_that_never_read_cost_little_memory(server):
             while turn := player.my_game(game_id=view["game_id"])["open"]:
                 where = {"game_id": view["game_id"], "turn": turn["turn"]}
                 player.otr_choose(**where, choice=turn["choices"][0])
-        assert (grown := resident_mb(server) - before) < 256 + 64, grown
+        grown = resident_mb(server) - before
+        print(f"the server grew by {grown:.0f} MB")
+        assert grown < 100
