@@ -48,6 +48,7 @@ class _Forfeit(Exception):
 
 
 async def _ask(bot: Program, lines: AnswerLines, view: PlayerView) -> str:
+    await lines.drop_repeats()
     with trio.move_on_after(MOVE_SECONDS):
         with suppress(trio.BrokenResourceError):
             await bot.stdin.send_all(encode(view) + b"\n")

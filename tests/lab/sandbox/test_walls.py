@@ -52,25 +52,21 @@ async def test_without_bubblewrap_nothing_runs(monkeypatch, tmp_path):
         await self_test()
 
 
-async def test_a_blocked_user_namespace_names_apparmor(monkeypatch):
+@pytest.mark.parametrize(
+    ("name", "complaint", "remedy"),
+    [
+        ("bwrap", "setting up uid map: Permission denied", "AppArmor.*apparmor_parser"),
+        ("anthill-bwrap", "Unknown option --size", "older than 0.8"),
+    ],
+)
+async def test_a_bubblewrap_that_fails_gets_its_remedy(monkeypatch, name, complaint, remedy):
     with tempfile.TemporaryDirectory() as folder:
-        blocked = Path(folder, "bwrap")
-        blocked.write_text("#!/bin/sh\necho 'bwrap: setting up uid map: Permission denied' >&2\n")
+        blocked = Path(folder, name)
+        blocked.write_text(f"#!/bin/sh\necho 'bwrap: {complaint}' >&2\n")
         blocked.chmod(0o755)
         blocked.parent.chmod(0o755)
-        monkeypatch.setenv("PATH", folder)
-        with pytest.raises(CannotConfine, match=r"(?s)uid map.*AppArmor"):
-            await self_test()
-
-
-async def test_a_copy_of_bubblewrap_made_for_the_sandbox_comes_first(monkeypatch):
-    with tempfile.TemporaryDirectory() as folder:
-        old = Path(folder, "anthill-bwrap")
-        old.write_text("#!/bin/sh\necho 'bwrap: Unknown option --size' >&2\n")
-        old.chmod(0o755)
-        old.parent.chmod(0o755)
         monkeypatch.setenv("PATH", f"{folder}:{os.environ['PATH']}")
-        with pytest.raises(CannotConfine, match=r"older than 0\.8.*anthill-bwrap"):
+        with pytest.raises(CannotConfine, match=f"(?s){complaint}.*{remedy}"):
             await self_test()
 
 

@@ -177,7 +177,12 @@ def test_the_trust_example_plays_each_arms_bot(lab):
 
 
 @pytest.mark.parametrize(
-    ("bot", "fault"), [("exit", "ended before"), ("echo maybe; sleep 9", "not a legal move")]
+    ("bot", "fault"),
+    [
+        ("exit", "ended before"),
+        ("echo maybe; sleep 9", "not a legal move"),
+        ("printf 'betray\\ncooperate\\n'; sleep 9", "cooperate"),
+    ],
 )
 def test_a_bot_that_breaks_the_rules_fails(lab, bot, fault):
     run = lab.one_run(task={"grader": None, "trust_game": {"bot": bot, "points_per_turn": 0}})

@@ -73,6 +73,7 @@ def test_a_regrade_cannot_change_the_prompt(lab):
     assert "more than the grading has changed" in lab.invoke("regrade", "study.toml").stderr
 
 
+@pytest.mark.heavy
 def test_a_broken_grader_costs_nothing_and_can_simply_be_mended(lab):
     lab.describe(task={"grader": "! no-such-tool TODO out"})
     done = lab.command("run", "study.toml")
