@@ -62,24 +62,26 @@ class Core:
 
     def receive(self, caller: Caller, text: bytes | str) -> bool:
         """Take one JSON-RPC message. Returns false if the caller should be read more slowly."""
-        request = None
+        request_id: wire.RequestId = None
         try:
             try:
                 request = wire.read_request(text)
-            finally:
-                self._gate.admit(caller, request)
+            except Refusal:
+                self._gate.admit(caller, None)
+                raise
+            request_id = request.id
+            self._gate.admit(caller, request)
             method, params, key = read_call(request)
             if self.supervisor is None:
                 raise unavailable()
         except Refusal as refusal:
             self.services.metrics.refusals[refusal.reason] += 1
-            request_id = request and request.id
             if request_id is not UNSET or refusal.reason == "invalid_request":
                 caller.send(wire.write_error(request_id, refusal))
             if caller.is_surplus:
                 caller.hang_up()
             return refusal.reason != "rate_limited"
-        call = Call(caller, request.id, method, params, hash_key(key) if key else None)
+        call = Call(caller, request_id, method, params, hash_key(key) if key else None)
         if not caller.is_busy:
             self.supervisor.dispatch(call)
             return True
