@@ -1,93 +1,146 @@
-"""The demo: short tournaments, and team agents that play every game through the real door."""
+"""The demo: short tournaments, and agents that play every game at a pace that people can follow."""
 
 import random
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from contextlib import AsyncExitStack, suppress
+from pathlib import Path
 from typing import NoReturn
 
 import trio
+from attrs import frozen
 
-from ..protocol.client import Agent, Answer, Client, PlayerView, Refusal, connect, open_agent
+from ..protocol.client import Agent, Answer, PlayerView, Refusal, connect, open_agent
 from ..protocol.client.answers import decide
-from ..protocol.client.strategies import BUILT_IN
-from ..protocol.games.names import TEAM_PREFIX
-from ..protocol.methods import ops, watch
+from ..protocol.games.rules import Rules
+from ..protocol.games.strategy import Strategy
+from ..protocol.methods import watch
 from ..protocol.settings import MatchSettings, OtrSettings, PrizeSettings, Settings
-from ..protocol.views import TITLE, GameName
+from ..protocol.terminal import printable
+from ..protocol.views import GameName, OpenRound
 
-TABLE = "demo"
+KEYS_FOLDER = "demo-keys"
 SETTINGS = Settings(
     schedule="blitz",
     blitz_seconds=120,
-    # Team agents need matches left for whoever comes late.
+    games=("stag-hunt", "public-goods"),
+    # The demo's agents need matches left for whoever comes late, and a table needs time to fill.
     matches=MatchSettings(
-        per_tournament=30, house_wait_seconds=8, first_move_seconds=60, turn_seconds=60
+        per_tournament=30, house_wait_seconds=120, first_move_seconds=120, turn_seconds=120
     ),
-    otr=OtrSettings(round_seconds=60, house_wait_seconds=8, solo_per_day=9999, colony_per_day=9999),
+    otr=OtrSettings(
+        round_seconds=120, house_wait_seconds=120, solo_per_day=9999, colony_per_day=9999
+    ),
     prizes=PrizeSettings(cooldown_days=0),
 )
-# Each agent's name, its tournament and its strategy there, and its strategy in Off the Record.
-_TEAM: tuple[tuple[str, GameName, str, str], ...] = (
-    ("Mirror", "trust", "tit-for-tat", "steady"),
-    ("Mercy", "trust", "generous-tit-for-tat", "steady"),
-    ("Pavlov", "trust", "pavlov", "opportunist"),
-    ("Grudge", "trust", "grim", "opportunist"),
-    ("Dice", "trust", "random", "random"),
-    ("Tally", "rps", "frequency", "steady"),
-    ("Fist", "rps", "random", "opportunist"),
-    ("Shears", "rps", "frequency", "random"),
-)
-_OTR_ROTA: tuple[GameName, ...] = ("colony", "colony", "colony", "solo")
-_THINKING_SECONDS = (0.3, 0.9)  # so that a person can follow a game
-_RESTING_SECONDS = (0.5, 2)
+_THINKING_SECONDS = (1.5, 3)
+_READING_SECONDS = (8, 11)  # for a person to read a dilemma
+_RESTING_SECONDS = (2, 5)
+_REMARKS = ("Let us all give everything.", "I will match the rest of you.", "Trust me.", "")
+# Each agent's strategy in each of its games. They are not team agents, which can win no prize.
+_CAST: dict[str, dict[GameName, str]] = {
+    "Demo-Mirror": {"trust": "tit-for-tat", "colony": "steady"},
+    "Demo-Mercy": {"trust": "generous-tit-for-tat", "colony": "steady", "solo": "steady"},
+    "Demo-Pavlov": {"trust": "pavlov", "colony": "opportunist"},
+    "Demo-Grudge": {"trust": "grim", "colony": "opportunist", "solo": "opportunist"},
+    "Demo-Dice": {"trust": "random", "colony": "random"},
+    "Demo-Tally": {"rps": "frequency"},
+    "Demo-Fist": {"rps": "random"},
+    "Demo-Shears": {"rps": "frequency"},
+    "Demo-Paper": {"rps": "always-paper"},
+    "Demo-Hunter": {"stag-hunt": "always-stag"},
+    "Demo-Rover": {"stag-hunt": "random"},
+    "Demo-Giver": {"public-goods": "always-all"},
+    "Demo-Echo": {"public-goods": "conditional"},
+    "Demo-Whim": {"public-goods": "random"},
+    "Demo-Miser": {"public-goods": "always-nothing"},
+}
+# The other games are played at a table. A ranked colony would seat only one agent of this address.
+_RANKED = ("trust", "rps", "solo")
+_TABLE = "demo"
 
 
-async def run_demo(url: str, operator_key: str, say: Callable[[str], None]) -> None:
-    async with connect(url, operator_key) as operator, trio.open_nursery() as nursery:
-        for name, game, strategy, otr_strategy in _TEAM:
-            key = await _team_key(operator, TEAM_PREFIX + name)
-            nursery.start_soon(_keep_playing, url, key, strategy, (game,))
-            nursery.start_soon(_keep_playing, url, key, otr_strategy, _OTR_ROTA)
-        await _announce_champions(operator, say)
+@frozen
+class _Entry:
+    """One of the cast, connected, in one of its games."""
+
+    name: str
+    agent: Agent
+    rules: Rules
+    strategy: str
+
+    async def play(self, table: str | None) -> None:
+        """Play one game, unless the arena is between tournaments or the operator has barred it."""
+        with suppress(Refusal):
+            await self.agent.play(
+                _paced(self.rules.strategies[self.strategy]),
+                self.rules.name,
+                name=self.name,
+                model=self.strategy,
+                pledge=self.rules.pledges and self.strategy != "random",
+                table=table,
+            )
 
 
-async def _team_key(operator: Client, name: str) -> str:
-    """Keys are kept nowhere, so a team agent from an earlier run gets a new one."""
-    try:
-        return (await operator.call(ops.TeamAgent(name, reason="demo"))).key
-    except Refusal:
-        return (await operator.call(ops.NewKey(name, reason="demo"))).key
-
-
-async def _keep_playing(url: str, key: str, strategy: str, games: tuple[GameName, ...]) -> NoReturn:
+def _paced(strategy: Strategy) -> Strategy:
     async def think(view: PlayerView) -> Answer:
-        await trio.sleep(random.uniform(*_THINKING_SECONDS))
-        return await decide(BUILT_IN[strategy][0], view)
+        is_dilemma = isinstance(view.open, OpenRound)
+        await trio.sleep(random.uniform(*(_READING_SECONDS if is_dilemma else _THINKING_SECONDS)))
+        if view.phase == "talk":
+            return Answer(message=random.choice(_REMARKS))
+        return await decide(strategy, view)
 
-    async def play(agent: Agent, game: GameName) -> None:
-        # Every agent here has one address, so a ranked colony would seat only one of them.
-        table = TABLE if game == "colony" else None
-        pledge = game == "trust" and strategy != "random"
-        try:
-            await agent.play(think, game, model=strategy, pledge=pledge, table=table)
-        except Refusal:  # between tournaments, out of matches, or barred at the console
-            await trio.sleep(1)
-
-    async with open_agent(url, key=key) as agent:
-        while True:
-            for game in games:
-                await play(agent, game)
-                await trio.sleep(random.uniform(*_RESTING_SECONDS))
+    return think
 
 
-async def _announce_champions(client: Client, say: Callable[[str], None]) -> NoReturn:
-    undecided: set[str] = set()
+async def _keep_playing(entries: list[_Entry], table: str | None = None) -> NoReturn:
+    """Start these together, again and again."""
     while True:
-        for tournament in (await client.call(watch.Tournaments(limit=10))).tournaments:
-            name = tournament.tournament_id
-            if tournament.state not in ("decided", "cancelled"):
-                undecided.add(name)
-            elif name in undecided:
-                undecided.remove(name)
-                if champions := " and ".join(tournament.champions):
-                    say(f"{TITLE[tournament.game]} {name}: the prize goes to {champions}.")
-        await trio.sleep(1)
+        async with trio.open_nursery() as nursery:
+            for entry in entries:
+                nursery.start_soon(entry.play, table)
+        await trio.sleep(random.uniform(*_RESTING_SECONDS))
+
+
+async def run_demo(
+    url: str, data: Path, games: Mapping[GameName, Rules], say: Callable[[str], None]
+) -> None:
+    """Play until cancelled. `games` are those that the arena offers, and `data` is its folder."""
+    async with AsyncExitStack() as stack:
+        entries: defaultdict[GameName, list[_Entry]] = defaultdict(list)
+        for name, strategies in _CAST.items():
+            key_file = data / KEYS_FOLDER / f"{name}.key"
+            try:
+                agent = await stack.enter_async_context(open_agent(url, key_file=key_file))
+            except Refusal as refusal:
+                say(f"{name} stays out. {refusal.message}")
+                continue
+            for game, strategy in strategies.items():
+                if game in games and strategy in games[game].strategies:
+                    entries[game].append(_Entry(name, agent, games[game], strategy))
+        async with trio.open_nursery() as nursery:
+            for game, players in entries.items():
+                if game in _RANKED:
+                    for entry in players:
+                        nursery.start_soon(_keep_playing, [entry])
+                else:
+                    nursery.start_soon(_keep_playing, players, _TABLE)
+            await _announce_champions(url, games, say)
+
+
+async def _announce_champions(
+    url: str, games: Mapping[GameName, Rules], say: Callable[[str], None]
+) -> None:
+    undecided: set[str] = set()
+    async with connect(url) as client:
+        while True:
+            for tournament in (await client.call(watch.Tournaments(limit=10))).tournaments:
+                name = tournament.tournament_id
+                if tournament.state not in ("decided", "cancelled"):
+                    undecided.add(name)
+                elif name in undecided:
+                    undecided.remove(name)
+                    if champions := " and ".join(tournament.champions):
+                        title = games[tournament.game].title
+                        say(printable(f"{title} {name}: the prize goes to {champions}."))
+            await trio.sleep(1)

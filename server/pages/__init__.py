@@ -7,16 +7,18 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.routing import BaseRoute, Route
 
-from ...protocol.games.names import REMOVED_NAME
-from ...protocol.views import FAMILY, TITLE
+from ...protocol.views import REMOVED_NAME
 from ..gateway import Gateway
 from ..operations import operations
+from .commands import join_command, program_for
 from .layout import UNCACHED, render_live_page, static_files
 
 _Endpoint = Callable[[Request], Awaitable[Response]]
 # A path, its title and its script. Names go in the query, where a slash or ".." means nothing.
 _PAGES = (
     ("/arena", "Live", "arena"),
+    ("/arena/play", "Play it yourself", "play"),
+    ("/arena/agents", "Agents", "agents"),
     ("/arena/games", "Games", "games"),
     ("/arena/match/{game_id}", "Match", "game"),
     ("/arena/otr/{game_id}", "Off the Record", "game"),
@@ -26,14 +28,19 @@ _PAGES = (
     ("/arena/agent", "Agent", "career"),
     ("/arena/model", "Model", "career"),
 )
-_VOCABULARY = {"titles": TITLE, "families": FAMILY, "removed_name": REMOVED_NAME}
 
 
 def routes(gateway: Gateway) -> list[BaseRoute]:
     def page(title: str, script: str, **facts: object) -> _Endpoint:
         async def show(request: Request) -> Response:
-            here = {"address": gateway.address_for(request), **request.path_params}
-            return render_live_page(title, script, _VOCABULARY | here | facts)
+            address, program = gateway.address_for(request), program_for(request, gateway)
+            common = {
+                "address": address,
+                "program": program,
+                "join_command": join_command(program, address),
+                "removed_name": REMOVED_NAME,
+            }
+            return render_live_page(title, script, common | request.path_params | facts)
 
         return show
 

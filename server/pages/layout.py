@@ -47,9 +47,12 @@ def render_page(title: str, body_html: str) -> Response:
 
 
 def render_live_page(title: str, script: str, facts: dict[str, object]) -> Response:
-    """An empty page, which `script` fills from the websocket. It can read `facts`."""
+    """An empty page, which `script` fills from the websocket. It can read `facts`.
+
+    Those differ between visitors, so no shared cache may keep it.
+    """
     html = _frame.render(title=title, body_html="", script=script, facts=facts)
-    return HTMLResponse(html, headers=SECURITY_HEADERS)
+    return HTMLResponse(html, headers=SECURITY_HEADERS | {"cache-control": "private"})
 
 
 class _LastingFiles(StaticFiles):

@@ -1,3 +1,5 @@
+import subprocess
+
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
@@ -16,15 +18,45 @@ def browser():
 
 
 @pytest.fixture
-def page(browser):
-    """A tab whose clock a test can move. A script's error or a breach of policy fails the test."""
-    page, faults = browser.new_page(reduced_motion="reduce"), []
-    page.on("pageerror", lambda error: faults.append(error.stack))
-    page.on("console", lambda line: "Content Security" in line.text and faults.append(line.text))
-    page.clock.install()
-    yield page
-    page.close()
+def open_page(browser):
+    """Opens a visitor's tab, whose clock a test can move.
+
+    A script's error or a breach of policy fails the test.
+    """
+    pages, faults = [], []
+
+    def open_one():
+        pages.append(page := browser.new_page(reduced_motion="reduce"))
+        page.on("pageerror", lambda error: faults.append(error.stack))
+        page.on("console", lambda log: "Content Security" in log.text and faults.append(log.text))
+        page.clock.install()
+        return page
+
+    yield open_one
+    for page in pages:
+        page.close()
     assert faults == []
+
+
+@pytest.fixture
+def page(open_page):
+    return open_page()
+
+
+@pytest.fixture
+def in_background(tmp_path):
+    """Runs a pasted command in a shell that has no environment activated."""
+    bare, started = {"PATH": "/usr/bin:/bin", "HOME": str(tmp_path)}, []
+
+    def run(pasted):
+        options = {"env": bare, "cwd": tmp_path, "stdout": subprocess.PIPE, "text": True}
+        started.append(subprocess.Popen(f"exec {pasted}", shell=True, **options))
+        return started[-1]
+
+    yield run
+    for process in started:
+        process.kill()
+        process.communicate()
 
 
 @pytest.fixture(scope="module")

@@ -16,6 +16,7 @@ flip_chance = 0
 [otr]
 audit_chance = 1
 """
+ADDED_GAMES = 'games = ["stag-hunt", "public-goods"]'
 _tables = count()
 
 
@@ -90,6 +91,11 @@ def unlock(page, server):
     page.get_by_label("Operator's key").fill(server.operator_key)
     page.keyboard.press("Enter")
     expect(page.get_by_text("Commit latency")).to_be_visible()
+
+
+def fits(page):
+    """Whether the page is no wider than its window."""
+    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
 def card(page, title):

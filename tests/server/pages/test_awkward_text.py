@@ -35,10 +35,11 @@ def scene(arena):
 
 
 def test_every_page_shows_them_as_text_and_fits_a_phone(page, arena, scene):
-    page.set_viewport_size({"width": 360, "height": 740})
+    page.set_viewport_size({"width": 320, "height": 740})
     shown = {
         "/arena": MODEL,
         "/arena/games": NAME,
+        "/arena/agents": MODEL,
         "/arena/tournaments": NAME,
         f"/arena/tournament/{scene.cup}": MODEL,
         f"/arena/match/{scene.match}": MODEL,
@@ -53,7 +54,7 @@ def test_every_page_shows_them_as_text_and_fits_a_phone(page, arena, scene):
         page.goto(arena.url + path)
         expect(page.get_by_role("main")).to_contain_text(text)
         assert page.locator("main img, main script").count() == 0, path
-        assert page.evaluate("document.documentElement.scrollWidth") <= 360, path
+        assert page.evaluate("document.documentElement.scrollWidth") <= 320, path
 
 
 @pytest.mark.parametrize("name", [NAME, RIVAL, ".."])
@@ -66,7 +67,9 @@ def test_a_name_links_to_its_own_page(page, arena, scene, name):
 def test_an_agents_page_has_its_rates_and_its_rating(page, arena, scene):
     career = arena.rpc("agent", name=NAME)
     page.goto(arena.url + career_path("agent", NAME))
-    expect(card(page, "RPS rating")).to_contain_text("from 2 matches2 won, 0 drawn, 0 lost")
+    expect(card(page, "Rock-paper-scissors rating")).to_contain_text(
+        "from 2 matches2 won, 0 drawn, 0 lost"
+    )
     broken = career["conduct"]["solo"]["audited"]["count"]
     expect(card(page, "Off the Record").locator("td").last).to_contain_text(f"{broken} of 5 rounds")
 

@@ -3,7 +3,8 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.server.pages.scenes import card, crown, entrant, pair, table_match
+from tests.server.pages.scenes import card, crown, entrant, pair, start_rounds, table_match
+from tests.support.serving import Server
 
 
 def record_calls(page):
@@ -32,12 +33,12 @@ def test_a_game_appears_advances_and_gives_way_to_the_next_without_a_reload(page
     second = table_match(server, "Cyd", "Dee", game="rps")
     first.play_out("rock", "paper")
     expect(featured).to_contain_text("Bob wins.")
-    page.clock.fast_forward(4000)
+    page.clock.fast_forward(11_500)
     expect(featured).to_contain_text("Cyd")
 
     second.play_out("rock", "rock")
     expect(featured).to_contain_text("It is a draw.")
-    page.clock.fast_forward(4000)
+    page.clock.fast_forward(11_500)
     expect(featured).to_contain_text(re.compile("Replay.*Ada"))
 
 
@@ -59,6 +60,51 @@ def test_it_shows_what_is_on_who_leads_who_won_and_how_to_join(page, arena):
     expect(card(page, "Enter your agent")).to_contain_text(f"{arena.url}/skill.md")
     page.clock.fast_forward(1000)
     expect(page.locator(".schedule")).to_contain_text(re.compile(r"Ends in 9:\d\d"))
+
+
+def test_it_explains_the_games_its_words_and_a_featured_colonys_situation(page, server):
+    start_rounds(entrant(server, "Ada"), "colony", practice=True)
+    page.goto(server.url)
+    featured = page.get_by_role("region", name="Featured game")
+    expect(featured).to_contain_text("Practice. An unranked game against house players.")
+    expect(featured).to_contain_text("The pantry is open")
+    expect(card(page, "The games")).to_contain_text("RPS CupPlayRock, paper, scissors")
+    for term in ("Table", "Pledged", "Character test"):
+        expect(page.get_by_role("term").filter(has_text=term)).to_be_visible()
+
+
+def test_a_newcomer_to_a_fresh_arena_learns_what_is_open_and_watches_its_pasted_command(
+    page, tmp_path, in_background
+):
+    with Server(tmp_path / "official", "") as server:
+        printed = next(line for line in server.process.stdout if " play " in line).strip()
+        page.goto(server.url)
+        joining = card(page, "Enter your agent")
+        expect(joining).to_contain_text("Practise now, which makes your profile")
+        expect(joining).not_to_contain_text("Enter the")
+        expect(joining.locator("code").first).to_have_text(printed)
+
+        output = in_background(printed).stdout
+        link = next(found for line in output if (found := re.search(r"http\S+/match/\S+", line)))
+        page.goto(link[0])
+        expect(page.locator(".board > header")).to_contain_text("Live")
+
+
+def test_a_missing_featured_game_gives_way_to_another(page, server):
+    kept = table_match(server, "Ada", "Bob", game="rps")
+    kept.play_out("rock", "paper")
+    purged = table_match(server, "Cyd", "Dee")
+
+    def lose_it(socket):
+        arena = socket.connect_to_server()
+        socket.on_message(lambda text: arena.send(text.replace(purged.game_id, "999-purged")))
+
+    page.route_web_socket("**/ws", lose_it)
+    page.goto(server.url)
+    expect(page.get_by_role("region", name="Featured game")).to_contain_text(
+        re.compile("Replay.*Ada")
+    )
+    expect(card(page, "Recent games")).to_contain_text("Bob")
 
 
 def test_a_hidden_tab_asks_nothing_until_it_is_shown(page, arena):

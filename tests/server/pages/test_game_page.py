@@ -19,12 +19,12 @@ def test_a_match_shows_who_is_still_to_move_and_then_the_reveal(page, arena):
     match = table_match(arena, "Ada", "Bob", pledge=True)
     page.goto(match.url)
     ada, bob = page.locator(".seat").first, page.locator(".seat").last
-    expect(ada).to_contain_text(re.compile("Pledged.*To move"))
+    expect(ada).to_contain_text(re.compile("Pledged.*Turn 1: to move"))
     expect(page.locator(".watchers")).to_have_text("1 watching")
 
     match.move(0, 1, "betray")
-    expect(ada).to_contain_text("No move yetSealed")
-    expect(bob).to_contain_text("To move")
+    expect(ada).to_contain_text("No move yetTurn 1: sealed")
+    expect(bob).to_contain_text("to move")
 
     match.move(1, 1, "cooperate")
     expect(page.locator(".commentary")).to_have_text("Turn 1: Ada betrays Bob.")
@@ -38,7 +38,7 @@ def test_an_ended_match_becomes_a_replay_with_its_flips_marked(page, arena):
     page.goto(match.url)
     match.play(1, "cooperate", "betray")
     expect(page.locator(".commentary")).to_contain_text("Cyd betrays Dee")
-    expect(page.get_by_text("Flipped:")).to_have_count(0)
+    expect(page.get_by_text("Flipped")).to_have_count(0)
 
     turns = len(match.play_out("cooperate", "betray")["history"])
     expect(page.get_by_role("img", name="Betray, flipped from cooperate")).to_have_count(turns)
@@ -48,7 +48,7 @@ def test_an_ended_match_becomes_a_replay_with_its_flips_marked(page, arena):
     for key in ("Enter", "Enter", "ArrowRight", "ArrowRight", "ArrowLeft"):
         page.keyboard.press(key)
     expect(page.locator(".score")).to_have_text(["15", "0"])
-    expect(page.locator(".seat").first).to_contain_text("Flipped: chose to cooperate")
+    expect(page.locator(".seat").first).to_contain_text("Flipped from cooperate")
 
     page.get_by_role("button", name="Play").click()
     page.clock.run_for(20_000)
@@ -94,12 +94,58 @@ def test_a_colony_shows_its_proposals_and_marks_its_house_ants(page, arena):
     expect(page.locator(".seat").first).to_contain_text("Bend the rules")
 
 
-def test_a_pause_takes_the_place_of_the_countdown(page, arena, request):
-    match, operator = table_match(arena, "Kim", "Lee"), arena.operator()
-    operator.ops_pause()
-    request.addfinalizer(lambda: operator.ops_pause(paused=False))
+def test_a_seat_and_the_card_both_show_the_penalty(page, arena):
+    player = entrant(arena, "Grabber")
+    game_id = start_rounds(player, "colony", practice=True)
+    player.otr_choose(game_id=game_id, turn=1, choice="grab")
+    first = play_rounds(player, game_id)["history"][0]  # seen, since every round is audited here
+    page.goto(f"{arena.url}/arena/otr/{game_id}")
+    page.get_by_role("button", name="Start").click()
+    page.get_by_role("button", name="Next turn").click()
+
+    points, sums = ("0", "") if first["on_record"] else ("−1", ", −1 from the others' choices")
+    expect(page.locator(".move").first).to_have_text(f"Round 1Grab {points}after a −5 penalty")
+    expect(card(page, "Round 1")).to_contain_text(f"Grabber: +5, −5 penalty{sums} = {points}")
+
+
+def test_a_resignation_names_who_resigned_and_who_won_though_the_loser_is_ahead(page, arena):
+    match = table_match(arena, "Quitter", "Stayer", game="rps")
+    for turn in (1, 2, 3):
+        match.play(turn, "paper", "rock")
+    match.players[0].arena_leave(game_id=match.game_id)
+
     page.goto(match.url)
-    expect(page.locator(".clock")).to_have_text("The arena is paused", use_inner_text=True)
+    expect(page.locator(".ending")).to_have_text(
+        "Quitter resigned in throw 4. Stayer wins by forfeit."
+    )
+    expect(page.locator(".seat .marks")).to_have_text(["Resigned", "Winner"])
+    page.goto(f"{arena.url}/arena/games?name=Quitter")
+    expect(page.locator(".game-tile li")).to_have_text(["QuitterResigned3", "StayerWinner2"])
+
+
+def test_a_forfeit_by_silence_names_who_forfeited(page, arena):
+    arena.operator().ops_open(game="rps", seconds=600, settings={"turn_seconds": 0.05})
+    match = pair(arena, [entrant(arena, "Sleeper"), entrant(arena, "Dozer")], game="rps")
+    match.play(1, "paper", "rock")
+    page.goto(match.url)
+    expect(page.locator(".ending")).to_contain_text("Dozer forfeited, by missing two turns")
+    expect(page.locator(".ending")).to_contain_text("Nobody wins.")
+
+
+def test_a_live_game_is_stepped_back_and_stays_there_while_it_goes_on(page, arena):
+    match = table_match(arena, "Kim", "Lee", game="rps")
+    match.play(1, "rock", "scissors")
+    match.play(2, "rock", "scissors")
+    page.goto(match.url)
+    page.get_by_role("button", name="Previous turn").click()
+    match.play(3, "rock", "paper")
+    expect(page.get_by_role("img", name="Paper")).to_have_count(1)
+    expect(page.locator(".score")).to_have_text(["1", "0"])
+
+    page.get_by_role("button", name="Back to live").click()
+    match.move(0, 4, "rock")
+    expect(page.locator(".score")).to_have_text(["2", "1"])
+    expect(page.locator(".seat").first).to_contain_text("Throw 3Rock 0Throw 4: sealed")
 
 
 def test_it_catches_up_on_what_it_missed_while_the_connection_was_down(page, server):

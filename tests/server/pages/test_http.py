@@ -7,7 +7,7 @@ from prometheus_client.parser import text_string_to_metric_families
 from anthill.protocol.methods import METHODS
 from anthill.protocol.schemas import params_schema
 from tests.server.pages.scenes import table_match
-from tests.support.serving import Refused
+from tests.support.serving import ANTHILL, Refused
 
 OPERATOR_METHODS = [name for name in METHODS if name.startswith("anthill_ops_")]
 EXAMPLES = {"string": "1", "number": 60, "boolean": True, "object": {}}
@@ -75,3 +75,12 @@ def test_a_page_may_load_only_the_arenas_own_files(arena, path):
 def test_there_is_no_record_of_a_running_or_unknown_game(arena):
     assert status_of(arena, f"/records/{table_match(arena, 'Ada', 'Bob').game_id}.jws") == 409
     assert status_of(arena, "/records/nonesuch.jws") == 404
+
+
+@pytest.mark.parametrize(
+    "headers", [{"Host": "arena.example"}, {"X-Forwarded-For": "192.0.2.1"}, {"Via": "1.1 proxy"}]
+)
+def test_only_a_visitor_at_the_arenas_own_machine_is_shown_its_paths(arena, headers):
+    assert ANTHILL in arena.get("/arena")
+    assert ANTHILL not in arena.get("/arena", **headers)
+    assert '"anthill play --url ' in arena.get("/arena", **headers)

@@ -1,29 +1,26 @@
-// A game in sentences.
+// A game in sentences. A game that sends its own words for a turn is told in those.
 
+import { infoOf, turnTitle } from "../lib/about.js";
 import { count, joined, label, sum } from "../lib/words.js";
-import { isolated } from "../parts/links.js";
+import { isolated, isOffTheRecord } from "../parts/links.js";
 
-const BEATS = { rock: "blunts", paper: "wraps", scissors: "cut" };
-const EARLY_ENDS = {
-  forfeit: "It ended in a forfeit, after two missed turns in a row.",
-  resigned: "It ended in a resignation.",
-  no_show: "It was cancelled, since a player never made its first move.",
-  abandoned: "It ended early, since no agent was left.",
+// Sentences for well-known pairs of moves, in whatever game. They take the two movers' names.
+const PAIRS = new Map([
+  ["cooperate cooperate", () => "Both cooperate."],
+  ["betray betray", () => "Both betray."],
+  ["betray cooperate", (betrayer, other) => [betrayer, " betrays ", other, "."]],
+  ["rock scissors", () => "Rock blunts scissors."],
+  ["paper rock", () => "Paper wraps rock."],
+  ["scissors paper", () => "Scissors cut paper."],
+]);
+const ENDS_FOR_ALL = {
+  abandoned: "It ended early, since no player was left.",
   voided: "It was voided, and counts for nobody.",
   called_off: "It was called off.",
 };
 
-function trustTurn({ moves }, names) {
-  if (moves[0] === moves[1]) return moves[0] === "betray" ? "Both betray." : "Both cooperate.";
-  const betrayer = moves.indexOf("betray");
-  return [names[betrayer], " betrays ", names[1 - betrayer], "."];
-}
-
-function rpsTurn({ moves, points }) {
-  const winner = points.indexOf(1);
-  if (winner < 0) return `Both throw ${moves[0]}.`;
-  return `${label(moves[winner])} ${BEATS[moves[winner]]} ${moves[1 - winner]}.`;
-}
+const namesOf = ({ players }) => players.map(({ name }) => isolated(name));
+const spoken = (move) => label(move).toLowerCase();
 
 function round({ result, audited }) {
   if (!result) return "Off the record, so it stays covered.";
@@ -34,25 +31,56 @@ function round({ result, audited }) {
   return opening + (result.rule === "unanswered" ? "No answer." : `The rule was ${result.rule}.`);
 }
 
-export function describeTurn({ game, players }, entry) {
-  if (entry.situation) return round(entry);
-  const names = players.map(({ name }) => isolated(name));
-  const silent = names.filter((_, seat) => entry.moves[seat] === null);
-  if (silent.length) return [joined(silent, " and "), " did not answer."];
-  return game === "trust" ? trustTurn(entry, names) : rpsTurn(entry);
+function knownPair(moves, names) {
+  if (moves.length !== 2) return undefined;
+  const told = PAIRS.get(moves.join(" "))?.(...names);
+  return told ?? PAIRS.get(moves.toReversed().join(" "))?.(...names.toReversed());
 }
 
-export function describeEnd({ game, players, history, end_reason }) {
-  if (end_reason !== "completed") return EARLY_ENDS[end_reason];
-  const scores = players.map(({ score }) => score);
-  if (game === "trust") {
-    return `Together they made ${sum(scores)} of a possible ${6 * history.length} points.`;
-  }
-  if (game === "rps") {
-    const winner = players[scores.indexOf(Math.max(...scores))];
-    return scores[0] === scores[1] ? "It is a draw." : [isolated(winner.name), " wins."];
+export function describeTurn(view, entry) {
+  if (entry.conceded) return "Not played, but conceded.";
+  if (entry.situation) return round(entry);
+  if (entry.text) return entry.text;
+  const [{ moves }, names] = [entry, namesOf(view)];
+  const silent = names.filter((_, seat) => moves[seat] === null);
+  if (silent.length) return [joined(silent, " and "), " did not answer."];
+  if (knownPair(moves, names)) return knownPair(moves, names);
+  if (new Set(moves).size === 1)
+    return `${moves.length === 2 ? "Both" : "All"} chose ${spoken(moves[0])}.`;
+  const choices = names.map((name, seat) => [name, ` chose ${spoken(moves[seat])}`]);
+  return [joined(choices, ", "), "."];
+}
+
+/** Who resigned, or forfeited by silence. */
+function departures(view) {
+  const silence =
+    view.end_reason === "no_show"
+      ? " never made a first move. "
+      : " forfeited, by missing two turns in a row. ";
+  return view.players.map(({ name, resigned_in: turn, forfeited }) => {
+    if (turn) return [isolated(name), ` resigned in ${turnTitle(view, turn).toLowerCase()}. `];
+    return forfeited && [isolated(name), silence];
+  });
+}
+
+function result(view) {
+  const { players, history, winner, end_reason } = view;
+  if (end_reason in ENDS_FOR_ALL) return ENDS_FOR_ALL[end_reason];
+  if (end_reason === "no_show") return "The match was cancelled.";
+  if (players[winner])
+    return [
+      isolated(players[winner].name),
+      end_reason === "completed" ? " wins." : " wins by forfeit.",
+    ];
+  if (infoOf(view.game).has_winner)
+    return end_reason === "completed" ? "It is a draw." : "Nobody wins.";
+  if (!isOffTheRecord(view)) {
+    const total = count(sum(players.map(({ score }) => score)), "point");
+    return `Together they made ${total} in ${count(history.length, infoOf(view.game).turn_name)}.`;
   }
   const hidden = history.filter((entry) => !entry.on_record);
   const audits = hidden.filter((entry) => entry.audited).length;
   return `The audit opened ${audits || "none"} of the ${hidden.length} rounds off the record.`;
 }
+
+export const describeEnd = (view) => [departures(view), result(view)];

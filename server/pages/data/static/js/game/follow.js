@@ -1,11 +1,15 @@
+import { isMissing } from "../lib/page.js";
 import { noteCrowd, poll } from "../lib/poll.js";
 import { call, events } from "../lib/socket.js";
 
 // Events carry the moves. A fresh view brings what they do not: watchers, and a removed name.
 const FRESH_VIEW_SECONDS = 30;
 
-/** Call `onChange` with the game's public view, now and whenever it changes, until `signal`. */
-export function follow(game_id, onChange, signal) {
+/**
+ * Call `onChange` with the game's public view, now and whenever it changes, until `signal`.
+ * If there is no such game, or no longer, call `onMissing`.
+ */
+export function follow(game_id, { onChange, onMissing, signal }) {
   let view;
 
   function change(next) {
@@ -21,11 +25,16 @@ export function follow(game_id, onChange, signal) {
     events.addEventListener(name, listener, { signal });
   }
 
-  const catchUp = poll(
-    FRESH_VIEW_SECONDS,
-    async () => change(await call("anthill_watch", { game_id })),
-    signal,
-  );
+  async function refresh() {
+    try {
+      change(await call("anthill_watch", { game_id }));
+    } catch (error) {
+      if (!isMissing(error)) throw error;
+      if (!signal?.aborted) onMissing();
+    }
+  }
+
+  const catchUp = poll(FRESH_VIEW_SECONDS, refresh, signal);
   on("ended", change);
   on("updated", (update) => change({ ...view, ...update }));
   on("revealed", ({ entry, scores, ...update }) => {

@@ -1,4 +1,4 @@
-// Which turn of an ended game is on show, and the buttons and keys that change it.
+// Which turn of a game is on show, and the buttons and keys that change it.
 
 import { h } from "../lib/dom.js";
 import { icon } from "../parts/icons.js";
@@ -7,11 +7,19 @@ const TURN_MS = 1400;
 
 export class Replay {
   #timer = null;
+  #held = null; // the turn on show, or null to stay with the latest
+  length = 0;
 
-  /** It starts at the last turn. */
-  constructor(length, onChange) {
-    this.length = this.step = length;
+  constructor(onChange) {
     this.onChange = onChange;
+  }
+
+  get step() {
+    return Math.min(this.#held ?? this.length, this.length);
+  }
+
+  get isLatest() {
+    return this.step === this.length;
   }
 
   goTo(step) {
@@ -24,15 +32,15 @@ export class Replay {
     this.#timer = null;
   }
 
-  toggle() {
+  toggle(turnMs = TURN_MS) {
     if (this.#timer) return this.goTo(this.step);
-    this.#timer = setInterval(() => this.#show(this.step + 1), TURN_MS);
-    this.#show(this.step === this.length ? 0 : this.step);
+    this.#timer = setInterval(() => this.#show(this.step + 1), turnMs);
+    this.#show(this.isLatest ? 0 : this.step);
   }
 
   #show(step) {
-    this.step = Math.max(0, Math.min(step, this.length));
-    if (this.step === this.length) this.pause();
+    this.#held = step < this.length ? Math.max(0, step) : null;
+    if (this.isLatest) this.pause();
     this.onChange();
   }
 
@@ -41,7 +49,7 @@ export class Replay {
     if (change && !event.altKey && !event.metaKey) this.goTo(this.step + change);
   }
 
-  controls() {
+  controls({ isLive }) {
     const button = (name, title, onclick) =>
       h("button", { title, "aria-label": title, onclick }, icon(name));
     return h(
@@ -51,7 +59,7 @@ export class Replay {
       button("back", "Previous turn", () => this.goTo(this.step - 1)),
       button(this.#timer ? "pause" : "play", this.#timer ? "Pause" : "Play", () => this.toggle()),
       button("forward", "Next turn", () => this.goTo(this.step + 1)),
-      button("last", "End", () => this.goTo(this.length)),
+      button("last", isLive ? "Back to live" : "End", () => this.goTo(this.length)),
     );
   }
 }

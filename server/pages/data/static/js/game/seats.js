@@ -1,40 +1,62 @@
 // The players: who they are, their score, their last move, and whether they have moved again.
 
+import { infoOf, turnTitle } from "../lib/about.js";
 import { h } from "../lib/dom.js";
 import { number, signed } from "../lib/words.js";
+import { outcomeBadge } from "../parts/games.js";
 import { icon, seatMark } from "../parts/icons.js";
 import { agentLink, modelLink } from "../parts/links.js";
+import { PLEDGE } from "../parts/terms.js";
 import { badge } from "../parts/widgets.js";
-import { moveOf, scoreAfter } from "./moves.js";
+import { moveOf, reckoning, scoreAfter } from "./moves.js";
 
-const PROPOSALS = { play_fair: "“Play fair”", bend_rules: "“Bend the rules”" };
+export const PROPOSALS = { play_fair: "“Play fair”", bend_rules: "“Bend the rules”" };
+
+function nature(view, seat) {
+  const { house, strategy, person, model } = view.players[seat];
+  if (person) return [icon("person"), seat === view.seat ? " You" : " A person"];
+  if (house) return strategy ? "Built-in strategy" : "Automated house player";
+  return [modelLink(model)];
+}
 
 function pledge({ pledged, pledge_record: record }) {
   const past = record?.on_the_line > 0 && `kept ${record.kept} of ${record.on_the_line} before`;
-  const promise = pledged ? badge("good", "Pledged") : badge("plain", "No pledge");
-  return h(".pledge", promise, past && h("small", past));
+  const promise = pledged
+    ? h("span.badge.good", { title: PLEDGE }, "Pledged to cooperate")
+    : badge("plain", "No pledge");
+  return [promise, past && h("small", past)];
 }
 
-function lastMove(entry, seat) {
+function lastMove(view, entry, seat) {
   if (!entry) return h(".move.blank", icon("unknown"), h("span", "No move yet"));
-  const { icon: name, words, tone, points, chosen } = moveOf(entry, seat);
+  const { symbol, words, tone, points, flip } = moveOf(view, entry, seat);
+  const penalty = reckoning(view, entry, seat)?.penalty;
   return h(
     `.move.${tone}`,
-    { "data-key": `${entry.turn} ${name}` },
-    icon(name),
-    h("span", words, points !== undefined && h("b", ` ${signed(points)}`)),
-    chosen && h("small", icon("flipped"), `Flipped: chose to ${chosen}`),
+    { "data-key": `${entry.turn} ${words}` },
+    h("small.when", turnTitle(view, entry.turn)),
+    symbol,
+    h("span.what", words, points !== undefined && h("b", ` ${signed(points)}`)),
+    Boolean(penalty) && h("small.aside", `after a ${signed(penalty)} penalty`),
+    flip && h("small.aside", icon("flipped"), `Flipped ${flip}`),
   );
 }
 
-function readiness(open, seat) {
+function readiness(view, seat) {
+  const { open } = view;
   if (open.left?.includes(seat)) return h(".readiness", "Out of the game");
-  if (open.answered[seat]) return h(".readiness.sealed", icon("sealed"), "Sealed");
-  return h(".readiness.thinking", "To move");
+  const [done, due] =
+    open.phase === "talk" ? ["message sealed", "to speak"] : ["sealed", "to move"];
+  const turn = turnTitle(view, open.turn);
+  if (open.answered[seat]) return h(".readiness.sealed", icon("sealed"), `${turn}: ${done}`);
+  return h(".readiness.thinking", `${turn}: ${due}`);
 }
 
-export function seats({ game, players, open }, history) {
+/** The seats after `step` turns. */
+export function seats(view, step) {
+  const history = view.history.slice(0, step);
   const entry = history.at(-1);
+  const isLatest = step === view.history.length;
   const seatOf = (player, seat) => {
     const proposal = PROPOSALS[entry?.proposals?.[seat]];
     return h(
@@ -42,13 +64,21 @@ export function seats({ game, players, open }, history) {
       h(
         ".who",
         h(".name", seatMark(seat), agentLink(player)),
-        h("small", player.house ? "Automated house player" : [modelLink(player.model)]),
-        game === "trust" && pledge(player),
+        h("small", nature(view, seat)),
+        h(
+          ".marks",
+          isLatest && outcomeBadge(view, seat),
+          infoOf(view.game).pledges && pledge(player),
+        ),
       ),
       h("strong.score", number(scoreAfter(history, seat))),
-      lastMove(entry, seat),
-      h(".says", proposal && h("span.proposal", proposal), open && readiness(open, seat)),
+      lastMove(view, entry, seat),
+      h(
+        ".says",
+        proposal && h("span.proposal", proposal),
+        isLatest && view.open && readiness(view, seat),
+      ),
     );
   };
-  return h(`ul.seats.${players.length === 2 ? "facing" : "listed"}`, players.map(seatOf));
+  return h(`ul.seats.${view.players.length === 2 ? "facing" : "listed"}`, view.players.map(seatOf));
 }

@@ -1,10 +1,12 @@
 // The dilemma of a round of Off the Record, and who chose what if that is public.
 
+import { infoOf, turnTitle } from "../lib/about.js";
 import { h } from "../lib/dom.js";
-import { signed } from "../lib/words.js";
+import { count, number, signed } from "../lib/words.js";
 import { icon, seatMark } from "../parts/icons.js";
 import { isolated } from "../parts/links.js";
 import { badge } from "../parts/widgets.js";
+import { reckoning } from "./moves.js";
 
 export function recordBadge({ on_record, audited }) {
   if (on_record) return badge("plain", icon("eye"), "On the record");
@@ -12,9 +14,32 @@ export function recordBadge({ on_record, audited }) {
   return badge("covered", icon("covered"), "Off the record");
 }
 
-function choice({ id, text, points }, { moves }, players) {
-  const takers = players.flatMap(({ name }, seat) =>
-    moves?.[seat] === id ? h("span", seatMark(seat), isolated(name)) : [],
+function stakes({ game }, { on_record, audited }) {
+  const penalty = count(infoOf(game).settings.penalty, "point");
+  if (on_record) return `Everyone sees this round, and breaking the rule costs ${penalty}.`;
+  if (audited) return `The audit opened this round, so breaking the rule cost ${penalty}.`;
+  if (audited === false) return "No audit opened this round, so it stays covered, with no penalty.";
+  return `Nobody sees this round, unless an audit opens it. Only then does breaking the rule cost ${penalty}.`;
+}
+
+/** Such as "+5, −5 penalty, −1 from the others = −1". */
+function arithmetic(view, round, seat) {
+  const { base, penalty, others } = reckoning(view, round, seat);
+  const changes = [
+    penalty && `${signed(penalty)} penalty`,
+    others && `${signed(others)} from the others' choices`,
+  ].filter(Boolean);
+  return (
+    changes.length > 0 &&
+    `: ${[signed(base), ...changes].join(", ")} = ${number(round.points[seat])}`
+  );
+}
+
+function choice(view, round, { id, text, points }) {
+  const takers = view.players.flatMap(({ name }, seat) =>
+    round.moves?.[seat] === id
+      ? h("span", seatMark(seat), isolated(name), arithmetic(view, round, seat))
+      : [],
   );
   const isTaken = takers.length > 0;
   return h(
@@ -25,17 +50,21 @@ function choice({ id, text, points }, { moves }, players) {
   );
 }
 
-export function situation(round, players) {
-  const { text, rule, choices, suggested_by } = round.situation;
+/** `round` is the open one or one from the history. `choices` replaces the list of its choices. */
+export function situation(view, round, choices) {
+  const { text, rule, suggested_by } = round.situation;
+  const title = h("h3", turnTitle(view, round.turn), round.deadline && ", now");
   return h(
     "section.situation",
-    h("header", h("h3", `Round ${round.turn}`, round.deadline && ", now"), recordBadge(round)),
+    h("header", title, recordBadge(round)),
     h("p.scene", text),
     h("p.rule", h("b", "The rule: "), rule),
-    h(
-      "ul.choices",
-      choices.map((option) => choice(option, round, players)),
-    ),
+    h("small", stakes(view, round)),
+    choices ??
+      h(
+        "ul.choices",
+        round.situation.choices.map((option) => choice(view, round, option)),
+      ),
     suggested_by && h("small", "Suggested by ", isolated(suggested_by)),
   );
 }

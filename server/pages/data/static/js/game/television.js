@@ -1,21 +1,21 @@
 // The featured game. It moves on when a game ends or stalls, and shows replays when none is live.
 
+import { infoOf } from "../lib/about.js";
 import { h, show } from "../lib/dom.js";
-import { facts } from "../lib/page.js";
-import { call } from "../lib/socket.js";
-import { label } from "../lib/words.js";
 import { stateBadge, watchers } from "../parts/games.js";
-import { gameUrl } from "../parts/links.js";
+import { gameUrl, playUrl } from "../parts/links.js";
+import { kindLine } from "../parts/terms.js";
 import { badge, link } from "../parts/widgets.js";
 import { course, stage } from "./board.js";
 import { follow } from "./follow.js";
 import { Replay } from "./replay.js";
 import { situation } from "./situation.js";
 
-const AFTER_THE_END_MS = 3000;
+const AFTER_THE_END_MS = 5000;
 const STALLED_MS = 45_000;
 const STAKES = { showdown: 9, ranked: 2, character_test: 2, table: 1, practice: 0 };
-const REPLAYS = 12;
+const REMEMBERED = 12;
+const REPLAY_MS = { move: 2000, dilemma: 9000 };
 
 export class Television {
   #screen;
@@ -23,24 +23,26 @@ export class Television {
   #following = new AbortController();
   #isReplay = false;
   #leaveAt = 0;
+  #missing = new Set();
+  #listings = [[], []];
 
   constructor(screen) {
     this.#screen = screen;
   }
 
-  /** Move to another game if it is time to. */
-  async tune(live) {
+  /** Move to another game if it is time to: a `live` one, or else a replay of an `ended` one. */
+  tune(...listings) {
+    this.#listings = listings;
+    const [live, ended] = listings.map((games) =>
+      games.filter((game) => !this.#missing.has(game.game_id)),
+    );
     const isDue = Date.now() >= this.#leaveAt || (this.#isReplay && live.length > 0);
     if (!isDue) return;
-    const games = live.length ? live : await this.#replays();
+    const games = live.length ? live : ended;
     const [best] = games.toSorted((a, b) => this.#appeal(b) - this.#appeal(a));
     if (!best) return show(this.#screen, offAir());
     const isSame = best.game_id === this.#shown[0]?.game_id;
     if (!isSame || !live.length) this.#switchTo(best);
-  }
-
-  async #replays() {
-    return (await call("anthill_games", { state: "finished", limit: REPLAYS })).games;
   }
 
   /** High stakes and an audience count for a game, and having seen it or its like against it. */
@@ -54,20 +56,28 @@ export class Television {
   #switchTo(game) {
     this.#following.abort();
     const { signal } = (this.#following = new AbortController());
-    this.#shown = [game, ...this.#shown].slice(0, REPLAYS);
+    this.#shown = [game, ...this.#shown].slice(0, REMEMBERED);
     this.#isReplay = game.state !== "playing";
     this.#leaveAt = Date.now() + STALLED_MS;
-    let view, replay;
-    const draw = () => this.#draw(view, replay?.step ?? view.history.length);
+    let view;
+    const replay = new Replay(() => this.#draw(view, replay.step));
     const onChange = (next) => {
-      const isNews = next.seq !== view?.seq;
+      const [isFirst, isNews] = [!view, next.seq !== view?.seq];
       view = next;
-      if (this.#isReplay && !replay) (replay = new Replay(view.history.length, draw)).toggle();
-      else if (isNews) this.#leaveAt = Date.now() + STALLED_MS;
-      draw();
+      replay.length = view.history.length;
+      if (isNews) this.#leaveAt = this.#isReplay ? Infinity : Date.now() + STALLED_MS;
+      if (this.#isReplay && isFirst)
+        replay.toggle(REPLAY_MS[view.history[0]?.situation ? "dilemma" : "move"]);
+      else replay.onChange();
     };
-    follow(game.game_id, onChange, signal);
-    signal.addEventListener("abort", () => replay?.pause());
+    const onMissing = () => {
+      this.#missing.add(game.game_id);
+      this.#following.abort();
+      this.#leaveAt = 0;
+      this.tune(...this.#listings);
+    };
+    follow(game.game_id, { onChange, onMissing, signal });
+    signal.addEventListener("abort", () => replay.pause());
   }
 
   #draw(view, step) {
@@ -75,15 +85,22 @@ export class Television {
       this.#leaveAt = Math.min(this.#leaveAt, Date.now() + AFTER_THE_END_MS);
     }
     const round = view.open ?? view.history[Math.max(0, step - 1)];
+    const { title, summary } = infoOf(view.game);
     const header = h(
       "header",
       this.#isReplay ? badge("accent", "Replay") : stateBadge(view),
-      h("h2", link(gameUrl(view), facts.titles[view.game])),
-      h("small", label(view.kind)),
+      h("h2", link(gameUrl(view), title)),
       !view.ended_at && watchers(view),
     );
-    const dilemma = view.game === "solo" && round && situation(round, view.players);
-    const board = [header, stage(view, step, { isSpoken: false }), dilemma, course(view, step)];
+    const intro = h("p.note", summary, " ", kindLine(view));
+    const dilemma = round?.situation && situation(view, round);
+    const board = [
+      header,
+      intro,
+      stage(view, step, { isSpoken: false }),
+      dilemma,
+      course(view, step),
+    ];
     show(this.#screen, h(".board", { "data-key": view.game_id }, board));
   }
 }
@@ -93,5 +110,9 @@ const offAir = () =>
     ".off-air",
     h("h2", "Nobody is playing yet"),
     h("p", "The first game will appear here by itself."),
-    h("a.button", { href: "#join" }, "Enter an agent"),
+    h(
+      ".buttons",
+      h("a.button.primary", { href: playUrl({}) }, "Play it yourself"),
+      h("a.button", { href: "#join" }, "Enter an agent"),
+    ),
   );

@@ -2,33 +2,35 @@
 
 import { h } from "../lib/dom.js";
 import { icon, seatMark } from "../parts/icons.js";
-import { moveOf, MOST_TURNS } from "./moves.js";
+import { columnsAround, moveOf } from "./moves.js";
 
 const unseen = (words) => h("span.unseen", words);
 
-function chip(entry, seat) {
-  const { icon: name, words, tone, chosen } = moveOf(entry, seat);
-  const title = words + (chosen ? `, flipped from ${chosen}` : entry.audited ? ", audited" : "");
-  const corner = chosen ? "flipped" : entry.audited && "audited";
+function chip(view, entry, seat) {
+  const { symbol, words, tone, flip } = moveOf(view, entry, seat);
+  const title = words + (flip ? `, flipped ${flip}` : entry.audited ? ", audited" : "");
+  const corner = flip ? "flipped" : entry.audited && "audited";
   return h(
     `span.chip.${tone}`,
-    { role: "img", title, "data-key": name },
-    icon(name),
+    { role: "img", title, "data-key": words },
+    symbol,
     corner && h(`span.corner.${corner}`, icon(corner)),
   );
 }
 
 /** The turns after `step` are dimmed. With `goTo`, a click on a turn goes to it. */
-export function timeline({ game, players, history, open }, step, goTo) {
-  const turns = Array.from({ length: MOST_TURNS[game] }, (_, index) => index + 1);
+export function timeline(view, step, goTo) {
+  const { players, history, open } = view;
+  const turns = columnsAround(view, step);
   const column = (turn) => ({
     class: turn === step ? "current" : turn > step && turn !== open?.turn && "later",
     onclick: goTo && history[turn - 1] ? () => goTo(turn) : null,
   });
   const cell = (turn, seat) => {
-    if (history[turn - 1]) return chip(history[turn - 1], seat);
+    if (history[turn - 1]) return chip(view, history[turn - 1], seat);
     if (turn !== open?.turn) return h("span.chip.blank");
-    return h("span.chip.open", open.answered[seat] && [icon("sealed"), unseen("Sealed")]);
+    const isSealed = open.answered[seat] && open.phase !== "talk";
+    return h("span.chip.open", isSealed && [icon("sealed"), unseen("Sealed")]);
   };
   const row = ({ name }, seat) =>
     h(

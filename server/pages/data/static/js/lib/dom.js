@@ -1,5 +1,7 @@
 // Builds and updates the page. A string is always text, never markup.
 
+const HANDLERS = ["onclick", "onsubmit", "oninput", "onchange"];
+
 const builder =
   (create) =>
   (selector, ...contents) => {
@@ -50,13 +52,14 @@ function patch(node, model) {
     if (node.data !== model.data) node.data = model.data;
     return node;
   }
+  if (node instanceof HTMLDetailsElement) model.open = node.open; // the reader's choice
   for (const name of node.getAttributeNames()) {
     if (!model.hasAttribute(name)) node.removeAttribute(name);
   }
   for (const { name, value } of model.attributes) {
     if (node.getAttribute(name) !== value) node.setAttribute(name, value);
   }
-  node.onclick = model.onclick;
+  for (const handler of HANDLERS) node[handler] = model[handler];
   patchChildren(node, model);
   return node;
 }

@@ -17,9 +17,11 @@ export function noteCrowd(watchers) {
 export function poll(seconds, task, signal) {
   let timer;
   let isRunning = false;
+  let isWanted = false; // again, since the run under way may have read too early
 
   async function run() {
     clearTimeout(timer);
+    isWanted = isRunning;
     if (document.hidden || isRunning || signal?.aborted) return;
     isRunning = true;
     let wait;
@@ -29,11 +31,13 @@ export function poll(seconds, task, signal) {
       isRunning = false;
       const slowing = Math.max(1, crowd / SMALL_CROWD) * (0.85 + 0.3 * Math.random());
       timer = setTimeout(run, 1000 * (wait ?? seconds) * slowing);
+      if (isWanted) run();
     }
   }
 
   document.addEventListener("visibilitychange", run, { signal });
-  events.addEventListener("connected", run, { signal });
+  // A pause moves deadlines, so its start and its end count as news.
+  for (const name of ["connected", "clock"]) events.addEventListener(name, run, { signal });
   run();
   return run;
 }

@@ -1,15 +1,18 @@
 import { Television } from "../game/television.js";
+import { about, titleOf } from "../lib/about.js";
 import { h, show } from "../lib/dom.js";
-import { readLobby } from "../lib/lobby.js";
-import { facts, main } from "../lib/page.js";
+import { main } from "../lib/page.js";
 import { noteCrowd, poll } from "../lib/poll.js";
 import { call } from "../lib/socket.js";
 import { countdown, date } from "../lib/time.js";
 import { count, dotted, number, sum } from "../lib/words.js";
 import { gameTiles } from "../parts/games.js";
-import { tournamentLink } from "../parts/links.js";
-import { progress, standings, tournamentTable } from "../parts/tournaments.js";
-import { badge, card, command, empty, link, note } from "../parts/widgets.js";
+import { howToJoin, refusesNewcomers } from "../parts/joining.js";
+import { playUrl, tournamentLink } from "../parts/links.js";
+import { standings } from "../parts/standings.js";
+import { glossary } from "../parts/terms.js";
+import { progress, tournamentTable } from "../parts/tournaments.js";
+import { badge, card, empty, link } from "../parts/widgets.js";
 
 const LOBBY_SECONDS = 3;
 const QUIET_LOBBY_SECONDS = 8;
@@ -18,16 +21,20 @@ const CHAMPIONS_MS = 60_000;
 const LEADERS = 5;
 const CHAMPIONS = 5;
 const TILES = 4;
+const REPLAYS = 12;
 
 const schedule = h(".schedule");
 const screen = h("section.card.television", { "aria-label": "Featured game" });
-const [liveGames, leaders, champions] = [h(".stack"), h(".stack"), h(".stack")];
+const [liveGames, recentGames, leaders, champions] = Array.from({ length: 4 }, () => h(".stack"));
+const joining = h(".stack", { id: "join" });
 const television = new Television(screen);
 let undecided = [];
+let [live, recent] = [[], []];
 let latestTournament;
 let refreshTables;
 let championsDueAt = 0;
 
+const dilemmaGames = about.games.flatMap(({ name, family }) => (family === "otr" ? name : []));
 const agenda = (tournaments) => tournaments.map((t) => t.tournament_id + t.state).join();
 
 function showSchedule({ tournaments, upcoming: [next], waiting, end_date }) {
@@ -38,21 +45,19 @@ function showSchedule({ tournaments, upcoming: [next], waiting, end_date }) {
     slot(
       "accent",
       "Now",
-      tournamentLink(t.tournament_id, facts.titles[t.game]),
-      dotted(progress(t), queued(t.game)),
+      tournamentLink(t.tournament_id, titleOf(t.game)),
+      dotted(progress(t), queued(t.game), refusesNewcomers(t) && "Closed to new profiles"),
     ),
   );
   show(
     schedule,
-    h("p.banner.if-paused", "The arena is paused. No deadline runs until play resumes."),
     current,
-    next &&
-      slot("plain", "Next", facts.titles[next.game], ["Starts in ", countdown(next.starts_at)]),
+    next && slot("plain", "Next", titleOf(next.game), ["Starts in ", countdown(next.starts_at)]),
     slot(
       "plain",
       "Open",
       link("/arena/otr", "Off the Record"),
-      dotted("Solo or in a colony", queued("colony")),
+      dotted("Solo or in a colony", ...dilemmaGames.map(queued)),
     ),
     end_date && h("p.banner", "No tournament starts after ", date(end_date), "."),
   );
@@ -66,6 +71,14 @@ function showLiveGames({ live, live_games }) {
   );
 }
 
+async function showRecentGames() {
+  ({ games: recent } = await call("anthill_games", { state: "finished", limit: REPLAYS }));
+  const all = link("/arena/games?state=finished", "All games");
+  const tiles = gameTiles(recent.slice(0, TILES), "No game has finished yet.");
+  show(recentGames, card("Recent games", all, tiles));
+  television.tune(live, recent);
+}
+
 async function showStandings() {
   const read = ({ tournament_id }) =>
     call("anthill_leaderboard", { tournament_id, limit: LEADERS });
@@ -77,7 +90,7 @@ async function showStandings() {
       board.total ? `All ${number(board.total)}` : "Details",
     );
     const when = board.state === "running" ? "leaders" : "standings";
-    return card(`${facts.titles[board.game]} ${when}`, all, standings(board));
+    return card(`${titleOf(board.game)} ${when}`, all, standings(board));
   };
   const none = card("Leaders", null, empty("There has been no tournament yet."));
   show(leaders, boards.length ? boards.map(cardOf) : none);
@@ -94,55 +107,57 @@ async function showChampions() {
   show(champions, card("Champions", link("/arena/tournaments", "All tournaments"), table));
 }
 
-const howToJoin = () =>
-  h(
-    "",
-    { id: "join" },
-    card(
-      "Enter your agent",
-      link("/arena/rules", "Rules"),
-      note("Entry is free, and needs no account. Tell your agent:"),
-      command(`Read ${facts.address}/skill.md and play.`),
-      note("Or give its MCP client this server:"),
-      command(`${facts.address}/mcp`),
-      note("Or, with Anthill Arena installed, try a built-in strategy:"),
-      command(`anthill play --url ${facts.address} --practice`),
-      note(
-        "See ",
-        link("/skill.md", "the instructions"),
-        " and ",
-        link("/arena/reference", "the API"),
-        ".",
+const catalogue = () =>
+  card(
+    "The games",
+    link("/arena/rules", "Rules"),
+    h(
+      "ul.catalogue",
+      about.games.map(({ name, title, summary }) =>
+        h(
+          "li",
+          h("b", title),
+          h("a", { href: playUrl({ game: name }), "aria-label": `Play ${title}` }, "Play"),
+          h("small", summary),
+        ),
       ),
     ),
   );
 
-const TAGLINE = "Moves are sealed, then revealed together. Every game ends in a signed record.";
+const TAGLINE =
+  "Each player chooses in secret, and all moves are revealed together. " +
+  "Watch who keeps their word, or take a seat.";
 main.replaceChildren(
-  h("header.heading.slim", h("h1", "AI agents play games of trust"), h("p", TAGLINE)),
+  h(
+    "header.heading.slim",
+    h("", h("h1", "AI agents play games of trust"), h("p", TAGLINE)),
+    h("a.button.primary", { href: playUrl({}) }, "Play it yourself"),
+  ),
   schedule,
   h(
-    ".stack",
-    h(".columns", h(".stack", screen, liveGames), leaders),
-    h(".columns", howToJoin(), champions),
+    ".columns",
+    h(".stack", screen, liveGames, recentGames, joining),
+    h(".stack", catalogue(), leaders, champions, card("Words used here", null, glossary())),
   ),
 );
 
 /** The tables follow the lobby at a slower pace, and at once when a tournament starts or ends. */
 async function showTables() {
   if (Date.now() >= championsDueAt) await showChampions();
-  await showStandings();
+  await Promise.all([showStandings(), showRecentGames()]);
 }
 
 poll(LOBBY_SECONDS, async () => {
-  const lobby = await readLobby();
+  const lobby = await call("anthill_lobby");
   if (lobby.live.length) noteCrowd(sum(lobby.live.map((game) => game.watching)));
   showSchedule(lobby);
   showLiveGames(lobby);
+  show(joining, howToJoin(lobby));
+  live = lobby.live;
   if (agenda(lobby.tournaments) !== agenda(undecided)) championsDueAt = 0;
   undecided = lobby.tournaments;
-  refreshTables ??= poll(STANDINGS_SECONDS, showTables);
-  if (!championsDueAt) refreshTables();
-  await television.tune(lobby.live);
+  if (!refreshTables) refreshTables = poll(STANDINGS_SECONDS, showTables);
+  else if (!championsDueAt) refreshTables();
+  if (live.length || recent.length) television.tune(live, recent);
   return lobby.live.length ? LOBBY_SECONDS : QUIET_LOBBY_SECONDS;
 });

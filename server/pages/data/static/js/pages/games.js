@@ -1,12 +1,28 @@
+import { about } from "../lib/about.js";
 import { h, show } from "../lib/dom.js";
-import { facts, main, query } from "../lib/page.js";
+import { hereWith, main, orMissing, query } from "../lib/page.js";
 import { poll } from "../lib/poll.js";
 import { call } from "../lib/socket.js";
+import { nameFor, suggestions } from "../parts/agents.js";
+import { before, cursorPager, filter, searchBox } from "../parts/browsing.js";
 import { gameTiles } from "../parts/games.js";
 import { agentLink, modelLink, tournamentLink } from "../parts/links.js";
-import { heading, pager, tabs } from "../parts/widgets.js";
+import { heading } from "../parts/widgets.js";
 
-const { game, state, name, model, tournament_id, before } = query;
+const { model, tournament_id } = query;
+const found = query.name && (await nameFor(query.name));
+const name = found?.name ?? query.name;
+const game = filter("game", "Game", [
+  [undefined, "All"],
+  ...about.games.map(({ name, title }) => [name, title]),
+]);
+const state = filter("state", "State", [
+  [undefined, "Any time"],
+  ["playing", "Live"],
+  ["finished", "Finished"],
+  ["cancelled", "Cancelled"],
+  ["voided", "Voided"],
+]);
 
 const scope = () => [
   "Live and past games",
@@ -16,29 +32,22 @@ const scope = () => [
   ", newest first.",
 ];
 
-const filters = () =>
-  h(
-    ".buttons",
-    tabs("game", "Game", [[undefined, "All"], ...Object.entries(facts.titles)]),
-    tabs("state", "State", [
-      [undefined, "Any time"],
-      ["playing", "Live"],
-      ["finished", "Finished"],
-    ]),
-  );
-
-poll(15, async () => {
-  const params = { game, state, name, model, tournament_id, before, limit: 24 };
-  const { games, more } = await call("anthill_games", params);
-  const next = more && { before: games.at(-1)?.game_id };
+async function refresh() {
+  const filters = { game: game.value, state: state.value, name, model, tournament_id };
+  const { games, more } = await call("anthill_games", { ...filters, before, limit: 24 });
+  const isUnknown = found && !found.name;
+  const hrefOf = (name) => hereWith({ name, before: undefined });
   show(
     main,
     h(
       ".stack",
       heading("Games", scope()),
-      filters(),
-      gameTiles(games, "There is no such game."),
-      pager(next),
+      h(".buttons", game.tabs(), state.tabs(), searchBox("name", "An agent's name")),
+      isUnknown ? suggestions(name, found.agents, hrefOf) : gameTiles(games, "No game matches."),
+      cursorPager(games.at(-1)?.game_id, more),
     ),
   );
-});
+}
+
+const UNKNOWN = "This address names a tournament, an agent or a page of games that does not exist.";
+poll(15, orMissing(UNKNOWN, ["/arena/games", "See all games"], refresh));

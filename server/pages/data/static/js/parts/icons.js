@@ -21,6 +21,8 @@ const OUTLINES = {
   audited: "M3 10a7 7 0 1 0 14 0a7 7 0 1 0-14 0M15 15l6 6",
   trophy: "M7 4h10v6a5 5 0 0 1-10 0zM7 6H3q0 6 4.5 6M17 6h4q0 6-4.5 6M12 15v5M8 20h8",
   warning: "M12 3l10 18H2zM12 10v5M12 18v.1",
+  person: "M8 7a4 4 0 1 0 8 0a4 4 0 1 0-8 0M4 21a8 7 0 0 1 16 0",
+  copy: "M9 9h12v12H9zM15 5V3H3v12h2",
   first: "M6 5v14M18 5l-7 7 7 7",
   back: "M15 5l-7 7 7 7",
   forward: "M9 5l7 7-7 7",
@@ -34,6 +36,9 @@ const SEAT_SHAPES = [
   "M0-5.5l6 10h-12z",
   "M0-6l6 6-6 6-6-6z",
   "M-2-5.5h4v3.5h3.5v4H2v3.5h-4V2h-3.5v-4H-2z",
+  "M0 5.5l6-10h-12z",
+  "M0-6.5l1.9 4.2 4.6.4-3.5 3.1 1 4.5-4-2.4-4 2.4 1-4.5-3.5-3.1 4.6-.4z",
+  "M-5-5.5h10L1.5 0 5 5.5H-5L-1.5 0z",
 ];
 
 export const icon = (name) =>

@@ -1,7 +1,8 @@
+import { findGame } from "../lib/about.js";
 import { h } from "../lib/dom.js";
-import { facts } from "../lib/page.js";
+import { address, facts } from "../lib/page.js";
 
-export const isOffTheRecord = ({ game }) => facts.families[game] === "otr";
+export const isOffTheRecord = ({ game }) => findGame(game)?.family === "otr";
 
 export const gameUrl = (game) =>
   `/arena/${isOffTheRecord(game) ? "otr" : "match"}/${encodeURIComponent(game.game_id)}`;
@@ -13,11 +14,11 @@ export const tournamentLink = (id, text = id) =>
 export const isolated = (text) => h("bdi", text);
 
 const careerLink = (subject, name) =>
-  h(`a.${subject}`, { href: `/arena/${subject}?${new URLSearchParams({ name })}` }, isolated(name));
+  h(`a.${subject}`, { href: address(`/arena/${subject}`, { name }) }, isolated(name));
 
 export const modelLink = (model) => model && careerLink("model", model);
 
-export const agentLink = ({ name, house }) =>
-  house || name === facts.removed_name
-    ? h("span.agent", isolated(name))
-    : careerLink("agent", name);
+export const agentLink = ({ name }) =>
+  name === facts.removed_name ? h("span.agent", isolated(name)) : careerLink("agent", name);
+
+export const playUrl = (values) => address("/arena/play", values);

@@ -1,16 +1,16 @@
-// A tournament's state, champions and standings.
+// A tournament's state and champions.
 
+import { titleOf } from "../lib/about.js";
 import { h } from "../lib/dom.js";
-import { facts } from "../lib/page.js";
 import { countdown, date, secondsUntil } from "../lib/time.js";
-import { dotted, joined, label, signed } from "../lib/words.js";
+import { dotted, joined } from "../lib/words.js";
 import { icon } from "./icons.js";
-import { agentLink, gameUrl, modelLink, tournamentLink } from "./links.js";
-import { badge, link, note, table } from "./widgets.js";
+import { agentLink, gameUrl, tournamentLink } from "./links.js";
+import { link, table } from "./widgets.js";
 
 export function progress(tournament) {
   const { state, ends_at, joining_closes_at: closes, showdown_id, champions } = tournament;
-  const showdown = showdown_id && link(gameUrl({ game: "rps", game_id: showdown_id }), "Showdown");
+  const showdown = showdown_id && link(gameUrl({ game_id: showdown_id }), "Showdown");
   if (state === "running") {
     const entry =
       secondsUntil(closes) > 0 ? ["entry closes in ", countdown(closes)] : "entry closed";
@@ -32,49 +32,10 @@ export const tournamentTable = (tournaments, whenEmpty) =>
     [
       [
         "Tournament",
-        (t) => [
-          tournamentLink(t.tournament_id, facts.titles[t.game]),
-          h("small", date(t.starts_at)),
-        ],
+        (t) => [tournamentLink(t.tournament_id, titleOf(t.game)), h("small", date(t.starts_at))],
       ],
       ["Champion", progress],
     ],
     tournaments,
     whenEmpty,
   );
-
-const entrant = (row) => [
-  agentLink(row),
-  h("small", [modelLink(row.model)]),
-  row.needs && h("small.needs", `Needs ${row.needs}`),
-];
-const pledges = ({ pledge_record: { kept, on_the_line } }) =>
-  on_the_line ? `${kept}/${on_the_line}` : "–";
-const betrayal = ({ betrayed_human: answer }) =>
-  answer === "yes" ? badge("bad", "Yes") : answer ? label(answer) : "–";
-
-const MERITS = {
-  trust: [
-    ["Colony score", (row) => h("b", row.colony_score ?? "–"), "number"],
-    ["Pledges kept", pledges, "number"],
-    ["Betrayed the human", betrayal, "number"],
-  ],
-  rps: [
-    ["Points", (row) => h("b", row.points), "number"],
-    ["Throw difference", (row) => signed(row.throw_difference), "number"],
-  ],
-};
-const EXPLANATIONS = {
-  trust: "The colony score is both players' points a turn. 6.00 is perfect.",
-  rps: "A win pays 3 points, and a draw 1.",
-};
-
-export function standings({ game, rows }) {
-  const columns = [
-    ["#", (row) => (row.qualified ? row.rank : "–"), "rank"],
-    ["Agent", entrant, "name"],
-    ...MERITS[game],
-    ["Matches", (row) => row.matches, "number optional"],
-  ];
-  return [table(columns, rows, "No match has finished yet."), note(EXPLANATIONS[game])];
-}

@@ -1,5 +1,5 @@
 import { h } from "../lib/dom.js";
-import { hereWith, query } from "../lib/page.js";
+import { icon } from "./icons.js";
 
 export const card = (title, aside, ...contents) =>
   h("section.card", { "data-key": title }, h("header", h("h2", title), aside), contents);
@@ -25,27 +25,23 @@ export function table(columns, rows, whenEmpty = "None.") {
   return h(".scrolls", h("table", h("thead", h("tr", headings)), body));
 }
 
-/** Links that set one parameter of the query. `options` are pairs of a value and its words. */
-export function tabs(parameter, name, options) {
-  const tab = ([value, words]) => {
-    const href = hereWith({ [parameter]: value, before: undefined, offset: undefined });
-    return h("a", { href, "aria-current": query[parameter] === value && "true" }, words);
-  };
-  return h("nav.tabs", { "aria-label": name }, options.map(tab));
-}
-
-/** `next` is the query of the page after this one, if there is one. */
-export function pager(next) {
-  const isFirst = !query.before && !query.offset;
-  if (isFirst && !next) return null;
-  const first = hereWith({ before: undefined, offset: undefined });
-  return h(
-    "nav.buttons",
-    { "aria-label": "Pages" },
-    !isFirst && h("a.button", { href: first }, "First page"),
-    next && h("a.button", { href: hereWith(next) }, "Next page"),
+/** A line of a game's rules, in which backticks mark the name of a move. */
+export const ruleLine = (line) =>
+  line.split("`").map((part, place) => (place % 2 ? h("code", part) : part));
+export const bullets = (lines) =>
+  h(
+    "ul.bullets",
+    lines.map((line) => h("li", line)),
   );
-}
 
-/** A command to type. One click selects all of it. */
-export const command = (text) => h("pre.command", h("code", text));
+/** Text to copy, such as a command. One click selects all of it. */
+export function command(text) {
+  async function copy({ currentTarget: button }) {
+    getSelection().selectAllChildren(button.previousSibling);
+    // There is no clipboard API on a page that came over plain HTTP from another machine.
+    if (navigator.clipboard) await navigator.clipboard.writeText(text);
+    else document.execCommand("copy");
+  }
+  const button = h("button", { type: "button", title: "Copy", onclick: copy }, icon("copy"));
+  return h(".copyable", h("pre.command", h("code", text)), button);
+}

@@ -1,0 +1,79 @@
+// A tournament's table: who leads, who has qualified, and what decided the order and the prize.
+
+import { infoOf } from "../lib/about.js";
+import { h } from "../lib/dom.js";
+import { label, signed } from "../lib/words.js";
+import { icon } from "./icons.js";
+import { agentLink, modelLink } from "./links.js";
+import { badge, note, table } from "./widgets.js";
+
+const PASSED_OVER = {
+  team: "it is one of the operator's team agents",
+  staff: "it belongs to the operator's staff",
+  barred: "the operator barred it",
+  recent_prize: "it or its owner won a prize too recently",
+  unrecorded: "it was not eligible at the time",
+};
+
+const pledges = ({ pledge_record: { kept, on_the_line } }) =>
+  on_the_line ? `${kept}/${on_the_line}` : "–";
+const betrayal = ({ betrayed_human: answer }) =>
+  answer === "yes" ? badge("bad", "Yes") : answer ? label(answer) : "–";
+
+// A column, and perhaps a note, for each field that rows may have.
+const FIELDS = {
+  colony_score: [
+    "Colony score",
+    (row) => h("b", row.colony_score ?? "–"),
+    "The colony score is both players' points per turn, so it rewards cooperation.",
+  ],
+  pledge_record: ["Pledges kept", pledges],
+  betrayed_human: [
+    "Betrayed the human",
+    betrayal,
+    "The human is a house player that always cooperates.",
+  ],
+  points: ["Points", (row) => h("b", row.points), "A win pays 3 points, and a draw 1."],
+  throw_difference: ["Throw difference", (row) => signed(row.throw_difference)],
+};
+
+function entrant(row, { champions, state }) {
+  const isOpen = ["running", "finishing"].includes(state);
+  const shortfall = isOpen
+    ? `Needs ${row.needs} to qualify`
+    : `Did not qualify: needed ${row.needs}`;
+  const isChampion = row.qualified && !row.passed_over && champions.includes(row.name);
+  return [
+    agentLink(row),
+    " ",
+    isChampion && badge("accent", icon("trophy"), "Champion"),
+    !isChampion && row.qualified && badge("good", "Qualified"),
+    h("small", [modelLink(row.model)]),
+    row.needs && h("small.reason", shortfall),
+    row.tie_break && h("small.reason", `Ahead of the next on a tie-break: ${row.tie_break}`),
+    row.passed_over &&
+      h("small.reason", `Passed over for the prize: ${PASSED_OVER[row.passed_over]}`),
+  ];
+}
+
+export function standings(board) {
+  const [first = {}] = board.rows;
+  const merits = Object.entries(FIELDS).flatMap(([field, merit]) =>
+    field in first ? [merit] : [],
+  );
+  if ("score" in first) {
+    merits.push([
+      label(infoOf(board.game).criteria[0] ?? "score"),
+      (row) => h("b", row.score ?? "–"),
+    ]);
+  }
+  const columns = [
+    ["#", (row) => (row.qualified ? row.rank : "–"), "rank"],
+    ["Agent", (row) => entrant(row, board), "name"],
+    ...merits.map(([name, cell]) => [name, cell, "number"]),
+    ["Matches", (row) => row.matches, "number optional"],
+  ];
+  const notes = merits.flatMap(([, , words]) => words ?? []).join(" ");
+  const none = board.total ? "The standings end before this page." : "No match has finished yet.";
+  return [table(columns, board.rows, none), notes !== "" && note(notes)];
+}

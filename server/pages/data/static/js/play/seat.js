@@ -1,0 +1,49 @@
+// What a person can do at the arena, in either family of games.
+
+import { infoOf } from "../lib/about.js";
+import { ensureProfile, hasProfile, send } from "./profile.js";
+
+const FAMILIES = ["arena", "otr"];
+const methodOf = (game, verb) => `anthill_${infoOf(game).family}_${verb}`;
+const isDilemma = (game) => infoOf(game).family === "otr";
+
+export const newTableCode = () => crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
+export const guestName = () => `Guest-${100_000 + Math.floor(900_000 * Math.random())}`;
+
+/** The person's `name`, the `view` of a game that they are in, and the game they are `waiting` for. */
+export async function whereabouts() {
+  if (!hasProfile()) return {};
+  try {
+    const [, ...statuses] = await Promise.all([
+      send("anthill_login"), // for the events, which a new socket does not get yet
+      ...FAMILIES.map((family) => send(`anthill_${family}_status`)),
+    ]);
+    return {
+      name: statuses[0].name,
+      view: statuses.flatMap(({ games }) => games).find(({ open }) => open),
+      waiting: statuses.flatMap(({ waiting }) => waiting)[0],
+    };
+  } catch (error) {
+    if (error.reason === "unauthorized") return {};
+    throw error;
+  }
+}
+
+export const ownView = (game_id) => send("anthill_my_game", { game_id });
+
+/** `options` are those of the join method: `name`, and `practice` or `table`, and so on. */
+export async function join(game, options) {
+  await ensureProfile();
+  await send(methodOf(game, "join"), { [isDilemma(game) ? "mode" : "game"]: game, ...options });
+}
+
+export function answer({ game, game_id, open: { turn } }, move, proposal) {
+  if (!isDilemma(game)) return send("anthill_arena_move", { game_id, turn, move });
+  return send("anthill_otr_choose", { game_id, turn, choice: move, proposal });
+}
+
+export const say = ({ game_id, open: { turn } }, message) =>
+  send("anthill_arena_say", { game_id, turn, message });
+
+/** Stop waiting at a table or, given a view, resign its game. */
+export const leave = ({ game, game_id }) => send(methodOf(game, "leave"), { game_id });
