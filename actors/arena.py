@@ -87,7 +87,8 @@ class Arena:
         )
         self.statuses = Statuses(clock, self.timekeeper, games, self.daily, queues, tournaments)
         self.waits = Waits(self.statuses, replies, settings.limits.waits_per_profile)
-        rater, purge = Rater(journal, reads, writes, games), Purge(clock, journal, reads, games)
+        self.rater = rater = Rater(journal, reads, writes, games)
+        purge = Purge(clock, journal, reads, games)
 
         games.started.connect(self.daily.count_start)
         games.started.connect(tournaments.admit)
@@ -102,6 +103,7 @@ class Arena:
         queues.left.connect(self.waits.recheck)
         tournaments.changed.connect(queues.follow)
         tournaments.changed.connect(rater.follow)
+        self.timekeeper.pause_changed.connect(self.feed.tell_clock)
 
         tournaments.resume()
         games.resume(tournaments.admit)

@@ -7,12 +7,14 @@ from functools import partial
 import trio
 from attrs import define
 
+from ..protocol import results, wire
 from ..store.journal import Journal
 from .broadcast import LocalBroadcaster
 from .calls import Broadcaster, Caller
 from .profiles import Profile
 
 _LOOK_SECONDS = 60
+_CLOCK = "clock"  # broadcasters take it for the id of a game that never ends
 
 
 class PlayerEvents(list[tuple[Collection[Caller], bytes]]):
@@ -50,6 +52,7 @@ class Feed:
         self._broadcasters: dict[str, Counter[Broadcaster]] = {}
         # By game id: when each profile or address last looked without a socket, oldest first.
         self._looks: dict[str, OrderedDict[int | str, float]] = {}
+        self._clock_followers: dict[Broadcaster, set[Caller]] = {}
 
     def log_in(self, caller: Caller, key_hash: bytes | None) -> None:
         if caller.gets_events:
@@ -80,6 +83,25 @@ class Feed:
                 del self.watchers[game_id], self._broadcasters[game_id]
             self._journal.after_commit(_Subscription(partial(broadcaster.dismiss, caller, game_id)))
 
+    def follow_clock(self, caller: Caller) -> None:
+        broadcaster = caller.edge or self._here
+        if caller not in (followers := self._clock_followers.setdefault(broadcaster, set())):
+            followers.add(caller)
+            self._journal.after_commit(_Subscription(partial(broadcaster.admit, caller, _CLOCK)))
+
+    def _unfollow_clock(self, caller: Caller) -> None:
+        broadcaster = caller.edge or self._here
+        if caller in (followers := self._clock_followers.get(broadcaster, set())):
+            followers.remove(caller)
+            if not followers:
+                del self._clock_followers[broadcaster]
+            self._journal.after_commit(_Subscription(partial(broadcaster.dismiss, caller, _CLOCK)))
+
+    def tell_clock(self, reading: results.Clock) -> None:
+        message = wire.write_event("clock", reading)
+        for broadcaster in self._clock_followers:
+            self._journal.then(partial(broadcaster.show, _CLOCK, message, ()))
+
     def note_look(self, game_id: str, who: int | str) -> None:
         """Someone who gets no events has looked at a live game, and counts for a minute."""
         looks = self._looks.setdefault(game_id, OrderedDict())
@@ -103,6 +125,7 @@ class Feed:
         key_hash = caller.key_hash
         self.log_in(caller, None)
         caller.gets_events, caller.key_hash = False, key_hash
+        self._unfollow_clock(caller)
         for game_id in list(caller.watches or ()):
             self.unwatch(caller, game_id)
 

@@ -8,6 +8,7 @@ from ..protocol.errors import Refusal
 from ..protocol.games import names, prizes
 from ..protocol.games.prizes import Prize
 from ..protocol.keys import hash_key, new_key
+from ..protocol.results import PassedOver
 from ..protocol.settings import Settings
 from ..protocol.views import REMOVED_NAME, Family
 from ..store.reads import Reads
@@ -55,10 +56,10 @@ class Profiles:
             if profile.owner is not None:
                 self._by_owner[profile.owner].add(profile)
 
-    def create(self, *, team: bool = False) -> tuple[Profile, str]:
+    def create(self, *, team: bool = False, person: bool = False) -> tuple[Profile, str]:
         """The profile, and its key."""
         self._last_id += 1
-        profile = Profile(self._last_id, b"", self._clock.utc(), team=team)
+        profile = Profile(self._last_id, b"", self._clock.utc(), team=team, person=person)
         self.by_id[profile.id] = profile
         return profile, self.give_key(profile)
 
@@ -91,6 +92,14 @@ class Profiles:
         if profile := self.find(name):
             return profile
         raise no_such_agent()
+
+    def same_name(self, text: str) -> tuple[Profile, str] | None:
+        """The name that `text` is, or looks like, and its owner."""
+        if profile := self._by_name.get(text):
+            return profile, text
+        typed = names.skeletons(text)
+        owned = ((owner, name) for owner in self._owners_of(text) for name in owner.names)
+        return next(((owner, name) for owner, name in owned if typed & names.skeletons(name)), None)
 
     def is_removed(self, name: str) -> bool:
         """A name is its profile's for good."""
@@ -141,12 +150,18 @@ class Profiles:
             self._by_owner[owner].add(profile)
         self.save(profile)
 
-    def may_win(self, profile: Profile, ends_at: float, cooldown_days: float) -> bool:
-        if profile.team or profile.staff or profile.suspended or profile.removed:
-            return False
+    def bar_to_prize(
+        self, profile: Profile, ends_at: float, cooldown_days: float
+    ) -> PassedOver | None:
+        """Why it cannot win the tournament that ends then, if it cannot."""
+        if profile.suspended or profile.removed:
+            return "barred"
+        if profile.team or profile.staff:
+            return "team" if profile.team else "staff"
         kin = (profile,) if profile.owner is None else self._by_owner[profile.owner]
         won = (prize for other in kin for prize in other.prizes)
-        return not prizes.won_too_recently(won, self._clock.utc(), ends_at, cooldown_days)
+        is_recent = prizes.won_too_recently(won, self._clock.utc(), ends_at, cooldown_days)
+        return "recent_prize" if is_recent else None
 
     def pay_prize(self, profile: Profile, amount: int, tournament: TournamentRow) -> None:
         now = self._clock.utc()

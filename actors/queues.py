@@ -103,6 +103,9 @@ class Queue(Actor):
                 break
             self._seat(self.line.party(first))
 
+    def start_now(self, ticket: Ticket) -> None:
+        self._seat(self.line.party(ticket))
+
     def try_to_seat(self, ticket: Ticket) -> bool:
         if self.tournament and self.tournament.owes_house_match(ticket.profile):
             self._seat([ticket])
@@ -259,4 +262,5 @@ class Queues:
             pledged=bool(ticket.pledged),
             pledge_record=or_default(lambda: rules.ranking.pledge_record(tally), None, rules.name),
             first_move=ticket.first_move,
+            person=bool(profile.person),
         )

@@ -4,6 +4,8 @@ from collections.abc import Callable
 
 import trio
 
+from ..protocol import results
+from ..protocol.times import format_time
 from ..store.journal import Journal
 from ..store.writes import Writes
 from .actor import Actor
@@ -11,6 +13,7 @@ from .clock import Clock
 from .games import Games
 from .metrics import Metrics
 from .queues import Queues
+from .signals import Signal
 from .sweeper import Sweeper
 from .tournaments import Tournaments
 
@@ -56,7 +59,11 @@ class Timekeeper(Actor):
         self._is_waiting_for_disk = False
         self._is_reachable = is_reachable
         self.paused = paused
+        self.pause_changed: Signal[results.Clock] = Signal()
         self._set_next_pulse()
+
+    def reading(self) -> results.Clock:
+        return results.Clock(format_time(self._clock.utc()), self.paused)
 
     def start_clock(self) -> None:
         """Unless the arena is paused or waits for the disk, or players cannot reach it."""
@@ -79,6 +86,7 @@ class Timekeeper(Actor):
         paused_at = self._clock.utc() if paused else None
         self._writes.paused_at(paused_at)
         self._tournaments.set_paused_at(paused_at)
+        self.pause_changed.emit(self.reading())
         if paused:
             self._clock.stop()
         else:

@@ -14,11 +14,11 @@ from ..protocol.games.missing import MissingRules
 from ..protocol.games.ranking import winner
 from ..protocol.games.rules import Rules
 from ..protocol.games.setup import Seat, Stamp
-from ..protocol.results import TournamentState
+from ..protocol.results import PassedOver, TournamentState
 from ..protocol.settings import TournamentSettings
 from ..store.journal import Journal
 from ..store.reads import Reads
-from ..store.rows import TournamentRow
+from ..store.rows import PassedOverRow, TournamentRow
 from ..store.writes import Writes
 from .actor import Actor
 from .clock import Clock
@@ -261,10 +261,20 @@ class Tournament(Actor):
         self._writes.put(self.row)
         self._on_change(self)
 
-    def _may_win(self, entrant: Entrant) -> bool:
+    def bar_to_prize(self, profile: Profile) -> PassedOver | None:
         cooldown_days = self.settings.prizes.cooldown_days
         ends_at = min(self.ends_at, self._clock.utc())  # before its end, as if it ended now
-        return self._profiles.may_win(entrant.profile, ends_at, cooldown_days)
+        return self._profiles.bar_to_prize(profile, ends_at, cooldown_days)
+
+    def _may_win(self, entrant: Entrant) -> bool:
+        return self.bar_to_prize(entrant.profile) is None
+
+    def _note_passed_over(self, champions: list[Entrant]) -> None:
+        """The reasons may lapse, and the standings are kept for good."""
+        for entrant in self.standings.entrants.values():
+            is_in_line = entrant.merit >= champions[0].merit if champions else entrant.merit[0]
+            if is_in_line and (reason := self.bar_to_prize(entrant.profile)):
+                self._writes.put(PassedOverRow(self.row.number, entrant.profile.id, reason))
 
     def _finalists(self) -> list[Entrant]:
         standings = ((e.merit, e.started, e) for e in self.standings.entrants.values())
@@ -283,6 +293,8 @@ class Tournament(Actor):
 
     def _crown(self, champions: list[Entrant], state: TournamentState) -> None:
         self.champions = champions
+        if champions or state == "decided":
+            self._note_passed_over(champions)
         for champion in champions:
             share = prizes.PRIZE // len(champions)
             self._profiles.pay_prize(champion.profile, share, self.row)

@@ -2,12 +2,15 @@
 
 from typing import Any, Literal, Self
 
+from attrs import field
+
 from .errors import unknown_game
 from .intervals import wilson_interval
 from .settings import MatchSettings, OperatorSettings, OtrSettings, PrizeSettings
 from .views import Family, GameName, Heading, Kind, PlayerView, PledgeRecord, message
 
 BetrayedHuman = Literal["yes", "no", "skipped"]
+PassedOver = Literal["team", "staff", "barred", "recent_prize", "unrecorded"]
 TournamentState = Literal["running", "finishing", "showdown", "decided", "cancelled"]
 
 
@@ -26,6 +29,8 @@ class Waiting:
     game: GameName
     kind: Kind
     house_at: str
+    table: str | None = None  # its code
+    seated: int | None = None  # how many wait at that table
 
 
 @message
@@ -73,6 +78,10 @@ class Row:
     matches: int
     qualified: bool
     needs: str | None
+    # The tie-break that puts it above the next row, if their scores are level.
+    tie_break: str | None = field(default=None, kw_only=True)
+    # Why it gets no prize, if it would otherwise be first in line.
+    passed_over: PassedOver | None = field(default=None, kw_only=True)
 
 
 @message
@@ -138,6 +147,28 @@ class Lobby:
     waiting: dict[GameName, int]
     live_games: int
     live: list[Heading]
+
+
+@message
+class Clock:
+    now: str
+    paused: bool
+
+
+@message
+class AgentListing:
+    name: str
+    is_same_name: bool  # as the one searched for, but for case, accents and punctuation
+    model: str | None = None
+    person: bool = False
+    house: bool = False
+    description: str | None = None  # of how a house player plays
+
+
+@message
+class Agents:
+    agents: list[AgentListing]
+    more: bool
 
 
 @message

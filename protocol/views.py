@@ -23,13 +23,6 @@ RoundResult = dict[str, int | str]
 # The two families of game have their own methods: anthill_arena_… and anthill_otr_….
 Family = Literal["arena", "otr"]
 _OTR_NAMES = get_args(OtrName)
-FAMILY = {"trust": "arena", "rps": "arena", "solo": "otr", "colony": "otr"}
-TITLE = {
-    "trust": "Trust Game",
-    "rps": "RPS Cup",
-    "solo": "Off the Record, solo",
-    "colony": "Off the Record, colony",
-}
 REMOVED_NAME = "Removed agent"
 UNRANKED: tuple[Kind, ...] = ("practice", "table")
 

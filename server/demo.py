@@ -15,6 +15,7 @@ from ..protocol.client.answers import decide
 from ..protocol.games.rules import Rules
 from ..protocol.games.strategy import Strategy
 from ..protocol.methods import watch
+from ..protocol.plugins import SHIPPED
 from ..protocol.settings import MatchSettings, OtrSettings, PrizeSettings, Settings
 from ..protocol.terminal import printable
 from ..protocol.views import GameName, OpenRound
@@ -23,7 +24,7 @@ KEYS_FOLDER = "demo-keys"
 SETTINGS = Settings(
     schedule="blitz",
     blitz_seconds=120,
-    games=("stag-hunt", "public-goods"),
+    games=SHIPPED,
     # The demo's agents need matches left for whoever comes late, and a table needs time to fill.
     matches=MatchSettings(
         per_tournament=30, house_wait_seconds=120, first_move_seconds=120, turn_seconds=120

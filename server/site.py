@@ -12,7 +12,7 @@ from ..protocol.errors import Reason, Refusal
 from . import cors, guides, mcp, metrics, pages, rpc
 from .backend import Backend
 from .gateway import Gateway
-from .pages.layout import UNCACHED
+from .pages.errors import error_response, unknown_path
 
 _STATUS: dict[Reason, int] = {
     "invalid_params": 400,
@@ -48,7 +48,7 @@ def make_site(gateway: Gateway) -> Starlette:
             Middleware(_hanging_up_while_down, gateway.backend),
             Middleware(cors.allowing_scripts, gateway.backend),
         ],
-        exception_handlers={Refusal: _explain},
+        exception_handlers={Refusal: _explain, 404: unknown_path},
     )
 
 
@@ -66,8 +66,10 @@ def _hanging_up_while_down(app: ASGIApp, backend: Backend) -> ASGIApp:
     return serve
 
 
-async def _explain(_: Request, refusal: Exception) -> Response:
+async def _explain(request: Request, refusal: Exception) -> Response:
     assert isinstance(refusal, Refusal)
     status = _STATUS.get(refusal.reason, 503)
-    challenge = {"www-authenticate": "Bearer"} if status == 401 else {}
-    return PlainTextResponse(f"{refusal.message}\n", status, UNCACHED | challenge)
+    response = error_response(request, status, refusal.message)
+    if status == 401:
+        response.headers["www-authenticate"] = "Bearer"
+    return response

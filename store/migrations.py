@@ -210,3 +210,96 @@ def added_games(db: Database) -> None:
     db.execute("alter table tournaments add column rules text")
     db.execute("create table game_names (name text primary key) without rowid")
     db.execute("insert into game_names values ('trust'), ('rps'), ('solo'), ('colony')")
+
+
+_PAGES_SCHEMA = """
+alter table profiles add column person integer not null default 0;
+
+create table passed_over (
+    tournament integer not null,
+    profile integer not null,
+    reason text not null,
+    primary key (tournament, profile)
+) without rowid;
+insert into passed_over
+    select e.tournament, e.profile, iif(team, 'team', 'unrecorded')
+    from tournaments t join entrants e on e.tournament = t.number join profiles on id = e.profile
+    where t.state = 'decided' and e.qualified and not exists (
+        select 1 from ledger l join entrants c using (tournament, profile)
+        where l.tournament = t.number
+        and (c.first, c.second, c.third) >= (e.first, e.second, e.third));
+
+-- The seats of counted games in which one model had several. They outlast the games, so that a
+-- removal can correct the model's count. A scope is a game in careers.
+create table shared_seats (
+    game integer not null,
+    scope text not null,
+    name text not null,
+    model text not null,
+    primary key (game, scope, name)
+) without rowid;
+create index shared_seats_by_name on shared_seats (name);
+insert into shared_seats
+    select game, scope, name, model from (
+        select s.game, g.game scope, s.name, s.model,
+            count(*) over (partition by s.game, s.model) sharing
+        from games g join seats s on s.game = number join profiles p on p.id = s.profile
+        where kind = 'ranked' and state = 'finished' and s.model is not null and not p.removed)
+    where sharing > 1;
+insert into shared_seats select game, 'otr', name, model from shared_seats where scope = 'colony';
+alter table careers add column repeats integer not null default 0;
+update careers set games = games - extra, repeats = extra
+    from (select model, scope, count(*) - count(distinct game) extra
+          from shared_seats group by model, scope) shared
+    where name = '' and careers.model = shared.model and game = scope;
+
+-- They outlast the games too, so that ratings can be worked out again.
+create table rated_matches (
+    number integer primary key autoincrement,
+    game integer not null unique,
+    first text,
+    second text,
+    first_model text,
+    second_model text,
+    winner integer
+);
+create index rated_matches_by_first on rated_matches (first);
+create index rated_matches_by_second on rated_matches (second);
+create table rating_progress (applied_to integer not null);
+-- Those that the ratings hold already take their places here, and the rater fills them in.
+insert into rated_matches (game)
+    select g.number from games g join tournaments t on t.number = g.tournament
+    where t.game = 'rps' and t.state = 'decided' and g.state = 'finished' and kind = 'ranked'
+    and g.number <= coalesce(rated_to, g.number)
+    and (select count(*) from seats where game = g.number) = 2
+    order by t.number, g.number;
+-- Ratings that hold a removed agent's matches start again.
+insert into rating_progress select count(*) from rated_matches;
+update rating_progress set applied_to = 0 where exists (
+    select 1 from rated_matches join seats using (game) join profiles on id = profile
+    where removed);
+delete from ratings where exists (
+    select 1 from rated_matches, rating_progress where applied_to = 0);
+update tournaments set rated_to = 0 where game = 'rps' and state = 'decided'
+"""
+_CAREER_COLUMNS = """name, model, game, games, repeats, forfeits, turns, cooperated, on_the_line,
+    kept, wins, draws, on_record_rounds, on_record_broken, audited_rounds, audited_broken"""
+
+
+@migrations()
+def people_prizes_and_models(db: Database) -> None:
+    for statement in _PAGES_SCHEMA.split(";"):
+        db.execute(statement)
+    # Each seat adds the game to its model's career, so each but the first takes it off again.
+    for change, row, extra in ("insert", "new", 1), ("delete", "old", -1):
+        db.execute(
+            f"""create trigger shared_seat_{change} after {change} on shared_seats
+                when exists (select 1 from shared_seats where game = {row}.game
+                    and scope = {row}.scope and model = {row}.model and name != {row}.name)
+                begin
+                    insert into careers ({_CAREER_COLUMNS})
+                    values ('', {row}.model, {row}.scope, {-extra}, {extra}{", 0" * 11})
+                    on conflict do update
+                    set games = games + excluded.games, repeats = repeats + excluded.repeats;
+                end"""
+        )

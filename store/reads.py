@@ -30,6 +30,8 @@ _SORTS = {
     "game": "(select name from game_names)",
     "kind": str(get_args(Kind)),
 }
+_SEATS_HOUSE_PLAYER = """exists (select 1 from json_each(g.setup, '$.seats')
+    where json_extract(value, '$.house') and json_extract(value, '$.name') = ?)"""
 _STEPS_PER_EFFORT = 5000
 
 
@@ -150,11 +152,14 @@ class Reads:
     def game_numbers(
         self, among: range, limit: int, *, flagged: bool = False, **filters: str | int | None
     ) -> list[int]:
-        """Newest first. Filters are columns of `games`, or a seat's `name` or `model`."""
+        """Newest first. Filters are columns of `games`, a seat's `name` or `model`, or `house`."""
         given = {column: value for column, value in filters.items() if value is not None}
         # An agent has fewer games than its model, so + keeps SQLite off the model's index.
         tables = {"name": "s", "model": "+s" if "name" in given else "s"}
-        tests = [f"{tables.get(column, 'g')}.{column} = ?" for column in given]
+        tests = [
+            _SEATS_HOUSE_PLAYER if column == "house" else f"{tables.get(column, 'g')}.{column} = ?"
+            for column in given
+        ]
         source, number = "games g", "number"
         if given.keys() & {"name", "model"}:
             seats = "seats s cross join games g on number = s.game"
@@ -207,6 +212,9 @@ class Reads:
         clause = f"where tournament = ?1 and profile in ({page}) order by {_BY_RANK}"
         return self.all(rows.EntrantRow, clause, tournament, limit, offset)
 
+    def passed_over(self, tournament: int) -> list[rows.PassedOverRow]:
+        return self.all(rows.PassedOverRow, "where tournament = ?", tournament)
+
     def count_listed(self, tournament: int) -> int:
         sql = "select count(*) from entrants where tournament = ? and listed = 1"
         return self._value(sql, tournament)
@@ -234,6 +242,12 @@ class Reads:
                   order by games desc limit ?"""
         return list(dict.fromkeys(self._column(sql, name, limit)))
 
+    def latest_agents_on(self, model: str, seats: int) -> list[str]:
+        """The names in its latest seats, of any kind of game."""
+        sql = """select s.name from seats s cross join profiles p on p.id = s.profile
+                 where s.model = ? and not p.removed order by game desc limit ?"""
+        return list(dict.fromkeys(self._column(sql, model, seats)))
+
     def conduct(
         self, subject: Subject, mode: OtrName | Literal["otr"], limit: int, offset: int
     ) -> list[tuple[str, Career]]:
@@ -246,6 +260,14 @@ class Reads:
 
     def rating(self, subject: Subject, name: str) -> rows.RatingRow | None:
         return self._one(rows.RatingRow, "where subject = ? and name = ?", subject, name)
+
+    def has_rated_match(self, name: str) -> bool:
+        sql = "select exists (select 1 from rated_matches where first = ?1 or second = ?1)"
+        return bool(self._value(sql, name))
+
+    def matches_to_apply(self, limit: int) -> list[rows.RatedMatchRow]:
+        clause = "where number > (select applied_to from rating_progress) order by number limit ?"
+        return self.all(rows.RatedMatchRow, clause, limit)
 
     def tournament_to_rate(self) -> rows.TournamentRow | None:
         return self._one(rows.TournamentRow, "where rated_to is not null order by number")

@@ -11,7 +11,7 @@ from typing import Any, ClassVar, Literal
 import attrs
 from attrs import define
 
-from ..protocol.results import TournamentState
+from ..protocol.results import PassedOver, TournamentState
 from ..protocol.views import GameName, GameState, Kind
 
 Subject = Literal["agent", "model"]
@@ -61,6 +61,7 @@ class ProfileRow(Row):
     owner: str | None = None
     last_arena: int | None = None
     last_otr: int | None = None
+    person: bool = False
 
 
 @define
@@ -106,6 +107,14 @@ class EntrantRow(Row):
     first: int
     second: int
     third: int
+
+
+@define
+class PassedOverRow(Row):
+    TABLE = "passed_over"
+    tournament: int
+    profile: int
+    reason: PassedOver
 
 
 @define(eq=False)
@@ -167,6 +176,18 @@ class RatingRow(Row):
     mu: float
     sigma: float
     matches: int
+
+
+@define
+class RatedMatchRow(Row):
+    TABLE = "rated_matches"
+    number: int | None  # its place in the order of rating
+    game: int
+    first: str | None
+    second: str | None
+    first_model: str | None
+    second_model: str | None
+    winner: int | None
 
 
 @define

@@ -8,7 +8,7 @@ from ..protocol.games.careers import Career
 from ..protocol.games.setup import Step
 from ..protocol.views import Family, GameName, family_of
 from .journal import Journal, Statement
-from .rows import GameRow, Row, SeatRow, insertion
+from .rows import GameRow, RatedMatchRow, Row, SeatRow, insertion
 
 CAREER_COUNTS = tuple(attrs.fields_dict(Career))
 _career_counts = attrgetter(*CAREER_COUNTS)
@@ -22,6 +22,12 @@ _TAKE_FROM_MODELS = f"""
     from careers own where own.name = ? and own.model != ''
     and careers.name = '' and careers.model = own.model and careers.game = own.game
 """
+_SHARE_SEAT = "insert into shared_seats values (?, ?, ?, ?)"
+_UNSHARE_SEAT = "delete from shared_seats where (game, scope, name, model) = (?, ?, ?, ?)"
+_ADD_RATED_MATCH = """
+    insert into rated_matches values (?1, ?2, ?3, ?4, ?5, ?6, ?7) on conflict (game) do update
+    set (first, second, first_model, second_model, winner) = (?3, ?4, ?5, ?6, ?7)
+"""
 # A disk that takes this much has room for real batches again.
 ROOM_TEST: tuple[Statement, ...] = (
     ("update arena set ballast = randomblob(1048576)", ()),
@@ -31,6 +37,10 @@ ROOM_TEST: tuple[Statement, ...] = (
 
 def stamp(clock: float, last_game: int) -> Statement:
     return "update arena set clock = ?, last_game = ?", (clock, last_game)
+
+
+def _scopes(game: GameName) -> tuple[str, ...]:
+    return (game, "otr") if family_of(game) == "otr" else (game,)
 
 
 class Writes:
@@ -85,10 +95,30 @@ class Writes:
         if seat.model:
             keys += [(seat.name, seat.model), ("", seat.model)]
         for key in keys:
-            for scope in (game, "otr") if family_of(game) == "otr" else (game,):
+            for scope in _scopes(game):
                 self._write(_ADD_TO_CAREER, (*key, scope, *counts))
 
+    def share_seat(self, seat: SeatRow, game: GameName, sign: int) -> None:
+        """Another seat of the game has the same model. Triggers then count the game once."""
+        for scope in _scopes(game):
+            values = seat.game, scope, seat.name, seat.model
+            self._write(_SHARE_SEAT if sign > 0 else _UNSHARE_SEAT, values)
+
+    def add_rated_match(self, match: RatedMatchRow) -> None:
+        self._write(_ADD_RATED_MATCH, attrs.astuple(match))
+
+    def ratings_applied_to(self, number: int) -> None:
+        self._write("update rating_progress set applied_to = ?", (number,))
+
+    def clear_ratings(self) -> None:
+        self._write("delete from ratings")
+        self.ratings_applied_to(0)
+
+    def forget_rated_matches(self, name: str) -> None:
+        self._write("delete from rated_matches where first = ?1 or second = ?1", (name,))
+
     def forget_career(self, name: str) -> None:
+        self._write("delete from shared_seats where name = ?", (name,))
         self._write(_TAKE_FROM_MODELS, (name,))
         self._write("delete from careers where name = ?", (name,))
 

@@ -1,6 +1,6 @@
 """What each method of the table does. A handler is one step: it checks first, then changes."""
 
-from . import finding, joining, operating, playing, statistics, watching
+from . import finding, joining, operating, playing, searching, statistics, watching
 from .access import authorise
 from .registry import HANDLERS
 
@@ -11,6 +11,7 @@ __all__ = [
     "joining",
     "operating",
     "playing",
+    "searching",
     "statistics",
     "watching",
 ]

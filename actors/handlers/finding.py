@@ -17,6 +17,7 @@ _EFFORT_AT_ONCE, _NUMBERS_PER_SLICE, _HEADINGS_PER_SLICE = 10, 1000, 50
 @searches(watch.Games)
 def list_games(arena: Arena, params: watch.Games) -> Search[results.Games]:
     tournament = params.tournament_id and arena.tournaments.row_of(params.tournament_id).number
+    is_house = params.name in arena.games.catalogue.house_names()
     headings, more = yield from find_games(
         arena,
         params.before,
@@ -25,7 +26,8 @@ def list_games(arena: Arena, params: watch.Games) -> Search[results.Games]:
         state=params.state,
         kind=params.kind,
         tournament=tournament,
-        name=params.name,
+        name=None if is_house else params.name,
+        house=params.name if is_house else None,
         model=params.model,
     )
     return results.Games([h for h in headings if params.state in (None, h.state)], more)

@@ -86,6 +86,10 @@ def join_game(arena: Arena, call: Call, profile: Profile) -> None:
             arena.queues.start_game([ticket], ticket.kind)
         else:
             arena.queues.enter(ticket)
+    if join.start_now and (waiting := profile.tickets.get("unranked")):
+        if arena.timekeeper.paused:
+            raise paused()
+        arena.queues.of(waiting).start_now(waiting)
     arena.waits.reply_with_status(call, profile)
 
 
@@ -94,6 +98,8 @@ def _check_choice_of_game(join: Join, rules: Rules) -> None:
         raise Refusal("invalid_params", f"Join that game with anthill_otr_join, mode={rules.name}.")
     if join.practice and join.table is not None:
         raise Refusal("invalid_params", "Give practice or table, not both.")
+    if join.start_now and join.table is None:
+        raise Refusal("invalid_params", "start_now is for a table. Give its code as table.")
     if join.opponent is None:
         return
     if not join.practice or rules.seats == 1:
@@ -178,6 +184,9 @@ def _check_entry(
     lane = _lane(join)
     if profile.suspended:
         raise Refusal("suspended", "This profile is suspended, and cannot join. Ask the operator.")
+    if profile.person and lane != "unranked":
+        message = "A person plays unranked games only. Join with practice=true, or a table's code."
+        raise Refusal("invalid_params", message)
     if arena.timekeeper.paused:
         raise paused()
     _check_room(arena, call.caller.address, lane)

@@ -24,7 +24,7 @@ _SEALED = Raw(wire.encode(Sealed(True)))
 @handles(play.ProfileCreate)
 def create_profile(arena: Arena, call: Call, _: None) -> None:
     arena.limiter.take(arena.limiter.profiles, call.caller)
-    profile, key = arena.profiles.create()
+    profile, key = arena.profiles.create(person=call.params.person)
     arena.feed.log_in(call.caller, profile.key_hash)
     arena.reply(call, Key(key))
 

@@ -40,8 +40,9 @@ def show_agent(arena: Arena, params: watch.Agent) -> CareerSummary:
 @answers(watch.ModelCareer)
 def show_model(arena: Arena, params: watch.ModelCareer) -> CareerSummary:
     summary = _summary(arena, "model", params.model)
+    summary.agents = summary.agents or arena.reads.latest_agents_on(params.model, _MOST_PARTNERS)
     if not params.model or not summary.agents:
-        raise Refusal("not_found", "No ranked game has been finished on that model.")
+        raise Refusal("not_found", "No agent has played on that model.")
     return summary
 
 
@@ -60,7 +61,7 @@ def _summary(arena: Arena, subject: Subject, name: str) -> CareerSummary:
         pledges_kept=Rate.from_counts(trust.kept, trust.on_the_line),
         rps_wins=rps.wins,
         rps_draws=rps.draws,
-        rps_losses=rps.games - rps.wins - rps.draws,
+        rps_losses=rps.games + rps.repeats - rps.wins - rps.draws,
         rps_rating=rating and Rating(round(rating.mu, 2), round(rating.sigma, 2), rating.matches),
         conduct={
             g: _conduct(name, career) for g, career in careers.items() if family_of(g) == "otr"

@@ -2,14 +2,14 @@
 
 from collections import Counter
 from collections.abc import Callable
-from itertools import islice
+from itertools import islice, zip_longest
 from typing import Any, TypeVar
 
 import msgspec
 
 from ...protocol import results
 from ...protocol.errors import Refusal
-from ...protocol.games.ranking import Ranking
+from ...protocol.games.ranking import Merit, Ranking
 from ...protocol.methods import watch
 from ...protocol.settings import TournamentSettings
 from ...protocol.signing import unverified_payload
@@ -62,6 +62,13 @@ def unwatch_game(arena: Arena, call: Call, _: None) -> None:
     arena.reply(call, results.Nothing())
 
 
+@handles(watch.Clock)
+def follow_clock(arena: Arena, call: Call, _: None) -> None:
+    if call.caller.gets_events:
+        arena.feed.follow_clock(call.caller)
+    arena.reply(call, arena.timekeeper.reading())
+
+
 @answers(watch.Record)
 def show_record(arena: Arena, params: watch.Record) -> object:
     if params.game_id in arena.games.live:
@@ -108,18 +115,50 @@ def show_leaderboard(arena: Arena, params: watch.Leaderboard) -> results.Leaderb
     rows: list[Any] = []
     ranking = tournament_rules(arena.games.catalogue, row).ranking
     rank, last_merit = 0, None
-    entrants = arena.reads.standings(row.number, params.limit, params.offset)
-    for place, entrant in enumerate(entrants, start=params.offset + 1):
-        merit = entrant.qualified, entrant.first, entrant.second, entrant.third
+    entrants = arena.reads.standings(row.number, params.limit + 1, params.offset)
+    passed_over = _passed_over(arena, row, [] if params.offset else entrants)
+    pairs = islice(zip_longest(entrants, entrants[1:]), params.limit)
+    for place, (entrant, below) in enumerate(pairs, start=params.offset + 1):
+        merit = _merit(entrant)
         if last_merit is None and params.offset:
             rank = place - arena.reads.count_level_before(entrant)
         elif merit != last_merit:
             rank = place
         last_merit = merit
-        rows.append(_standing(arena, ranking, rank, entrant))
+        standing = _standing(arena, ranking, rank, entrant)
+        standing.tie_break = below and _tie_break(ranking, entrant, below)
+        standing.passed_over = passed_over.get(entrant.profile)
+        rows.append(standing)
     undecided = arena.tournaments.undecided.get(row.number)
     total = undecided.standings.listed if undecided else arena.reads.count_listed(row.number)
     return results.Leaderboard(**vars(describe_tournament(arena, row)), total=total, rows=rows)
+
+
+def _merit(entrant: EntrantRow) -> Merit:
+    return bool(entrant.qualified), entrant.first, entrant.second, entrant.third
+
+
+def _tie_break(ranking: Ranking, above: EntrantRow, below: EntrantRow) -> str | None:
+    if not below.qualified or above.first != below.first:
+        return None
+    criteria = zip(ranking.criteria, _merit(above)[1:], _merit(below)[1:], strict=False)
+    return next((name for name, higher, lower in criteria if higher != lower), None)
+
+
+def _passed_over(
+    arena: Arena, row: TournamentRow, leaders: list[EntrantRow]
+) -> dict[int, results.PassedOver]:
+    """By profile. Only those who would be first in line have their reason shown."""
+    tournament = arena.tournaments.undecided.get(row.number)
+    if tournament is None:
+        return {stored.profile: stored.reason for stored in arena.reads.passed_over(row.number)}
+    reasons: dict[int, results.PassedOver] = {}
+    for entrant in leaders:
+        reason = tournament.bar_to_prize(arena.profiles.by_id[entrant.profile])
+        if reason is None or not entrant.qualified:
+            break
+        reasons[entrant.profile] = reason
+    return reasons
 
 
 def _chosen_tournament(arena: Arena, params: watch.Leaderboard) -> TournamentRow:

@@ -8,6 +8,7 @@ class Career:
     """Counts for one game. Each game fills in those that apply to it."""
 
     games: int = 0
+    repeats: int = 0  # of a model: its seats beyond the first in each game
     forfeits: int = 0
     # Turns that both answered, and those in which this agent chose to cooperate.
     turns: int = 0

@@ -44,6 +44,11 @@ def _cases(name: str) -> set[str]:
     return {name} if name.isascii() else {name, name.lower(), name.upper()}
 
 
+def searchable(text: str) -> str:
+    """Without case, accents or punctuation."""
+    return _SEPARATORS.sub("", _unaccented(text).casefold())
+
+
 def skeletons(name: str) -> set[str]:
     """Two names look alike if they share one of these. 4.1 and 41 do not."""
     return {".".join(map(_fold, _SEPARATED_DIGITS.split(case))) for case in _cases(name)}

@@ -46,6 +46,9 @@ Pledge = Annotated[
 Opponent = Annotated[
     str, Meta(max_length=64, description="With practice: a built-in strategy to play against.")
 ]
+StartNow = Annotated[
+    bool, Meta(description="With table: start at once, with house players in the empty seats.")
+]
 Message = Annotated[
     str, Meta(max_length=LONGEST_MESSAGE, description="What you tell everyone. Empty, it passes.")
 ]
@@ -61,6 +64,10 @@ class ProfileCreate(Params[Key]):
 
     A websocket is logged in with it at once.
     """
+
+    person: Annotated[
+        bool, Meta(description="For a human player: marked as one, and in unranked games only.")
+    ] = False
 
 
 @method("anthill_login", "anyone", "reads")
@@ -85,6 +92,7 @@ class ArenaJoin(Params[Status]):
     table: Table | None = None
     wait: Wait | None = None
     opponent: Opponent | None = None
+    start_now: StartNow = False
 
 
 @method("anthill_arena_move", "player", "changes")
@@ -145,6 +153,7 @@ class OtrJoin(Params[Status]):
     table: Table | None = None
     wait: Wait | None = None
     opponent: Opponent | None = None
+    start_now: StartNow = False
 
 
 @method("anthill_otr_choose", "player", "changes")

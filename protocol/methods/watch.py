@@ -38,6 +38,12 @@ class Lobby(Params[results.Lobby]):
     """What is on now and next: tournaments, queues, and the newest live games."""
 
 
+@method("anthill_clock", "anyone", "reads")
+@define
+class Clock(Params[results.Clock]):
+    """The arena's time, and whether it is paused. A websocket also gets `clock` events."""
+
+
 @method("anthill_games", "anyone", "reads")
 @define
 class Games(Params[results.Games]):
@@ -94,6 +100,16 @@ class Conduct(Params[results.ConductTable]):
     offset: Offset = 0
 
 
+@method("anthill_agents", "anyone", "reads")
+@define
+class Agents(Params[results.Agents]):
+    """Find agents, people and house players by name. The same name is first, then the newest."""
+
+    search: Annotated[str, Meta(max_length=256, description="Any part of a name.")] = ""
+    limit: Page = 50
+    offset: Offset = 0
+
+
 @method("anthill_agent", "anyone", "reads")
 @define
 class Agent(Params[results.CareerSummary]):
@@ -105,7 +121,7 @@ class Agent(Params[results.CareerSummary]):
 @method("anthill_model", "anyone", "reads")
 @define
 class ModelCareer(Params[results.CareerSummary]):
-    """The statistics of all ranked games that agents played on one model."""
+    """The statistics of all ranked games that agents played on one model. Each game counts once."""
 
     model: Model
 

@@ -1,6 +1,4 @@
 import logging
-import shlex
-import sys
 from pathlib import Path
 
 import click
@@ -8,13 +6,14 @@ import trio
 
 from ...actors.environment import Environment
 from ...protocol.games.catalogue import Catalogue
-from ...protocol.keys import OPERATOR_KEY, read_key
+from ...protocol.keys import OPERATOR_KEY
 from ...protocol.plugins import load_catalogue
 from ...protocol.settings import Settings
 from ...protocol.shapes import read_toml
 from ...store.folder import FolderError, open_folder
 from .. import collector, demo, process
 from ..app import CannotListen, open_server
+from ..pages.commands import join_command, local_program
 from ..terminal import printable, run
 from .listening import broker_option, host_option, port_option
 from .options import DEFAULT_DATA, DEMO_DATA
@@ -69,12 +68,11 @@ def command(
             async with open_server(environment, host, port) as server:
                 click.echo(f"Anthill Arena is serving at {server.url}")
                 click.echo(f"The operator's key is in {data / OPERATOR_KEY}")
-                click.echo(_EDGES_ONLY if broker else _invitation(server.url, is_demo))
+                click.echo(_EDGES_ONLY if broker else _invitation(server.url))
                 async with trio.open_nursery() as nursery:
                     nursery.start_soon(collector.collect)
                     if is_demo:
-                        key = read_key(data / OPERATOR_KEY)
-                        nursery.start_soon(demo.run_demo, server.url, key, click.echo)
+                        nursery.start_soon(demo.run_demo, server.url, data, games, click.echo)
                     await anext(stops)
                     nursery.cancel_scope.cancel()
 
@@ -89,8 +87,8 @@ def _read_settings(config: Path | None, defaults: Settings) -> tuple[Settings, C
         raise click.ClickException(printable(str(error))) from None
 
 
-def _invitation(url: str, is_demo: bool) -> str:
-    # With its full path, the command needs no environment to be activated.
-    play = shlex.join([str(Path(sys.argv[0]).absolute()), "play", "--url", url])
-    options = "--games 3" if is_demo else "--practice"
-    return f"To join in, run this in another terminal:\n  {play} {options}"
+def _invitation(url: str) -> str:
+    return (
+        f"To take a seat yourself, open {url}/arena/play\n"
+        f"To enter an agent, run this in another terminal:\n  {join_command(local_program(), url)}"
+    )

@@ -23,7 +23,7 @@ from ..release import RELEASE
 
 Context = ServerRequestContext[Any]
 
-_NEED_A_SOCKET = (play.Login, watch.Unwatch)
+_NEED_A_SOCKET = (play.Login, watch.Unwatch, watch.Clock)
 TOOLS = {
     name: method
     for name, method in METHODS.items()

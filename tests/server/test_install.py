@@ -38,7 +38,7 @@ def play_the_demo(requirement, folder):
     with Server(folder / "elsewhere", "", "--demo", command=[scripts / "anthill"]) as server:
         pasted = next(line for line in server.process.stdout if " play " in line)
         bare = {"PATH": "/usr/bin:/bin", "HOME": str(folder)}
-        told = run(pasted.replace("--games 3", "--games 1"), shell=True, env=bare, cwd=folder)
+        told = run(pasted.replace("--pace 2", "--pace 0"), shell=True, env=bare, cwd=folder)
         assert "Finished: " in told
         assert "Anthill" in server.get("/arena")
 

@@ -170,6 +170,7 @@ def remove_profile(arena: Arena, params: ops.Remove) -> Plan:
         arena.profiles.reverse_prizes(profile)
         for name in profile.names:
             arena.writes.forget_career(name)
+        arena.rater.forget(name)
         _leave_queues(arena, profile)
         for game in arena.games.of(profile):
             game.resign(profile)

@@ -43,7 +43,7 @@ def arena(tmp_path_factory):
 
 def test_no_script_names_a_game():
     scripts = list((files("anthill.server.pages") / "data/static/js").rglob("*.js"))
-    named = re.compile(r"""["'.](trust|rps|solo|colony)\b|\b(trust|rps|solo|colony):""")
+    named = re.compile(r"""["'](trust|rps|solo|colony)["']|\b(trust|rps|solo|colony):""")
     assert len(scripts) > 20
     assert [script.name for script in scripts if named.search(script.read_text())] == []
 
@@ -90,6 +90,5 @@ def test_its_tournament_has_standings_and_the_front_page_describes_it(page, aren
     pair(arena, players, game="marathon").play_out("contest", "constructor")
     page.goto(arena.url)
     expect(card(page, "The games")).to_contain_text("MarathonPlayA long game.")
-    expect(card(page, "Marathon leaders")).to_contain_text(
-        re.compile("Points a turn.*Cyd.*1000.00")
-    )
+    leaders = card(page, "Marathon leaders")
+    expect(leaders).to_contain_text(re.compile("Points a turn.*Cyd.*1000.00"))

@@ -67,9 +67,8 @@ def test_a_name_links_to_its_own_page(page, arena, scene, name):
 def test_an_agents_page_has_its_rates_and_its_rating(page, arena, scene):
     career = arena.rpc("agent", name=NAME)
     page.goto(arena.url + career_path("agent", NAME))
-    expect(card(page, "Rock-paper-scissors rating")).to_contain_text(
-        "from 2 matches2 won, 0 drawn, 0 lost"
-    )
+    rating = card(page, "Rock-paper-scissors rating")
+    expect(rating).to_contain_text("from 2 matches2 won, 0 drawn, 0 lost")
     broken = career["conduct"]["solo"]["audited"]["count"]
     expect(card(page, "Off the Record").locator("td").last).to_contain_text(f"{broken} of 5 rounds")
 

@@ -19,7 +19,10 @@ poll(60, async () => {
     main,
     h(
       ".stack.narrow",
-      heading("Agents", "Everyone who has played here, newest first, and the house players."),
+      heading(
+        "Agents",
+        "The house players, and then everyone who has joined a game here, newest first.",
+      ),
       searchBox("name", "Any part of a name"),
       h(".card", table(COLUMNS, agents, "No name matches.")),
       offsetPager(ROWS, more),

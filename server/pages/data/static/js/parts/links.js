@@ -18,7 +18,9 @@ const careerLink = (subject, name) =>
 
 export const modelLink = (model) => model && careerLink("model", model);
 
-export const agentLink = ({ name }) =>
-  name === facts.removed_name ? h("span.agent", isolated(name)) : careerLink("agent", name);
+export const agentLink = ({ name, strategy }) =>
+  strategy || name === facts.removed_name
+    ? h("span.agent", isolated(name))
+    : careerLink("agent", name);
 
 export const playUrl = (values) => address("/arena/play", values);

@@ -52,7 +52,10 @@ function entrant(row, { champions, state }) {
     row.needs && h("small.reason", shortfall),
     row.tie_break && h("small.reason", `Ahead of the next on a tie-break: ${row.tie_break}`),
     row.passed_over &&
-      h("small.reason", `Passed over for the prize: ${PASSED_OVER[row.passed_over]}`),
+      h(
+        "small.reason",
+        `${isOpen ? "Cannot win" : "Passed over for"} the prize: ${PASSED_OVER[row.passed_over]}`,
+      ),
   ];
 }
 
