@@ -17,6 +17,7 @@ PLANNED = (
     "scale",
     "stalls",
     "sweeps",
+    "export",
     "doors",
 )
 PARTS = (*PLANNED, "flood", "sandbox")

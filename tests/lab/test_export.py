@@ -1,16 +1,20 @@
 import csv
 import re
+from pathlib import Path
 
 import pandas
 import pytest
+import trio
 
 from anthill.actors.environment import Environment
-from anthill.lab import export
+from anthill.lab.export import writing
 from anthill.protocol.client import Answer, open_agent
 from anthill.protocol.settings import OtrSettings, Settings
+from anthill.protocol.signing import unverified_payload
 from anthill.server.app import open_server
 from anthill.store.folder import open_folder
 from tests.support.players import NO_FLIPS, examples, invoke, rows
+from tests.support.rig import refused
 from tests.support.serving import Server, play_out
 
 FORMULA, AWKWARD = "=SUM(1,2)", 'Zoë, "蟻"'
@@ -49,7 +53,7 @@ def test_pandas_reads_the_same_games_turns_and_standings_from_both_forms(played)
 
 
 def test_the_example_of_the_docs_reads_an_export(played, capsys):
-    [example] = examples("research.md", "python")
+    [example] = examples("export.md", "python")
     exec(example.replace("data/", f"{export_from(played)}/"))
     assert re.search(f"{AWKWARD} +5.0", capsys.readouterr().out)
 
@@ -66,7 +70,9 @@ def test_a_formula_is_text_in_csv_and_exact_in_json_lines(played):
 
 def test_a_removed_name_is_in_no_file(played):
     def everything():
-        return "".join(path.read_text() for path in export_from(played).iterdir())
+        folder = export_from(played)
+        signed = map(unverified_payload, (folder / "records.jws").read_text().split())
+        return b"".join([*signed, *map(Path.read_bytes, folder.iterdir())]).decode()
 
     assert "Zoë" in everything()
     played.operator().ops_remove(name=AWKWARD)
@@ -76,8 +82,9 @@ def test_a_removed_name_is_in_no_file(played):
 def test_paging_loses_and_repeats_nothing(played, monkeypatch):
     played.operator().ops_open(game="rps", seconds=600)
     whole = {path.name: path.read_bytes() for path in export_from(played).iterdir()}
-    monkeypatch.setattr(export, "_PAGE", 1)
-    monkeypatch.setattr(export, "_STANDINGS_PAGE", 1)
+    monkeypatch.setattr(writing, "_RECORDS_PAGE", 1)
+    monkeypatch.setattr(writing, "_TOURNAMENTS_PAGE", 1)
+    monkeypatch.setattr(writing, "_STANDINGS_PAGE", 1)
     assert {path.name: path.read_bytes() for path in export_from(played).iterdir()} == whole
 
 
@@ -95,6 +102,64 @@ def test_a_failed_export_leaves_the_last_one(played):
     assert {path: path.read_bytes() for path in folder.iterdir()} == before
 
 
+def verify(folder):
+    return invoke("verify", folder, "--keys", folder / "jwks.json")
+
+
+def test_a_whole_export_verifies_and_any_change_is_named(played):
+    folder = export_from(played)
+    assert verify(folder).output.startswith("Valid. 1 games")
+    assert invoke("verify", folder, "--keys", played.url).exit_code == 0
+    for name, change, cause in [
+        ("turns.csv", lambda text: text.replace(b"betray", b"cooperate", 1), "turns.csv, line 3"),
+        ("games.jsonl", lambda text: text.partition(b"\n")[0], "games.jsonl lacks rows"),
+        ("records.jws", lambda text: text * 2, "line 2: game 1-"),
+        ("records.jws", lambda text: b"", "games.jsonl, line 1"),
+        ("records.jws", lambda text: text.replace(b".ey", b".fy"), "records.jws, line 1"),
+        ("records.jws", lambda text: b"\xff" + text, "records.jws, line 1"),
+        ("turns.jsonl", lambda text: b"\xef\xbb\xbf" + text.replace(b"\n", b"\r\n"), "Valid"),
+    ]:
+        (folder / name).write_bytes(change(kept := (folder / name).read_bytes()))
+        done = verify(folder)
+        assert cause in done.output
+        assert done.exit_code == (cause != "Valid")
+        (folder / name).write_bytes(kept)
+    (folder / "records.jws").unlink()
+    assert "records.jws: No such file" in verify(folder).stderr
+
+
+def test_messages_and_scores_of_an_added_game_are_exported_as_text(tmp_path):
+    with Server(tmp_path, f'games = ["stag-hunt"]\n{NO_FLIPS}') as server:
+        server.operator().ops_open(game="stag-hunt", seconds=600)
+        players = server.player(), server.player()
+        players[0].arena_join(name="Ada", game="stag-hunt")
+        game_id = players[1].arena_join(name="Bob", game="stag-hunt")["games"][0]["game_id"]
+        for player, message in zip(players, (FORMULA, AWKWARD), strict=True):
+            player.arena_say(game_id=game_id, turn=1, message=message)
+        play_out(game_id, dict.fromkeys(players, "stag"))
+        folder = export_from(server)
+    assert [row["message"] for row in rows(folder / "turns.jsonl")[:3]] == [FORMULA, AWKWARD, ""]
+    assert list(pandas.read_csv(folder / "turns.csv").message[:2]) == [f"'{FORMULA}", AWKWARD]
+    assert all(row["score"] > 0 for row in rows(folder / "standings.jsonl"))
+    assert verify(folder).exit_code == 0
+
+
+async def test_records_in_bulk_have_a_limit_of_their_own(rig):
+    await rig.start(limits={"record_bytes_per_second": 100, "network_requests_per_second": 20})
+    ada = await rig.player("Ada")
+    for _ in range(3):
+        game_id = (await ada.call("arena_join", name="Ada", practice=True))["games"][0]["game_id"]
+        await ada.call("arena_leave", game_id=game_id)
+    page = await ada.call("records", limit=2)
+    assert (len(page["records"]), page["before"]) == (2, "2")
+    with refused("rate_limited"):
+        await ada.call("records", before="2")
+    await ada.call("lobby")
+    await trio.sleep(60)
+    page = await ada.call("records", before="2")
+    assert (len(page["records"]), page["before"]) == (1, None)
+
+
 async def export_of_one_game(folder, game, strategy):
     """The files without their times, and the final view. Every call has the same draws."""
     settings = Settings(schedule="manual", otr=OtrSettings(house_wait_seconds=0, audit_chance=0.5))
@@ -104,7 +169,7 @@ async def export_of_one_game(folder, game, strategy):
             open_agent(server.url, key_file=folder / "key") as agent,
         ):
             view = await agent.play(strategy, game, name="Ada")
-            await export.Export(agent.client).write(folder, lambda total: None)
+            await writing.Export(agent.client).write(folder, lambda total: None)
     files = sorted([*folder.glob("*.csv"), *folder.glob("*.jsonl")])
     return [re.sub(rb"\d{4}-\d\d-\d\dT[\d:.]+Z", b"", file.read_bytes()) for file in files], view
 

@@ -1,0 +1,1 @@
+"""An arena's public data as files, and how they are checked."""
