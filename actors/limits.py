@@ -10,6 +10,7 @@ import trio
 
 from ..protocol.errors import Refusal
 from ..protocol.games.pairing import network_of
+from ..protocol.methods import watch
 from ..protocol.settings import Limits
 from ..protocol.times import HOUR, format_time
 from .calls import Call, Caller
@@ -18,6 +19,7 @@ _BURST_SECONDS = 5
 _AHEAD_SECONDS = 0.02
 BYTES_PER_REQUEST = 1024
 _SOCKET_BYTES_PER_REQUEST = 4096
+_BYTES_PER_EFFORT = 32_768
 _RESERVE_PER_SECOND = 2
 
 
@@ -93,6 +95,12 @@ class Limiter:
         self.reserve = per_second(_RESERVE_PER_SECOND, "player whose network is past its rate")
         self.profiles = per(HOUR, limits.profiles_per_hour, "new profiles an hour")
         self.unranked = per(HOUR, limits.unranked_games_per_hour, "unranked games an hour")
+        self.records = Allowance(
+            limits.record_bytes_per_second * _BURST_SECONDS,
+            _BURST_SECONDS,
+            f"{limits.record_bytes_per_second} bytes of records a second to one network",
+            utc,
+        )
         self.wrong_keys = per(60, limits.wrong_keys_per_minute, "wrong keys a minute")
 
     def open_socket(self, address: str) -> bool:
@@ -139,7 +147,9 @@ class Limiter:
     def charge_reply(self, call: Call, size: int, effort: int) -> None:
         """A reply that is long, or took much reading, counts as further requests."""
         caller = call.caller
-        if not self.is_exempt(caller.address):
+        if call.method.params is watch.Records:  # an export must not use up its neighbours' reads
+            self.records.spend(network_of(caller.address), size + effort * _BYTES_PER_EFFORT)
+        elif not self.is_exempt(caller.address):
             self._socket_requests.spend(caller, size // _SOCKET_BYTES_PER_REQUEST + effort)
             is_read = call.method.effect == "reads"
             allowance = self._network_reads if is_read else self._network_changes

@@ -56,15 +56,20 @@ class Records:
         return recorded_game(wire.loads(row.setup, Setup), row.seed, record)
 
     def find(self, game_id: str) -> str:
-        """An ended game's record, signed again if a player has been removed since."""
-        number = number_in(game_id)
-        if (jws := self._unsaved.get(number) or self._reads.record(number)) is None:
+        """An ended game's record. Raises `Refusal`."""
+        if (jws := self.numbered(number_in(game_id), game_id)) is None:
             raise no_such_game()
+        return jws
+
+    def numbered(self, number: int, game_id: str | None = None) -> str | None:
+        """The record, if there is one to show. It is signed again if a player has been removed."""
+        if (jws := self._unsaved.get(number) or self._reads.record(number)) is None:
+            return None
         heading = read_heading(payload := unverified_payload(jws))
         assert heading.ended_at is not None
         is_kept = self._clock.utc() < parse_time(heading.ended_at) + RETENTION_SECONDS
-        if heading.game_id != game_id or not is_kept:
-            raise no_such_game()
+        if game_id not in (None, heading.game_id) or not is_kept:
+            return None
         if removed := [
             seat
             for seat, player in enumerate(heading.players)

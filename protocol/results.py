@@ -69,6 +69,14 @@ class SignedRecord:
 
 
 @message
+class Records:
+    """Each is a compact JWS. `before` asks for the next page, and is null on the last."""
+
+    records: list[str]
+    before: str | None
+
+
+@message
 class Row:
     """Level agents share a rank."""
 

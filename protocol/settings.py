@@ -75,6 +75,7 @@ class Limits:
     keepalive_seconds: Seconds = 45
     requests_per_second: Count = 200
     network_requests_per_second: Count = 2500
+    record_bytes_per_second: Count = 20_000_000
     sockets_per_network: Count = 1000
     profiles_per_hour: Count = 300
     unranked_games_per_hour: Count = 10_000

@@ -6,12 +6,14 @@ from ...protocol import ops_results, results
 from ...protocol.methods import ops, watch
 from ...protocol.views import Heading
 from ..arena import Arena
+from ..calls import Call
 from ..games import number_in
 from ..searches import Search
-from .registry import searches
+from .registry import handles, searches
 
 # Each of these is a few milliseconds' work.
 _EFFORT_AT_ONCE, _NUMBERS_PER_SLICE, _HEADINGS_PER_SLICE = 10, 1000, 50
+_PAGE_BYTES = 200_000
 
 
 @searches(watch.Games)
@@ -33,6 +35,32 @@ def list_games(arena: Arena, params: watch.Games) -> Search[results.Games]:
     return results.Games([h for h in headings if params.state in (None, h.state)], more)
 
 
+@handles(watch.Records)
+def list_records(arena: Arena, call: Call, _: None) -> None:
+    def begin() -> Search[results.Records]:
+        arena.limiter.take(arena.limiter.records, call.caller)
+        return _page_of_records(arena, call.params)
+
+    arena.searches.advance(call, begin)
+
+
+def _page_of_records(arena: Arena, params: watch.Records) -> Search[results.Records]:
+    tournament = params.tournament_id and arena.tournaments.row_of(params.tournament_id).number
+    game = params.game and arena.games.named(params.game)
+    numbers = yield from _find_numbers(
+        arena, params.before, params.limit, game=game, tournament=tournament
+    )
+    records: list[str] = []
+    size = 0
+    for count, number in enumerate(numbers, start=1):
+        if jws := arena.records.numbered(number):
+            records.append(jws)
+            size += len(jws)
+        if count < len(numbers) and (count == params.limit or size > _PAGE_BYTES):
+            return results.Records(records, before=str(number))
+    return results.Records(records, before=None)
+
+
 @searches(ops.Flagged)
 def list_flagged(arena: Arena, params: ops.Flagged) -> Search[ops_results.Flagged]:
     headings, more = yield from find_games(arena, params.before, params.limit, flagged=True)
@@ -43,6 +71,20 @@ def find_games(
     arena: Arena, before: str | None, limit: int, flagged: bool = False, **filters: str | int | None
 ) -> Search[tuple[list[Heading], bool]]:
     """Up to `limit` games, newest first, and whether there are more."""
+    numbers = yield from _find_numbers(arena, before, limit, flagged=flagged, **filters)
+    headings: list[Heading] = []
+    for index, number in enumerate(numbers[:limit]):
+        if index and index % _HEADINGS_PER_SLICE == 0:
+            yield
+        if heading := arena.games.heading(number):
+            headings.append(heading)
+    return headings, len(numbers) > limit
+
+
+def _find_numbers(
+    arena: Arena, before: str | None, limit: int, flagged: bool = False, **filters: str | int | None
+) -> Search[list[int]]:
+    """Newest first. It goes past `limit` if there are more."""
     reads, end = arena.reads, arena.games.last_number + 1
     below = min(number_in(before), end) if before else end
     passing = partial(reads.game_numbers, limit=limit + 1, flagged=flagged, **filters)
@@ -53,10 +95,4 @@ def find_games(
             yield
             numbers += passing(range(below - _NUMBERS_PER_SLICE, below))
             below -= _NUMBERS_PER_SLICE
-    headings: list[Heading] = []
-    for index, number in enumerate(numbers[:limit]):
-        if index and index % _HEADINGS_PER_SLICE == 0:
-            yield
-        if heading := arena.games.heading(number):
-            headings.append(heading)
-    return headings, len(numbers) > limit
+    return numbers

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable
+from itertools import accumulate
 
 import disarm
 import regex
@@ -13,6 +14,22 @@ TEAM_PREFIX = "AnthillTeam-"
 SHORTEST_NAME, LONGEST_NAME, LONGEST_MODEL = 3, 32, 64
 _RESERVED_WORDS = REMOVED_NAME, "Agent Anthill", "admin", "administrator", "moderator"
 _RESERVED_AS_A_WHOLE = "Claude"
+# A name has no dictionary to say where its words end. These are taken for words of their own
+# wherever they touch a reserved one, as in thehouseant.
+_USUAL_NEIGHBOURS = """
+    a an the my our your its im iam is not no mr mrs ms dr sir real true official verified original
+    actual new old big little super sys system site server chief head lead senior main top ex co
+    ask hey hi team staff crew support help helper desk account user agent bot ai gpt llm ant
+    anthill arena game house here hq of one two says clone fan x xx xxx
+"""
+# Words that hold a reserved one, and mean something else.
+_INNOCENT_WORDS = """
+    administer administration administrative adminicle badminton padmini confounder dumbfounder
+    profounder foundered foundering foundery stewardess stewardship stewarded stewarding
+    immoderator distrusting mistrusting untrusting humanity humanist humanoid humane antelope
+"""
+# From these lengths, a reserved name is no coincidence at one end of a word, or anywhere in it.
+_SURE_AT_AN_END, _SURE_ANYWHERE, _SURE_AS_A_PHRASE = 5, 7, 11
 
 _INVISIBLE = regex.compile(r"[\p{C}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}\u2800]")
 # Marks that spell a different word, as in Devanagari or kana, are not accents.
@@ -36,7 +53,22 @@ def _unaccented(text: str) -> str:
 
 def _fold(text: str) -> str:
     letters = _SEPARATORS.sub("", _unaccented(disarm.skeleton_key(_unaccented(text))))
-    return letters.translate(_DIGITS_AS_LETTERS).replace("rn", "m").replace("vv", "w")
+    return _join_pairs(letters.translate(_DIGITS_AS_LETTERS))
+
+
+def _join_pairs(letters: str) -> str:
+    """Some pairs of letters look like one."""
+    return letters.replace("rn", "m").replace("vv", "w")
+
+
+def _any_of(words: str) -> str:
+    return "|".join(map(_fold, words.split()))
+
+
+_NEIGHBOURS = regex.compile(f"(?:{_any_of(_USUAL_NEIGHBOURS)})*")
+_PLURAL_AND_NEIGHBOURS = regex.compile(f"(?:s|es|z)?{_NEIGHBOURS.pattern}")
+_FOLDED_TEAM_PREFIX = _fold(TEAM_PREFIX)
+_INNOCENT = regex.compile(_any_of(_INNOCENT_WORDS))
 
 
 def _cases(name: str) -> set[str]:
@@ -75,6 +107,40 @@ def clean_name(text: str) -> str:
     return _clean(text, "name", SHORTEST_NAME, LONGEST_NAME)
 
 
+class _Run:
+    """A name's folded words, run together. A pair that looks like one letter may span a break."""
+
+    def __init__(self, words: list[str]) -> None:
+        self._text = _join_pairs("".join(words))
+        self._breaks = [len(_join_pairs(start)) for start in accumulate(words, initial="")]
+
+    def holds(self, reserved: str, *, is_phrase: bool) -> bool:
+        """Whether a reader would find `reserved` in it."""
+        if not reserved or reserved not in self._text:
+            return False
+        starts = [at for at in range(len(self._text)) if self._text.startswith(reserved, at)]
+        return any(self._stands_out(at, at + len(reserved), is_phrase) for at in starts)
+
+    def _stands_out(self, start: int, end: int, is_phrase: bool) -> bool:
+        text = self._text
+        word_start = max(at for at in self._breaks if at <= start)
+        word_end = min(at for at in self._breaks if at >= end)
+        if (start, end) != (word_start, word_end) and any(
+            innocent.start() < end and start < innocent.end()
+            for innocent in _INNOCENT.finditer(text, word_start, word_end)
+        ):
+            return False
+        opens = bool(_NEIGHBOURS.fullmatch(text, word_start, start))
+        closes = bool(_PLURAL_AND_NEIGHBOURS.fullmatch(text, end, word_end))
+        if opens and closes:
+            return True
+        if any(start < at < end for at in self._breaks):
+            return False
+        if is_phrase:
+            return end - start >= _SURE_AS_A_PHRASE
+        return end - start >= (_SURE_AT_AN_END if opens or closes else _SURE_ANYWHERE)
+
+
 class NamePolicy:
     """Refuses names that pass for the house, the operator's people, or a team agent."""
 
@@ -96,21 +162,17 @@ class NamePolicy:
 
     def _check_reading(self, reading: str, team: bool) -> None:
         whole = _fold(reading)
-        if not team and whole.startswith(_fold(TEAM_PREFIX)):
+        if not team and whole.startswith(_FOLDED_TEAM_PREFIX):
             raise _team_prefix_refusal()
         if whole == _fold(_RESERVED_AS_A_WHOLE):
             message = f"{_RESERVED_AS_A_WHOLE} alone is reserved. Add a word of your own to it."
             raise Refusal("name_refused", message)
         for words in {tuple(way.findall(reading)) for way in _WAYS_TO_SPLIT}:
-            self._check_words([_fold(word) for word in words])
-
-    def _check_words(self, words: list[str]) -> None:
-        for start in range(len(words)):
-            run = ""
-            for word in words[start:]:
-                # Letters that look like one letter may lie either side of a break.
-                run = (run + word).replace("rn", "m").replace("vv", "w")
-                if reserved := self._words.get(run):
+            run = _Run([_fold(word) for word in words])
+            if not team and run.holds(_FOLDED_TEAM_PREFIX, is_phrase=False):
+                raise _team_prefix_refusal()
+            for folded, reserved in self._words.items():
+                if run.holds(folded, is_phrase=" " in reserved):
                     message = f"{reserved!r} is reserved, look-alikes too. Choose another name."
                     raise Refusal("name_refused", message)
 

@@ -89,6 +89,19 @@ class Record(Params[results.SignedRecord]):
     game_id: GameId
 
 
+@method("anthill_records", "anyone", "reads")
+@define
+class Records(Params[results.Records]):
+    """The signed records of ended games in bulk, newest first. A page may be short, or empty."""
+
+    game: Annotated[GameName, Meta(max_length=64, description="Only this game.")] | None = None
+    tournament_id: TournamentId | None = None
+    before: (
+        Annotated[str, Meta(max_length=64, description="The `before` of the page before.")] | None
+    ) = None
+    limit: Page = 200
+
+
 @method("anthill_otr_conduct", "anyone", "reads")
 @define
 class Conduct(Params[results.ConductTable]):

@@ -45,7 +45,7 @@ def main(plan):
     report.heading(
         "Export",
         "Whole commands, start-up included. A quarter of the games are solo games, whose records "
-        f"are the largest. During a second export, agents send {stalls.MOVES_PER_SECOND} moves a second.",
+        "are the largest. Moves are timed during a second export.",
     )
     figures = plan.repeat(measure, [games], rounds=1)
     report.cases_table(figures, "stored games")

@@ -9,6 +9,7 @@ import trio
 from anthill.actors.environment import Environment
 from anthill.lab.export import writing
 from anthill.protocol.client import Answer, open_agent
+from anthill.protocol.games import stag_hunt
 from anthill.protocol.settings import OtrSettings, Settings
 from anthill.protocol.signing import unverified_payload
 from anthill.server.app import open_server
@@ -129,7 +130,9 @@ def test_a_whole_export_verifies_and_any_change_is_named(played):
 
 
 def test_messages_and_scores_of_an_added_game_are_exported_as_text(tmp_path):
-    with Server(tmp_path, f'games = ["stag-hunt"]\n{NO_FLIPS}') as server:
+    game = Path(stag_hunt.__file__).parent / "data" / "game.toml"
+    (tmp_path / "talk.toml").write_text(f"talk = true\n{game.read_text()}")
+    with Server(tmp_path, f'games = ["talk.toml"]\n{NO_FLIPS}') as server:
         server.operator().ops_open(game="stag-hunt", seconds=600)
         players = server.player(), server.player()
         players[0].arena_join(name="Ada", game="stag-hunt")
@@ -145,7 +148,7 @@ def test_messages_and_scores_of_an_added_game_are_exported_as_text(tmp_path):
 
 
 async def test_records_in_bulk_have_a_limit_of_their_own(rig):
-    await rig.start(limits={"record_bytes_per_second": 100, "network_requests_per_second": 20})
+    await rig.restart(limits={"record_bytes_per_second": 100, "network_requests_per_second": 20})
     ada = await rig.player("Ada")
     for _ in range(3):
         game_id = (await ada.call("arena_join", name="Ada", practice=True))["games"][0]["game_id"]

@@ -29,6 +29,9 @@ def accept(text, policy=POLICY, team=False):
             "Confounder",
         ],
         *["Stewardess", "Warehouse Ant", "Immoderator", "Anthill Fan", "GPT-4.1 (fast)", "=1+1"],
+        *["Confounders", "Stewardship", "Administer", "Foundered", "Broadminded", "Mad Minute"],
+        *["warehouseant", "House Antenna", "Unsteady Ant", "Steady Antelope", "Trusting Humanity"],
+        *["Padmini", "Garden Bookshelf", "Jar Editor", "Red Mine", "Foundry", "Lead Miner"],
         *["山田太郎", "Иван", "محمد", "कमाल", "한국어", "José", "🐜🐜🐜", "<b>bold</b>"],
     ],
 )
@@ -83,6 +86,17 @@ def test_a_name_of_the_wrong_length_or_with_hidden_characters_is_refused(name):
             "adrnin",
             "Ｃlaude",
         ],
+        *["thefounder", "theadmin", "gardenbooksteam", "House Ants", "admins", "Moderators"],
+        *["the AnthillTeam-1", "myanthillteam", "adminbot", "SYSADMIN", "realjared", "jaredsmith"],
+        *[
+            "xxadminxx",
+            "thehouseant",
+            "houseantbot",
+            "thef0under",
+            "purplemoderatorcat",
+            "Stewards",
+        ],
+        *["thehouse ant", "badminton admin", "grandtrustinghuman", "administrators", "cofounder"],
         *["4dm1n", "M0D3R4T0R", "C1aud3", "5teward", "Tru5t1n9 Human", "@dmin", "Adm!n", "$teward"],
         *[
             "Admin-Bot",
