@@ -1,7 +1,7 @@
 """The one engine: seats answer in secret before a deadline, and then the turn is revealed."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from operator import add, itemgetter
 
 from ..errors import Refusal
@@ -63,7 +63,7 @@ def _stand_in(rules: Rules, strategy: str, index: int) -> Seat:
 
 
 class Game(Position):
-    """`apply` is the only way to change it. Whatever the rules raise comes out of that."""
+    """Only `apply` and `play_out` change it. Whatever the rules raise comes out of them."""
 
     def __init__(self, rules: Rules, setup: Setup, draws: Draws, opened_at: float = 0) -> None:
         super().__init__(rules, setup, draws)
@@ -136,6 +136,21 @@ class Game(Position):
                 self._end("cancelled", "called_off")
             case "shift":
                 pass
+
+    def play_out(self, choose: Callable[[], list[str | None]]) -> None:
+        """A whole game without talk, as `apply` would play it if every agent answered each turn.
+
+        `choose` gives each seat's legal move for the open turn, and `None` for a house player.
+        """
+        assert not self.rules.talk and not self.history
+        is_plain = self._has_fixed_moves and not self._has_texts
+        for _ in range(self.length):
+            if not is_plain:
+                self._open_turn(0)
+            self._score_turn(choose())
+            self.seq += len(self.present)
+            self.turn += 1
+        self._end("finished", "completed")
 
     # The phases of a turn.
 
