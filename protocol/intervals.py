@@ -20,6 +20,9 @@ def wilson_interval(hits: int, trials: int) -> tuple[float, float]:
 @cache
 def critical_t(degrees: int, steps: int = 50_000) -> float:
     """With t = √degrees · tan θ, the density of θ goes as cos θ to the power of degrees - 1."""
+    if degrees >= 30:  # from here on, Fisher's series is both closer and quicker
+        z = CRITICAL_Z
+        return z + (z**3 + z) / (4 * degrees) + (5 * z**5 + 16 * z**3 + 3 * z) / (96 * degrees**2)
     step = math.pi / 2 / steps
     areas = list(accumulate(math.cos((at + 0.5) * step) ** (degrees - 1) for at in range(steps)))
     return math.sqrt(degrees) * math.tan((bisect_left(areas, 0.95 * areas[-1]) + 0.5) * step)
