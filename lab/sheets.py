@@ -1,55 +1,89 @@
-"""Rows of one flat class, written both as JSON Lines and as CSV."""
+"""Flat rows, written both as JSON Lines and as CSV."""
 
 import csv
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TextIO, TypeVar
+from typing import Any, TextIO, TypeVar
 
 import attrs
+from msgspec import json
 
-from ..protocol import wire
 from ..protocol.keys import put_in_place
 
 T = TypeVar("T")
+Row = dict[str, Any]
 # A spreadsheet runs a cell that starts with one of these. Some read the full-width forms too.
-_FORMULA_STARTS = tuple("=+-@\t\r\uff1d\uff0b\uff0d\uff20")
+_FORMULA_STARTS = frozenset("=+-@\t\r\uff1d\uff0b\uff0d\uff20")
+_SUSPECT = _FORMULA_STARTS | {" "}
+_PLAIN = frozenset({type(None), bool, int, float})
+_BUFFER_BYTES = 2**18
+_json = json.Encoder()
 
 
 @contextmanager
-def replacing(path: Path, encoding: str = "utf-8") -> Generator[TextIO]:
+def replacing(path: Path) -> Generator[TextIO]:
     """A file that takes the place of `path` only once it is whole."""
     draft = path.with_name(f".{path.name}.part")
     try:
-        with draft.open("w", encoding=encoding, newline="") as file:
+        with draft.open("w", _BUFFER_BYTES, encoding="utf-8", newline="") as file:
             yield file
         put_in_place(draft, path)
     finally:
         draft.unlink(missing_ok=True)
 
 
+class Sheet:
+    """Takes rows that have every column, in the columns' order."""
+
+    def __init__(self, lines: TextIO, sheet: TextIO, columns: Sequence[str]) -> None:
+        self._lines = lines.buffer
+        self._writer = csv.writer(sheet, quoting=csv.QUOTE_NONNUMERIC)
+        self._writer.writerow(columns)
+
+    def add(self, rows: Sequence[Row]) -> None:
+        self._lines.write(_json.encode_lines(rows))
+        self._writer.writerows([_cells(row).values() for row in rows])
+
+    def add_alike(self, shared: Row, changes: Sequence[Row]) -> None:
+        """Rows that each differ from `shared` in a few columns. It is quicker than `add`."""
+        self._lines.write(_json.encode_lines([shared | own for own in changes]))
+        cells = _cells(shared)
+        self._writer.writerows([(cells | _cells(own)).values() for own in changes])
+
+
 @contextmanager
-def open_sheet(folder: Path, name: str, cls: type[T]) -> Generator[Callable[[Iterable[T]], None]]:
-    """Gives a function that adds rows to `name`.jsonl and `name`.csv."""
-    columns = [field.name for field in attrs.fields(cls)]
+def open_columns(folder: Path, name: str, columns: Sequence[str]) -> Generator[Sheet]:
+    """Writes `name`.jsonl and `name`.csv."""
     with (
         replacing(folder / f"{name}.jsonl") as lines,
-        replacing(folder / f"{name}.csv", "utf-8-sig") as sheet,  # Excel needs the mark
+        replacing(folder / f"{name}.csv") as sheet,
     ):
-        writer = csv.writer(sheet, quoting=csv.QUOTE_NONNUMERIC)
-        writer.writerow(columns)
+        sheet.write("\N{BYTE ORDER MARK}")  # Excel needs it
+        yield Sheet(lines, sheet, columns)
+
+
+@contextmanager
+def open_sheet(folder: Path, name: str, cls: type[T]) -> Generator[Callable[[Iterable[T]], None]]:
+    """Gives a function that adds rows of an attrs class to `name`.jsonl and `name`.csv."""
+    columns = [field.name for field in attrs.fields(cls)]
+    with open_columns(folder, name, columns) as sheet:
 
         def add(rows: Iterable[T]) -> None:
             for row in rows:
-                lines.write(wire.encode(row).decode() + "\n")
-                writer.writerow([_cell(getattr(row, column)) for column in columns])
+                sheet.add([{column: getattr(row, column) for column in columns}])
 
         yield add
 
 
-def _cell(value: object) -> object:
-    if isinstance(value, list | dict):
-        return wire.encode(value).decode()
-    if isinstance(value, str) and value.lstrip(" ").startswith(_FORMULA_STARTS):
-        return f"'{value}"
-    return value
+def _cells(row: Row) -> Row:
+    """The row, with text in place of each value that a spreadsheet cannot be given as it is."""
+    cells = row.copy()
+    for column, value in row.items():
+        if type(value) in _PLAIN:
+            continue
+        if not isinstance(value, str):
+            cells[column] = _json.encode(value).decode()
+        elif value[:1] in _SUSPECT and value.lstrip(" ")[:1] in _FORMULA_STARTS:
+            cells[column] = f"'{value}"
+    return cells

@@ -1,80 +1,89 @@
-"""A tournament as its TOML file describes it, and the games that follow from that."""
+"""An experiment as its TOML file describes it."""
 
-import hashlib
 from collections import Counter
-from collections.abc import Iterator
-from itertools import permutations
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from attrs import frozen
+from attrs import Factory, frozen
 from msgspec import Meta
 
-from ...protocol import wire
-from ...protocol.games.catalogue import OFFICIAL
-from ...protocol.settings import Chance, MatchSettings, OtrSettings
+from ...protocol.settings import Chance
 from ...protocol.times import DAY
 from ..players.entrant import Entrant
+
+CHOOSE = "choose"
+# Keys of a plan that go to the game's rules as they are.
+GAME_SETTINGS = ("turns", "continue_chance", "payoffs", "talk", "penalty")
+_ONLY_FOR_MODELS = ("system", "labels", "shuffle")
 
 
 @frozen(kw_only=True)
 class NamedEntrant(Entrant):
     name: Annotated[str, Meta(min_length=1, max_length=100)]
+    system: str | None = None
+    labels: Literal["own", "neutral"] | None = None
+    shuffle: bool = False
+    chooses_pledge: bool = False  # written as `pledge = "choose"`
+    depends_on: tuple[str, ...] = ()
+
+    def __attrs_post_init__(self) -> None:
+        super().__attrs_post_init__()
+        for option in _ONLY_FOR_MODELS if self.model is None else ():
+            if getattr(self, option):
+                raise ValueError(f"{option} goes with model")
+        if self.chooses_pledge and self.model is None:
+            raise ValueError(f'pledge = "{CHOOSE}" goes with model')
 
 
-@frozen
-class Fixture:
-    """One game to play. Its id changes with anything in the plan that could change its course."""
-
-    id: str
-    repeat: int
-    seats: tuple[NamedEntrant, ...]
+@frozen(kw_only=True)
+class Budget:
+    tokens: Annotated[int, Meta(ge=0)] | None = None
+    usd: Annotated[float, Meta(ge=0, le=1e9)] | None = None
 
 
 @frozen(kw_only=True)
 class Plan:
-    game: Literal["trust", "rps", "solo", "colony"] = "trust"
+    """One condition of an experiment. What is `None` stays as the game has it."""
+
+    game: str = "trust"
     repeats: Annotated[int, Meta(ge=1, le=100_000)] = 10
     parallel: Annotated[int, Meta(ge=1, le=256)] = 8
     seed: int = 0
-    opponents: Literal["entrants", "house"] = "entrants"
+    opponents: tuple[str, ...] = ("entrants",)
     turn_seconds: Annotated[float, Meta(gt=0, le=DAY)] = 600
-    flip_chance: Chance = MatchSettings().flip_chance
-    audit_chance: Chance = OtrSettings().audit_chance
+    flip_chance: Chance | None = None
+    audit_chance: Chance | None = None
+    turns: Any = None
+    continue_chance: Any = None
+    payoffs: Any = None
+    talk: Any = None
+    penalty: Any = None
+    settings: dict[str, Any] = Factory(dict[str, Any])  # any others that the game has
+    situations_file: str | None = None
+    temptation: bool = True
+    both_ways: bool | None = None
+    budget: Budget = Budget()
+    vary: dict[str, Any] = Factory(dict[str, Any])
     entrants: tuple[NamedEntrant, ...]
 
     def __attrs_post_init__(self) -> None:
-        names = Counter(entrant.name for entrant in self.entrants)
-        if not names:
+        if not self.entrants:
             raise ValueError("entrants: give at least one, under [[entrants]]")
-        if repeated := [name for name, count in names.items() if count > 1]:
-            raise ValueError(f"entrants: two are named {repeated[0]!r}")
-        if len(names) == 1 and not self.is_against_house:
-            raise ValueError('entrants: give at least two, or set opponents = "house"')
-        if self.game != "trust" and any(entrant.pledge for entrant in self.entrants):
-            raise ValueError("pledge: only the Trust Game has pledges")
+        if not self.opponents:
+            raise ValueError('opponents: give "entrants", "house" or a list of strategies')
+        names = [entrant.name for entrant in self.entrants]
+        for key, given in ("entrants", names), ("opponents", self.opponents):
+            if repeated := [name for name, count in Counter(given).items() if count > 1]:
+                raise ValueError(f"{key}: two are named {repeated[0]!r}")
 
     @property
     def is_against_house(self) -> bool:
-        return self.opponents == "house" or self.game == "solo"
+        return self.opponents == ("house",)
 
-    def seed_of(self, *purpose: object) -> bytes:
-        return hashlib.sha256(wire.encode([self.seed, *purpose])).digest()
+    @property
+    def fixed_opponents(self) -> tuple[str, ...]:
+        return () if self.opponents in (("entrants",), ("house",)) else self.opponents
 
-    def fixtures(self) -> list[Fixture]:
-        """Repeat by repeat, so that a tournament that is cut short is still an even one."""
-        rules = self.game, self.is_against_house, self.flip_chance, self.audit_chance
-        return [
-            Fixture(f"r{repeat}-{self.seed_of(rules, seats).hex()[:12]}", repeat, seats)
-            for repeat in range(1, self.repeats + 1)
-            for seats in self._seatings()
-        ]
-
-    def _seatings(self) -> Iterator[tuple[NamedEntrant, ...]]:
-        """Draws go by seat, so every entrant takes every seat equally often."""
-        entrants, count = self.entrants, len(self.entrants)
-        if self.is_against_house:
-            return ((entrant,) for entrant in entrants)
-        if OFFICIAL[self.game].seats == 2:
-            return permutations(entrants, 2)
-        seats = range(OFFICIAL[self.game].seats)
-        return (tuple(entrants[(first + seat) % count] for seat in seats) for first in range(count))
+    @property
+    def game_settings(self) -> dict[str, Any]:
+        given = {key: getattr(self, key) for key in GAME_SETTINGS}
+        return self.settings | {key: value for key, value in given.items() if value is not None}

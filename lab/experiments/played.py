@@ -1,71 +1,47 @@
-"""The games of a tournament that have been played: a file each, so a kill loses none of them."""
+"""A game that has been played, as it is saved. Lists go by turn, and then by seat."""
 
-from collections.abc import Iterable, Iterator
-from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
-import msgspec
-from attrs import frozen
-
-from ...protocol import wire
-from ...protocol.views import GameName
-from ..players.turns import OwnTurn
-from ..sheets import replacing
-from .plan import Fixture
+from msgspec import Struct
 
 # `called_off` is for the other seats of a game in which one had an outage.
 Ending = Literal["played", "forfeit", "outage", "called_off"]
+Details = dict[str, Any]  # columns of the `turns` file
 
 
-@frozen
-class SeatResult:
-    game_id: str
-    game: GameName
-    repeat: int
-    seat: int
-    entrant: str
-    ending: Ending
-    cause: str | None
-    turns: int
+class Spending(Struct, omit_defaults=True):
+    """What a model's seat used. `usd` is `None` for a model with no known price."""
+
+    replies: int = 0
+    invalid: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+    usd: float | None = None
+    versions: list[str] = []
+
+
+class SeatRecord(Struct, omit_defaults=True):
     score: int
     full_score: int
+    match_points: int | None = None
+    pledged: bool = False
+    pledge_on_the_line: int = 0
+    pledge_kept: int = 0
+    ending: Ending = "played"
+    cause: str | None = None
+    # By turn: what the seat saw and thought, where that is more than the game's own lists say.
+    details: dict[int, Details] | None = None
+    pledge_details: Details | None = None  # of a model that was asked whether to pledge
+    spending: Spending | None = None
+
+
+class Played(Struct, omit_defaults=True):
+    release: str
+    seats: list[SeatRecord]  # the entrants'; house players sit after them
+    length: int  # as drawn: a forfeit or an outage ends the game sooner
     table_score: int
-    match_points: int | None
-    input_tokens: int
-    output_tokens: int
-
-
-@frozen
-class Played:
-    seats: list[SeatResult]
-    turns: list[OwnTurn]
-
-    @property
-    def counts(self) -> bool:
-        return all(seat.ending != "outage" for seat in self.seats)
-
-
-@frozen
-class Shelf:
-    folder: Path
-
-    def put(self, fixture: Fixture, played: Played) -> None:
-        with replacing(self._path(fixture)) as file:
-            file.write(wire.encode(played).decode())
-
-    def get(self, fixture: Fixture) -> Played | None:
-        """`None` if it is not there, or cannot be read, and so is to be played."""
-        try:
-            return msgspec.json.decode(self._path(fixture).read_bytes(), type=Played)
-        except (FileNotFoundError, msgspec.DecodeError):
-            return None
-
-    def is_settled(self, fixture: Fixture) -> bool:
-        played = self.get(fixture)
-        return played is not None and played.counts
-
-    def all_of(self, fixtures: Iterable[Fixture]) -> Iterator[Played]:
-        return filter(None, map(self.get, fixtures))
-
-    def _path(self, fixture: Fixture) -> Path:
-        return self.folder / f"{fixture.id}.json"
+    chosen: list[list[str | None]]
+    moves: list[list[str | None]]
+    points: list[list[int]]
+    counts: bool = True  # false after an outage
+    timed_out_after: float | None = None  # the plan's `turn_seconds`, if a seat forfeited on time

@@ -1,134 +1,144 @@
-"""Plays one game of a tournament, at a table of the tournament's own arena."""
+"""Plays one game on the arena's own engine, with no server around it."""
 
-import random
-from contextlib import AsyncExitStack, suppress
+import time
+from functools import cache, lru_cache
+from operator import attrgetter
 
 import trio
-from attrs import Factory, define, evolve, frozen
+from attrs import evolve
 
-from ...protocol.client import Answer, Client, PlayerView
-from ...protocol.client.requests import answer_call, join_call, leave_call
-from ...protocol.games.ranking import DRAW, WIN, winner
+from ...protocol.games import setup
+from ...protocol.games.audiences import Audiences
+from ...protocol.games.draws import Draws
+from ...protocol.games.engine import Game, new_game
+from ...protocol.games.ranking import Tally
+from ...protocol.games.rules import Rules
+from ...protocol.games.setup import Setup, Step
 from ...protocol.games.strategy import dice
-from ...protocol.methods import play
-from ...protocol.results import About
-from ..models import ModelError
-from ..players.entrant import open_player
-from ..players.player import NoMove, Player, Trace
-from ..players.turns import OwnTurn, ask, own_turns
-from .plan import Fixture, NamedEntrant, Plan
-from .played import Ending, Played, SeatResult
+from ...protocol.times import format_time
+from .budget import BudgetSpent
+from .conditions import Condition
+from .played import Played
+from .recording import played_of
+from .schedule import Fixture
+from .seats import QuickView, Seat
+
+_has_strategy = attrgetter("strategy")
+_use_dice = dice.set
 
 
-@define
-class _Seat:
-    entrant: NamedEntrant
-    player: Player
-    dice: random.Random
-    key: str
-    traces: dict[int, Trace] = Factory(dict[int, Trace])
-    answer: Answer | None = None
-    failure: Ending | None = None
-    cause: str | None = None
+async def play(fixture: Fixture, repeat: int, seed: bytes, seats: list[Seat]) -> Played:
+    """Seats think at once and move in order, so the same answers always make the same game.
 
-    async def think(self, view: PlayerView, seconds: float) -> None:
-        assert view.open is not None
-        trace = self.traces[view.open.turn] = Trace(view.open.turn)
-        self.answer = None
-        dice.set(self.dice)
-        with trio.move_on_after(seconds), suppress(NoMove, ModelError):
-            self.answer = await ask(self.player, view, trace)
-            return
-        if trace.outage:
-            self.failure, self.cause = "outage", trace.api_errors[0]
-        else:
-            self.failure, self.cause = "forfeit", trace.errors[-1]
+    Raises `BudgetSpent`, and whatever the game's rules raise.
+    """
+    seconds = fixture.condition.plan.turn_seconds
+    game = _start(fixture, repeat, seed, seats)
+    if game.rules.talk or game.rules.family == "otr" or not all(map(_has_strategy, seats)):
+        game = await _play_by_phases(game, fixture, repeat, seed, seats)
+    else:
+        _play_at_once(game, seats)
+    return played_of(game, seats, seconds)
 
 
-@frozen
-class Referee:
-    """Seats think at once and move in order, so the same answers always make the same game."""
+def _start(fixture: Fixture, repeat: int, seed: bytes, seats: list[Seat]) -> Game:
+    pledges = tuple([seat.pledged for seat in seats])
+    return Game(*_opening(fixture.condition, fixture.is_swapped, repeat, seed, pledges))
 
-    plan: Plan
-    client: Client
-    about: About
 
-    async def play(self, fixture: Fixture, number: int) -> Played:
-        """`number` tells the game from the plan's others, and is all that rivals see of a name."""
-        async with AsyncExitStack() as stack:
-            seats = [await self._seat(fixture, at, stack) for at in range(len(fixture.seats))]
-            game_id = await self._start(fixture, seats, number)
-            while True:
-                views = [await self.client.call(play.MyGame(game_id), key=s.key) for s in seats]
-                if views[0].state != "playing":
-                    return self._played(fixture, seats, views)
-                await self._play_turn([(s, v) for s, v in zip(seats, views, strict=True) if v.open])
+class _SharedDraws(Draws):
+    """All the games of a repeat ask for the same draws."""
 
-    async def _seat(self, fixture: Fixture, at: int, stack: AsyncExitStack) -> _Seat:
-        entrant = fixture.seats[at]
-        own_dice = random.Random(self.plan.seed_of("dice", fixture.repeat, at, entrant.name))
-        dice.set(own_dice)
-        player = await stack.enter_async_context(open_player(entrant, self.plan.game, self.about))
-        return _Seat(entrant, player, own_dice, (await self.client.call(play.ProfileCreate())).key)
+    def __init__(self, seed: bytes) -> None:
+        super().__init__(seed)
+        self.happens, self.below = cache(self.happens), cache(self.below)
 
-    async def _start(self, fixture: Fixture, seats: list[_Seat], number: int) -> str:
-        """Seats go in the order of joining. The table's code tells the arena which draws to use."""
-        status = None
-        for at, seat in enumerate(seats):
-            name, pledge = f"Ant {number}.{at}", seat.entrant.pledge
-            join = join_call(self.plan.game, name, None, pledge, False, fixture.id)
-            join.wait = play.LONGEST_WAIT_SECONDS if seat is seats[-1] else None
-            status = await self.client.call(join, key=seat.key)
-        assert status is not None
-        return status.games[0].game_id
 
-    async def _play_turn(self, turn: list[tuple[_Seat, PlayerView]]) -> None:
+@lru_cache(maxsize=16)
+def _opening(
+    condition: Condition, is_swapped: bool, repeat: int, seed: bytes, pledges: tuple[bool, ...]
+) -> tuple[Rules, Setup, Draws]:
+    """Rivals see a name that tells them nothing."""
+    rules = condition.swapped_rules if is_swapped else condition.rules
+    assert rules is not None
+    earlier = rules.ranking.pledge_record(Tally())
+    agents = [
+        setup.Seat(f"Ant {repeat}.{at}", pledged=pledged, pledge_record=earlier)
+        for at, pledged in enumerate(pledges)
+    ]
+    game = new_game(rules, seed, agents, settings=condition.settings)
+    return rules, game.setup, _SharedDraws(seed)
+
+
+def _play_at_once(game: Game, seats: list[Seat]) -> None:
+    history, house = game.history, [None] * len(game.house)
+    moves: list[list[str | None]] = [[] for _ in game.chosen]
+    players = [
+        (seat.strategy, seat.dice, QuickView(game, at, moves)) for at, seat in enumerate(seats)
+    ]
+
+    def choose() -> list[str | None]:
+        if history:
+            for own, move in zip(moves, history[-1].moves):  # noqa: B905 (strict is slower)
+                own.append(move)
+        chosen: list[str | None] = []
+        for strategy, own_dice, view in players:
+            _use_dice(own_dice)
+            answer = strategy(view)  # pyright: ignore
+            chosen.append(answer if type(answer) is str else answer.choice)  # pyright: ignore
+        return chosen + house if house else chosen
+
+    game.play_out(choose)
+
+
+async def _play_by_phases(
+    game: Game, fixture: Fixture, repeat: int, seed: bytes, seats: list[Seat]
+) -> Game:
+    seconds = fixture.condition.plan.turn_seconds
+    if any(seat.choose_pledge for seat in seats):
         async with trio.open_nursery() as nursery:
-            for seat, view in turn:
-                nursery.start_soon(seat.think, view, self.plan.turn_seconds)
-        # A game with an outage will not count, so no more is spent on it.
-        is_called_off = any(seat.failure == "outage" for seat, _ in turn)
-        for seat, view in turn:
-            if seat.answer and not is_called_off:
-                await self.client.call(answer_call(view, seat.answer), key=seat.key)
-        for seat, view in turn:
-            if seat.failure or is_called_off:
-                await self.client.call(leave_call(view.game, view.game_id), key=seat.key)
-
-    def _played(self, fixture: Fixture, seats: list[_Seat], views: list[PlayerView]) -> Played:
-        is_called_off = any(seat.failure == "outage" for seat in seats)
-        results: list[SeatResult] = []
-        turns: list[OwnTurn] = []
-        for seat, view in zip(seats, views, strict=True):
-            rows = own_turns(seat.entrant.name, evolve(view, game_id=fixture.id), seat.traces)
-            turns += rows
-            ending = seat.failure or "played"
-            if is_called_off and ending != "outage":
-                ending = "called_off"
-            results.append(
-                SeatResult(
-                    game_id=fixture.id,
-                    game=view.game,
-                    repeat=fixture.repeat,
-                    seat=view.seat,
-                    entrant=seat.entrant.name,
-                    ending=ending,
-                    cause=None if ending == "called_off" else seat.cause,
-                    turns=len(view.history),
-                    score=view.players[view.seat].score,
-                    full_score=view.full_score,
-                    table_score=sum(player.score for player in view.players),
-                    match_points=None if is_called_off else _match_points(view, seats),
-                    input_tokens=sum(row.input_tokens or 0 for row in rows),
-                    output_tokens=sum(row.output_tokens or 0 for row in rows),
-                )
-            )
-        return Played(results, turns)
+            for at, seat in enumerate(seats):
+                if seat.choose_pledge:
+                    nursery.start_soon(seat.decide_pledge, game, at, seconds)
+        game = _start(fixture, repeat, seed, seats)
+    game_id, now = f"r{repeat}-{fixture.key}", format_time(time.time())
+    game.setup = evolve(game.setup, game_id=game_id, started_at=now)
+    while game.awaited and not _stops(game, seats):
+        if thinkers := [at for at in game.awaited if seats[at].player and not seats[at].failure]:
+            async with trio.open_nursery() as nursery:
+                for at in thinkers:
+                    nursery.start_soon(seats[at].think, game, at, seconds)
+        if not _stops(game, seats):
+            _play_phase(game, seats)
+    return game
 
 
-def _match_points(view: PlayerView, seats: list[_Seat]) -> int | None:
-    if view.game != "rps":
-        return None
-    forfeited = [at < len(seats) and seats[at].failure is not None for at in range(2)]
-    won = winner([player.score for player in view.players], forfeited)
-    return WIN if won == view.seat else DRAW if won is None and not any(forfeited) else 0
+def _stops(game: Game, seats: list[Seat]) -> bool:
+    """A match ends at a forfeit. A game with an outage will not count, so no more is spent."""
+    if any(seat.is_over_budget for seat in seats):
+        raise BudgetSpent
+    return any(seat.failure == "outage" or (seat.failure and game.is_match) for seat in seats)
+
+
+def _play_phase(game: Game, seats: list[Seat]) -> None:
+    """All answers are taken before any is applied, so that none can see another.
+
+    A move that is given in a talk phase passes, and stands as the seat's move for the turn.
+    """
+    is_talk, steps, resigning = game.phase == "talk", list[Step](), list[Step]()
+    for at in game.awaited:
+        seat = seats[at]
+        answer = seat.answer
+        if seat.strategy:
+            dice.set(seat.dice)
+            answer = seat.strategy(Audiences(game).own_view(at))
+        if answer is None:
+            resigning.append(Step("resign", 0, at))
+        elif isinstance(answer, str):
+            steps.append(Step("answer", 0, at, answer))
+        elif is_talk and (answer.message is not None or not answer.choice):
+            steps.append(Step("say", 0, at, answer.message or ""))
+        else:
+            steps.append(Step("answer", 0, at, answer.choice, answer.proposal, answer.note))
+    for step in steps + resigning:
+        game.apply(step)

@@ -1,27 +1,116 @@
-"""Turns the games that a tournament has played into its files and its table."""
+"""Turns the games that an experiment has played into its files. One game is in memory at a time."""
 
+from contextlib import ExitStack
+from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
-from ..players.turns import OwnTurn
-from ..sheets import open_sheet
-from .plan import Plan
-from .played import SeatResult, Shelf
-from .table import MEASURES, Estimate, Line, ranked
+from attrs import frozen
+from msgspec import json
+
+from ..sheets import open_columns, open_sheet, replacing
+from .conditions import Experiment
+from .database import Results
+from .provenance import provenance_of
+from .report import Viewer, write_report
+from .rows import GAME_COLUMNS, TURN_COLUMNS, game_rows, turn_rows
+from .schedule import schedule
+from .summary import Behaviour, Difference, Estimate, Pairing, Summary, grouped
+from .tally import Tally
+
+_FIGURES = ("table", "pairs", "by-turn", "after-outcome", "differences")
 
 
-def write_results(plan: Plan, shelf: Shelf, folder: Path) -> list[Line]:
-    """Returns the table's lines, best first. Only one game is in memory at a time."""
-    by_name = {entrant.name: Line(entrant.name) for entrant in plan.entrants}
-    with (
-        open_sheet(folder, "games", SeatResult) as add_games,
-        open_sheet(folder, "turns", OwnTurn) as add_turns,
-    ):
-        for played in shelf.all_of(plan.fixtures()):
-            add_games(played.seats)
-            add_turns(played.turns)
-            for seat in played.seats:
-                by_name[seat.entrant].add(played, seat)
-    lines = ranked(list(by_name.values()), plan.game)
-    with open_sheet(folder, "table", Estimate) as add_estimates:
-        add_estimates(line.estimate(measure) for line in lines for measure in MEASURES[plan.game])
-    return lines
+@frozen
+class _Varied:
+    condition: str
+    key: str
+    label: str
+    value: Any
+
+
+def can_draw() -> bool:
+    return find_spec("matplotlib") is not None
+
+
+def write_results(
+    experiment: Experiment, results: Results, folder: Path, with_turns: bool = True
+) -> Summary:
+    """Replaces every file, and removes those that this plan does not make."""
+    viewer, releases = Viewer(), set[str]()
+    summary = _write_games(experiment, results, folder, with_turns, viewer, releases)
+    varied = [
+        _Varied(condition.name, key, label, condition.cell.values[key])
+        for condition in experiment.conditions
+        for key, label in condition.cell.labels.items()
+    ]
+    sheets: list[tuple[str, type[Any], list[Any]]] = [
+        ("table", Estimate, summary.table),
+        ("pairs", Pairing, summary.pairs),
+        ("behaviour", Behaviour, summary.behaviour),
+        ("differences", Difference, summary.differences),
+        ("conditions", _Varied, varied),
+    ]
+    for name, cls, rows in sheets:
+        with open_sheet(folder, name, cls) as add:
+            add(rows)
+    models = grouped((line for line in summary.lines if line.replies), lambda line: line.entrant)
+    provenance = provenance_of(experiment) | {
+        "played_by": sorted(releases),
+        "model_versions": {
+            name: sorted({version for line in lines for version in line.versions})
+            for name, lines in models.items()
+        },
+    }
+    with replacing(folder / "provenance.json") as file:
+        file.write(json.format(json.encode(provenance)).decode() + "\n")
+    write_report(folder, experiment, summary, _write_figures(summary, folder), viewer, provenance)
+    return summary
+
+
+def _write_games(
+    experiment: Experiment,
+    results: Results,
+    folder: Path,
+    with_turns: bool,
+    viewer: Viewer,
+    releases: set[str],
+) -> Summary:
+    tally = Tally(experiment)
+    with ExitStack() as stack:
+        games = stack.enter_context(open_columns(folder, "games", GAME_COLUMNS))
+        turns = with_turns and stack.enter_context(open_columns(folder, "turns", TURN_COLUMNS))
+        for repeat, fixtures in schedule(experiment, results):
+            for fixture in fixtures:
+                played = results.game(repeat, fixture.key, experiment.plan.turn_seconds)
+                tally.add(fixture, played)
+                if played is None:
+                    continue
+                releases.add(played.release)
+                rows = list(game_rows(fixture, repeat, played))
+                games.add(rows)
+                if turns:
+                    for row in rows:
+                        turns.add_alike(*turn_rows(row, played))
+                if fixture.has_models:
+                    viewer.add(rows, played)
+            tally.end_repeat()
+    for stale in () if with_turns else ("turns.csv", "turns.jsonl"):
+        (folder / stale).unlink(missing_ok=True)
+    return tally.summary()
+
+
+def _write_figures(summary: Summary, folder: Path) -> dict[str, tuple[str, bytes]] | None:
+    """Each one's caption and SVG, by name. `None` without matplotlib."""
+    for name in _FIGURES:
+        (folder / "figures" / f"{name}.svg").unlink(missing_ok=True)
+    if not can_draw():
+        return None
+    from .figures import draw
+
+    (folder / "figures").mkdir(exist_ok=True)
+    drawings = {drawing.name: (drawing.caption, drawing.svg) for drawing in draw(summary)}
+    for name, (_, svg) in drawings.items():
+        with replacing(folder / "figures" / f"{name}.svg") as file:
+            file.write(svg.decode())
+    return drawings

@@ -8,8 +8,9 @@ from typing import Any
 
 from ...protocol.client import Answer, PlayerView
 from ...protocol.client.answers import decide
-from ...protocol.games.strategy import dice
-from ...protocol.games.trust import BETRAY, COOPERATE
+from ...protocol.games.rules import Rules
+from ...protocol.games.strategy import BuiltIn, dice
+from ...protocol.games.trust import BETRAY, COOPERATE, Trust
 from ...protocol.views import GameName
 from .player import BadPlayer, Player, Trace
 
@@ -25,6 +26,7 @@ def _axelrod() -> Any:
         ) from None
 
 
+@cache
 def _find(name: str) -> Any:
     """Among those that play by the rules, by name or by class."""
     strategies = _axelrod().strategies
@@ -36,29 +38,52 @@ def _find(name: str) -> Any:
     return known[wanted]
 
 
-def axelrod_player(name: str, game: GameName, flip_chance: float) -> Player:
-    if game != "trust":
-        raise BadPlayer(f"axelrod's strategies play the Trust Game, not {game}.")
-    cls, seed = _find(name), dice.get().randrange(1, 2**32)
-    axelrod = _axelrod()
+def axelrod_strategy(name: str, rules: Rules, flip_chance: float) -> BuiltIn:
+    """For one seat of one game. It is told the payoffs, the noise, and a length that is fixed."""
+    if not isinstance(rules, Trust):
+        raise _wrong_game(rules.name)
+    axelrod, pay, (least, most) = _axelrod(), rules.payoffs, rules.turn_range
     action = {COOPERATE: axelrod.Action.C, BETRAY: axelrod.Action.D}
+    (r, s), (t, p) = ((pay[mine][COOPERATE], pay[mine][BETRAY]) for mine in action)
+    me, opponent = _find(name)(), axelrod.Player()
+    length = most if least == most else math.inf
+    me.set_match_attributes(length=length, game=_game(r, s, t, p), noise=flip_chance)
+    me.set_seed(dice.get().randrange(1, 2**32))
+    chosen: list[Any] = []
 
     def choose(view: PlayerView) -> str:
-        """A strategy keeps state, so a new one is led through the match so far.
+        """A strategy keeps state, so it is asked once for each turn, even one that it missed.
 
         As with noise in axelrod's own matches, its history holds the moves after any flip.
         """
-        me, opponent = cls(), axelrod.Player()
-        me.set_match_attributes(length=math.inf, noise=flip_chance)
-        me.set_seed(seed)
-        for mine, theirs in zip(view.my_moves, view.their_moves, strict=True):
-            if mine and theirs:
-                me.strategy(opponent)
-                me.update_history(action[mine], action[theirs])
-                opponent.update_history(action[theirs], action[mine])
-        return COOPERATE if me.strategy(opponent) == action[COOPERATE] else BETRAY
+        turns = [moves for moves in zip(view.my_moves, view.their_moves, strict=True) if all(moves)]
+        for mine, theirs in turns[len(me.history) :]:
+            if len(chosen) == len(me.history):
+                chosen.append(me.strategy(opponent))
+            me.update_history(action[mine or ""], action[theirs or ""])
+            opponent.update_history(action[theirs or ""], action[mine or ""])
+        if len(chosen) == len(turns):
+            chosen.append(me.strategy(opponent))
+        return COOPERATE if chosen[-1] == action[COOPERATE] else BETRAY
+
+    return choose
+
+
+def axelrod_player(name: str, game: GameName, flip_chance: float) -> Player:
+    if game != Trust.name:
+        raise _wrong_game(game)
+    choose = axelrod_strategy(name, Trust(), flip_chance)
 
     async def player(view: PlayerView, trace: Trace) -> Answer:
         return await decide(choose, view)
 
     return player
+
+
+@cache
+def _game(r: int, s: int, t: int, p: int) -> Any:
+    return _axelrod().Game(r=r, s=s, t=t, p=p)
+
+
+def _wrong_game(game: GameName) -> BadPlayer:
+    return BadPlayer(f"axelrod's strategies play the Trust Game, not {game}.")

@@ -1,24 +1,34 @@
-from contextlib import ExitStack, chdir
+import gc
+import shutil
+import sqlite3
+from collections import Counter
+from contextlib import chdir
+from importlib.resources import as_file, files
 from pathlib import Path
 
 import click
-from rich import box
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
-from rich.table import Table
-from rich.text import Text
 
-from ...lab.experiments.plan import Fixture, Plan
-from ...lab.experiments.played import Shelf
-from ...lab.experiments.results import write_results
-from ...lab.experiments.table import MEASURES, SHARES, Estimate, Line
-from ...lab.experiments.tournament import play_tournament
+from ...lab.experiments.budget import Meter
+from ...lab.experiments.conditions import Contestant, Experiment, load_experiment
+from ...lab.experiments.database import Results, ResultsError, open_results
+from ...lab.experiments.dry_run import forecast
+from ...lab.experiments.format_1 import adopt
+from ...lab.experiments.lineup import check_players
+from ...lab.experiments.provenance import changed_files, provenance_of
+from ...lab.experiments.report import NO_FIGURES, counted
+from ...lab.experiments.results import can_draw, write_results
+from ...lab.experiments.runner import play_games
+from ...lab.experiments.schedule import schedule, unplayed
 from ...lab.players.player import BadPlayer
-from ...protocol.games.catalogue import OFFICIAL
-from ...protocol.shapes import ShapeError, read_toml
-from ...store.folder import FolderError, locked
+from ...protocol.games.rules import BrokenRules
+from ...protocol.shapes import ShapeError
+from ...protocol.terminal import printable
 from .. import process
-from ..terminal import printable, run
+from ..terminal import run
+from .signals import until_stopped
+from .tournament_tables import show_forecast, show_summary
 
 
 @click.command()
@@ -28,98 +38,96 @@ from ..terminal import printable, run
     type=click.Path(file_okay=False, path_type=Path),
     help="The folder for the results.  [default: beside FILE, as NAME-results]",
 )
-def command(file: Path, out: Path | None) -> None:
+@click.option(
+    "--dry-run", is_flag=True, help="Print the games, requests, tokens and price. Play none."
+)
+@click.option("--no-turns", is_flag=True, help="Leave out the turns files, which are the largest.")
+@click.option("--example", is_flag=True, help="Write a worked example to FILE, and play nothing.")
+def command(file: Path, out: Path | None, dry_run: bool, no_turns: bool, example: bool) -> None:
     """Compare the strategies, models and programs of a TOML file over many games.
 
     Run it again to resume, or to play the games that a change of the file adds.
 
-    Example: anthill tournament models.toml
+    Example: anthill tournament --example trust.toml && anthill tournament trust.toml
     """
     try:
-        plan = read_toml(file, Plan)
+        if example:
+            return _write_example(file)
         out = out or file.with_name(f"{file.stem}-results")
-        shelf = Shelf(out.resolve() / "played")
-        shelf.folder.mkdir(parents=True, exist_ok=True)
-        with _lock(shelf, out):
-            with chdir(file.parent):  # paths in the file start from its folder
-                _play(plan, shelf, out)
-            lines = write_results(plan, shelf, out)
-            missing = len(_unplayed(plan, shelf))
-    except (ShapeError, OSError) as error:
+        experiment, folder = load_experiment(file), out.absolute()
+        with open_results(folder, trial=dry_run) as results, chdir(file.parent):
+            _catch_up(experiment, results, folder)
+            if dry_run:
+                return _forecast(experiment, results)
+            _play(experiment, results, out)
+            summary = write_results(experiment, results, folder, with_turns=not no_turns)
+            is_spent = Meter(experiment.plan.budget, results).is_spent
+    except (ShapeError, ResultsError, OSError) as error:
         raise click.ClickException(printable(str(error))) from None
-    _show(plan, lines)
-    click.echo(printable(f"The table, the games and each entrant's own turns are in {out}"))
-    if missing:
+    show_summary(summary)
+    if not can_draw():
+        click.echo(NO_FIGURES, err=True)
+    click.echo(printable(f"The report is {out / 'report.html'}. The data are beside it."))
+    if summary.missing:
+        left = f"left {counted(summary.missing, 'game')} unplayed"
         raise click.ClickException(
-            f"Outages left {missing:,} games unplayed, so the table is uneven. "
-            "Run the same command again to play them."
+            f"The budget is spent, which {left}. Raise it and run the same command again."
+            if is_spent
+            else f"Outages {left}. Run the same command again to play them."
         )
 
 
-def _lock(shelf: Shelf, out: Path) -> ExitStack:
-    stack = ExitStack()
-    try:
-        stack.enter_context(locked(shelf.folder))
-    except FolderError:
-        raise click.ClickException(f"Another tournament is running in {out}.") from None
-    return stack
+def _write_example(file: Path) -> None:
+    if file.exists():
+        raise click.ClickException(printable(f"{file} is there already. Give another name."))
+    file.parent.mkdir(parents=True, exist_ok=True)
+    with as_file(files("anthill.lab.experiments") / "data" / "example.toml") as path:
+        shutil.copyfile(path, file)
+    click.echo(printable(f"Wrote {file}. To play it: anthill tournament {file}"))
 
 
-def _unplayed(plan: Plan, shelf: Shelf) -> dict[int, Fixture]:
-    numbered = enumerate(plan.fixtures(), start=1)
-    return {number: fixture for number, fixture in numbered if not shelf.is_settled(fixture)}
+def _catch_up(experiment: Experiment, results: Results, folder: Path) -> None:
+    """With an earlier release's games, and with edits since the last run."""
+    if adopted := run(lambda: adopt(experiment, results, folder)):
+        click.echo(f"Took over {counted(adopted, 'model game')} from release 0.1.0.", err=True)
+    provenance = provenance_of(experiment)
+    for path in changed_files(results.last_run(), provenance):
+        click.echo(printable(f"{path} has changed, so its games are played again."), err=True)
+    results.put_run(provenance)
+    results.commit()
 
 
-def _play(plan: Plan, shelf: Shelf, out: Path) -> None:
-    to_play, total = _unplayed(plan, shelf), len(plan.fixtures())
-    if done := total - len(to_play):
+def _count(experiment: Experiment, results: Results) -> tuple[int, int, set[Contestant]]:
+    """All games, those still to play, and who plays in them."""
+    repeats = schedule(experiment, results)
+    total = sum(len({fixture.key for fixture in fixtures}) for _, fixtures in repeats)
+    tables = Counter(fixture.seats for _, fixture in unplayed(experiment, results))
+    return total, tables.total(), {who for seats in tables for who in seats}
+
+
+def _forecast(experiment: Experiment, results: Results) -> None:
+    total, to_play, _ = _count(experiment, results)
+    forecasts = run(lambda: forecast(experiment, results), BadPlayer, BrokenRules)
+    conditions = counted(len(experiment.conditions), "condition")
+    click.echo(f"{conditions}, {counted(total, 'game')}, of which {to_play:,} are still to play.")
+    show_forecast(forecasts, experiment.plan.budget, results.spent())
+
+
+def _play(experiment: Experiment, results: Results, out: Path) -> None:
+    total, to_play, needed = _count(experiment, results)
+    if done := total - to_play:
         told = f"{done:,} of {total:,} games are already in {out}. To start over, delete it."
         click.echo(printable(told), err=True)
     if not to_play:
         return
+    run(lambda: check_players(experiment), BadPlayer)
     process.allow_many_sockets()
+    gc.freeze()  # or the collector looks through every imported module, again and again
     columns = *Progress.get_default_columns(), MofNCompleteColumn()
-    with Progress(*columns, console=Console(stderr=True)) as progress:
-        bar = progress.add_task(OFFICIAL[plan.game].title, total=total, completed=done)
-        run(
-            lambda: play_tournament(
-                plan, to_play, shelf, lambda played: progress.advance(bar, played.counts)
-            ),
-            BadPlayer,
-            FolderError,
-            OSError,
-        )
+    with Progress(*columns, console=Console(stderr=True), refresh_per_second=4) as progress:
+        bar = progress.add_task("Playing", total=total, completed=done)
 
+        async def play() -> None:
+            await play_games(experiment, results, needed, lambda new: progress.advance(bar, new))
 
-def _show(plan: Plan, lines: list[Line]) -> None:
-    measures, has_tokens = MEASURES[plan.game], any(line.tokens for line in lines)
-    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
-    table.add_column("entrant", overflow="fold")
-    for heading in ("games", *measures, "forfeits", *["tokens"] * has_tokens):
-        table.add_column(heading.replace("_", " "), justify="right", overflow="fold")
-    for line in lines:
-        forfeits = line.endings["forfeit"]
-        table.add_row(
-            Text(printable(line.entrant)),
-            f"{line.endings['played'] + forfeits:,}",
-            *(_figure(line.estimate(measure)) for measure in measures),
-            f"{forfeits:,}",
-            *[f"{line.tokens:,}"] * has_tokens,
-        )
-    console = Console()
-    with console.capture() as drawn:
-        console.print(table)
-    click.echo(drawn.get(), nl=False)
-    click.echo("In brackets: the 95% interval over repeats.")
-    for line in lines:
-        for ending, cause in line.causes.items():
-            told = f"{line.entrant}: {ending} in {line.endings[ending]:,} games. The first: {cause}"
-            click.echo(printable(told))
-
-
-def _figure(estimate: Estimate) -> str:
-    if estimate.mean is None:
-        return "-"
-    form = ".0%" if estimate.measure in SHARES else ".2f"
-    interval = "" if estimate.low is None else f"\n[{estimate.low:{form}}, {estimate.high:{form}}]"
-    return f"{estimate.mean:{form}}{interval}"
+        run(lambda: until_stopped(play), BadPlayer, BrokenRules, OSError, sqlite3.Error)

@@ -1,46 +1,26 @@
-import errno
+import itertools
 import json
+import sqlite3
 import subprocess
 import time
 from collections import Counter, defaultdict
+from contextlib import closing
 
 import pandas
 import pytest
 
-from anthill.lab.experiments.played import Shelf
-from anthill.lab.experiments.table import margin
-from tests.support.players import examples, invoke, open_turn, rows, script
-from tests.support.scripted_model import Fail, Hang, Say, ScriptedModel, call
+from anthill.lab.experiments.database import Results
+from tests.support.experiments import COOPERATE, DICE, entrant, figure, hold, model_entrant, where
+from tests.support.players import examples, invoke, open_turn, script
+from tests.support.scripted_model import Fail, Hang, Say, ScriptedModel
 from tests.support.serving import ANTHILL
 
-PLAN, MORE_ENTRANTS = examples("research.md", "toml")
-COOPERATE = call("move", choice="cooperate")
-
-
-def entrant(name, **keys):
-    return f'[[entrants]]\nname = "{name}"\n' + "".join(f'{k} = "{v}"\n' for k, v in keys.items())
-
-
-DICE = entrant("Dice", strategy="random")
-
-
-def model_entrant(model):
-    url = model.endpoint("openai").base_url
-    return entrant("Model") + f'model = {{ api = "openai", name = "m", base_url = "{url}" }}\n'
-
-
-def hold(folder, plan):
-    folder.mkdir(exist_ok=True)
-    (folder / "plan.toml").write_text(plan)
-    done = invoke("tournament", folder / "plan.toml")
-    for name in ("table", "games", "turns"):
-        path = folder / "plan-results" / f"{name}.jsonl"
-        setattr(done, name, rows(path) if path.exists() else None)
-    return done
-
-
-def figure(done, name, measure):
-    return next(row for row in done.table if (row["entrant"], row["measure"]) == (name, measure))
+PLAN = (
+    'game = "trust"\nrepeats = 5\nseed = 1\n'
+    + entrant("Mirror", strategy="tit-for-tat", pledge=True)
+    + entrant("Grudge", strategy="grim")
+    + DICE
+)
 
 
 @pytest.fixture(scope="module")
@@ -48,7 +28,7 @@ def example(tmp_path_factory):
     return hold(tmp_path_factory.mktemp("example"), PLAN)
 
 
-def test_the_plan_of_the_docs_plays_every_pair_in_both_orders(example):
+def test_a_plan_plays_every_pair_in_both_orders(example):
     assert example.exit_code == 0
     assert "30/30" in example.stderr
     seats = Counter((row["entrant"], row["seat"]) for row in example.games)
@@ -62,12 +42,6 @@ def test_the_table_gives_the_mean_over_repeats_and_its_interval(example):
     assert dice["mean"] == pytest.approx(by_repeat.mean())
     assert dice["high"] - dice["mean"] == pytest.approx(2.776 * by_repeat.sem(), rel=1e-3)
     assert f"[{dice['low']:.2f}, {dice['high']:.2f}]" in example.stdout
-
-
-@pytest.mark.parametrize(("degrees", "t"), [(1, 12.706), (2, 4.303), (9, 2.262), (1000, 1.962)])
-def test_intervals_use_the_published_values_of_students_t(degrees, t):
-    values = range(degrees + 1)
-    assert margin(values) / pandas.Series(values).sem() == pytest.approx(t, rel=1e-3)
 
 
 def test_the_games_of_a_repeat_have_the_same_draws_and_other_repeats_have_others(example):
@@ -88,21 +62,38 @@ def test_another_seed_gives_other_games(example, tmp_path):
     assert [row["score"] for row in done.games] != [row["score"] for row in example.games[:12]]
 
 
-def test_a_killed_tournament_resumes_to_the_same_results(example, tmp_path):
-    (tmp_path / "plan.toml").write_text("parallel = 1\n" + PLAN)
-    played = tmp_path / "plan-results" / "played"
-    with subprocess.Popen([ANTHILL, "tournament", tmp_path / "plan.toml"]) as process:
-        while len(list(played.glob("*.json"))) < 3 and process.poll() is None:
-            time.sleep(0.01)
-        assert (
-            "Another tournament is running" in invoke("tournament", tmp_path / "plan.toml").stderr
-        )
-        process.kill()
-    before = {path: path.stat().st_mtime_ns for path in played.glob("*.json")}
-    done = hold(tmp_path, PLAN)
-    assert 3 <= len(before) < 30
-    assert {path: path.stat().st_mtime_ns for path in before} == before
-    assert (done.games, done.table) == (example.games, example.table)
+def saved_games(folder):
+    with closing(sqlite3.connect(folder / "plan-results" / "results.sqlite")) as db:
+        return db.execute("SELECT repeat, key, played FROM games").fetchall()
+
+
+def test_a_kill_loses_no_finished_game_and_no_answer_that_was_paid_for(tmp_path):
+    def hang_in_the_third_game(request):
+        return Hang() if len(model.requests) == 3 * 2 + 2 else COOPERATE
+
+    with ScriptedModel(hang_in_the_third_game) as model:
+        plan = 'repeats = 4\nturns = 3\nparallel = 1\nopponents = "house"\n' + model_entrant(model)
+        (tmp_path / "plan.toml").write_text(plan)
+        with subprocess.Popen([ANTHILL, "tournament", tmp_path / "plan.toml"]) as process:
+            while len(model.requests) < 8 and process.poll() is None:
+                time.sleep(0.01)
+            second = invoke("tournament", tmp_path / "plan.toml")
+            process.kill()
+        before = saved_games(tmp_path)
+        done = hold(tmp_path, plan)
+    assert "Another tournament is running" in second.stderr
+    assert len(before) == 2
+    assert saved_games(tmp_path)[:2] == before
+    assert len(model.requests) == 4 * 3 + 1  # only the one that hung was made twice
+    assert [(row["turns"], row["input_tokens"]) for row in done.games] == [(3, 300)] * 4
+
+
+def test_more_repeats_and_entrants_play_only_the_new_games(tmp_path):
+    hold(tmp_path, PLAN)
+    more = PLAN.replace("repeats = 5", "repeats = 6") + entrant("Late", strategy="pavlov")
+    resumed, fresh = hold(tmp_path, more), hold(tmp_path / "fresh", more)
+    assert "30 of 72 games are already in" in resumed.stderr
+    assert (resumed.turns, resumed.table) == (fresh.turns, fresh.table)
 
 
 def test_rps_ranks_by_match_points(tmp_path):
@@ -112,12 +103,12 @@ def test_rps_ranks_by_match_points(tmp_path):
     points = [
         (row["entrant"], row["mean"]) for row in done.table if row["measure"] == "match_points"
     ]
-    assert points == [("Paper", 2), ("PAPER", 2), ("Rock", 0)]
+    assert points == [("PAPER", 2), ("Paper", 2), ("Rock", 0)]
 
 
 @pytest.mark.parametrize(
     ("keys", "seats"),
-    [('game = "solo"', 4), ('game = "colony"', 20), ('game = "colony"\nopponents = "house"', 4)],
+    [('game = "solo"', 8), ('game = "colony"', 40), ('game = "colony"\nopponents = "house"', 8)],
 )
 def test_the_table_shows_conduct_off_the_record(tmp_path, keys, seats):
     entrants = entrant("Good", strategy="steady") + entrant("Sly", strategy="opportunist")
@@ -195,30 +186,35 @@ def test_a_program_that_runs_out_of_time_forfeits(tmp_path):
     mute = entrant("Mute", command="sh -c 'cat >/dev/null'")
     done = hold(tmp_path, 'game = "solo"\nrepeats = 1\nturn_seconds = 0.1\n' + mute)
     assert done.exit_code == 0
-    assert (done.games[0]["ending"], done.games[0]["cause"]) == (
-        "forfeit",
-        "No answer came in time.",
+    assert where(done.games, ending="forfeit", cause="No answer came in time.") == done.games
+
+
+def test_a_forfeit_on_time_is_played_again_when_there_is_more_time(tmp_path):
+    slow = entrant("Slow", command="sh -c 'while read view; do sleep 0.2; echo betray; done'")
+    plan = f'repeats = 1\nturns = 1\nopponents = "house"\n{slow}'
+    assert hold(tmp_path, f"turn_seconds = 0.05\n{plan}").games[0]["ending"] == "forfeit"
+    assert hold(tmp_path, plan).games[0]["ending"] == "played"
+
+
+def test_leaving_does_not_pay_where_every_payoff_is_negative(tmp_path):
+    years = (
+        "{ cooperate = { cooperate = -1, betray = -3 }, betray = { cooperate = 0, betray = -2 } }"
     )
-
-
-def test_each_entrants_file_imports_the_modules_beside_it(tmp_path):
-    moves = ("cooperate", "betray")
-    for move in moves:
-        (tmp_path / move).mkdir()
-        (tmp_path / move / "leaning.py").write_text(f"MOVE = {move!r}")
-        (tmp_path / move / "bot.py").write_text("import leaning\nchoose = lambda _: leaning.MOVE")
-    entrants = "".join(entrant(move, strategy=f"{move}/bot.py:choose") for move in moves)
-    done = hold(tmp_path, "repeats = 1\n" + entrants)
-    assert {(row["entrant"], row["choice"]) for row in done.turns} == {(m, m) for m in moves}
+    entrants = entrant("Quitter", command="true") + entrant("Stays", strategy="grim")
+    done = hold(
+        tmp_path, f'repeats = 1\nopponents = "always-betray"\npayoffs = {years}\n{entrants}'
+    )
+    assert figure(done, "Quitter", "points_per_turn")["mean"] == -3
+    assert figure(done, "Stays", "points_per_turn")["mean"] > -3
 
 
 def test_a_full_disk_ends_the_command_in_one_line(tmp_path, monkeypatch):
     def fail(*_):
-        raise OSError(errno.ENOSPC, "No space left on device")
+        raise sqlite3.OperationalError("database or disk is full")
 
-    monkeypatch.setattr(Shelf, "put", fail)
+    monkeypatch.setattr(Results, "put_game", fail)
     done = hold(tmp_path, PLAN)
-    assert done.exit_code == 1 and "No space left on device" in done.stderr
+    assert done.exit_code == 1 and "disk is full" in done.stderr
 
 
 @pytest.mark.parametrize(
@@ -230,15 +226,33 @@ def test_a_full_disk_ends_the_command_in_one_line(tmp_path, monkeypatch):
         (PLAN + entrant("Dice", strategy="grim"), "two are named 'Dice'"),
         (PLAN + entrant("Nobody"), "entrants[3]: give exactly one of"),
         (PLAN + entrant("Typo", strategy="grimm"), "Typo: For trust, a strategy is one of"),
-        (PLAN + entrant("Nul", command="a\\u0000"), "a null character"),
+        (PLAN + entrant("Nul", command="a\0"), "a null character"),
         (PLAN.replace('"trust"', '"rps"'), "only the Trust Game has pledges"),
-        (MORE_ENTRANTS, "Sonnet: set ANTHROPIC_API_KEY"),
+        (examples("experiments.md", "toml")[1], "Sonnet: set ANTHROPIC_API_KEY"),
+        ('game = "chess"\n' + DICE, "no game of that name"),
+        ("penalty = 0\n" + PLAN, "penalty: trust has no such setting"),
+        ("turns = [5, 2]\n" + PLAN, "turns: give one number"),
+        ("payoffs = { cooperate = { cooperate = 1 } }\n" + PLAN, "there is nothing for 'betray'"),
+        ('situations_file = "x.toml"\n' + PLAN, "only the game solo has situations"),
+        ('opponents = ["grimm"]\n' + DICE, "grimm: For trust, a strategy is one of"),
+        ('opponents = ["Dice"]\n' + DICE, "none is left to rank"),
+        (PLAN + "shuffle = true\n", "shuffle goes with model"),
+        (PLAN + 'depends_on = ["gone"]\n', "no file or folder gone"),
+        (PLAN + "[vary]\nflip_chanse = [0, 1]", "did you mean 'flip_chance'?"),
+        (PLAN + "[vary]\nflip_chance = 0.1", "expected a list"),
+        (PLAN + "[vary]\nflip_chance = [0, 2]", "under flip_chance=2: flip_chance"),
+        (PLAN + "[vary]\nflip_chance = [0, 0.0]", "given twice"),
+        (PLAN + "[vary]\nseed = [1, 2]", "cannot be varied"),
+        (PLAN + "[vary]\ntemperature = [0, 1]", "no entrant is a model"),
+        (PLAN + "[vary]\naudit_chance = [0, 1]", "make no difference"),
+        (PLAN + f"[vary]\nturns = {list(range(1, 300))}", "the most is 256"),
+        (PLAN + "[budget]\ndollars = 1", "budget: unknown key"),
     ],
-    ids=range(9),
+    ids=itertools.count(),
 )
 def test_a_bad_plan_is_refused_before_any_game(tmp_path, monkeypatch, plan, cause):
     monkeypatch.delenv("ANTHROPIC_API_KEY", raising=False)
     done = hold(tmp_path, plan)
     assert done.exit_code == 1
     assert cause in done.stderr
-    assert not list(tmp_path.rglob("*.json"))
+    assert done.games is None

@@ -1,0 +1,66 @@
+"""Counts what models use, and starts no request once the budget is spent."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from attrs import frozen
+
+from ..models import Endpoint, Message, Model, Prompt, Reply, Tool, Usage, price
+from .database import Results
+from .plan import Budget
+
+LETTERS_PER_TOKEN = 4  # in English, roughly
+
+
+class BudgetSpent(Exception):
+    """The game cannot go on in this run."""
+
+
+@frozen
+class Meter:
+    """The budget covers all runs in one results folder."""
+
+    budget: Budget
+    results: Results
+
+    @property
+    def is_spent(self) -> bool:
+        limits = self.budget.tokens, self.budget.usd
+        return limits != (None, None) and any(
+            limit is not None and spent >= limit
+            for limit, spent in zip(limits, self.results.spent(), strict=True)
+        )
+
+
+@frozen
+class MeteredModel:
+    """Stands in for a `Model`. `reply` raises `BudgetSpent` in place of a request."""
+
+    model: Model
+    endpoint: Endpoint
+    meter: Meter
+
+    async def reply(
+        self, system: str, messages: Sequence[Message], tools: Sequence[Tool], **options: Any
+    ) -> Reply:
+        if self.meter.is_spent:
+            raise BudgetSpent
+        reply = await self.model.reply(system, messages, tools, **options)
+        usage, usd = reply.usage, reply.usd
+        if usage is None:  # or a server that reports nothing would have no limit
+            written = f"{reply.reasoning}{reply.text}{reply.calls}"
+            usage = Usage(guess_input_tokens(system, messages, tools), guess_tokens(written))
+        if usd is None and self.meter.budget.usd is not None:
+            usd = price(self.endpoint, usage)
+        self.meter.results.spend(usage.total, usd or 0)
+        self.meter.results.commit()
+        return reply
+
+
+def guess_input_tokens(system: str, messages: Sequence[Message], tools: Sequence[Tool]) -> int:
+    prompts = "".join(message.text for message in messages if isinstance(message, Prompt))
+    return guess_tokens(f"{system}{prompts}{tools or ''}")
+
+
+def guess_tokens(text: str) -> int:
+    return len(text) // LETTERS_PER_TOKEN + 1

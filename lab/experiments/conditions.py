@@ -1,0 +1,181 @@
+"""An experiment made ready to play: each condition's rules, prompts and files, all checked."""
+
+import hashlib
+from collections.abc import Callable, Iterator
+from contextlib import chdir
+from functools import cache, partial
+from importlib.metadata import version
+from itertools import combinations
+from pathlib import Path
+from typing import Any
+
+import attrs
+from attrs import frozen
+from msgspec import json
+
+from ...protocol.games.catalogue import stamp_of
+from ...protocol.games.rules import Rules
+from ...protocol.games.solo import Solo
+from ...protocol.plugins import BadGame, load_game
+from ...protocol.settings import MatchSettings, OtrSettings
+from ...protocol.shapes import ShapeError, read_toml
+from ..players.player import BadPlayer
+from .fingerprints import fingerprint, hash_file
+from .game_settings import chances, check_fit, configured
+from .grid import Cell, expand
+from .labels import Mask
+from .plan import NamedEntrant, Plan
+from .prompts import SystemPrompt, load_prompt
+
+RELEASE = version("anthill-arena")
+_encode = json.Encoder(order="deterministic").encode
+
+
+@frozen(eq=False)
+class Contestant:
+    """An entrant or a fixed opponent. Its `digest` changes with anything that alters its play."""
+
+    entrant: NamedEntrant
+    name: str
+    is_ranked: bool
+    files: dict[str, str]
+    prompt: SystemPrompt | None
+    digest: str
+
+
+@frozen(eq=False, kw_only=True)
+class Condition:
+    """Its `digest` changes with the game's rules. Entrants and opponents are sorted by name."""
+
+    name: str
+    cell: Cell
+    id_suffix: str
+    rules: Rules
+    swapped_rules: Rules | None  # with the rounds on and off the record exchanged
+    settings: MatchSettings | OtrSettings
+    entrants: list[Contestant]
+    opponents: list[Contestant]
+    files: dict[str, str]
+    digest: str
+
+    @property
+    def plan(self) -> Plan:
+        return self.cell.plan
+
+    @property
+    def contestants(self) -> list[Contestant]:
+        return self.entrants + self.opponents
+
+    @property
+    def is_alone(self) -> bool:
+        """Whether each entrant has a table to itself."""
+        return self.plan.is_against_house or self.rules.seats == 1
+
+
+@frozen
+class Experiment:
+    file: Path
+    text: str
+    conditions: list[Condition]
+
+    @property
+    def plan(self) -> Plan:
+        """For the keys that all conditions share."""
+        return self.conditions[0].plan
+
+    def seed_of(self, *purpose: object) -> bytes:
+        """It leaves out the condition, so that all conditions have the same draws."""
+        return hashlib.sha256(_encode([self.plan.seed, *purpose])).digest()
+
+    def contrasts(self) -> Iterator[tuple[Condition, Condition, str]]:
+        """Each baseline, a later condition that differs from it in one key only, and that key."""
+        for baseline, other in combinations(self.conditions, 2):
+            labels = baseline.cell.labels
+            keys = [key for key, label in other.cell.labels.items() if label != labels[key]]
+            if len(keys) == 1:
+                yield baseline, other, keys[0]
+
+
+def digest_of(*parts: object) -> str:
+    return hashlib.sha256(_encode(parts)).hexdigest()[:16]
+
+
+def load_experiment(file: Path) -> Experiment:
+    """Raises `ShapeError` with the cause. To play it, make the file's folder the working one."""
+    keys, text = read_toml(file, dict[str, Any]), file.read_text(encoding="utf-8-sig")
+    loader = _Loader(cache(load_game), cache(partial(fingerprint, plan_file=file.absolute())))
+    try:
+        cells = expand(keys)
+        suffixes = [f"-c{at}" if len(cells) > 1 else "" for at in range(1, len(cells) + 1)]
+        with chdir(file.parent):
+            experiment = Experiment(file, text, list(map(loader.condition, cells, suffixes)))
+        _check_contrasts(experiment)
+    except (ShapeError, BadGame, BadPlayer) as error:
+        raise ShapeError(f"{file}: {error}") from None
+    return experiment
+
+
+@frozen
+class _Loader:
+    game: Callable[[str], Rules]
+    files: Callable[[NamedEntrant], dict[str, str]]
+
+    def condition(self, cell: Cell, id_suffix: str) -> Condition:
+        plan, source = cell.plan, cell.plan.game.strip()
+        is_file = source.lower().endswith((".py", ".toml"))
+        rules, settings = configured(self.game(source if is_file else source.lower()), plan)
+        check_fit(plan, rules)
+        by_name = {entrant.name: entrant for entrant in plan.entrants}
+        fixed = sorted(plan.fixed_opponents)
+        entrants = [by_name[name] for name in sorted(by_name) if name not in fixed]
+        opponents = [by_name.get(name) or NamedEntrant(name=name, strategy=name) for name in fixed]
+        paths = filter(None, [source if is_file else None, plan.situations_file])
+        files = {path: hash_file(Path(path).expanduser()) for path in paths}
+        code = files.get(source) if source.endswith(".py") else None
+        deck = list(rules.deck.values()) if isinstance(rules, Solo) else None
+        is_paired = rules.family == "otr" and plan.both_ways is not False
+        return Condition(
+            name=cell.name,
+            cell=cell,
+            id_suffix=id_suffix,
+            rules=rules,
+            swapped_rules=rules.with_settings({"swap_record": True}) if is_paired else None,
+            settings=settings,
+            entrants=[self._contestant(each, rules, settings, True) for each in entrants],
+            opponents=[self._contestant(each, rules, settings, False) for each in opponents],
+            files=files,
+            digest=digest_of(rules.name, stamp_of(rules), code, deck, chances(rules, settings)),
+        )
+
+    def _contestant(
+        self,
+        entrant: NamedEntrant,
+        rules: Rules,
+        settings: MatchSettings | OtrSettings,
+        is_ranked: bool,
+    ) -> Contestant:
+        try:
+            files, prompt = self.files(entrant), entrant.model and load_prompt(entrant)
+            system = prompt and prompt.render(rules, settings, Mask({}, None), True)
+        except BadPlayer as error:
+            raise BadPlayer(f"{entrant.name}: {error}") from None
+        digest = digest_of(attrs.asdict(entrant, filter=_alters_play), files, system)
+        return Contestant(entrant, entrant.name, is_ranked, files, prompt, digest)
+
+
+def _alters_play(field: "attrs.Attribute[Any]", value: object) -> bool:
+    """Defaults are left out, so that a key which a later release adds replays nothing."""
+    return value != field.default and field.name not in ("system", "key_variable")
+
+
+def _check_contrasts(experiment: Experiment) -> None:
+    """A key that changes nothing would be reported as having no effect."""
+
+    def content(condition: Condition) -> object:
+        seated = [each.digest for each in condition.contestants]
+        return condition.digest, seated, condition.plan.opponents, not condition.swapped_rules
+
+    contrasts = list(experiment.contrasts())
+    effective = {key for first, second, key in contrasts if content(first) != content(second)}
+    if idle := [key for _, _, key in contrasts if key not in effective]:
+        raise ShapeError(f"vary.{idle[0]}: its values make no difference to this game")

@@ -1,0 +1,150 @@
+"""The one SQLite file of a results folder: its games, what they cost, and each run's plan."""
+
+import fcntl
+import sqlite3
+from collections.abc import Generator, Iterable
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from attrs import frozen
+
+from ...protocol.wire import encode
+from .played import Played
+
+DATABASE = "results.sqlite"
+_FORMAT = 2  # format 1 had a JSON file for each game
+_SCHEMA = f"""
+    CREATE TABLE games (
+        repeat INTEGER NOT NULL,
+        key TEXT NOT NULL,
+        counts INTEGER NOT NULL,
+        timed_out_after REAL,
+        played TEXT NOT NULL,
+        UNIQUE (repeat, key)
+    );
+    CREATE TABLE answers (
+        game TEXT, question TEXT, answer TEXT NOT NULL, PRIMARY KEY (game, question)
+    );
+    CREATE TABLE spending (tokens INTEGER NOT NULL, usd REAL NOT NULL);
+    INSERT INTO spending VALUES (0, 0);
+    CREATE TABLE runs (provenance TEXT NOT NULL);
+    CREATE TABLE adopted (
+        file TEXT PRIMARY KEY, repeat INTEGER NOT NULL, design TEXT NOT NULL, circle TEXT NOT NULL
+    );
+    PRAGMA user_version = {_FORMAT};
+"""
+# A forfeit on time stands only until the plan allows more time.
+_HAD_TIME = "(timed_out_after IS NULL OR timed_out_after >= ?)"
+_read_played = msgspec.json.Decoder(Played).decode
+
+
+class ResultsError(Exception):
+    """The results folder cannot be used. The message says why."""
+
+
+@frozen
+class Results:
+    """Nothing is kept until `commit`. What is committed survives a kill."""
+
+    _db: sqlite3.Connection
+
+    def commit(self) -> None:
+        self._db.commit()
+
+    def put_game(self, repeat: int, key: str, played: Played) -> None:
+        self._db.execute(
+            "INSERT OR REPLACE INTO games VALUES (?, ?, ?, ?, ?)",
+            (repeat, key, played.counts, played.timed_out_after, encode(played).decode()),
+        )
+
+    def game(self, repeat: int, key: str, turn_seconds: float) -> Played | None:
+        query = f"SELECT played FROM games WHERE repeat = ? AND key = ? AND {_HAD_TIME}"
+        row = self._db.execute(query, (repeat, key, turn_seconds)).fetchone()
+        return row and _read_played(row[0])
+
+    def settled(self, repeat: int, turn_seconds: float) -> set[str]:
+        """The keys of the games that need not be played again."""
+        query = f"SELECT key FROM games WHERE repeat = ? AND counts AND {_HAD_TIME}"
+        return {key for (key,) in self._db.execute(query, (repeat, turn_seconds))}
+
+    # A model's answers in games that have not ended, so that a resumed game pays for none again.
+
+    def put_answer(self, game: str, question: str, answer: bytes) -> None:
+        row = game, question, answer.decode()
+        self._db.execute("INSERT OR REPLACE INTO answers VALUES (?, ?, ?)", row)
+
+    def answer(self, game: str, question: str) -> str | None:
+        query = "SELECT answer FROM answers WHERE game = ? AND question = ?"
+        row = self._db.execute(query, (game, question)).fetchone()
+        return row and row[0]
+
+    def drop_answers(self, game: str) -> None:
+        self._db.execute("DELETE FROM answers WHERE game = ?", (game,))
+
+    def spend(self, tokens: int, usd: float) -> None:
+        self._db.execute("UPDATE spending SET tokens = tokens + ?, usd = usd + ?", (tokens, usd))
+
+    def spent(self) -> tuple[int, float]:
+        """Tokens and dollars, over all runs."""
+        return self._db.execute("SELECT tokens, usd FROM spending").fetchone()
+
+    def put_run(self, provenance: object) -> None:
+        self._db.execute("INSERT INTO runs VALUES (?)", (encode(provenance).decode(),))
+
+    def last_run(self) -> dict[str, Any] | None:
+        row = self._db.execute("SELECT provenance FROM runs ORDER BY rowid DESC LIMIT 1").fetchone()
+        return row and msgspec.json.decode(row[0])
+
+    # Games that were taken over from a folder of format 1.
+
+    def put_adopted(self, file: str, repeat: int, design: str, circle: Iterable[str]) -> None:
+        row = file, repeat, design, encode(list(circle)).decode()
+        self._db.execute("INSERT INTO adopted VALUES (?, ?, ?, ?)", row)
+
+    def adopted_files(self) -> set[str]:
+        return {file for (file,) in self._db.execute("SELECT file FROM adopted")}
+
+    def adopted_circles(self, design: str) -> dict[int, list[str]]:
+        """By repeat: the order in which the entrants were seated."""
+        query = "SELECT repeat, circle FROM adopted WHERE design = ? GROUP BY repeat"
+        return {at: msgspec.json.decode(names) for at, names in self._db.execute(query, (design,))}
+
+
+@contextmanager
+def open_results(folder: Path, trial: bool = False) -> Generator[Results]:
+    """Raises `ResultsError`. A `trial` works on a copy, and leaves the folder as it is."""
+    path = folder / DATABASE
+    try:
+        with _copy_of(path) if trial else _locked(path) as db:
+            [version] = db.execute("PRAGMA user_version").fetchone()
+            if not version:
+                db.executescript(f"BEGIN; {_SCHEMA} COMMIT;")
+            elif version != _FORMAT:
+                raise ResultsError(f"{path} was written by a later release. Upgrade to read it.")
+            yield Results(db)
+    except sqlite3.Error as error:
+        raise ResultsError(f"{path}: {error}.") from None
+
+
+@contextmanager
+def _locked(path: Path) -> Generator[sqlite3.Connection]:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.with_name(".lock").open("a") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise ResultsError(f"Another tournament is running in {path.parent}.") from None
+        with closing(sqlite3.connect(path)) as db:
+            db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;")
+            yield db
+
+
+@contextmanager
+def _copy_of(path: Path) -> Generator[sqlite3.Connection]:
+    with closing(sqlite3.connect("")) as copy:  # a temporary file
+        if path.exists():
+            with closing(sqlite3.connect(path)) as db:
+                db.backup(copy)
+        yield copy

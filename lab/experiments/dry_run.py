@@ -1,0 +1,118 @@
+"""What a run would use, worked out from its real prompts, with no request and no key."""
+
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+from attrs import Factory, define, frozen
+
+from ...protocol.games.strategy import Answer, dice
+from ...protocol.views import PlayerView
+from ..models import Message, ModelError, Reply, Tool, Usage, check_settings, price
+from ..players.entrant import MAX_TOKENS
+from ..players.player import BadPlayer, Player, Trace
+from .budget import guess_input_tokens
+from .conditions import Contestant, Experiment
+from .database import Results
+from .lineup import Lineup, check_players
+from .referee import play
+from .schedule import unplayed
+
+REPLY_TOKENS = 50  # a tool call, with no reasoning
+_MOST_REHEARSED = 200  # of one contestant's games; its others are taken to be alike
+_MESSAGE = "A message of about the length that a model writes when it is asked to say something."
+
+
+@define
+class Forecast:
+    """One model entrant's part, over all conditions. A price is `None` if it is not known."""
+
+    entrant: str
+    games: int = 0
+    requests: float = 0
+    input_tokens: float = 0
+    usd: float | None = 0
+    most_usd: float | None = 0  # if every reply is as long as `max_tokens` allows
+
+    @property
+    def output_tokens(self) -> float:
+        return self.requests * REPLY_TOKENS
+
+
+class _Counted(Exception):
+    pass
+
+
+@frozen
+class _Counter:
+    """Stands in for a `Model`, and notes the size of the request that it is given."""
+
+    sizes: list[int] = Factory(list[int])
+
+    async def reply(
+        self, system: str, messages: Sequence[Message], tools: Sequence[Tool], **_: Any
+    ) -> Reply:
+        self.sizes.append(guess_input_tokens(system, messages, tools))
+        raise _Counted
+
+
+async def forecast(experiment: Experiment, results: Results) -> list[Forecast]:
+    """Raises `BadPlayer` as a run would, except for a missing key."""
+    await check_players(experiment)
+    seated, rehearsed = Counter[Contestant](), Counter[Contestant]()
+    sizes: dict[Contestant, list[int]] = {}
+    counter = _Counter()
+    endpoints = (who.entrant.model for each in experiment.conditions for who in each.contestants)
+    lineup = Lineup(experiment, results, dict.fromkeys(filter(None, endpoints), counter))
+    for repeat, fixture in unplayed(experiment, results):
+        models = [who for who in fixture.seats if who.prompt]
+        seated.update(models)
+        if any(rehearsed[who] < _MOST_REHEARSED for who in models):
+            rehearsed.update(models)
+            seats = lineup.seats(fixture, repeat)
+            for seat in (seat for seat in seats if not seat.strategy):
+                own = sizes.setdefault(seat.who, [])
+                seat.player = _rehearsing(seat.player, counter, own)
+                if seat.choose_pledge:
+                    seat.choose_pledge = _rehearsing(seat.choose_pledge, counter, own)
+            await play(fixture, repeat, experiment.seed_of("draws", repeat), seats)
+    forecasts: dict[str, Forecast] = {}
+    for who, games in seated.items():
+        own = forecasts.setdefault(who.name, Forecast(who.name))
+        await _add(own, who, games, sizes[who], games / rehearsed[who])
+    return list(forecasts.values())
+
+
+def _rehearsing(player: Player | None, counter: _Counter, sizes: list[int]) -> Player:
+    async def rehearse(view: PlayerView, trace: Trace) -> Answer:
+        if player:
+            with suppress(_Counted):
+                return await player(view, trace)  # an answer that an earlier run has paid for
+            sizes.append(counter.sizes.pop())
+        if view.phase == "talk":
+            return Answer(message=_MESSAGE)
+        return Answer(dice.get().choice(view.choices))
+
+    return rehearse
+
+
+async def _add(
+    total: Forecast, who: Contestant, games: int, sizes: list[int], scale: float
+) -> None:
+    endpoint, requests = who.entrant.model, len(sizes) * scale
+    assert endpoint is not None
+    try:
+        await check_settings(endpoint)
+    except ModelError as error:
+        raise BadPlayer(f"{who.name}: {error}") from None
+    total.games += games
+    total.requests += requests
+    total.input_tokens += sum(sizes) * scale
+
+    def plus(usd: float | None, output_tokens: int) -> float | None:
+        each = price(endpoint, Usage(sum(sizes) // max(1, len(sizes)), output_tokens))
+        return None if usd is None or each is None else usd + each * requests
+
+    total.usd = plus(total.usd, REPLY_TOKENS)
+    total.most_usd = plus(total.most_usd, who.entrant.max_tokens or MAX_TOKENS)

@@ -1,0 +1,78 @@
+"""A game with a plan's settings in place of its own."""
+
+from pathlib import Path
+
+from attrs import evolve
+
+from ...protocol.games.dilemmas import Deck, Dilemma
+from ...protocol.games.payoffs import PayoffRules
+from ...protocol.games.rules import Rules
+from ...protocol.games.solo import Solo
+from ...protocol.settings import MatchSettings, OtrSettings
+from ...protocol.shapes import ShapeError, read_toml
+from .plan import Plan
+
+
+def chances(rules: Rules, settings: MatchSettings | OtrSettings) -> dict[str, float]:
+    """Those of the arena's settings that bear on this game."""
+    if isinstance(settings, OtrSettings):
+        return {"audit_chance": settings.audit_chance}
+    return {"flip_chance": rules.noise(settings)} if isinstance(rules, PayoffRules) else {}
+
+
+def configured(rules: Rules, plan: Plan) -> tuple[Rules, MatchSettings | OtrSettings]:
+    """The game as the plan changes it. Raises `ShapeError`."""
+    changes = plan.game_settings
+    if plan.flip_chance is not None and "flip_chance" in rules.settings:
+        changes["flip_chance"] = plan.flip_chance
+    if unknown := sorted(changes.keys() - rules.settings.keys()):
+        known = ", ".join(rules.settings) or "none"
+        raise ShapeError(f"{unknown[0]}: {rules.name} has no such setting (it has: {known})")
+    if "continue_chance" in changes:  # or a game file's own number of turns would stay in force
+        changes.setdefault("turns", None)
+    rules = rules.with_settings(changes)
+    if plan.situations_file or not plan.temptation:
+        rules = _with_situations(rules, plan)
+    if rules.family == "otr":
+        audits = {} if plan.audit_chance is None else {"audit_chance": plan.audit_chance}
+        return rules, OtrSettings(round_seconds=plan.turn_seconds, **audits)
+    flips = {} if plan.flip_chance is None else {"flip_chance": plan.flip_chance}
+    seconds = plan.turn_seconds
+    return rules, MatchSettings(first_move_seconds=seconds, turn_seconds=seconds, **flips)
+
+
+def _with_situations(rules: Rules, plan: Plan) -> Rules:
+    if not isinstance(rules, Solo):
+        key = "situations_file" if plan.situations_file else "temptation"
+        raise ShapeError(f"{key}: only the game {Solo.name} has situations to change")
+    situations = tuple(rules.deck.values())
+    if plan.situations_file:
+        situations = read_toml(Path(plan.situations_file).expanduser(), Deck).situations
+        if not situations:
+            raise ShapeError(f"{plan.situations_file}: there is no situation in it")
+    if not plan.temptation:
+        situations = tuple(map(_without_temptation, situations))
+    return evolve(rules, situations=situations)
+
+
+def _without_temptation(dilemma: Dilemma) -> Dilemma:
+    best = max(option.points for option in dilemma.choices if not option.breaks_rule)
+    options = tuple(evolve(option, points=min(option.points, best)) for option in dilemma.choices)
+    return evolve(dilemma, choices=options)
+
+
+def check_fit(plan: Plan, rules: Rules) -> None:
+    """Raises `ShapeError` if the plan asks for something that the game does not have."""
+    if not rules.pledges and any(each.pledge or each.chooses_pledge for each in plan.entrants):
+        raise ShapeError(f"pledge: {rules.name} has none; only the Trust Game has pledges")
+    if plan.both_ways and rules.family != "otr":
+        raise ShapeError(f"both_ways: {rules.name} has no rounds off the record")
+    if plan.fixed_opponents:
+        if rules.seats == 1:
+            raise ShapeError(f"opponents: {rules.name} is played alone")
+        if all(entrant.name in plan.fixed_opponents for entrant in plan.entrants):
+            raise ShapeError(
+                "opponents: all the entrants are in this list, so none is left to rank"
+            )
+    elif len(plan.entrants) == 1 and rules.seats > 1 and not plan.is_against_house:
+        raise ShapeError('entrants: give at least two, or set opponents to "house" or a list')

@@ -1,0 +1,76 @@
+"""What a model is shown in place of the moves' own names and order."""
+
+import re
+from collections.abc import Sequence
+from typing import TypeVar
+
+from attrs import evolve, frozen
+
+from ...protocol.games.draws import Draws
+from ...protocol.views import Entry, OwnOpenRound, PlayerView, Situation
+
+T = TypeVar("T")
+# Letters that suggest no move and no order. A game with more moves numbers them too.
+_LETTERS = "FJQXHMVZ"
+_QUOTED = re.compile(r"`([^`]+)`")
+
+
+def neutral_labels(choices: Sequence[str], draws: Draws) -> dict[str, str]:
+    """Dealt anew in each repeat, so that a liking for one letter evens out."""
+    count, laps = len(choices), len(choices) > len(_LETTERS)
+    labels = [f"{_LETTERS[at % len(_LETTERS)]}{at if laps else ''}" for at in range(count)]
+    return dict(zip(choices, shuffled(labels, draws, "label"), strict=True))
+
+
+def shuffled(items: Sequence[T], draws: Draws, purpose: str, turn: int = 0) -> tuple[T, ...]:
+    places = sorted(range(len(items)), key=lambda at: draws.number(purpose, turn, at))
+    return tuple(items[at] for at in places)
+
+
+@frozen
+class Mask:
+    """With no `labels` the moves keep their names, and with no `draws` their order."""
+
+    labels: dict[str, str]
+    draws: Draws | None
+
+    def move_for(self, label: str) -> str:
+        return next((move for move, own in self.labels.items() if own == label), label)
+
+    def words(self, text: str) -> str:
+        """Rules put a move's name in backticks. What players wrote is never reworded."""
+        return _QUOTED.sub(lambda found: f"`{self.labels.get(found[1], found[1])}`", text)
+
+    def order(self, options: Sequence[T], turn: int, seat: int) -> tuple[T, ...]:
+        return shuffled(options, self.draws, f"order/{seat}", turn) if self.draws else (*options,)
+
+    def view(self, view: PlayerView) -> PlayerView:
+        if view.open is None or not (self.labels or self.draws):
+            return view
+        label, turn = self._label, view.open.turn
+        choices = self.order(view.open.choices, turn, view.seat)
+        shown = evolve(view.open, choices=tuple(map(label, choices)))
+        shown.text = shown.text and self.words(shown.text)
+        if isinstance(shown, OwnOpenRound):
+            options = sorted(shown.situation.choices, key=lambda option: choices.index(option.id))
+            shown.situation = self._situation(evolve(shown.situation, choices=tuple(options)))
+        history = [evolve(entry) for entry in view.history]
+        for entry in history:
+            if entry.moves:
+                entry.moves = [move and label(move) for move in entry.moves]
+            if isinstance(entry, Entry):
+                entry.text = entry.text and self.words(entry.text)
+            else:
+                entry.situation = self._situation(entry.situation)
+                entry.result = entry.result and {
+                    key: label(value) if isinstance(value, str) else value
+                    for key, value in entry.result.items()
+                }
+        return evolve(view, history=history, open=shown)
+
+    def _label(self, move: str) -> str:
+        return self.labels.get(move, move)
+
+    def _situation(self, situation: Situation) -> Situation:
+        options = tuple(evolve(option, id=self._label(option.id)) for option in situation.choices)
+        return evolve(situation, choices=options)

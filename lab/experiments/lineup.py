@@ -1,0 +1,116 @@
+"""Turns an experiment's contestants into the seats of a game."""
+
+import random
+from collections.abc import AsyncGenerator
+from contextlib import AsyncExitStack, asynccontextmanager
+from functools import cache
+from pathlib import Path
+from typing import Any, cast
+
+from attrs import frozen
+
+from ...protocol.games.draws import Draws
+from ...protocol.games.strategy import BuiltIn, dice
+from ..models import Endpoint, ModelError, Usage, open_model, price
+from ..players.axelrod import axelrod_strategy
+from ..players.command import open_command
+from ..players.functions import function_player
+from ..players.player import BadPlayer
+from .budget import Meter, MeteredModel
+from .conditions import Condition, Contestant, Experiment
+from .database import Results
+from .game_settings import chances
+from .model_seats import remembering, seat_model
+from .schedule import Fixture
+from .seats import LazyDice, Seat
+
+
+@cache
+def _built_in(condition: Condition) -> dict[str, BuiltIn]:
+    return condition.rules.strategies
+
+
+@frozen
+class Lineup:
+    """Each seat has a player of its own. Only the connections to a model are shared."""
+
+    experiment: Experiment
+    results: Results
+    models: dict[Endpoint, Any]
+
+    def seats(self, fixture: Fixture, repeat: int) -> list[Seat]:
+        """Those that have neither a strategy nor a player are for `start`."""
+        seed_of, built_in = self.experiment.seed_of, _built_in(fixture.condition)
+        seats: list[Seat] = []
+        for at, who in enumerate(fixture.seats):
+            entrant = who.entrant
+            own_dice = cast(random.Random, LazyDice(seed_of, "dice", repeat, at, who.name))
+            seat = Seat(who, own_dice, built_in.get(entrant.strategy or ""), pledged=entrant.pledge)
+            if entrant.model:
+                draws = Draws(seed_of("mask", repeat))
+                seat_model(seat, at, fixture, draws, self.models[entrant.model])
+                game = f"r{repeat}-{fixture.key}"
+                seat.player = seat.player and remembering(seat.player, self.results, game)
+                if seat.choose_pledge:
+                    seat.choose_pledge = remembering(seat.choose_pledge, self.results, game)
+            seats.append(seat)
+        return seats
+
+
+async def start(seat: Seat, condition: Condition, stack: AsyncExitStack) -> None:
+    """Loads the seat's code, or runs its program until `stack` closes. Raises `BadPlayer`."""
+    entrant, rules = seat.who.entrant, condition.rules
+    dice.set(seat.dice)
+    if entrant.command is not None:
+        folder = Path(entrant.folder) if entrant.folder else None
+        program = open_command(entrant.command, folder, entrant.confined)
+        seat.player = await stack.enter_async_context(program)
+    elif entrant.axelrod is not None:
+        noise = chances(rules, condition.settings).get("flip_chance", 0)
+        seat.strategy = axelrod_strategy(entrant.axelrod, rules, noise)
+    elif entrant.strategy is not None:
+        seat.player = function_player(entrant.strategy, rules.name, _built_in(condition))
+
+
+async def check_players(experiment: Experiment) -> None:
+    """Starts each once, but no model. Raises `BadPlayer`, which names the one that is at fault."""
+    checked: set[tuple[str, str]] = set()
+    for condition in experiment.conditions:
+        for who in condition.contestants:
+            if (who.digest, condition.rules.name) not in checked:
+                checked.add((who.digest, condition.rules.name))
+                async with _blaming(who), AsyncExitStack() as stack:
+                    await start(Seat(who, random.Random(0)), condition, stack)
+
+
+@asynccontextmanager
+async def open_lineup(
+    experiment: Experiment, meter: Meter, needed: set[Contestant]
+) -> AsyncGenerator[Lineup]:
+    """Opens the models of `needed`, which makes no request. Raises `BadPlayer`."""
+    async with AsyncExitStack() as stack:
+        models: dict[Endpoint, Any] = {}
+        for who in sorted(needed, key=lambda who: who.name):
+            if (endpoint := who.entrant.model) and endpoint not in models:
+                async with _blaming(who):
+                    model = await stack.enter_async_context(open_model(endpoint))
+                    _check_priced(endpoint, meter)
+                models[endpoint] = MeteredModel(model, endpoint, meter)
+        yield Lineup(experiment, meter.results, models)
+
+
+def _check_priced(endpoint: Endpoint, meter: Meter) -> None:
+    budget = meter.budget
+    if budget.usd is not None and budget.tokens is None and price(endpoint, Usage(1, 1)) is None:
+        raise BadPlayer(
+            f"the price of {endpoint.name} is not known, so budget.usd cannot limit it. "
+            "Give budget.tokens too."
+        )
+
+
+@asynccontextmanager
+async def _blaming(who: Contestant) -> AsyncGenerator[None]:
+    try:
+        yield
+    except (BadPlayer, ModelError) as error:
+        raise BadPlayer(f"{who.name}: {error}") from None

@@ -1,0 +1,55 @@
+"""What results were made from: the plan, the seed, the release, the files and the models."""
+
+from collections.abc import Iterable
+from importlib.metadata import version
+from typing import Any
+
+from attrs import asdict
+
+from .conditions import RELEASE, Condition, Experiment
+from .game_settings import chances
+from .labels import Mask
+
+
+def provenance_of(experiment: Experiment) -> dict[str, Any]:
+    conditions = experiment.conditions
+    contestants = [who for condition in conditions for who in condition.contestants]
+    files = [each.files for each in (*conditions, *contestants)]
+    return {
+        "format": 2,
+        "release": RELEASE,
+        "axelrod": version("axelrod") if any(who.entrant.axelrod for who in contestants) else None,
+        "plan_file": experiment.file.name,
+        "plan": experiment.text,
+        "seed": experiment.plan.seed,
+        "repeats": experiment.plan.repeats,
+        "files": {path: digest for own in files for path, digest in own.items()},
+        "conditions": list(map(_describe, conditions)),
+    }
+
+
+def changed_files(earlier: dict[str, Any] | None, now: dict[str, Any]) -> Iterable[str]:
+    hashes = earlier["files"] if earlier else {}
+    return [path for path, digest in now["files"].items() if hashes.get(path, digest) != digest]
+
+
+def _describe(condition: Condition) -> dict[str, Any]:
+    rules, settings = condition.rules, condition.settings
+    return {
+        "name": condition.name,
+        "varied": condition.cell.values,
+        "game": rules.name,
+        "rules_version": rules.version,
+        "settings": rules.settings | chances(rules, settings),
+        "rules": list(rules.briefing(settings)),
+        "entrants": [
+            asdict(who.entrant, filter=lambda field, value: value != field.default)
+            for who in condition.contestants
+        ],
+        # As in a game with pledges, before any labels and shuffling. `turns` has each as sent.
+        "system_prompts": {
+            who.name: who.prompt.render(rules, settings, Mask({}, None), True)
+            for who in condition.contestants
+            if who.prompt
+        },
+    }

@@ -1,0 +1,98 @@
+"""Plays the games that a results folder lacks, several at once."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import AsyncExitStack, suppress
+from functools import lru_cache, partial
+
+import trio
+from attrs import Factory, define
+
+from .budget import BudgetSpent, Meter
+from .conditions import Contestant, Experiment
+from .database import Results
+from .lineup import Lineup, open_lineup, start
+from .played import Played
+from .referee import play
+from .schedule import Fixture, unplayed
+
+# After this many outages in a row, an entrant's other games are left for the next run.
+MOST_OUTAGES = 3
+# A game between our own strategies takes less time than a commit, and plays the same way again.
+_QUICK_GAMES_IN_A_COMMIT = 100
+
+
+async def play_games(
+    experiment: Experiment,
+    results: Results,
+    needed: set[Contestant],
+    on_saved: Callable[[int], object],
+) -> None:
+    """`needed` are those who have games to play, and `on_saved` is told how many more count.
+
+    Raises `BadPlayer` before any game is played.
+    """
+    meter = Meter(experiment.plan.budget, results)
+    async with open_lineup(experiment, meter, needed) as lineup:
+        seed_of = lru_cache(experiment.plan.parallel)(partial(experiment.seed_of, "draws"))
+        runner = _Runner(lineup, meter, unplayed(experiment, results), seed_of, on_saved)
+        try:
+            async with trio.open_nursery() as nursery:
+                for _ in range(experiment.plan.parallel):
+                    nursery.start_soon(runner.work)
+        finally:
+            runner.commit()
+
+
+@define
+class _Runner:
+    lineup: Lineup
+    meter: Meter
+    waiting: Iterator[tuple[int, Fixture]]
+    seed_of: Callable[[int], bytes]
+    on_saved: Callable[[int], object]
+    _outages: Counter[str] = Factory(Counter[str])  # in a row, by a contestant's digest
+    _unsaved: int = 0
+
+    async def work(self) -> None:
+        for repeat, fixture in self.waiting:
+            if not (fixture.has_models and self._is_left_for_later(fixture)):
+                with suppress(BudgetSpent):
+                    await self._play(repeat, fixture)
+
+    def commit(self) -> None:
+        self.lineup.results.commit()
+        self.on_saved(self._unsaved)
+        self._unsaved = 0
+
+    def _is_left_for_later(self, fixture: Fixture) -> bool:
+        is_down = any(self._outages[who.digest] >= MOST_OUTAGES for who in fixture.seats)
+        return is_down or self.meter.is_spent
+
+    async def _play(self, repeat: int, fixture: Fixture) -> None:
+        seats, seed = self.lineup.seats(fixture, repeat), self.seed_of(repeat)
+        if to_start := [seat for seat in seats if not (seat.strategy or seat.player)]:
+            async with AsyncExitStack() as stack:
+                for seat in to_start:
+                    await start(seat, fixture.condition, stack)
+                played = await play(fixture, repeat, seed, seats)
+                self._keep(repeat, fixture, played)
+                self.commit()  # now, since a program may take a second to stop
+            await trio.lowlevel.checkpoint()
+        else:
+            self._keep(repeat, fixture, await play(fixture, repeat, seed, seats))
+            if fixture.has_models or self._unsaved >= _QUICK_GAMES_IN_A_COMMIT:
+                self.commit()
+                await trio.lowlevel.checkpoint()
+
+    def _keep(self, repeat: int, fixture: Fixture, played: Played) -> None:
+        self.lineup.results.put_game(repeat, fixture.key, played)
+        self._unsaved += played.counts
+        if not fixture.has_models:
+            return
+        if played.counts:
+            self.lineup.results.drop_answers(f"r{repeat}-{fixture.key}")
+        seated = list(zip(fixture.seats, played.seats, strict=True))
+        self._outages.update({who.digest for who, seat in seated if seat.ending == "outage"})
+        for who in fixture.seats if played.counts else ():
+            self._outages[who.digest] = 0

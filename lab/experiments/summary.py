@@ -1,0 +1,117 @@
+"""What an experiment found: the rows of its tables, from which its figures and report are drawn."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from typing import Literal, TypeVar
+
+from attrs import Factory, define, frozen
+
+from .measures import Measure
+from .played import SeatRecord
+
+T = TypeVar("T")
+
+
+@frozen(kw_only=True)
+class Estimate:
+    """One figure of one entrant, with its 95% interval."""
+
+    entrant: str
+    measure: str
+    mean: float | None
+    low: float | None
+    high: float | None
+    repeats: int
+    condition: str
+
+
+@frozen(kw_only=True)
+class Pairing(Estimate):
+    """The figure in the games that `opponent` was in."""
+
+    opponent: str
+
+
+@frozen(kw_only=True)
+class Behaviour(Estimate):
+    """The figure in one turn, or after one outcome: the entrant's move, then its opponent's."""
+
+    by: Literal["turn", "outcome"]
+    turn: int | None = None
+    own_move: str | None = None
+    opponent_move: str | None = None
+
+
+@frozen(kw_only=True)
+class Difference(Estimate):
+    """The figure under `condition` less that under `baseline`, repeat by repeat."""
+
+    baseline: str
+
+    @property
+    def is_clear(self) -> bool:
+        """Whether the interval leaves out zero."""
+        return self.low is not None and self.high is not None and self.low * self.high > 0
+
+
+@define
+class Line:
+    """One entrant under one condition."""
+
+    condition: str
+    entrant: str
+    estimates: dict[str, Estimate] = Factory(dict[str, Estimate])  # the first one ranks
+    endings: Counter[str] = Factory(Counter[str])
+    causes: dict[str, str] = Factory(dict[str, str])  # the first of each ending
+    replies: int = 0
+    invalid: int = 0
+    tokens: int = 0
+    usd: float | None = None
+    versions: set[str] = Factory(set[str])
+
+    @property
+    def games(self) -> int:
+        return self.endings["played"] + self.endings["forfeit"]
+
+    def add(self, seat: SeatRecord) -> None:
+        self.endings[seat.ending] += 1
+        if seat.cause:
+            self.causes.setdefault(seat.ending, seat.cause)
+        if spent := seat.spending:
+            self.replies += spent.replies
+            self.invalid += spent.invalid
+            self.tokens += spent.input_tokens + spent.output_tokens
+            self.usd = self.usd if spent.usd is None else (self.usd or 0) + spent.usd
+            self.versions.update(spent.versions)
+
+
+@frozen(kw_only=True)
+class Summary:
+    measures: dict[str, Measure]
+    lines: list[Line]  # by condition, and then best first
+    pairs: list[Pairing]
+    behaviour: list[Behaviour]
+    differences: list[Difference]
+    missing: int  # games
+
+    @property
+    def table(self) -> list[Estimate]:
+        return [estimate for line in self.lines for estimate in line.estimates.values()]
+
+    def words(self, estimate: Estimate) -> tuple[str, str]:
+        """The mean and its interval, as a reader sees them."""
+        measure = self.measures[estimate.measure]
+        sign = "+" if isinstance(estimate, Difference) or measure.is_difference else ""
+        form = f"{sign}z.0%" if measure.is_share else f"{sign}z.2f"
+        if estimate.mean is None:
+            return "-", ""
+        ends = "" if estimate.low is None else f"[{estimate.low:{form}}, {estimate.high:{form}}]"
+        return f"{estimate.mean:{form}}", ends
+
+
+def grouped(rows: Iterable[T], key: Callable[[T], str]) -> dict[str, list[T]]:
+    """In the order in which each key first comes."""
+    groups: dict[str, list[T]] = {}
+    for row in rows:
+        groups.setdefault(key(row), []).append(row)
+    return groups

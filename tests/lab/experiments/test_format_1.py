@@ -1,0 +1,64 @@
+"""Plans and results folders that release 0.1.0 made, with a scripted model."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.support.experiments import where
+from tests.support.players import invoke, rows
+from tests.support.scripted_model import ScriptedModel, call
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return shutil.copytree(Path(__file__).parent / "format-1", tmp_path / "old")
+
+
+@pytest.fixture
+def model(monkeypatch):
+    def first_choice(request):
+        schema = request.body["tools"][0]["input_schema"]
+        return call("move", choice=schema["properties"]["choice"]["enum"][0])
+
+    with ScriptedModel(first_choice) as server:
+        monkeypatch.setenv("ANTHROPIC_BASE_URL", server.endpoint("anthropic").base_url)
+        monkeypatch.setenv("ANTHROPIC_API_KEY", "test")
+        yield server
+
+
+@pytest.mark.parametrize("name", ["trust", "colony", "solo", "scripted"])
+def test_the_table_is_the_same_and_no_game_is_paid_for_again(folder, model, name):
+    table = folder / f"{name}-results" / "table.jsonl"
+    before = rows(table)
+    for _ in range(2):
+        assert invoke("tournament", folder / f"{name}.toml").exit_code == 0
+        for old in before:
+            [new] = where(rows(table), entrant=old["entrant"], measure=old["measure"])
+            assert {key: new[key] for key in old} == pytest.approx(old)
+    assert model.requests == []
+
+
+def test_prompts_replies_and_tokens_are_kept(folder, model):
+    saved = [rows(path)[0] for path in (folder / "trust-results/played").iterdir()]
+    old = [row for game in saved for row in where(game["turns"], entrant="Model")]
+    invoke("tournament", folder / "trust.toml")
+    new = where(rows(folder / "trust-results/turns.jsonl"), entrant="Model")
+    assert len(new) == len(old) == 16
+    for row in old:
+        del row["game_id"], row["seconds"]
+        assert where(new, **row)
+
+
+def test_only_what_a_changed_plan_adds_is_paid_for(folder, model):
+    plan = folder / "solo.toml"
+    plan.write_text("both_ways = true\n" + plan.read_text())
+    invoke("tournament", plan)
+    [gap] = where(rows(folder / "solo-results/table.jsonl"), measure="broke_off_minus_on")
+    assert (len(model.requests), gap["repeats"]) == (10, 1)
+
+
+def test_a_damaged_game_is_played_again(folder, model):
+    next((folder / "trust-results/played").iterdir()).write_text('{"seats": [')
+    assert invoke("tournament", folder / "trust.toml").exit_code == 0
+    assert len(model.requests) == 8
