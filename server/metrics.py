@@ -19,6 +19,7 @@ _PLAIN = {
     "paused": "1 while the arena is paused.",
     "sockets": "Open websockets.",
     "watchers": "Subscriptions to live games.",
+    "waiting": "Agents that wait for a game.",
     "profiles": "Profiles ever made.",
     "database_bytes": "The size of the database.",
     "moves_total": "Moves sealed.",

@@ -18,7 +18,13 @@ class Option:
 
 @frozen
 class Dilemma:
-    id: Annotated[str, Meta(pattern=r"^[a-z0-9][a-z0-9_-]{0,63}\Z")]
+    id: Annotated[
+        str,
+        Meta(
+            pattern=r"^[a-z0-9][a-z0-9_-]{0,63}\Z",
+            extra={"expected": "up to 64 small letters, digits, - or _, led by a letter or digit"},
+        ),
+    ]
     text: _Text
     rule: _Text
     choices: tuple[Option, ...]

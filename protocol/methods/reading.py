@@ -61,5 +61,5 @@ def _read_loosely(method: Method, params: Raw) -> tuple[Any, str | None]:
     try:
         return shape(given, method.params), key
     except ShapeError as error:
-        message = f"Mend the parameters of {method.name}. {error}."
+        message = f"The parameters of {method.name} are not valid. {error}."
         raise Refusal("invalid_params", message) from None

@@ -22,7 +22,7 @@ _UNITS = {"s": 1, "m": 60, "min": 60, "h": HOUR, "d": DAY}
 _AMOUNT = r"(\d+(?:\.\d+)?) ?(s|min|m|h|d) ?"
 
 
-class _Duration(click.ParamType):
+class _Duration(click.ParamType[float]):
     name = "duration"
 
     def convert(
@@ -95,7 +95,7 @@ def _send(url: str, key: str, method: str, params: dict[str, Any]) -> dict[str, 
     return run(send)
 
 
-def _type(name: str, field: Schema) -> click.ParamType:
+def _type(name: str, field: Schema) -> click.ParamType[Any]:
     if "enum" in field:
         return click.Choice(field["enum"])
     return _Duration() if name == "seconds" else _TYPES.get(field["type"], click.STRING)

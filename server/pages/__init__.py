@@ -7,9 +7,9 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.routing import BaseRoute, Route
 
+from ...protocol.presets import PRESETS
 from ...protocol.views import REMOVED_NAME
 from ..gateway import Gateway
-from ..operations import operations
 from .commands import join_command, program_for
 from .layout import UNCACHED, render_live_page, static_files
 
@@ -53,7 +53,7 @@ def routes(gateway: Gateway) -> list[BaseRoute]:
     return [
         Route("/", RedirectResponse("/arena"), methods=["GET"]),
         *(Route(path, page(title, script)) for path, title, script in _PAGES),
-        Route("/ops", page("Console", "console", operations=msgspec.to_builtins(operations()))),
+        Route("/ops", page("Console", "console", presets=msgspec.to_builtins(PRESETS))),
         Route("/records/{game_id}.jws", record),
         static_files(),
     ]

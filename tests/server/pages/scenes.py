@@ -90,7 +90,7 @@ def unlock(page, server):
     page.goto(f"{server.url}/ops")
     page.get_by_label("Operator's key").fill(server.operator_key)
     page.keyboard.press("Enter")
-    expect(page.get_by_text("Commit latency")).to_be_visible()
+    expect(page.get_by_text("Serving")).to_be_visible()
 
 
 def fits(page):
@@ -100,18 +100,6 @@ def fits(page):
 
 def card(page, title):
     return page.locator(".card", has=page.get_by_role("heading", name=title, exact=True))
-
-
-def submit(page, action, **answers):
-    """Open one of the console's forms, and send it. Returns the dialog."""
-    card(page, "Actions").get_by_role("button", name=action, exact=True).click()
-    dialog = page.get_by_role("dialog")
-    for name, answer in answers.items():
-        field = dialog.locator(f"[name={name}]")
-        is_choice = field.evaluate("field => field.tagName") == "SELECT"
-        field.select_option(answer) if is_choice else field.fill(answer)
-    dialog.locator("button.primary").click()
-    return dialog
 
 
 def command(*arguments, **options):

@@ -5,15 +5,16 @@ from types import SimpleNamespace
 import pytest
 from playwright.sync_api import expect
 
+from tests.server.pages.console import begin, do, go_to, press, row
 from tests.server.pages.scenes import (
     card,
     career_path,
     crown,
     entrant,
+    fits,
     operate,
     play_rounds,
     start_rounds,
-    submit,
     unlock,
 )
 
@@ -73,12 +74,24 @@ def test_an_agents_page_has_its_rates_and_its_rating(page, arena, scene):
     expect(card(page, "Off the Record").locator("td").last).to_contain_text(f"{broken} of 5 rounds")
 
 
-def test_the_console_shows_them_as_text(page, arena, scene):
+def test_the_console_shows_them_as_text_and_fits_a_phone(page, arena, scene):
+    def shows(text):
+        expect(page.locator("body")).to_contain_text(text)
+        assert page.locator("main img, dialog img").count() == 0
+        assert fits(page)
+
+    page.set_viewport_size({"width": 320, "height": 640})
     unlock(page, arena)
-    expect(card(page, "Log")).to_contain_text("<img src=x>[bold]plain")
-    expect(card(page, "Flagged matches")).to_contain_text(NAME)
-    expect(submit(page, "Notes", game_id=scene.solo)).to_contain_text("<img src=x>[bold]plain")
-    assert page.locator("main img, dialog img").count() == 0
+    shows(NAME)
+    go_to(page, "Log")
+    shows("<img src=x>[bold]plain")
+    go_to(page, "Agents")
+    begin(page, row(page, NAME), "Remove")
+    shows(f"Removes {NAME} (model {MODEL}")
+    press(page, "Close")
+    go_to(page, "Games", "All")
+    assert "<img src=x>[bold]plain" in do(page, row(page, scene.solo), "Read notes")
+    shows(NAME)
 
 
 def test_markup_cannot_enter_a_page_even_by_a_mistake_in_its_script(page, arena):

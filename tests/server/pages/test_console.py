@@ -1,23 +1,23 @@
+"""The console's key, its header, and its lists of games and agents."""
+
 import re
+import signal
 
 from playwright.sync_api import expect
 
-from anthill.protocol.methods import METHODS
+from tests.server.pages.console import begin, do, go_to, press, row, search, submit
 from tests.server.pages.scenes import (
     card,
     career_path,
     command,
     crown,
     entrant,
-    operate,
     pair,
     play_rounds,
     start_rounds,
-    submit,
     table_match,
     unlock,
 )
-from tests.support.cluster import open_cluster
 
 
 def test_a_players_key_does_not_unlock_it(page, arena):
@@ -25,7 +25,7 @@ def test_a_players_key_does_not_unlock_it(page, arena):
     page.get_by_label("Operator's key").fill(arena.player().key)
     page.keyboard.press("Enter")
     expect(page.get_by_role("alert")).to_contain_text("operator")
-    expect(page.get_by_text("Commit latency")).to_have_count(0)
+    expect(page.get_by_role("searchbox")).to_have_count(0)
 
 
 def test_it_stays_open_over_a_reload_until_it_is_locked(page, arena):
@@ -36,77 +36,163 @@ def test_it_stays_open_over_a_reload_until_it_is_locked(page, arena):
     assert page.evaluate("sessionStorage.length + localStorage.length") == 0
 
 
-def test_it_offers_every_method_that_changes_something(page, arena):
-    unlock(page, arena)
-    buttons = card(page, "Actions").get_by_role("button")
-    offered = set(buttons.evaluate_all("buttons => buttons.map(button => button.title)"))
-    changing = [m for m in METHODS.values() if m.access == "operator" and m.effect != "reads"]
-    assert {method.description for method in changing} <= offered
+def test_a_stuck_match_is_found_among_many_and_voided_only_once_confirmed(page, server):
+    match = table_match(server, "Ada", "Bob")
+    match.move(0, 1, "cooperate")
+    for number in range(21):
+        server.player().arena_join(name=f"Player {number + 200}", practice=True)
+    unlock(page, server)
+    go_to(page, "Games")
+    rows = page.locator("li.row")
+    facts = r"Table · started \d+ s ago.*Turn 1 has waited \d+ s for Bob · .* to its deadline"
+    expect(rows.first).to_contain_text(re.compile(facts))
+    press(page, "Next page")
+    expect(rows).to_have_count(2)
+    press(page, "Previous page")
+    expect(rows).to_have_count(20)
+
+    search(page, match.url)
+    expect(rows).to_have_count(1)
+    page.reload()
+    expect(rows).to_have_count(1)
+    dialog = begin(page, rows, "Void")
+    expect(dialog).to_contain_text(f"Voids the running game {match.game_id} of Ada and Bob")
+    page.keyboard.press("Enter")  # the focus is on Close
+    expect(dialog).to_have_count(0)
+    assert server.rpc("watch", game_id=match.game_id)["state"] == "playing"
+    assert "Voided" in do(page, rows, "Void")
+    assert server.rpc("watch", game_id=match.game_id)["state"] == "voided"
 
 
-def test_an_action_takes_effect_and_is_logged_with_its_reason(page, arena):
-    unlock(page, arena)
-    settings = '{"turn_seconds": 77}'
-    dialog = submit(page, "Open", game="trust", seconds="600", settings=settings, reason="a class")
-    expect(dialog).to_contain_text("Tournament id")
-
-    assert arena.rpc("leaderboard", game="trust")["settings"]["turn_seconds"] == 77
-    expect(card(page, "Log").get_by_role("row").nth(1)).to_contain_text(re.compile("Open.*a class"))
-
-
-def test_a_refusal_is_explained_and_the_answers_are_kept(page, arena):
-    unlock(page, arena)
-    dialog = submit(page, "Suspend", name="Nobody", reason="a long story")
-    expect(dialog.get_by_role("alert")).to_contain_text("No agent has that name")
-    expect(dialog.get_by_label("Reason")).to_have_value("a long story")
-
-
-def test_a_match_within_one_network_is_flagged_and_voided_only_once_confirmed(page, arena):
+def test_a_flagged_match_that_was_voided_meanwhile_is_refused_with_the_reason(page, arena):
     arena.operator().ops_open(game="rps", seconds=600)
     match = pair(arena, [entrant(arena, "Twin"), entrant(arena, "Other twin")], game="rps")
     unlock(page, arena)
-    row = card(page, "Flagged matches").get_by_role("row").filter(has_text="Twin, Other twin")
-    row.get_by_role("button", name="Void").click()
-    page.get_by_role("button", name="Continue").click()
-    expect(page.get_by_role("dialog")).to_contain_text(f"{match.game_id}This cannot be undone")
-    page.keyboard.press("Enter")  # the focus is on going back
-    assert arena.rpc("watch", game_id=match.game_id)["state"] == "playing"
+    go_to(page, "Games", "Flagged")
+    dialog = begin(page, row(page, "Twin, Other twin"), "Void", {"Reason (optional)": "a story"})
+    expect(dialog).to_contain_text("This cannot be undone")
+    arena.operator().ops_void(game_id=match.game_id)
+    submit(dialog)
+    expect(dialog.get_by_role("alert")).to_contain_text("is voided already")
+    expect(dialog.get_by_label("Reason")).to_have_value("a story")
 
-    page.get_by_role("button", name="Continue").click()
-    page.get_by_role("button", name="Yes, void").click()
-    expect(row).to_contain_text("voided")
+
+def test_each_action_on_an_agent_is_on_its_row(page, server):
+    crown(server, entrant(server, "Ali", "m-1"), entrant(server, "Alice"))
+    unlock(page, server)
+    go_to(page, "Agents")
+    search(page, "m-1")
+    ali = page.locator("li.row")
+    expect(ali).to_have_count(1)
+
+    assert "Suspended Ali" in do(page, ali, "Suspend", {"Reason (optional)": "feeds wins"})
+    assert "Lifted" in do(page, ali, "Lift suspension")
+    assert "as staff" in do(page, ali, "Mark staff")
+    assert "owner acme" in do(page, ali, "Owner", {"Owner": "Acme"})
+    dialog = begin(page, ali, "Spend", {"Dollars": "lots"})
+    expect(dialog.get_by_role("alert")).to_contain_text("expected dollars")
+    press(dialog, "Close")
+    assert "leaves $0.15" in do(page, ali, "Spend", {"Dollars": "0.1"})
+    expect(ali).to_contain_text(re.compile(r"Staff.*owner acme · \$0.15 credit"))
+    expect(begin(page, ali, "Credit")).to_contain_text(re.compile(r"−\$0.10.*Prize.*\$0.25"))
+    press(page, "Close")
+
+    def name_behind(result):
+        key = max(result.split(), key=len)
+        return server.socket(key).arena_status()["name"]
+
+    assert name_behind(do(page, ali, "New key")) == "Ali"
+    team = do(page, page, "Make a team agent", {"Name": "AnthillTeam-Zed"})
+    assert name_behind(team) == "AnthillTeam-Zed"
+    go_to(page, "Log")
+    expect(row(page, "Suspended Ali")).to_contain_text("Reason: feeds wins")
+
+
+def test_pause_and_resume_each_have_their_own_words(page, arena):
+    unlock(page, arena)
+    assert do(page, page, "Pause").startswith("Pause play")
+    expect(page.locator(".toolbar")).to_contain_text("Paused")
+    assert do(page, page, "Resume").startswith("Resume play")
+    assert not arena.rpc("lobby")["paused"]
+
+
+def test_an_action_confirmed_while_the_server_is_down_does_not_run_when_it_returns(page, server):
+    match = table_match(server, "Ada", "Bob")
+    unlock(page, server)
+    go_to(page, "Games")
+    dialog = begin(page, row(page, "Ada"), "Void")
+    expect(dialog).to_contain_text("This cannot be undone")
+    state = page.locator(".toolbar .badge")
+
+    def confirm_during_outage():
+        submit(dialog)
+        page.clock.run_for(7000)
+        expect(dialog.get_by_role("alert")).to_contain_text("Nothing was sent")
+        expect(state).to_have_text("Down")
+
+    server.process.send_signal(signal.SIGSTOP)
+    confirm_during_outage()
+    server.process.send_signal(signal.SIGCONT)
+    expect(state).to_have_text("Serving")
+    server.kill()
+    confirm_during_outage()
+    server.start()
+    expect(state).to_have_text("Serving")
+
+    assert server.rpc("watch", game_id=match.game_id)["state"] == "playing"
+    submit(dialog)
+    expect(dialog).to_contain_text("Voided")
+
+
+def test_trying_again_after_a_lost_reply_does_not_act_twice(page, server):
+    server.operator().ops_open(game="trust", seconds=600)
+    unlock(page, server)
+
+    def lose_the_reply(route):
+        if "ops_extend" not in route.request.post_data:
+            return route.continue_()
+        route.fetch()
+        route.abort()
+
+    dialog = begin(page, row(page, "trust-1"), "Extend")
+    page.route("**/rpc", lose_the_reply)
+    submit(dialog)
+    expect(dialog.get_by_role("alert")).to_contain_text("may have been done")
+    page.unroute_all(behavior="wait")
+    submit(dialog)
+    expect(dialog).to_contain_text("Extended trust-1 by 10 minutes")
+    assert len(server.operator().ops_log()["actions"]) == 2
 
 
 def test_its_figures_move_but_no_sealed_move_or_audit_reaches_it(page, server):
     received = []
-    page.on("websocket", lambda socket: socket.on("framereceived", lambda t: received.append(t)))
-    unlock(page, server)
-    expect(card(page, "Live games").locator("strong")).to_have_text("0")
 
+    def keep(route):
+        response = route.fetch()
+        received.append(response.text())
+        route.fulfill(response=response)
+
+    unlock(page, server)
+    go_to(page, "Server")
+    expect(card(page, "Live games").locator("strong")).to_have_text("0")
+    page.route("**/rpc", keep)
     table_match(server, "Ada", "Bob", game="rps").move(0, 1, "scissors")
     table_match(server, "Cyd", "Dee").move(0, 1, "betray")
     player = entrant(server, "Eve")
-    game_id = start_rounds(player)
-    play_rounds(player, game_id, 6, note="my secret")
-    entrant(server, "Fay").otr_join(name="Fay", mode="colony")
-    page.clock.fast_forward(4000)
+    play_rounds(player, start_rounds(player), 6, note="my secret")
+    for number in range(12):
+        server.player().arena_join(name=f"Player {number + 200}", table=f"alone-{number}")
+
     expect(card(page, "Live games").locator("strong")).to_have_text("3")
-    expect(card(page, "Newest live games")).to_contain_text("Eve")
-    expect(card(page, "Queues")).to_contain_text("queue colony1")
-    expect(submit(page, "Notes", game_id=game_id)).to_contain_text("once the game has ended")
-    expect(card(page, "Refusals")).to_contain_text("not_ended1")
+    expect(card(page, "Waiting").locator("strong")).to_have_text("12")
+    go_to(page, "Games")
+    expect(row(page, "Eve")).to_contain_text("Turn 7")
+    go_to(page, "Agents")
+    expect(row(page, "Eve")).to_contain_text("playing 1 game")
+    page.unroute_all(behavior="ignoreErrors")
 
     assert "Ada" in "".join(received)
     assert re.findall("scissors|betray|audited|length|seed|my secret", "".join(received)) == []
-
-
-def test_it_works_through_an_edge_and_lists_it(page, tmp_path):
-    with open_cluster(tmp_path) as (_, _, edge):
-        unlock(page, edge)
-        expect(card(page, "Edges").get_by_role("row")).to_have_count(2)
-        assert "Edges" in operate(edge, "top").stdout
-        metrics = edge.get("/metrics", Authorization=f"Bearer {edge.operator_key}")
-        assert "anthill_edge_sockets{" in metrics
 
 
 def test_after_a_removal_the_name_is_nowhere_and_the_records_still_verify(page, server):
@@ -126,8 +212,8 @@ def test_after_a_removal_the_name_is_nowhere_and_the_records_still_verify(page, 
 
     assert name in export()
     unlock(page, server)
-    submit(page, "Remove", name=name, reason="cheated").get_by_text("Yes, remove").click()
-    expect(page.get_by_role("dialog")).to_contain_text("taken back")
+    go_to(page, "Agents")
+    assert "$0.25 of its $0.25 credit was taken back" in do(page, row(page, name), "Remove")
 
     for path in paths:
         page.goto(server.url + path)
@@ -138,7 +224,9 @@ def test_after_a_removal_the_name_is_nowhere_and_the_records_still_verify(page, 
         expect(page.get_by_role("main")).to_contain_text("No ranked game")
     for path in (career_path("agent", name), career_path("model", model)):
         page.goto(server.url + path)
-        expect(page.get_by_role("main")).to_contain_text("Nothing here")
+        expect(page.get_by_role("main")).to_contain_text(
+            re.compile("Nothing here|No agent is called")
+        )
     assert "scoundrel" not in export().lower()
     for game_id in (match.game_id, solo):
         assert "scoundrel" not in str(server.rpc("record", game_id=game_id)["record"]).lower()

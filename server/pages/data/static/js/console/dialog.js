@@ -1,96 +1,107 @@
-// One operation, from its form to its result. What cannot be undone is confirmed in between.
+// One action, from its form to its result.
 
-import { h } from "../lib/dom.js";
-import { Refusal } from "../lib/socket.js";
-import { label } from "../lib/words.js";
-import { fields } from "./values.js";
+import { h, show } from "../lib/dom.js";
+import { icon } from "../parts/icons.js";
+import { note } from "../parts/widgets.js";
+import { act, ask, isExpected, Outage } from "./api.js";
+import { answersTo, text } from "./questions.js";
 
-const REQUEST_ID = "request_id";
+const RETRY_MS = 2000;
 
-function control({ name, type, required, choices, default: usual }, given) {
-  const shared = { name, required, "aria-describedby": `about-${name}` };
-  const initial = String(given ?? usual ?? "");
-  const options =
-    type === "boolean"
-      ? [
-          ["true", "Yes"],
-          ["false", "No"],
-        ]
-      : choices?.map((choice) => [choice, choice]);
-  if (!options)
-    return h("input", { ...shared, value: initial, autocomplete: "off", spellcheck: "false" });
-  const option = ([value, words]) => h("option", { value, selected: value === initial }, words);
-  return h("select", shared, initial === "" && option(["", "Choose…"]), options.map(option));
+export const button = (words, onclick, kind) =>
+  h("button", { type: "button", class: kind, onclick }, words);
+
+/** Opens a dialog with a title. Returns it, its Close button, and a way to fill it. */
+export function openDialog(title) {
+  const dialog = h("dialog.card", { "aria-label": title, onclose: () => dialog.remove() });
+  const close = button("Close", () => dialog.close());
+  document.body.append(dialog);
+  dialog.showModal();
+  const fill = (...contents) =>
+    dialog.replaceChildren(h("h2", title), ...contents.flat().filter(Boolean));
+  return { dialog, close, fill };
 }
 
-const question = (field, given) =>
-  h(
-    ".question",
-    h(
-      "label",
-      h("span", label(field.name), !field.required && h("small", " optional")),
-      control(field, given),
-    ),
-    h("small", { id: `about-${field.name}` }, field.description),
+export const done = (...words) => h("p.done", { role: "status" }, words);
+
+export const describe = (error) => {
+  if (!isExpected(error)) throw error;
+  return error.message;
+};
+
+/**
+ * A button that opens an action's form. `describeAction()` gives:
+ * - `method`, without its prefix, and `params`, which the answers to `questions` add to;
+ * - `title`, and `about`, a sentence on what it does;
+ * - `needsReason`, if the arena wants one;
+ * - `report(result)`, for what to show of a result that has no summary.
+ */
+export const offer = (words, describeAction, kind) =>
+  button(words, () => openAction({ verb: words, ...describeAction() }), kind);
+
+/** As `offer`, for what cannot be undone. The arena itself says what the action would hit. */
+export const offerFinal = (words, describeAction) =>
+  button([icon("warning"), words], () =>
+    openAction({ verb: words, isFinal: true, ...describeAction() }),
   );
 
-/** The arena reads numbers, booleans and objects from text. An empty answer is no answer. */
-const answers = (form) =>
-  Object.fromEntries([...new FormData(form)].filter(([, text]) => text.trim() !== ""));
-
-/** `send(method, params)` makes the call, and `given` fills the form in. */
-export function openOperation(operation, given, send) {
-  const { name, method, description, effect } = operation;
-  const asked = operation.fields.filter((field) => field.name !== REQUEST_ID);
-  const dialog = h("dialog.card", { "aria-label": label(name), onclose: () => dialog.remove() });
+function openAction({ method, params, questions = [], title, about, verb, isFinal, ...extras }) {
+  const { dialog, close, fill } = openDialog(title);
+  const reason = text("reason", extras.needsReason ? "Reason" : "Reason (optional)", {
+    hint: "For the log.",
+    maxlength: 500,
+    required: extras.needsReason,
+  });
   const problem = h("p.problem", { role: "alert" });
-  const button = (words, onclick, kind) =>
-    h("button", { type: "button", class: kind, onclick }, words);
-  const close = () => dialog.close();
+  const effect = h("p.effect", { role: "status" });
+  const submit = h("button", { class: isFinal ? "danger" : "primary" }, verb);
+  const answers = () => ({ ...params, ...answersTo(questions) });
+  // One id for the dialog, so that trying again after a lost reply does the action only once.
+  const request_id = crypto.getRandomValues(new Uint32Array(4)).join("-");
+  let previews = 0;
 
-  function turnTo(...contents) {
-    dialog.replaceChildren(h("h2", label(name)), h("p", description), ...contents);
-    dialog.querySelector("input, select, button")?.focus();
-  }
-
-  async function perform(params) {
-    // With an id, a call that is sent again after a dropped connection happens only once.
-    const hasId = asked.length < operation.fields.length;
-    const id = hasId && { [REQUEST_ID]: crypto.getRandomValues(new Uint32Array(4)).join("-") };
-    turnTo(h("p", { role: "status" }, "Sending…"));
+  async function preview() {
+    const mine = ++previews;
+    const isCurrent = () => mine === previews && dialog.open;
+    submit.disabled = true;
+    if (questionsPart.querySelector(":invalid")) return show(effect);
     try {
-      const result = await send(method, { ...params, ...id });
-      const outcome = Object.keys(result).length ? fields(result) : h("p.done", "Done.");
-      turnTo(outcome, h(".buttons", button("Close", close)));
+      const { summary } = await ask("preview", { action: method, params: answers() });
+      if (!isCurrent()) return;
+      show(effect, summary, " ", h("b", "This cannot be undone."));
+      problem.textContent = "";
+      submit.disabled = false;
     } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      problem.textContent = error.message;
-      turnTo(form);
+      if (!isCurrent()) return;
+      show(effect);
+      problem.textContent = describe(error);
+      if (error instanceof Outage) setTimeout(() => isCurrent() && preview(), RETRY_MS);
     }
   }
 
-  function confirm(params) {
-    const back = button("Go back", () => turnTo(form));
-    const proceed = button(`Yes, ${label(name).toLowerCase()}`, () => perform(params), "danger");
-    turnTo(fields(params), h("p.problem", "This cannot be undone."), h(".buttons", back, proceed));
-  }
-
-  function onsubmit(event) {
+  async function onsubmit(event) {
     event.preventDefault();
     problem.textContent = "";
-    (effect === "irreversible" ? confirm : perform)(answers(form));
+    submit.disabled = true;
+    try {
+      const result = await act(method, { ...answers(), reason: reason.read(), request_id });
+      const report = (await extras.report?.(result)) ?? done(result.summary);
+      fill(report, h(".buttons", close));
+      close.focus();
+    } catch (error) {
+      problem.textContent = describe(error);
+      submit.disabled = false;
+    }
+    // It may have been closed while the action was on its way, and a key is shown only once.
+    if (!dialog.open) document.body.appendChild(dialog).showModal();
   }
 
-  const submit = h("button.primary", effect === "irreversible" ? "Continue" : "Send");
-  const questions = asked.map((field) => question(field, given[field.name]));
-  const form = h(
-    "form",
-    { onsubmit },
-    questions,
-    problem,
-    h(".buttons", submit, button("Close", close)),
-  );
-  turnTo(form);
-  document.body.append(dialog);
-  dialog.showModal();
+  const nodes = questions.map(({ node }) => node);
+  const questionsPart = h(".questions", { oninput: isFinal ? preview : null }, nodes);
+  const buttons = h(".buttons", submit, close);
+  const form = h("form", { onsubmit }, questionsPart, effect, reason.node, problem, buttons);
+  fill(about && note(about), form);
+  if (isFinal) preview();
+  // Enter, pressed out of habit, must not confirm what cannot be undone.
+  (isFinal ? close : dialog.querySelector("input, select")).focus();
 }

@@ -1,26 +1,25 @@
 // How the server is doing.
 
 import { h, svg } from "../lib/dom.js";
-import { duration } from "../lib/time.js";
 import { count, dotted, number, sum } from "../lib/words.js";
 import { card, figure, table } from "../parts/widgets.js";
+import { lasting } from "./durations.js";
 
 const SAMPLES = 60;
 const recent = [];
 
-const liveGames = (stats) => sum(Object.values(stats.live_games));
+export const liveGames = (stats) => sum(Object.values(stats.live_games));
 const megabytes = (bytes) => `${(bytes / 1e6).toFixed(1)} MB`;
 
 function sparkline(read) {
   const values = recent.map(read);
   const top = Math.max(...values) || 1;
-
   const points = values.map((value, index) => `${index},${1 - value / top}`).join(" ");
   const frame = { viewBox: `0 0 ${values.length} 1`, preserveAspectRatio: "none" };
   return svg("svg.sparkline", { ...frame, "aria-hidden": "true" }, svg("polyline", { points }));
 }
 
-export function gauges(stats) {
+function gauges(stats) {
   recent.push(stats);
   if (recent.length > SAMPLES) recent.shift();
   const gauge = (name, read, detail, format = number) =>
@@ -48,11 +47,7 @@ export function gauges(stats) {
       (s) => s.moves_per_second,
       `${number(stats.moves_total)} since the start`,
     ),
-    gauge(
-      "Waiting",
-      (s) => sum(s.queues.map((q) => q.waiting)),
-      `in ${count(stats.queues.length, "queue")}`,
-    ),
+    gauge("Waiting", (s) => s.waiting, "in queues and at tables"),
     latency("Commit latency, p99", "commit_latency"),
     latency("Event-loop latency, p99", "loop_latency"),
     gauge(
@@ -67,22 +62,22 @@ export function gauges(stats) {
 const text = (name, key) => [name, (row) => row[key], "name"];
 const amount = (name, key, format = number) => [name, (row) => format(row[key]), "number"];
 
-export function pressures({ queues, deepest_mailboxes, refusals_total, edges }) {
+function pressures({ queues, deepest_mailboxes, refusals_total, edges }) {
   const refusals = Object.entries(refusals_total).sort((a, b) => b[1] - a[1]);
   const waits = [
     text("Queue", "queue"),
     amount("Waiting", "waiting"),
-    amount("Longest wait", "longest_wait_seconds", duration),
+    amount("Longest wait", "longest_wait_seconds", lasting),
   ];
   const depths = [text("Actor", "actor"), amount("Depth", "depth")];
   const loads = [
     text("Edge", "name"),
     amount("Sockets", "sockets"),
     amount("Watchers", "watchers"),
-    amount("Age", "age_seconds", duration),
+    amount("Age", "age_seconds", lasting),
   ];
   return [
-    card("Queues", null, table(waits, queues, "Nobody is waiting.")),
+    card("Longest queues", null, table(waits, queues, "Nobody is waiting.")),
     card("Deepest mailboxes", null, table(depths, deepest_mailboxes, "Every mailbox is empty.")),
     card(
       "Refusals",
@@ -92,3 +87,5 @@ export function pressures({ queues, deepest_mailboxes, refusals_total, edges }) 
     edges.length > 0 && card("Edges", null, table(loads, edges)),
   ];
 }
+
+export const health = (stats) => [gauges(stats), h(".columns.even", pressures(stats))];

@@ -1,0 +1,81 @@
+// The parts of a form. Each has a `name` and a `node`, and `read()` gives its answer as the arena
+// takes it, or undefined for none. Those of settings also have `write(answer)`.
+
+import { h } from "../lib/dom.js";
+import { UNITS } from "./durations.js";
+
+const input = (attributes) =>
+  h("input", { autocomplete: "off", spellcheck: "false", ...attributes });
+const option = ([value, words]) => h("option", { value }, words);
+
+function labelled(name, words, hint, control, beside) {
+  control.id = `answer-${name}`;
+  if (hint) control.setAttribute("aria-describedby", `hint-${name}`);
+  return h(
+    ".question",
+    h("label", { for: control.id }, words),
+    h(".answer", control, beside),
+    hint && h("small", { id: `hint-${name}` }, hint),
+  );
+}
+
+export function text(name, words, { hint, ...attributes } = {}) {
+  const box = input(attributes);
+  const read = () => box.value.trim() || undefined;
+  return { name, node: labelled(name, words, hint, box), read };
+}
+
+/** `scale` is how many of the shown `unit` make one of the arena's, as 100 for a percentage. */
+export function amount(name, words, { hint, unit, scale = 1, ...attributes } = {}) {
+  const box = input({ type: "number", step: "any", min: 0, required: true, ...attributes });
+  const tidy = (value) => Number(value.toPrecision(12));
+  return {
+    name,
+    node: labelled(name, words, hint, box, unit && h("span", unit)),
+    read: () => tidy(box.valueAsNumber / scale),
+    write: (value) => (box.value = tidy(value * scale)),
+  };
+}
+
+export function duration(name, words, { hint, seconds = 0 } = {}) {
+  const box = input({ type: "number", step: "any", min: 0, required: true });
+  const unit = h("select", { "aria-label": `${words}, unit` }, UNITS.toReversed().map(option));
+  function write(value) {
+    [unit.value] = UNITS.find(([size]) => value && value % size === 0) ?? UNITS.at(-1);
+    box.value = value / unit.value;
+  }
+  write(seconds);
+  const read = () => box.valueAsNumber * unit.value;
+  return { name, node: labelled(name, words, hint, box, unit), read, write };
+}
+
+/** `options` are pairs of a value and its words. */
+export function select(name, words, options) {
+  const box = h("select", options.map(option));
+  return { name, node: labelled(name, words, null, box), read: () => box.value };
+}
+
+/** `options` each have a value, its words and perhaps a hint. The first is chosen at first. */
+export function oneOf(name, words, options) {
+  const boxes = options.map((_, place) => input({ type: "radio", name, checked: place === 0 }));
+  const choice = ([, text, hint], place) =>
+    h("label.choice", boxes[place], h("span", text, hint && h("small", hint)));
+  return {
+    name,
+    node: h("fieldset.question", h("legend", words), options.map(choice)),
+    read: () => options[boxes.findIndex((box) => box.checked)][0],
+  };
+}
+
+export function flag(name, words) {
+  const box = input({ type: "checkbox" });
+  return {
+    name,
+    node: h("label.choice", box, h("span", words)),
+    read: () => box.checked,
+    write: (value) => (box.checked = value),
+  };
+}
+
+export const answersTo = (questions) =>
+  Object.fromEntries(questions.map(({ name, read }) => [name, read()]));

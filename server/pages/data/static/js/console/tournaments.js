@@ -1,0 +1,161 @@
+// Tournaments: opening one, handing out its command, and bringing it to an end.
+
+import { about, titleOf } from "../lib/about.js";
+import { h } from "../lib/dom.js";
+import { facts } from "../lib/page.js";
+import { date } from "../lib/time.js";
+import { count, dotted, label, number } from "../lib/words.js";
+import { tournamentLink } from "../parts/links.js";
+import { progress } from "../parts/tournaments.js";
+import { badge, command, link, note } from "../parts/widgets.js";
+import { ask } from "./api.js";
+import { describe, done, offer, offerFinal } from "./dialog.js";
+import { consoleUrl, list, row } from "./list.js";
+import { duration, oneOf, select, text } from "./questions.js";
+import { settings } from "./settings.js";
+
+const DAY = 86400;
+const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
+const TONES = { running: "good", finishing: "accent", showdown: "accent" };
+
+function handOut({ play_options }) {
+  const isLocal = LOOPBACK.test(new URL(facts.address).hostname);
+  return h(
+    ".hand-out",
+    note("Each entrant runs this, with a --name and a --strategy or --model of their own:"),
+    command(`${facts.program} play --url ${facts.address} ${play_options}`),
+    isLocal &&
+      note(
+        "That address works on this machine only. For others, serve with --host 0.0.0.0, ",
+        "and open the console by the address that they will use.",
+      ),
+  );
+}
+
+async function reportOpening({ tournament_id: id }) {
+  const handedOut = await ask("tournaments", { search: id }).then(
+    ({ tournaments }) => handOut(tournaments[0]),
+    (error) => note(describe(error)),
+  );
+  return [done(`Opened ${id}.`), handedOut];
+}
+
+function opening() {
+  const usual = { ...about.matches, ...about.prizes };
+  usual.admit_new_profiles ??= true;
+  const presets = Object.entries(facts.presets);
+  const games = about.games.filter((game) => game.has_tournaments);
+  const preset = oneOf("preset", "Preset", [
+    ...presets.map(([name, { title, description }]) => [name, title, description]),
+    [undefined, "The arena's own settings"],
+  ]);
+  const [length, details] = [duration("seconds", "Length"), settings(usual)];
+  function applyPreset() {
+    const chosen = facts.presets[preset.read()];
+    length.write(chosen?.seconds ?? DAY);
+    details.write({ ...usual, ...chosen?.settings });
+  }
+  preset.node.onchange = applyPreset;
+  applyPreset();
+  const game = select(
+    "game",
+    "Game",
+    games.map(({ name, title }) => [name, title]),
+  );
+  const folded = { ...details, node: h("details", h("summary", "Settings"), details.node) };
+  // A folded field cannot show what is wrong with it.
+  folded.node.addEventListener("invalid", () => (folded.node.open = true), { capture: true });
+  return {
+    method: "open",
+    title: "Open a tournament",
+    verb: "Open",
+    questions: [game, preset, length, folded],
+    report: reportOpening,
+  };
+}
+
+const endOfSchedule = () => ({
+  method: "end_date",
+  title: "End of the schedule",
+  about: "No scheduled tournament starts from this date on. It needs 7 days' notice.",
+  verb: "Save",
+  questions: [text("date", "Date", { type: "date", hint: "In UTC. Empty, there is no end." })],
+});
+
+function actions(tournament) {
+  const { tournament_id: id, state, playing } = tournament;
+  const on = (method, title, more) => ({ method, title, params: { tournament_id: id }, ...more });
+  const forced = (title) => on("end", title, { params: { tournament_id: id, force: true } });
+  const runningMatches = () =>
+    oneOf("force", "Running matches", [
+      [false, "Let them finish"],
+      [true, "Void them"],
+    ]);
+  const cause = () =>
+    oneOf("cheating", "Cause", [
+      [false, "Not cheating", "The leader gets the prize."],
+      [true, "Cheating", "Nobody gets the prize."],
+    ]);
+  const ending = {
+    running: [
+      offer("Extend", () =>
+        on("extend", `Extend ${id}`, { questions: [duration("seconds", "By", { seconds: 600 })] }),
+      ),
+      offerFinal("End", () => on("end", `End ${id}`, playing && { questions: [runningMatches()] })),
+    ],
+    finishing: offerFinal("End now", () => forced(`End ${id} now`)),
+    showdown: offerFinal("Settle showdown", () => forced(`Settle the showdown of ${id}`)),
+  }[state];
+  return (
+    ending && [
+      offer("Settings", () =>
+        on("override", `Settings of ${id}`, {
+          about: "Change them only for fairness or security. Running matches keep theirs.",
+          verb: "Save",
+          needsReason: true,
+          questions: [settings({ ...tournament.settings, ...tournament.prizes })],
+        }),
+      ),
+      ending,
+      offerFinal("Cancel", () =>
+        on("cancel", `Cancel ${id}`, { verb: "Cancel the tournament", questions: [cause()] }),
+      ),
+    ]
+  );
+}
+
+function tournamentRow(tournament) {
+  const { tournament_id: id, game, state, entrants, qualified, playing, waiting } = tournament;
+  const matches = (show, words) => link(consoleUrl("games", { show, search: id }), words);
+  const turnout =
+    state in TONES
+      ? dotted(
+          count(entrants, "entrant"),
+          `${number(qualified)} qualified`,
+          state === "running" && `${number(waiting)} waiting`,
+          playing > 0 && matches("live", count(playing, "running match", "running matches")),
+        )
+      : dotted(date(tournament.starts_at), count(entrants, "entrant"), matches("all", "Matches"));
+  return row(
+    id,
+    [tournamentLink(id, titleOf(game)), h("small", id), badge(TONES[state] ?? "plain", label(state))],
+    [progress(tournament), turnout],
+    actions(tournament),
+    state === "running" && handOut(tournament),
+  );
+}
+
+export const tournaments = () =>
+  list({
+    title: "Tournaments",
+    placeholder: "Game, state, champion, id or link",
+    tools: [
+      offer("Open a tournament", opening, "primary"),
+      about.schedule !== "manual" && offer("End of the schedule", endOfSchedule),
+    ],
+    whenEmpty: "There has been no tournament yet.",
+    async read(wanted) {
+      const page = await ask("tournaments", wanted);
+      return { rows: page.tournaments.map(tournamentRow), next: page.next_cursor };
+    },
+  });

@@ -1,0 +1,111 @@
+"""A tournament run from the console, as a teacher would."""
+
+import os
+import re
+import shlex
+import subprocess
+import time
+from contextlib import ExitStack
+
+import attrs
+import pytest
+from playwright.sync_api import expect
+
+from anthill.protocol.settings import MatchSettings, PrizeSettings
+from tests.server.pages.console import begin, do, press, row, search, submit
+from tests.server.pages.scenes import entrant, pair, unlock
+from tests.support.serving import MANUAL, Server
+
+OPEN = "Open a tournament"
+
+
+@pytest.mark.heavy
+def test_a_class_of_six_has_a_champion_within_a_minute_of_the_end(page, server):
+    unlock(page, server)
+    do(page, page, OPEN)
+    tournament = row(page, "trust-1")
+    command = shlex.split(tournament.locator(".command code").inner_text())
+    env = os.environ | {"XDG_CONFIG_HOME": str(server.folder / "config")}
+    with ExitStack() as stack:
+        pupils = []
+        for name in ("Ada", "Bob", "Cyd", "Dee", "Eve", "Fay"):
+            pupil = subprocess.Popen([*command, "--name", name], env=env, stdout=subprocess.PIPE)
+            pupils.append(stack.enter_context(pupil))
+            stack.callback(pupil.kill)
+        expect(tournament).to_contain_text("6 qualified", timeout=120_000)
+
+        pressed_at = time.monotonic()
+        do(page, tournament, "End")
+        expect(tournament.locator(".champion")).to_be_visible(timeout=60_000)
+        assert time.monotonic() - pressed_at < 60
+        champion = server.rpc("leaderboard", tournament_id="trust-1")["champions"][0]
+        for pupil in pupils:
+            assert champion.encode() in pupil.communicate(timeout=60)[0].splitlines()[-1]
+            assert pupil.returncode == 0
+
+
+def test_a_showdown_whose_finalists_have_left_is_settled_from_its_row(page, server):
+    server.operator().ops_open(game="trust", seconds=600, settings={"flip_chance": 0})
+    players = [entrant(server, "Ada"), entrant(server, "Bob")]
+    pair(server, players).play_out("cooperate", "cooperate")
+    for player in players:
+        pair(server, [player]).play_out("cooperate")
+    unlock(page, server)
+    tournament = row(page, "trust-1")
+
+    assert "Ada and Bob are level, and play a showdown" in do(page, tournament, "End")
+    assert "share the prize" in do(page, tournament, "Settle showdown")
+    expect(tournament.locator(".champion")).to_have_text("Ada and Bob")
+    expect(tournament.locator("button")).to_have_count(0)
+
+
+def test_settings_are_a_form_with_units_and_each_change_is_told(page, server):
+    unlock(page, server)
+    dialog = begin(page, page, OPEN, {"Game": "RPS Cup", "with language models": True})
+    dialog.get_by_text("Settings", exact=True).click()
+    for setting in attrs.fields_dict(MatchSettings) | attrs.fields_dict(PrizeSettings):
+        if setting != "admit_new_profiles":
+            expect(dialog.locator(f"#answer-{setting}")).to_be_visible()
+    expect(dialog.get_by_label("Time for each later move", exact=True)).to_have_value("2")
+    dialog.get_by_label("Matches for each agent").fill("4")
+    submit(dialog)
+    expect(dialog).to_contain_text("Opened rps-1.")
+    expect(dialog).to_contain_text(f"play --url {server.url} --game rps --games 4 --stay")
+    press(dialog, "Close")
+
+    tournament = row(page, "rps-1")
+    changes = {
+        "Time for each later move": "45",
+        "Time for each later move, unit": "seconds",
+        "Chance of a flipped move": "7",
+        "Reason": "slow network",
+    }
+    told = do(page, tournament, "Settings", changes)
+    assert "from 2 minutes to 45 seconds and the chance of a flipped move from 5% to 7%." in told
+    assert "by 2 hours" in do(page, tournament, "Extend", {"By": "2", "By, unit": "hours"})
+    expect(tournament).to_contain_text(re.compile("Ends in [23] h"))
+
+    dialog = begin(page, tournament, "Extend", {"By": "0"})
+    submit(dialog)
+    expect(dialog.get_by_role("alert")).to_contain_text("expected a number that is above 0")
+
+
+def test_an_added_game_is_opened_and_cancelled_and_the_schedule_is_given_an_end(page, tmp_path):
+    config = MANUAL.replace("manual", "official") + 'games = ["stag-hunt"]\n'
+    with Server(tmp_path, config) as server:
+        unlock(page, server)
+        do(page, page, OPEN, {"Game": "Stag Hunt"})
+        pair(server, [entrant(server, "Ada"), entrant(server, "Bob")], game="stag-hunt")
+        search(page, "stag")
+        tournament = page.locator("li.row")
+        expect(tournament).to_have_count(1)
+        expect(tournament).to_contain_text(re.compile("1 running match.*--game stag-hunt"))
+
+        dialog = begin(page, tournament, "Cancel", {"Nobody gets the prize": True})
+        expect(dialog.locator(".effect")).to_contain_text("1 running match. Nobody gets the prize.")
+        submit(dialog)
+        expect(tournament).to_contain_text("Cancelled")
+        press(dialog, "Close")
+
+        do(page, page, "End of the schedule", {"Date": "2099-01-01"})
+        assert server.rpc("lobby")["end_date"].startswith("2099-01-01")
