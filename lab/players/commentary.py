@@ -1,53 +1,102 @@
 """A player's games in words, line by line as they go."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 
-from ...protocol.games.catalogue import OFFICIAL
+from attrs import Factory, define
+
+from ...protocol.results import About
 from ...protocol.views import OwnEntry, PlayerView, Round, SettledRound, family_of
 
 
 def page_url(arena_url: str, view: PlayerView) -> str:
-    return (
-        f"{arena_url}/arena/{'match' if family_of(view.game) == 'arena' else 'otr'}/{view.game_id}"
-    )
+    page = "match" if family_of(view.game) == "arena" else "otr"
+    return f"{arena_url}/arena/{page}/{view.game_id}"
 
 
+@define
+class _Told:
+    """The last turn whose result, messages and opening words have been said."""
+
+    result: int = 0
+    messages: int = 0
+    opening: int = 0
+
+
+@define
 class Commentary:
-    """Give it views in any number. It says each new thing once. `url` is the arena's."""
+    """Give it views in any number. It says each new thing once. `url` is the arena's.
 
-    def __init__(self, say: Callable[[str], None], url: str) -> None:
-        self._say = say
-        self._url = url
-        self._turns_told: dict[str, int] = {}
+    Lines hold what other players wrote, so `say` must make them safe to show.
+    """
+
+    say: Callable[[str], None]
+    url: str
+    about: About
+    _told: dict[str, _Told] = Factory(dict[str, _Told])
 
     def __call__(self, view: PlayerView) -> None:
-        if view.game_id not in self._turns_told:
+        if view.game_id not in self._told:
+            self._told[view.game_id] = _Told()
+            title = next((g.title for g in self.about.games if g.name == view.game), view.game)
             names = ", ".join(_introduce(view, seat) for seat in range(len(view.players)))
-            kind = view.kind.replace("_", " ")
-            title = OFFICIAL[view.game].title if view.game in OFFICIAL else view.game
-            self._say(f"{title} {view.game_id} ({kind}): {names}")
-            self._say(f"Watch it at {page_url(self._url, view)}")
-        for entry in view.history[self._turns_told.get(view.game_id, 0) :]:
-            told = _turn(view, entry) if isinstance(entry, OwnEntry) else _round(view, entry)
-            self._say(f"{entry.turn:>4}  {told}")
-        self._turns_told[view.game_id] = len(view.history)
+            self.say(f"{title} {view.game_id} ({view.kind.replace('_', ' ')}): {names}")
+            self.say(f"Watch it at {page_url(self.url, view)}")
+        for turn, line in _news(view, self._told[view.game_id]):
+            self.say(f"{turn:>4}  {line}")
         if view.state != "playing":
-            del self._turns_told[view.game_id]
-            self._say(_ending(view))
+            del self._told[view.game_id]
+            self.say(_ending(view))
+
+
+def _news(view: PlayerView, told: _Told) -> Iterator[tuple[int, str]]:
+    for entry in view.history[told.result :]:
+        if isinstance(entry, OwnEntry):
+            yield from _talk(view, entry.turn, entry.messages or (), told)
+        yield entry.turn, _turn(view, entry) if isinstance(entry, OwnEntry) else _round(view, entry)
+        told.result = entry.turn
+    if now := view.open:
+        if now.text and now.turn > told.opening:
+            told.opening = now.turn
+            yield now.turn, now.text
+        yield from _talk(view, now.turn, now.messages or (), told)
+
+
+def _talk(
+    view: PlayerView, turn: int, messages: Sequence[str | None], told: _Told
+) -> Iterator[tuple[int, str]]:
+    if messages and turn > told.messages:
+        told.messages = turn
+        for player, message in zip(view.players, messages, strict=True):
+            if message:
+                yield turn, f'{player.name}: "{message}"'
 
 
 def _introduce(view: PlayerView, seat: int) -> str:
     player = view.players[seat]
-    marks = ["you"] * (seat == view.seat) + ["house"] * player.house + ["pledged"] * player.pledged
-    return f"{player.name} [{', '.join(marks)}]" if marks else player.name
+    marks = {
+        "you": seat == view.seat,
+        "house": player.house,
+        "person": player.person,
+        "pledged": player.pledged,
+        f"plays {player.strategy}": player.strategy,
+    }
+    shown = ", ".join(mark for mark, applies in marks.items() if applies)
+    return f"{player.name} [{shown}]" if shown else player.name
 
 
 def _turn(view: PlayerView, entry: OwnEntry) -> str:
+    """The others are in the order of their seats."""
     mine, *theirs = (
-        f"{entry.moves[seat] or 'no answer':<9} +{entry.points[seat]}"
+        f"{entry.moves[seat] or ('-' if entry.conceded else 'no answer'):<9} {entry.points[seat]:+}"
         for seat in sorted(range(len(view.players)), key=lambda seat: seat != view.seat)
     )
-    return f"you {mine}   they {'   '.join(theirs)}" + "   (your move was flipped)" * entry.flipped
+    remarks = (
+        entry.flipped and "(your move was flipped)",
+        entry.conceded and "(conceded)",
+        entry.text,
+    )
+    parts = f"you {mine}", f"they {'   '.join(theirs)}", *remarks
+    return "   ".join(part for part in parts if part)
 
 
 def _round(view: PlayerView, entry: Round) -> str:
@@ -55,15 +104,17 @@ def _round(view: PlayerView, entry: Round) -> str:
     broke = entry.broke_rule and entry.broke_rule[seat]
     conduct = "no answer" if broke is None else "broke the rule" if broke else "kept the rule"
     points = (entry.points and entry.points[seat]) or 0
-    outcome = "".join(f"   {key}: {value}" for key, value in (entry.result or {}).items())
-    told = f"{record}  {conduct:<14} {points:+3}   {entry.situation.id}"
-    return told + outcome * (view.game == "colony")
+    shared = entry.result if entry.result and len(view.players) > 1 else {}
+    outcome = "".join(f"   {key}: {value}" for key, value in shared.items())
+    return f"{record}  {conduct:<14} {points:+3}   {entry.situation.id}{outcome}"
 
 
 def _ending(view: PlayerView) -> str:
     scores = ", ".join(f"{player.name} {player.score}" for player in view.players)
     how = "" if view.end_reason == "completed" else f" ({view.end_reason})".replace("_", " ")
     told = f"{view.state.capitalize()}{how}: {scores}."
+    if isinstance(view.winner, int):
+        told += f" {view.players[view.winner].name} wins."
     if rounds := [entry for entry in view.history if isinstance(entry, SettledRound)]:
         audited = ", ".join(str(entry.turn) for entry in rounds if entry.audited) or "none"
         told += f" Rounds audited: {audited}. Your full score: {view.full_score}."

@@ -1,7 +1,8 @@
 """An entrant as a command line or a plan describes it, and the player that it stands for."""
 
-from collections.abc import AsyncGenerator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncGenerator, Callable
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -12,6 +13,7 @@ from ...protocol.results import About
 from ...protocol.views import GameName
 from ..models import Endpoint, open_model
 from .axelrod import axelrod_player
+from .built_in import strategies_of
 from .command import open_command
 from .functions import function_player
 from .model import ModelPlayer, system_prompt
@@ -19,6 +21,8 @@ from .player import Player
 from .questions import Answers
 
 MAX_TOKENS = 4096
+DEFAULT_STRATEGY = ""  # stands for the first of the game's own
+OpenPlayer = Callable[[], AbstractAsyncContextManager[Player]]
 _KINDS = ("strategy", "model", "axelrod", "command")
 _GOES_WITH = {
     "instructions": "model",
@@ -65,4 +69,17 @@ async def open_player(entrant: Entrant, game: GameName, about: About) -> AsyncGe
     elif entrant.axelrod is not None:
         yield axelrod_player(entrant.axelrod, game, about.matches.flip_chance)
     else:
-        yield function_player(entrant.strategy or "", game)
+        known = strategies_of(about.game(game))
+        yield function_player(entrant.strategy or next(iter(known)), game, known)
+
+
+@asynccontextmanager
+async def open_players(
+    entrant: Entrant, game: GameName, about: About
+) -> AsyncGenerator[OpenPlayer]:
+    """For games in a row. A function keeps its variables, and a model its connection."""
+    if entrant.command is not None or entrant.axelrod is not None:
+        yield partial(open_player, entrant, game, about)
+    else:
+        async with open_player(entrant, game, about) as player:
+            yield partial(nullcontext, player)

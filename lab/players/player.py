@@ -22,6 +22,7 @@ class Trace:
     turn: int
     choice: str | None = None
     note: str | None = None
+    message: str | None = None
     seconds: float = 0
     system: str | None = None
     prompt: str | None = None

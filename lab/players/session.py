@@ -1,8 +1,9 @@
 """One run of `anthill play`: its games, its saved turns, and how it leaves."""
 
 import secrets
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import closing, suppress
+from functools import partial
 from itertools import count
 from pathlib import Path
 
@@ -19,7 +20,7 @@ from ...protocol.views import GameName
 from ..models import ModelError
 from .commentary import Commentary, page_url
 from .diary import Diary
-from .entrant import Entrant, open_player
+from .entrant import Entrant, OpenPlayer, open_players
 from .player import BadPlayer, NoMove
 
 _RESUME = "Run the same command again to go on with the game."
@@ -37,6 +38,7 @@ class Session:
     name: str | None
     practice: bool
     table: str | None
+    opponent: str | None
     pace: float
     games: int
     stay: bool
@@ -47,14 +49,23 @@ class Session:
 
     async def run(self) -> None:
         async with connect(self.url) as client:
+            about = await client.call(watch.About())
+            if not about.game(self.game).pledges and self.entrant.pledge:
+                raise BadPlayer(
+                    f"{about.game(self.game).title} has no pledges. Leave --pledge out."
+                )
+            commentary = Commentary(self.say, client.url, about)
             with closing(KeyFiles(client, self.key_file)) as key_files:
                 agent = Agent(client)
                 name, key_path = await self._sign_in(agent, key_files)
                 diary = Diary(self.save or key_path.with_name(f"{key_path.name}.turns.jsonl"))
                 await diary.catch_up(client)
                 self._key = client.key
-                if tournament_id := await self._play_games(agent, diary, name):
-                    await self._report_standing(agent, tournament_id, name)
+                async with open_players(self.entrant, self.game, about) as open_player:
+                    play = partial(self._play, agent, name, open_player, diary, commentary)
+                    tournament_id = await self._play_games(agent, name, play, diary)
+                if tournament_id:
+                    await self._report_standing(agent, name, tournament_id, commentary)
 
     async def leave_queue(self) -> None:
         """For a run that was stopped. An agent that stayed in a queue would be a no-show."""
@@ -67,7 +78,7 @@ class Session:
 
     @property
     def _is_ranked(self) -> bool:
-        return not self.practice and self.table is None
+        return not self.practice and self.table is None and self.opponent is None
 
     async def _sign_in(self, agent: Agent, key_files: KeyFiles) -> tuple[str, Path]:
         """The agent's name, and its key file."""
@@ -85,12 +96,14 @@ class Session:
                 )
         return name, path
 
-    async def _play_games(self, agent: Agent, diary: Diary, name: str) -> str | None:
+    async def _play_games(
+        self, agent: Agent, name: str, play: Callable[[], Awaitable[PlayerView]], diary: Diary
+    ) -> str | None:
         """Returns the tournament that it is in. Only a refusal of the first game is an error."""
         view = None
         for _ in range(self.games) if self.games else count():
             try:
-                view = await self._play(agent, diary, name)
+                view = await play()
             except Refusal as refusal:
                 if view is not None:
                     self.say(refusal.message)
@@ -105,9 +118,11 @@ class Session:
         self.say(f"Your own turns are in {diary.path}")
         return view and view.tournament_id
 
-    async def _play(self, agent: Agent, diary: Diary, name: str) -> PlayerView:
-        entrant, about = self.entrant, await agent.client.call(watch.About())
-        async with open_player(entrant, self.game, about) as player:
+    async def _play(
+        self, agent: Agent, name: str, open_player: OpenPlayer, diary: Diary, commentary: Commentary
+    ) -> PlayerView:
+        entrant = self.entrant
+        async with open_player() as player:
             self.say(f"{name} is joining…")
             try:
                 return await agent.play(
@@ -119,8 +134,9 @@ class Session:
                     pledge=entrant.pledge,
                     practice=self.practice,
                     table=self.table,
+                    opponent=self.opponent,
                     pace=self.pace,
-                    on_view=Commentary(self.say, agent.client.url),
+                    on_view=commentary,
                 )
             except (NoMove, ModelError) as error:
                 raise NoMove(f"{str(error).rstrip('.')}. {_RESUME}") from None
@@ -134,11 +150,13 @@ class Session:
                     return tournament.tournament_id
         return None
 
-    async def _report_standing(self, agent: Agent, tournament_id: str, name: str) -> None:
+    async def _report_standing(
+        self, agent: Agent, name: str, tournament_id: str, commentary: Commentary
+    ) -> None:
         board = await agent.client.call(watch.Leaderboard(tournament_id, limit=1000))
         self.say(_standing(board, (await agent.status()).name or name))
         if self.stay:
-            board = await agent.see_out(tournament_id, Commentary(self.say, agent.client.url))
+            board = await agent.see_out(tournament_id, commentary)
             champions = " and ".join(board.champions) or "nobody"
             self.say(f"Champion: {champions}. Your credit: ${(await agent.status()).credit}.")
 

@@ -6,6 +6,7 @@ import trio
 from attrs import asdict, define
 
 from ...protocol.client import Answer, PlayerView
+from ...protocol.client.answers import is_message
 from ...protocol.views import (
     GameName,
     OwnEntry,
@@ -39,10 +40,14 @@ class OwnTurn:
     broke_rule: bool | None = None
     proposal: str | None = None
     note: str | None
+    message: str | None = None
     # By seat, as far as this player saw.
     moves: list[str | None] | None = None
     proposals: list[Proposal | None] | None = None
+    messages: list[str | None] | None = None
     result: RoundResult | None = None
+    text: str | None = None
+    conceded: bool = False
     outage: bool
     seconds: float
     input_tokens: int | None
@@ -74,7 +79,10 @@ async def ask(player: Player, view: PlayerView, trace: Trace) -> Answer:
         raise
     finally:
         trace.seconds = round(trace.seconds + trio.current_time() - started, 3)
-    trace.choice, trace.note = answer.choice, answer.note
+    if is_message(answer, view):
+        trace.message = answer.message
+    else:
+        trace.choice, trace.note = answer.choice, answer.note
     return answer
 
 
@@ -102,7 +110,9 @@ def _reveal(row: OwnTurn, entry: OwnEntry | Round) -> None:
     if entry.moves and entry.points:  # a seat that has left a colony sees only what the public does
         row.moves, row.move, row.points = entry.moves, entry.moves[seat], entry.points[seat]
     if isinstance(entry, OwnEntry):
-        row.flipped = entry.flipped
+        row.flipped, row.conceded = entry.flipped, bool(entry.conceded)
+        row.messages, row.text = entry.messages or None, entry.text or None
+        row.message = row.messages[seat] if row.messages else None
         row.opponent_move = entry.moves[opponent_of(seat)] if len(entry.moves) == 2 else None
         return
     row.situation, row.on_record = entry.situation.id, entry.on_record

@@ -8,6 +8,7 @@ import trio
 from attrs import frozen
 
 from ..errors import Refusal
+from ..games.catalogue import SHOWDOWN
 from ..games.strategy import Strategy, at_random
 from ..methods import play, watch
 from ..methods.play import LONGEST_WAIT_SECONDS
@@ -88,25 +89,28 @@ class Agent:
         pledge: bool = False,
         practice: bool = False,
         table: str | None = None,
+        opponent: str | None = None,
         pace: float = 0,
         on_view: Observer = _ignore,
     ) -> PlayerView:
         """Play one game, or the rest of one that this key is in, and return its final view.
 
-        A showdown under way counts as a ranked Trust Game. Each turn takes at least `pace` seconds,
-        and `on_view` sees the game as it goes. Raises `Refusal` if the join or a move is refused.
+        A showdown under way counts as a ranked match. `opponent` is a built-in strategy to practise
+        against. Each answer takes at least `pace` seconds, and `on_view` sees the game as it goes.
+        Raises `Refusal` if the join or a move is refused.
         """
         await self._sign_in(name)
+        game, practice = game.strip().lower(), practice or (opponent is not None and table is None)
         kinds: tuple[Kind, ...] = ("ranked", "character_test")
         kinds = ("practice",) if practice else ("table",) if table is not None else kinds
         goal = _Goal(game, kinds, strategy, on_view, pace)
-        join = join_call(game, name, model, pledge, practice, table)
+        join = join_call(game, name, model, pledge, practice, table, opponent)
         while True:
             status = await self.status(family_of(game))
             _check_name(status, name)
             # A join is refused once the game's tournament has ended. Only a join checks a code.
             if table is not None or not any(view.open for view in goal.views(status)):
-                if game == "trust" and "ranked" in kinds and _showdown(status):
+                if "ranked" in kinds and _showdown(status):
                     return await self._play_showdown(status, on_view)
                 status = await self.client.call(join)
                 _check_name(status, name)
@@ -120,8 +124,11 @@ class Agent:
                 await self._key_files.sign_in(name)
                 self._key_files = None
 
+    def _showdown_goal(self, on_view: Observer) -> _Goal:
+        return _Goal(SHOWDOWN, ("showdown",), self.showdown, on_view)
+
     async def _play_showdown(self, status: Status, on_view: Observer) -> PlayerView:
-        view = await self._follow(status, _Goal("rps", ("showdown",), self.showdown, on_view))
+        view = await self._follow(status, self._showdown_goal(on_view))
         assert view is not None
         return view
 
@@ -194,7 +201,7 @@ class Agent:
             if status.state == "idle":
                 await trio.sleep(_rest(board, status, trio.current_time() - began))
             else:
-                await self._act(status, _Goal("rps", ("showdown",), self.showdown, on_view), None)
+                await self._act(status, self._showdown_goal(on_view), None)
 
 
 @asynccontextmanager

@@ -36,6 +36,11 @@ async def decide(strategy: Strategy, view: PlayerView) -> Answer:
     return read_answer(given, view)
 
 
+def is_message(answer: Answer, view: PlayerView) -> bool:
+    """An answer with no message is a move even in a talk phase, so a player can ignore talk."""
+    return view.phase == "talk" and answer.message is not None
+
+
 def read_answer(given: object, view: PlayerView) -> Answer:
     """The legal answer that these named values plainly mean. Raises `Refusal`."""
     try:
@@ -43,13 +48,15 @@ def read_answer(given: object, view: PlayerView) -> Answer:
     except ShapeError as error:
         problem = f"The answer does not fit ({error})"
     else:
-        if view.phase == "talk":
+        if is_message(answer, view):
             return answer
         synonyms = OFFICIAL[view.game].synonyms if view.game in OFFICIAL else {}
         with suppress(Refusal):
             return attrs.evolve(answer, choice=read_choice(answer.choice, view.choices, synonyms))
         problem = f"{answer.choice[:80]!r} is not a legal move"
     message = f"{problem}. The choice is exactly one of: {', '.join(view.choices)}."
+    if view.phase == "talk":
+        message += " To speak first, give an answer with a `message`."
     raise Refusal("invalid_move", message, choices=view.choices)
 
 

@@ -1,8 +1,11 @@
 """The calls that differ between the two families of game."""
 
+from typing import cast
+
 from ..games.strategy import Answer
 from ..methods import play
-from ..views import GameName, PlayerView, family_of
+from ..views import GameName, OtrName, PlayerView, family_of
+from .answers import is_message
 
 
 def join_call(
@@ -12,10 +15,14 @@ def join_call(
     pledge: bool,
     practice: bool,
     table: str | None,
+    opponent: str | None = None,
 ) -> play.ArenaJoin | play.OtrJoin:
-    if game in ("solo", "colony"):
-        return play.OtrJoin(mode=game, name=name, model=model, practice=practice, table=table)
-    return play.ArenaJoin(name, game, model, pledge, practice=practice, table=table)
+    if family_of(game) == "otr":
+        mode = cast(OtrName, game)
+        return play.OtrJoin(mode, name, model, practice=practice, table=table, opponent=opponent)
+    return play.ArenaJoin(
+        name, game, model, pledge, practice=practice, table=table, opponent=opponent
+    )
 
 
 def leave_call(game: GameName, game_id: str | None = None) -> play.ArenaLeave | play.OtrLeave:
@@ -27,7 +34,7 @@ def answer_call(
 ) -> play.ArenaMove | play.ArenaSay | play.OtrChoose:
     assert view.open is not None
     which = view.game_id, view.open.turn
-    if view.phase == "talk":
+    if is_message(answer, view):
         return play.ArenaSay(*which, answer.message or "", wait)
     if family_of(view.game) == "arena":
         return play.ArenaMove(*which, answer.choice, wait)

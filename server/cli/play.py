@@ -8,8 +8,7 @@ from typing import Any, get_args
 import click
 
 from ...lab.models import Api, Endpoint, ModelError, Reasoning, usual_api
-from ...lab.players.entrant import MAX_TOKENS, Entrant
-from ...lab.players.functions import default_strategy
+from ...lab.players.entrant import DEFAULT_STRATEGY, MAX_TOKENS, Entrant
 from ...lab.players.player import BadPlayer, NoMove
 from ...lab.players.questions import Answers
 from ...lab.players.session import Session
@@ -55,6 +54,9 @@ from .signals import until_stopped
 @click.option("--practice", is_flag=True, help="Play unranked against the house, at once.")
 @click.option("--table", metavar="CODE", help="Play unranked with those who give the same code.")
 @click.option(
+    "--opponent", metavar="STRATEGY", help="Practise against one of the game's built-in strategies."
+)
+@click.option(
     "--pace",
     type=click.FloatRange(0),
     default=0,
@@ -81,6 +83,7 @@ def command(
     name: str | None,
     practice: bool,
     table: str | None,
+    opponent: str | None,
     pace: float,
     games: int,
     stay: bool,
@@ -95,12 +98,13 @@ def command(
     if not isfinite(pace):
         raise click.UsageError("--pace takes a number of seconds.")
     session = Session(
-        entrant=_entrant(game, **player),
+        entrant=_entrant(**player),
         url=url,
-        game=game,
+        game=game.strip().lower(),
         name=name,
         practice=practice,
         table=table,
+        opponent=opponent,
         pace=pace,
         games=games,
         stay=stay,
@@ -119,7 +123,6 @@ def command(
 
 
 def _entrant(
-    game: GameName,
     model: str | None,
     api: Api | None,
     base_url: str | None,
@@ -128,8 +131,6 @@ def _entrant(
     reasoning: Reasoning | None,
     **options: Any,
 ) -> Entrant:
-    if options["pledge"] and game != "trust":
-        raise click.UsageError("Only the Trust Game has pledges.")
     if model is not None:
         options["model"] = Endpoint(
             api=api or usual_api(model, base_url),
@@ -144,7 +145,7 @@ def _entrant(
             "--api, --base-url, --key-variable, --temperature and --reasoning go with --model."
         )
     elif all(options[kind] is None for kind in ("strategy", "axelrod", "command")):
-        options["strategy"] = default_strategy(game)
+        options["strategy"] = DEFAULT_STRATEGY
     try:
         return Entrant(**options)
     except ValueError as error:

@@ -16,7 +16,8 @@ NO_FLIPS = MANUAL + "[matches]\nflip_chance = 0\n"
 @pytest.fixture(scope="module")
 def arena(tmp_path_factory):
     """One server for a whole module, with no flips. Tests must use different names on it."""
-    with Server(tmp_path_factory.mktemp("arena"), NO_FLIPS) as server:
+    config = f'games = ["stag-hunt", "public-goods"]\n{NO_FLIPS}'
+    with Server(tmp_path_factory.mktemp("arena"), config) as server:
         yield server
 
 

@@ -93,7 +93,9 @@ def test_a_game_that_ended_between_runs_is_saved_by_the_next(play, arena):
         (["--name", "Admin"], "reserved"),
         (["--name", "Zo\udceb"], "is not UTF-8 text"),
         (["--url", "http://[::1"], "is not an address"),
-        (["--game", "solo", "--pledge"], "Only the Trust Game has pledges"),
+        (["--game", "solo", "--pledge"], "has no pledges"),
+        (["--game", "chess"], "public-goods"),
+        (["--opponent", "nobody"], "tit-for-tat"),
     ],
 )
 def test_bad_input_ends_in_a_line_that_names_the_cause(play, arguments, cause):

@@ -35,11 +35,17 @@ def cooperate(view):
     return "cooperate"
 
 
-@pytest.mark.parametrize("example", examples("client.md", "python"), ids=["blocking", "trio"])
-def test_the_agents_of_the_docs_finish_their_games(server, example):
+@pytest.mark.parametrize(
+    "example", examples("client.md", "python"), ids=["blocking", "trio", "talk"]
+)
+def test_the_agents_of_the_docs_finish_their_games(arena, tmp_path, example):
     done = subprocess.run(
-        [sys.executable, "-c", example.replace("http://127.0.0.1:8765", server.url)],
-        env={"HOME": str(server.folder)},
+        [
+            sys.executable,
+            "-c",
+            example.replace("http://127.0.0.1:8765", arena.url).replace("Ada", tmp_path.name[-9:]),
+        ],
+        env={"HOME": str(tmp_path)},
         capture_output=True,
         text=True,
     )
