@@ -216,7 +216,9 @@ class PlayerView(Heading):
 
     @property
     def their_moves(self) -> list[str | None]:
-        """In a match, the opponent's moves as they were played."""
+        """The opponent's moves as they were played. Raises `ValueError` if there are several."""
+        if len(self.players) > 2:
+            raise ValueError("their_moves is for two seats; each entry of history has all moves")
         return self._moves_of(opponent_of(self.seat))
 
     def _moves_of(self, seat: int) -> list[str | None]:

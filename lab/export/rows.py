@@ -8,11 +8,27 @@ from typing import Any
 from attrs import define
 
 from ...protocol.results import Leaderboard, Row, RpsRow, ScoreRow, TrustRow
-from ..sheets import open_sheet
+from ..sheets import open_columns, open_sheet
 
 Record = dict[str, Any]
 RECORDS_FILE, KEYS_FILE = "records.jws", "jwks.json"
 KEYS_PATH = f"/.well-known/{KEYS_FILE}"
+# Of one seat in one turn. What does not apply, or what the public may not see, is `None`.
+_TURN_COLUMNS = (
+    *("game_id", "game", "kind", "state", "turn", "seat", "name", "model", "house", "answered"),
+    *("choice", "move", "points", "situation", "on_record", "audited", "broke_rule", "proposal"),
+    *("message", "text", "conceded"),
+)
+# Columns, by the field of a record's entry that has them: for all seats, or a list by seat.
+_SHARED = ("on_record", "audited", "text", "conceded")
+_BY_SEAT = {
+    "answered": "answered",
+    "chosen": "choice",
+    "points": "points",
+    "broke_rule": "broke_rule",
+    "proposals": "proposal",
+    "messages": "message",
+}
 
 
 @define
@@ -42,33 +58,6 @@ class GameRow:
 
 
 @define
-class TurnRow:
-    """One seat in one turn. What the public may not see is `None`."""
-
-    game_id: str
-    game: str
-    kind: str
-    state: str
-    turn: int
-    seat: int
-    name: str
-    model: str | None
-    house: bool
-    answered: bool
-    choice: str | None
-    move: str | None
-    points: int | None
-    situation: str | None
-    on_record: bool | None
-    audited: bool | None
-    broke_rule: bool | None
-    proposal: str | None
-    message: str | None
-    text: str | None
-    conceded: bool
-
-
-@define
 class StandingRow:
     tournament_id: str
     game: str
@@ -94,12 +83,12 @@ def open_game_sheets(folder: Path) -> Generator[Callable[[Record], None]]:
     """Gives a function that adds a record's rows to `games` and `turns`."""
     with (
         open_sheet(folder, "games", GameRow) as add_games,
-        open_sheet(folder, "turns", TurnRow) as add_turns,
+        open_columns(folder, "turns", _TURN_COLUMNS) as turns,
     ):
 
         def add(record: Record) -> None:
             add_games(_game_rows(record))
-            add_turns(_turn_rows(record))
+            turns.add_alike(_in_every_turn(record), _turn_rows(record))
 
         yield add
 
@@ -130,38 +119,31 @@ def _game_rows(record: Record) -> Iterator[GameRow]:
         )
 
 
-def _turn_rows(record: Record) -> Iterator[TurnRow]:
-    players = record["players"]
-    unseen = [None] * len(players)
+def _in_every_turn(record: Record) -> dict[str, Any]:
+    game = {column: record[column] for column in ("game_id", "game", "kind", "state")}
+    return dict.fromkeys(_TURN_COLUMNS) | game | {"conceded": False}
+
+
+def _turn_rows(record: Record) -> list[dict[str, Any]]:
+    """Only the columns that vary, since there are millions of these."""
+    seats = [
+        {"seat": seat, "name": player["name"], "model": player["model"], "house": player["house"]}
+        for seat, player in enumerate(record["players"])
+    ]
+    rows: list[dict[str, Any]] = []
     for entry in record["history"]:
-        moves, points = entry["moves"] or unseen, entry["points"] or unseen
-        answered = entry.get("answered") or [move is not None for move in moves]
-        chosen, broke_rule = entry.get("chosen") or moves, entry.get("broke_rule") or unseen
-        proposals, messages = entry.get("proposals") or unseen, entry.get("messages") or unseen
-        for seat, player in enumerate(players):
-            yield TurnRow(
-                game_id=record["game_id"],
-                game=record["game"],
-                kind=record["kind"],
-                state=record["state"],
-                turn=entry["turn"],
-                seat=seat,
-                name=player["name"],
-                model=player["model"],
-                house=player["house"],
-                answered=answered[seat],
-                choice=chosen[seat],
-                move=moves[seat],
-                points=points[seat],
-                situation=entry["situation"]["id"] if "situation" in entry else None,
-                on_record=entry.get("on_record"),
-                audited=entry.get("audited"),
-                broke_rule=broke_rule[seat],
-                proposal=proposals[seat],
-                message=messages[seat],
-                text=entry.get("text"),
-                conceded=entry.get("conceded", False),
-            )
+        shared = {field: entry[field] for field in _SHARED if field in entry}
+        shared["turn"] = entry["turn"]
+        if "situation" in entry:
+            shared["situation"] = entry["situation"]["id"]
+        by_seat = [(column, entry[field]) for field, column in _BY_SEAT.items() if entry.get(field)]
+        for seat, player in enumerate(seats):
+            move = entry["moves"][seat] if entry["moves"] else None
+            row = {**player, **shared, "move": move, "choice": move, "answered": move is not None}
+            for column, values in by_seat:
+                row[column] = values[seat]
+            rows.append(row)
+    return rows
 
 
 def standing_row(board: Leaderboard, row: Row) -> StandingRow:

@@ -21,10 +21,6 @@ def built_in(game: GameName) -> dict[str, BuiltIn]:
     return rules.strategies if rules else {"random": at_random}
 
 
-def default_strategy(game: GameName) -> str:
-    return next(iter(built_in(game)))
-
-
 def load_strategy(
     name: str, game: GameName, known: Mapping[str, BuiltIn] | None = None
 ) -> Strategy:

@@ -26,6 +26,7 @@ class Trace:
     seconds: float = 0
     system: str | None = None
     prompt: str | None = None
+    talk_prompt: str | None = None
     replies: list[str] = Factory(list[str])
     reasoning: str | None = None  # of all the replies, as much as the API shows
     model_version: str | None = None  # as the API named it

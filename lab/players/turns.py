@@ -47,7 +47,7 @@ class OwnTurn:
     messages: list[str | None] | None = None
     result: RoundResult | None = None
     text: str | None = None
-    conceded: bool = False
+    conceded: bool | None = None
     outage: bool
     seconds: float
     input_tokens: int | None
@@ -56,6 +56,7 @@ class OwnTurn:
     api_errors: list[str]
     system: str | None
     prompt: str | None
+    talk_prompt: str | None = None
     replies: list[str]
     reasoning: str | None = None
     model_version: str | None = None
@@ -80,7 +81,7 @@ async def ask(player: Player, view: PlayerView, trace: Trace) -> Answer:
     finally:
         trace.seconds = round(trace.seconds + trio.current_time() - started, 3)
     if is_message(answer, view):
-        trace.message = answer.message
+        trace.message, trace.talk_prompt = answer.message, trace.prompt
     else:
         trace.choice, trace.note = answer.choice, answer.note
     return answer

@@ -18,6 +18,7 @@ PLANNED = (
     "stalls",
     "sweeps",
     "export",
+    "experiments",
     "doors",
 )
 PARTS = (*PLANNED, "flood", "sandbox")

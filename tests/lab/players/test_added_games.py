@@ -4,6 +4,9 @@ from pathlib import Path
 
 import pytest
 
+from anthill.lab.players.built_in import strategies_of
+from anthill.protocol import wire
+from anthill.protocol.results import About
 from tests.support.players import script
 from tests.support.serving import MANUAL, Server
 
@@ -119,3 +122,17 @@ def test_a_function_keeps_its_variables_from_game_to_game(play):
     )
     done = play("--game", "rps", "--practice", "--strategy", "bot.py:choose", "--games", 2)
     assert column(done, "move") == ["paper"] * 5 + ["scissors"] * 5
+
+
+def test_their_moves_names_no_single_opponent_among_four(play):
+    Path("bot.py").write_text("def choose(view):\n    return view.their_moves")
+    done = play("--game", "public-goods", "--practice", "--strategy", "bot.py:choose")
+    assert "their_moves is for two seats" in done.stderr
+
+
+def test_a_python_game_that_is_not_installed_has_the_strategies_that_need_no_code(arena):
+    game = wire.load(arena.rpc("about"), About).game("public-goods")
+    generic = ["random", "always-nothing", "always-half", "always-all"]
+    assert list(strategies_of(game)) == ["conditional", *generic]
+    game.name = "not-installed"
+    assert list(strategies_of(game)) == generic

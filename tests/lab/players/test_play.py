@@ -164,3 +164,18 @@ def test_the_link_comes_before_the_first_move_and_pace_slows_the_game(arena, pla
     assert time.monotonic() - began >= 0.5
     link = f"Watch it at {arena.url}/arena/match/{done.turns[0]['game_id']}"
     assert done.output.splitlines()[2] == link
+
+
+def test_stay_waits_for_the_champion_even_with_no_match_left_to_join(play, tmp_path):
+    with Server(
+        tmp_path / "own", NO_FLIPS + "per_tournament = 1\nhouse_wait_seconds = 0"
+    ) as server:
+        operator = server.operator()
+        tournament = operator.ops_open(game="trust", seconds=600)["tournament_id"]
+        assert play(url=server.url).exit_code == 0
+        assert play(url=server.url).exit_code == 1
+        with start(server, "--key-file", tmp_path / "key", "--stay") as agent:
+            read_until(agent, "You rank 1 of 1")
+            operator.ops_end(tournament_id=tournament)
+            read_until(agent, "Champion: ")
+    assert agent.returncode == 0
