@@ -99,8 +99,16 @@ class Statuses:
         )
 
     def _waiting(self, ticket: Ticket) -> Waiting:
-        house_at = self._clock.to_utc(self._queues.of(ticket).house_at(ticket))
-        return Waiting(ticket.game, ticket.kind, format_time(house_at))
+        queue = self._queues.of(ticket)
+        # A table starts when the wait of its first player is over.
+        first = queue.line.longest_waiting() if queue.is_table else None
+        return Waiting(
+            game=ticket.game,
+            kind=ticket.kind,
+            house_at=format_time(self._clock.to_utc(queue.house_at(first or ticket))),
+            table=ticket.table_code,
+            seated=len(queue.line.waiting) if queue.is_table else None,
+        )
 
     def _games_left(self, profile: Profile, family: Family) -> dict[GameName, int]:
         if family == "otr":
@@ -170,8 +178,7 @@ class Statuses:
             choices = ", ".join(game.legal[due.profiles.index(profile)])
             return (
                 f'Before act_by, call {method} with game_id="{due.id}", turn={game.turn} '
-                f"and {answer} set to one of: {choices}. "
-                "Add wait=50 to get your next turn in the reply."
+                f"and {answer} set to one of: {choices}. Add wait=50."
             )
         if playing:
             return f"Your answer is sealed, and others have yet to answer. {again}"

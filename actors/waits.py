@@ -7,6 +7,7 @@ from math import inf
 import trio
 from attrs import define, field
 
+from ..protocol.brief import SealedAndBrief, brief_status
 from ..protocol.errors import Refusal
 from ..protocol.methods.play import LONGEST_WAIT_SECONDS, ArenaMove, ArenaSay, OtrChoose
 from ..protocol.results import SealedAndWaited
@@ -106,7 +107,11 @@ class Waits(Actor):
     def _reply(self, call: Call, profile: Profile) -> None:
         status = self._statuses.of(profile, _family(call))
         is_answer = isinstance(call.params, ArenaMove | ArenaSay | OtrChoose)
-        self._replies.send(call, SealedAndWaited(True, status) if is_answer else status)
+        if call.params.brief:
+            brief = brief_status(status)
+            self._replies.send(call, SealedAndBrief(True, brief) if is_answer else brief)
+        else:
+            self._replies.send(call, SealedAndWaited(True, status) if is_answer else status)
 
     def _release(self, waits: list[_Wait]) -> None:
         for wait in waits:

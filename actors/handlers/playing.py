@@ -3,6 +3,7 @@
 from msgspec import Raw
 
 from ...protocol import wire
+from ...protocol.brief import brief_status
 from ...protocol.errors import Refusal
 from ...protocol.games.engine import Game
 from ...protocol.games.setup import Step
@@ -110,4 +111,5 @@ def leave(arena: Arena, call: Call, profile: Profile) -> None:
                 arena.queues.leave(ticket)
     else:
         _own_game(arena, profile, params.game_id, family).resign(profile)
-    arena.reply(call, arena.statuses.of(profile, family))
+    status = arena.statuses.of(profile, family)
+    arena.reply(call, brief_status(status) if params.brief else status)

@@ -53,7 +53,7 @@ def _turn(view: PlayerView, entry: OwnEntry) -> Iterator[str]:
         for seat in sorted(range(len(view.players)), key=lambda seat: seat != view.seat)
     )
     flip = "Your move was flipped." if entry.flipped else None
-    yield " ".join(filter(None, (f"Turn {entry.turn}: {told}.", flip, entry.text)))
+    yield " ".join(filter(None, (f"Turn {entry.turn}: {told}.", flip, entry.text or None)))
 
 
 def _open_turn(view: PlayerView, turn: OwnOpen) -> Iterator[str]:

@@ -98,7 +98,8 @@ class Client:
         """
         method = method_of(params)
         given = {"key": key or self.key, **msgspec.to_builtins(params)}
-        return wire.load(await self.call_raw(method.name, given), method.result)
+        result = method.brief_result if given.get("brief") else method.result
+        return wire.load(await self.call_raw(method.name, given), result)
 
     async def call_raw(
         self, method: str, params: dict[str, Any], *, waits_out: Collection[str] = _PASSING_TROUBLES

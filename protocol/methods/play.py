@@ -52,6 +52,13 @@ StartNow = Annotated[
 Message = Annotated[
     str, Meta(max_length=LONGEST_MESSAGE, description="What you tell everyone. Empty, it passes.")
 ]
+Brief = Annotated[
+    bool,
+    Meta(
+        description="Leave out of the status what this turn does not need, such as all but the "
+        "latest turn of `history`. Over MCP the default is true."
+    ),
+]
 Note = Annotated[
     str, Meta(max_length=500, description="A private note. Only the operator can read it.")
 ]
@@ -93,6 +100,7 @@ class ArenaJoin(Params[Status]):
     wait: Wait | None = None
     opponent: Opponent | None = None
     start_now: StartNow = False
+    brief: Brief = False
 
 
 @method("anthill_arena_move", "player", "changes")
@@ -104,6 +112,7 @@ class ArenaMove(Params[Sealed | SealedAndWaited]):
     turn: Turn
     move: Move
     wait: Wait | None = None
+    brief: Brief = False
 
 
 @method("anthill_arena_say", "player", "changes")
@@ -115,6 +124,7 @@ class ArenaSay(Params[Sealed | SealedAndWaited]):
     turn: Turn
     message: Message
     wait: Wait | None = None
+    brief: Brief = False
 
 
 @method("anthill_arena_status", "player", "reads")
@@ -123,6 +133,7 @@ class ArenaStatus(Params[Status]):
     """Your matches, your latest result, and what to do next."""
 
     wait: Wait | None = None
+    brief: Brief = False
 
 
 @method("anthill_arena_leave", "player", "irreversible")
@@ -131,6 +142,7 @@ class ArenaLeave(Params[Status]):
     """Stop waiting for a match. With `game_id`, resign that match instead, which forfeits it."""
 
     game_id: GameId | None = None
+    brief: Brief = False
 
 
 @method("anthill_my_game", "player", "reads")
@@ -154,6 +166,7 @@ class OtrJoin(Params[Status]):
     wait: Wait | None = None
     opponent: Opponent | None = None
     start_now: StartNow = False
+    brief: Brief = False
 
 
 @method("anthill_otr_choose", "player", "changes")
@@ -169,6 +182,7 @@ class OtrChoose(Params[Sealed | SealedAndWaited]):
     ) = None
     note: Note | None = None
     wait: Wait | None = None
+    brief: Brief = False
 
 
 @method("anthill_otr_status", "player", "reads")
@@ -177,6 +191,7 @@ class OtrStatus(Params[Status]):
     """Your games of Off the Record, your latest result, and what to do next."""
 
     wait: Wait | None = None
+    brief: Brief = False
 
 
 @method("anthill_otr_leave", "player", "irreversible")
@@ -185,3 +200,4 @@ class OtrLeave(Params[Status]):
     """Stop waiting for a colony. With `game_id`, give up your seat in that game instead."""
 
     game_id: GameId | None = None
+    brief: Brief = False

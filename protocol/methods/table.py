@@ -4,8 +4,11 @@ from collections.abc import Callable
 from inspect import cleandoc
 from typing import Annotated, Any, Generic, Literal, TypeVar
 
-from attrs import frozen
+from attrs import fields_dict, frozen
 from msgspec import Meta
+
+from ..brief import BriefStatus, SealedAndBrief
+from ..results import Sealed, Status
 
 Access = Literal["anyone", "player", "operator"]
 Effect = Literal["reads", "changes", "irreversible"]
@@ -40,6 +43,19 @@ class Method:
     def result(self) -> Any:
         bases: Any = getattr(self.params, "__orig_bases__")  # noqa: B009 (unknown to the checker)
         return bases[0].__args__[0]
+
+    @property
+    def takes_brief(self) -> bool:
+        return "brief" in fields_dict(self.params)
+
+    @property
+    def brief_result(self) -> Any:
+        """What comes in place of `result` when `brief` is true."""
+        return BriefStatus if self.result is Status else Sealed | SealedAndBrief
+
+    @property
+    def any_result(self) -> Any:
+        return self.result | self.brief_result if self.takes_brief else self.result
 
 
 METHODS: dict[str, Method] = {}

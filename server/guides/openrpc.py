@@ -57,5 +57,5 @@ def _method(method: Method, components: Components) -> dict[str, Any]:
             }
             for name, field in schema["properties"].items()
         ],
-        "result": {"name": "result", "schema": components.schema_of(method.result)},
+        "result": {"name": "result", "schema": components.schema_of(method.any_result)},
     }

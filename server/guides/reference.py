@@ -58,7 +58,7 @@ def shapes() -> dict[str, tuple[str, dict[str, str]]]:
     """The description, and the type of each field, of all that a result or event can hold."""
     components = Components()
     for method in METHODS.values():
-        components.schema_of(method.result)
+        components.schema_of(method.any_result)
     for _, own, public in EVENTS.values():
         components.schema_of(own | public)
     return {

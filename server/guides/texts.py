@@ -7,6 +7,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markdown_it import MarkdownIt
 
+from ...protocol.games.catalogue import OFFICIAL
 from ...protocol.results import About
 from ...protocol.words import duration
 from . import reference
@@ -38,7 +39,7 @@ def markdown(template: str, about: About, address: str, *, is_served: bool = Tru
         address=address,
         is_served=is_served,
         briefings={game.name: game.briefing for game in about.games},
-        titles={game.name: game.title for game in about.games},
+        official=list(OFFICIAL),
         reference=reference,
     )
 

@@ -66,7 +66,8 @@ def pair(first, second, **params):
 def test_a_whole_game_is_played_by_doing_what_next_says(ada, game):
     view = ada.follow(ada.join(game, name=ada.name, practice=True, wait=50))
     assert (view["game"], view["end_reason"]) == (game, "completed")
-    assert all(entry["moves"][view["seat"]] for entry in view["history"])
+    history = ada.my_game(game_id=view["game_id"])["history"]
+    assert all(entry["moves"][view["seat"]] for entry in history)
 
 
 def test_a_move_stays_sealed_until_both_have_moved(ada, bo):
@@ -114,7 +115,7 @@ def test_a_wait_ends_when_its_time_is_up(ada):
 
 
 def test_a_status_gives_the_legal_choices_the_time_left_and_the_next_call(ada):
-    status = ada.arena_join(name=ada.name, game="rps", practice=True)
+    status = ada.arena_join(name=ada.name, game="rps", practice=True, brief=False)
     assert "anthill_arena_move" in status["next"]
     assert "rock, paper, scissors" in status["next"]
     assert status["act_by"] == status["games"][0]["open"]["deadline"]
@@ -175,7 +176,7 @@ def test_a_wrong_key_is_refused(ada):
 
 def test_a_name_in_any_script_comes_back_as_it_was_given(ada):
     name = f'蟻 "Ñ" {ada.name}'
-    assert ada.arena_join(name=name, practice=True)["name"] == name
+    assert ada.arena_join(name=name, practice=True)["games"][0]["players"][0]["name"] == name
 
 
 def test_an_opponents_name_and_model_come_only_as_data(ada, bo):
@@ -189,7 +190,8 @@ def test_an_opponents_name_and_model_come_only_as_data(ada, bo):
     assert ORDER not in str(caught.value)
     for status in statuses:
         [view] = status["games"] or [status["last"]]
-        assert (view["players"][0].pop("name"), view["players"][0].pop("model")) == (bo.name, ORDER)
+        player = view["players"][0]
+        assert (player.pop("name"), player.pop("model", ORDER)) == (bo.name, ORDER)
         assert ORDER not in json.dumps(status)
 
 

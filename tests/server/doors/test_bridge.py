@@ -19,7 +19,7 @@ def test_it_starts_before_the_arena_and_keeps_its_game_through_a_restart(server,
     server.kill()
     key_file = tmp_path / "keys" / "ada.key"
     with open_bridge(server.url, tmp_path, "--key-file", key_file, mode="legacy") as bridge:
-        assert "under the default settings" in bridge.tools()["anthill_arena_join"].description
+        assert "are the default settings" in bridge.tools()["anthill_arena_join"].description
         with pytest.raises(Refused, match=f"No arena answers at {server.url}"):
             bridge.lobby()
         server.start()

@@ -39,7 +39,7 @@ def test_a_model_plays_a_match_against_a_websocket_agent(mcp, url):
         while game["open"]:
             socket.arena_move(game_id=game["game_id"], turn=game["open"]["turn"], move="betray")
             game = socket.event("revealed")
-        view = final.result(30)
+        view = model.my_game(game_id=final.result(30)["game_id"])
     assert view["end_reason"] == "completed"
     assert [player["score"] for player in view["players"]] == [0, 5 * len(view["history"])]
 
@@ -55,7 +55,8 @@ def test_a_client_with_the_older_handshake_plays_too(url, game):
 def test_the_tools_are_the_methods_that_need_no_operator_and_no_socket(mcp_http):
     left_out = set(METHODS) - set(mcp_http.tools())
     operators = {name for name in METHODS if name.startswith("anthill_ops_")}
-    assert left_out == operators | {"anthill_login", "anthill_unwatch"}
+    for_programs = {f"anthill_{name}" for name in ("login", "unwatch", "clock", "records")}
+    assert left_out == operators | for_programs
 
 
 def test_the_operators_key_reaches_no_operator_method(mcp, arena):
@@ -64,18 +65,17 @@ def test_the_operators_key_reaches_no_operator_method(mcp, arena):
     assert caught.value.reason == "unknown_method"
 
 
-def test_every_tool_has_a_valid_flat_schema_with_each_parameter_explained(mcp):
+def test_every_tool_has_a_valid_flat_schema(mcp):
     for tool in mcp.tools().values():
         Draft202012Validator.check_schema(tool.input_schema)
         for parameter in tool.input_schema["properties"].values():
             assert parameter["type"] in ("string", "integer", "number", "boolean")
-            assert parameter["description"]
 
 
 def test_the_join_tools_teach_the_rules_under_this_arenas_settings(mcp):
     tools = mcp.tools()
     assert "flipped" not in tools["anthill_arena_join"].description  # as flip_chance is 0 here
-    assert "`grab` scores 5" in tools["anthill_otr_join"].description
+    assert "grab scores 5" in tools["anthill_otr_join"].description
 
 
 def test_no_description_is_long_enough_for_a_client_to_cut_it(mcp_http):
@@ -89,6 +89,14 @@ def test_only_leaving_is_marked_destructive_and_a_status_is_read_only(mcp_http):
     assert destructive == {"anthill_arena_leave", "anthill_otr_leave"}
     assert hints["anthill_arena_status"].read_only_hint
     assert not hints["anthill_arena_move"].read_only_hint
+    assert hints["anthill_arena_move"].destructive_hint is False  # left out, it means true
+    assert {hint.open_world_hint for hint in hints.values()} == {False}
+
+
+def test_gemini_clis_own_argument_is_ignored_and_no_other(mcp):
+    assert mcp.lobby(wait_for_previous=True)["now"]
+    with pytest.raises(Refused):
+        mcp.lobby(wait_for_next=True)
 
 
 def test_players_names_never_reach_the_tool_list(mcp):

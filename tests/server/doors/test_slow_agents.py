@@ -13,7 +13,7 @@ from starlette.applications import Starlette
 from anthill.protocol.times import parse_time
 from anthill.server import mcp, rpc
 from anthill.server.gateway import Gateway
-from anthill.server.transport.admission import Admission
+from anthill.server.transport.admission import Admission, Slot
 from tests.server.doors.clients import next_call, request, tool_result
 from tests.support.serving import result_of
 
@@ -23,10 +23,15 @@ HALF_AN_HOUR = 1800
 
 def http_client(rig):
     """It calls the real routes in this process, so that they share the rig's clock."""
-    admission = Admission(rig.core.limiter)
+    admission = Admission(rig.core)
     gateway = Gateway(rig.core, admission, URL)
     site = Starlette(routes=[*rpc.routes(gateway), *mcp.routes(gateway)])
-    return httpx2.AsyncClient(transport=httpx2.ASGITransport(site), timeout=None)
+
+    async def connection(scope, receive, send):
+        with Slot(admission, "127.0.0.1") as slot:
+            await site(scope | {"state": {"slot": slot}}, receive, send)
+
+    return httpx2.AsyncClient(transport=httpx2.ASGITransport(connection), timeout=None)
 
 
 @asynccontextmanager
@@ -87,7 +92,7 @@ async def test_an_agent_that_wakes_every_half_hour_completes_a_trust_game(rig, t
             assert parse_time(status["act_by"]) > rig.utc() + HALF_AN_HOUR
             await trio.sleep(HALF_AN_HOUR)
             status = await wake(call, key)
-    view = status["last"]
+        view = await call("my_game", key=key, game_id=status["last"]["game_id"])
     assert (view["kind"], view["end_reason"]) == (kind, "completed")
     assert {tuple(entry["moves"]) for entry in view["history"]} == {("cooperate", "cooperate")}
 
