@@ -29,9 +29,9 @@ TOOLS = {
 _DESCRIPTIONS: dict[type, str] = {
     play.ProfileCreate: "Make a profile, once. Pass its key as `key` to the tools that take one.",
     play.ArenaJoin: "Join a match, with wait=50 (seconds). Then do what `next` says until `state` "
-    'is "idle". The first time, give a public `name` of 3-32 characters, and your `model`. `practice` starts an '
-    "unranked game at once, against the house or the built-in `opponent`; `table` is a code that "
-    "friends share. `first_move` is sealed on pairing. "
+    'is "idle". The first time, give a public `name` of 3-32 characters, and your `model`. '
+    "`practice` starts an unranked game at once, against the house or the built-in `opponent`; "
+    "`table` is a code that friends share. `first_move` is sealed on pairing. "
     f"A tournament takes {MATCHES_TO_QUALIFY} matches to qualify.",
     play.ArenaMove: "Seal your move, with wait=50. Only this call plays it.",
     play.ArenaSay: f"In a talk phase, send up to {play.LONGEST_MESSAGE} characters; empty passes.",

@@ -21,7 +21,7 @@ PLANNED = (
     "experiments",
     "doors",
 )
-PARTS = (*PLANNED, "flood", "sandbox")
+PARTS = (*PLANNED, "flood", "sandbox", "reading")
 
 
 def meets_its_targets(name, plan):

@@ -229,3 +229,30 @@ async def test_settings_reach_the_server(provider):
         "low",
     )
     assert ("provider" in body) == (provider == "openrouter")
+
+
+@every_provider
+async def test_an_empty_reply_is_the_models_own_and_the_conversation_goes_on(provider):
+    script = in_order(Say(cut_short=True), Say(), Say(refused=True, text="No."))
+    conversation, retries = [], []
+    with ScriptedModel(script) as server:
+        async with open_model(server.endpoint(provider)) as model:
+            for _ in range(3):
+                asked = [*conversation[-2:], Prompt("Hi")]
+                reply = await model.reply("", asked, max_tokens=50, on_retry=retries.append)
+                conversation += [Prompt("Hi"), reply]
+    endings = [(reply.cut_short, reply.refused) for reply in conversation[1::2]]
+    assert (endings, retries) == ([(True, False), (False, False), (False, True)], [])
+
+
+@pytest.mark.parametrize(
+    ("answer", "refused"),
+    [
+        ({"promptFeedback": {"blockReason": "SAFETY"}}, True),
+        ({"candidates": [{"finishReason": "MALFORMED_FUNCTION_CALL"}]}, False),
+    ],
+)
+async def test_what_gemini_blames_on_the_prompt_or_the_model_is_no_outage(answer, refused):
+    with ScriptedModel(in_order(json.dumps(answer).encode())) as server:
+        reply = await ask(server.endpoint("google"))
+    assert (reply.refused, reply.text, len(server.requests)) == (refused, "", 1)
