@@ -92,6 +92,8 @@ async def check_settings(endpoint: Endpoint) -> None:
 
     It makes no request and needs no key.
     """
+    if not 0 <= (endpoint.temperature or 0) <= 2:
+        raise ModelError(f"temperature must be from 0 to 2, not {endpoint.temperature}")
     check_installed(endpoint)
     from .rehearsal import rehearse
 

@@ -211,6 +211,7 @@ async def test_a_reply_has_its_billed_or_listed_price_and_never_a_guessed_one():
         ("openai", "gpt-4.1", {"reasoning": "low"}, "has no setting for reasoning"),
         ("openai", "gpt-5.5", {"reasoning": "max"}, 'It takes "xhigh"'),
         ("google", "gemini-2.5-pro", {"reasoning": "none"}, "always reasons"),
+        ("ollama", "any", {"temperature": float("nan")}, "from 0 to 2"),
         ("openrouter", "no-maker", {}, "must be prefixed"),
     ],
 )
