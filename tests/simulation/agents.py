@@ -1,4 +1,4 @@
-"""Agents that join, stall, retry, resign and reconnect, and note all that they are told."""
+"""Agents that join, talk, stall, retry, resign and reconnect, and note all that they are told."""
 
 from collections import defaultdict
 from contextlib import suppress
@@ -9,7 +9,9 @@ from anthill.protocol.errors import Refusal
 from anthill.protocol.times import HOUR
 from tests.simulation.world import Dropped, Link
 
-_SECRET_FIELDS = ("'your_move'", "'flipped'", "'chosen'", "'seed'", "'full_score'", "'note'")
+_FIRST_MOVES = {"trust": "cooperate", "rps": "rock", "stag-hunt": "stag", "public-goods": "all"}
+_OTHER_GAMES = ("trust", "rps", "stag-hunt", "solo", "colony", "colony", "public-goods", "shaky")
+_SECRET_FIELDS = ("'your_", "'flipped'", "'chosen'", "'seed'", "'full_score'", "'note'")
 
 
 class Client:
@@ -49,15 +51,20 @@ class Agent(Client):
         self.name = name
         self.is_diligent = self.random.random() < 0.7  # if so, it must never miss a turn
         self.is_kind = self.random.random() < world.plan.kindness
+        self.talks = self.random.random() < 0.7  # the others pass by moving
         self.hang_up_chance = self.random.choice([0, 0, 0.05])
         self.intended = {}  # its one answer, by game and turn
         self.acknowledged = {}
+        self.said = set()  # the game and turn of each message that was acknowledged
         self.first_moves = set()
         self.views = {}  # the latest that it saw of each game
         self._open = {}
         self._walked_out_of = set()
         self._is_stale = False
         self._nudged, self._game_ended = trio.Event(), trio.Event()
+
+    def message_for(self, where):
+        return f"{self.name} says {where}"
 
     def on_event(self, name, params):
         if name == "closed":
@@ -86,22 +93,24 @@ class Agent(Client):
             nursery.start_soon(self._answer_turns)
             for rush in self.world.plan.rushes:
                 await trio.sleep_until(rush + self.random.expovariate(1 / 100))
-                favourite = "trust" if int(rush) % 3 else "rps"
+                favourite = ("trust", "trust", "rps", "stag-hunt")[int(rush) % 4]
                 for _ in range(self.random.randint(1, 4)):
                     await self._join(favourite)
 
     async def _join(self, favourite):
         random = self.random
-        game = random.choice([favourite] * 12 + ["trust", "rps", "solo", "colony", "colony"])
+        game = random.choice([favourite] * 14 + [*_OTHER_GAMES])
         params = random.choice([{}] * 14 + [{"practice": True}, {"table": "one"}])
+        if game in ("public-goods", "shaky"):  # these have no tournaments
+            params = random.choice([{"practice": True}, {"table": "one"}, {"table": "one"}])
         params = params | {"name": self.name, "model": random.choice([None, "small", "large"])}
         if game in ("solo", "colony"):
             family, params["mode"] = "otr", game
         else:
             family, params["game"] = "arena", game
             params["pledge"] = game == "trust" and (self.is_kind or random.random() < 0.5)
-            if random.random() < 0.2:
-                params["first_move"] = "cooperate" if game == "trust" else "rock"
+            if game in _FIRST_MOVES and random.random() < 0.2:
+                params["first_move"] = _FIRST_MOVES[game]
                 self.first_moves.add(params["first_move"])
         self._game_ended = trio.Event()
         with suppress(Refusal), trio.move_on_after(random.choice([30, HOUR, HOUR, HOUR])):
@@ -136,7 +145,7 @@ class Agent(Client):
             for view in (await self._try(f"{family}_status"))["games"]:
                 self._open.setdefault(view["game_id"], view["open"])
                 self.views.setdefault(view["game_id"], view)
-                if _turn(view["open"]) >= _turn(self._open[view["game_id"]]):
+                if _progress(view["open"]) >= _progress(self._open[view["game_id"]]):
                     self._see(view)
 
     async def _answer(self, game_id):
@@ -152,11 +161,15 @@ class Agent(Client):
         if whim < 0.12:
             return
         await trio.sleep(random.choice([0, 0, 1, 20]) * random.random())
-        is_kind = self.is_kind and "cooperate" in turn["choices"]
         where = game_id, turn["turn"]
-        choice = self.intended.setdefault(
-            where, "cooperate" if is_kind else random.choice(turn["choices"])
-        )
+        if turn.get("phase") == "talk" and self.talks:
+            message = self.message_for(where)
+            if await self._try("arena_say", game_id=game_id, turn=turn["turn"], message=message):
+                self.said.add(where)
+            return
+        kind = [choice for choice in turn["choices"] if choice in ("cooperate", "stag")]
+        choices = (self.is_kind and kind) or turn["choices"]
+        choice = self.intended.setdefault(where, random.choice(choices))
         method, field = ("otr_choose", "choice") if family == "otr" else ("arena_move", "move")
         params = {"game_id": game_id, "turn": turn["turn"], field: choice}
         if await self._try(method, **params, wait=30 if random.random() < 0.1 else None):
@@ -173,6 +186,10 @@ def _turn(opened):
     return opened["turn"] if opened else 0
 
 
+def _progress(opened):
+    return _turn(opened), bool(opened) and opened.get("phase") != "talk"
+
+
 class Spectator(Client):
     def __init__(self, world):
         super().__init__(world, "192.0.2.1")
@@ -181,6 +198,8 @@ class Spectator(Client):
     def on_event(self, name, params):
         text = repr(params)
         assert not any(field in text for field in _SECRET_FIELDS), f"a secret leaked: {text}"
+        if (opened := params and params["open"]) and opened.get("phase") == "talk":
+            assert " says " not in repr(opened), f"a secret leaked: {text}"
         if name == "revealed":
             self.revealed[params["game_id"]].append(params["entry"])
 

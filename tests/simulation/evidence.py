@@ -7,8 +7,10 @@ from attrs import frozen
 
 from anthill.protocol.errors import Refusal
 from anthill.protocol.signing import trusted_keys
+from anthill.protocol.times import format_time
 from anthill.protocol.verify import verify
 from anthill.protocol.views import REMOVED_NAME
+from tests.simulation.games import GAMES
 
 
 @frozen
@@ -17,7 +19,7 @@ class Evidence:
     boards: dict  # by tournament id
     actions: list  # the operator's log, oldest first
     accounts: dict  # by name
-    turning_points: list  # (tournament id, state, showdown id, how many actions came before)
+    turning_points: list  # (tournament id, state, showdown id, actions before it, when saved)
 
     @property
     def removed(self):
@@ -25,6 +27,13 @@ class Evidence:
 
     def shown(self, name):
         return REMOVED_NAME if self.accounts[name]["removed"] else name
+
+    def decided_at(self, tournament_id, state, showdown_id, saved_at):
+        """The time of a turning point. Its commit comes later, so that is the last resort."""
+        if state == "showdown":
+            return self.records[showdown_id]["started_at"]
+        entries = (entry for account in self.accounts.values() for entry in account["ledger"])
+        return next((e["at"] for e in entries if e["tournament_id"] == tournament_id), saved_at)
 
     def matches_of(self, tournament_id):
         return [
@@ -46,7 +55,7 @@ async def gather(world, operator, names):
     records, boards, accounts = {}, {}, {}
     for game in await every("games", "games", "game_id"):
         signed = await operator.call("record", game_id=game["game_id"])
-        records[game["game_id"]] = verify(signed["jws"], keys)
+        records[game["game_id"]] = verify(signed["jws"], keys, GAMES)
     for tournament in await every("tournaments", "tournaments", "tournament_id"):
         which = tournament["tournament_id"]
         boards[which] = await operator.call("leaderboard", tournament_id=which, limit=1000)
@@ -56,8 +65,10 @@ async def gather(world, operator, names):
     _unmask(world, records, accounts)
     actions = await every("ops_log", "actions", "number")
     points = {}
-    for *point, actions_before in world.db.execute("select * from turning_points order by rowid"):
-        points.setdefault(tuple(point), (*point, actions_before))
+    for *point, actions_before, at in world.db.execute(
+        "select * from turning_points order by rowid"
+    ):
+        points.setdefault(tuple(point), (*point, actions_before, format_time(at)))
     return Evidence(records, boards, actions, accounts, list(points.values()))
 
 

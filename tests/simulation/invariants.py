@@ -23,15 +23,17 @@ def champions_match_the_recount(evidence, settings):
     """Returns each tournament's champions."""
     jury = recount.Jury(timedelta(days=settings.prizes.cooldown_days))
     heard, showdowns, champions = 0, {}, {}
-    for which, state, showdown_id, actions_before in evidence.turning_points:
+    for which, state, showdown_id, actions_before, saved_at in evidence.turning_points:
         for action in evidence.actions[heard:actions_before]:
             jury.hear(action["method"], action["params"])
         heard, board = actions_before, evidence.boards[which]
         if state in ("running", "finishing"):
             continue
         rows = recount.leaderboard(board["game"], evidence.matches_of(which))
-        best = jury.leaders(rows, board["ends_at"])
-        won = which in showdowns and jury.after_showdown(showdowns[which], board["ends_at"])
+        decided_at = evidence.decided_at(which, state, showdown_id, saved_at)
+        paid_at = recount.payment_time(decided_at, board["ends_at"])
+        best = jury.leaders(rows, paid_at)
+        won = which in showdowns and jury.after_showdown(showdowns[which], paid_at)
         if state == "cancelled":
             is_cheating = evidence.actions[actions_before]["params"]["cheating"]
             best = [] if is_cheating else (won or best)[:1]
@@ -47,7 +49,7 @@ def champions_match_the_recount(evidence, settings):
         else:
             shown = list(map(evidence.shown, best))
             assert board["champions"] == shown, f"{which}: the recount crowns {best}, not as shown"
-            jury.award(best, board["ends_at"])
+            jury.award(best, paid_at)
             champions[which] = best
     return champions
 
@@ -68,6 +70,11 @@ def each_action_is_done_once(evidence, operator):
     assert logged == operator.done, f"the operator did {operator.done}, and the log has {logged}"
 
 
+def has_failed(record):
+    """Such a game is void, and its record has no turns."""
+    return record["game"] == "shaky" and record["state"] == "voided" and not record["history"]
+
+
 def no_move_is_lost_or_made_up(evidence, agent, games):
     assert agent.views.keys() <= evidence.records.keys(), f"a game of {agent.name} was lost"
     for record, seat in games:
@@ -76,9 +83,12 @@ def no_move_is_lost_or_made_up(evidence, agent, games):
             where = game_id, entry["turn"]
             chosen = entry.get("chosen") or entry["moves"] or _at(own, index, "moves")
             has_answered = entry["answered"][seat] if "answered" in entry else bool(chosen[seat])
+            if entry.get("conceded") and recount.forfeited(record, seat):
+                continue  # resigning takes back a move that is still sealed
             if not has_answered:
                 assert where not in agent.acknowledged, f"{agent.name}'s move was lost: {where}"
                 is_excused = not agent.is_diligent or agent.name in evidence.removed
+                is_excused |= entry.get("conceded", False)
                 assert is_excused, f"{agent.name} was on time, and missed {where}"
             elif chosen:
                 with_join = agent.first_moves if index == 0 else ()
@@ -90,7 +100,19 @@ def no_move_is_lost_or_made_up(evidence, agent, games):
         record = evidence.records[game_id]
         # A game that is cut short never reveals its last turn.
         last = len(record["history"]) + (record["end_reason"] != "completed")
-        assert turn <= last, f"{agent.name}'s move was lost: {game_id, turn}"
+        assert turn <= last or has_failed(record), f"{agent.name}'s move was lost: {game_id, turn}"
+
+
+def no_message_is_lost_or_made_up(evidence, agent, games):
+    for record, seat in games:
+        for entry in record["history"]:
+            where, shown = (record["game_id"], entry["turn"]), entry.get("messages")
+            if agent.name in evidence.removed:
+                assert not shown or shown[seat] is None, f"a removed agent still speaks: {where}"
+            elif where in agent.said:
+                assert shown[seat] == agent.message_for(where), f"a message was lost: {where}"
+            elif shown:
+                assert shown[seat] in (None, "", agent.message_for(where)), f"never said: {where}"
 
 
 def _at(history, index, field):
@@ -99,6 +121,8 @@ def _at(history, index, field):
 
 def spectators_were_told_the_truth(evidence, spectator):
     for game_id, entries in spectator.revealed.items():
+        if has_failed(evidence.records[game_id]):
+            continue
         history = evidence.records[game_id]["history"]
         assert len({entry["turn"] for entry in entries}) == len(entries), "a turn was shown twice"
         for entry in entries:

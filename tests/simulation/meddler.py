@@ -39,7 +39,8 @@ class Operator(Client):
         random, plan = self.random, self.world.plan
         for rush in plan.rushes:
             await trio.sleep_until(rush - 10)
-            for game in ("trust", "rps") if plan.settings.schedule == "manual" else ():
+            unscheduled = ("trust", "rps") if plan.settings.schedule == "manual" else ()
+            for game in (*unscheduled, "stag-hunt"):
                 await self.act("open", game=game, seconds=random.choice([700, HOUR, 3 * HOUR]))
             for _ in range(random.randint(0, 6)):
                 await trio.sleep(random.uniform(0, 400))

@@ -16,6 +16,8 @@ BOTH_PLAYERS_POINTS = {
     (None, "betray"): 1,
 }
 BEATS = {"rock": "scissors", "paper": "rock", "scissors": "paper"}
+HUNTERS_POINTS = {("stag", "stag"): 4, ("hare", "stag"): 3, ("hare", "hare"): 3}  # else none
+_ON_TIME = timedelta(seconds=2)
 
 
 def appearances(records):
@@ -48,12 +50,22 @@ def uses_up_a_match(record, seat):
     return record["state"] == "finished" or is_no_show
 
 
-def turns_that_count(matches):
+def moves_in(record, turn):
+    """A turn that a resignation conceded counts as if the one who stayed had answered it."""
+    stand_in = {"trust": "cooperate", "rps": "rock", "stag-hunt": "hare"}[record["game"]]
     return [
-        (turn, seat)
+        move or (stand_in if turn.get("conceded") and not forfeited(record, seat) else None)
+        for seat, move in enumerate(turn["moves"])
+    ]
+
+
+def turns_that_count(matches):
+    """The agent's move and its opponent's, in each turn that the opponent answered."""
+    return [
+        (moves[seat], moves[1 - seat])
         for record, seat in matches
-        for turn in record["history"]
-        if turn["moves"][1 - seat] is not None
+        for moves in [moves_in(record, turn) for turn in record["history"]]
+        if moves[1 - seat] is not None
     ]
 
 
@@ -62,7 +74,7 @@ def pledge_record(matches):
     for record, seat in matches:
         seen_last = None
         for turn in record["history"] if record["players"][seat]["pledged"] else []:
-            if seen_last != "betray" and turn["moves"][1 - seat] is not None:
+            if seen_last != "betray" and moves_in(record, turn)[1 - seat] is not None:
                 on_the_line += 1
                 kept += turn["chosen"][seat] == "cooperate"
             seen_last = turn["moves"][1 - seat]
@@ -78,18 +90,27 @@ def betrayed_human(games):
     return "skipped" if tests else None
 
 
-def trust_row(games):
+def mean_in_cents(points):
+    return int(Fraction(100 * sum(points), len(points)) + Fraction(1, 2)) if points else -1
+
+
+def stag_hunt_row(games, started):
+    finished = [(r, s) for r, s in games if r["state"] == "finished"]
+    cents = mean_in_cents([HUNTERS_POINTS.get(moves, 0) for moves in turns_that_count(finished)])
+    matches = sum(not forfeited(r, s) for r, s in finished)
+    score = None if cents < 0 else f"{cents / 100:.2f}"
+    return {"matches": matches, "qualified": matches >= 2, "score": score}, (cents, matches)
+
+
+def trust_row(games, started):
     """The row, and what ranks it."""
     finished = [(r, s) for r, s in games if r["state"] == "finished"]
     against_agents = [(r, s) for r, s in finished if not r["players"][1 - s]["house"]]
     stayed = [(r, s) for r, s in against_agents if not forfeited(r, s)]
-    points = [
-        BOTH_PLAYERS_POINTS[turn["moves"][seat], turn["moves"][1 - seat]]
-        for turn, seat in turns_that_count(against_agents)
-    ]
-    cents = int(Fraction(100 * sum(points), len(points)) + Fraction(1, 2)) if points else -1
+    points = [BOTH_PLAYERS_POINTS[moves] for moves in turns_that_count(against_agents)]
+    cents = mean_in_cents(points)
     matches = sum(not forfeited(r, s) for r, s in finished)
-    answered = sum(turn["moves"][seat] is not None for turn, seat in turns_that_count(stayed))
+    answered = sum(mine is not None for mine, _ in turns_that_count(stayed))
     pledges = pledge_record(stayed)
     share = Fraction(pledges["kept"], pledges["on_the_line"]) if pledges["on_the_line"] else -1
     row = {
@@ -104,7 +125,8 @@ def trust_row(games):
 
 
 def throws_won(record, seat):
-    pairs = [(turn["moves"][seat], turn["moves"][1 - seat]) for turn in record["history"]]
+    turns = [moves_in(record, turn) for turn in record["history"]]
+    pairs = [(moves[seat], moves[1 - seat]) for moves in turns]
     return sum(mine is not None and theirs in (None, BEATS[mine]) for mine, theirs in pairs)
 
 
@@ -118,7 +140,7 @@ def rps_points(record, seat):
 
 
 def rps_row(games, started):
-    finished = [(r, s) for r, s in games if r["state"] == "finished"]
+    finished = [(r, s) for r, s in games if uses_up_a_match(r, s)]  # a no-show is a loss
     points = sum(rps_points(r, s) for r, s in finished)
     difference = sum(throws_won(r, s) - throws_won(r, 1 - s) for r, s in finished)
     row = {
@@ -130,16 +152,25 @@ def rps_row(games, started):
     return row, (points, difference, -started)
 
 
+ROWS = {"trust": trust_row, "rps": rps_row, "stag-hunt": stag_hunt_row}
+
+
 def leaderboard(game, records):
     """From a tournament's matches, oldest first. Qualified agents stand above the others."""
     scored = []
     for started, (name, games) in enumerate(in_order_of_starting(records)):
-        row, key = trust_row(games) if game == "trust" else rps_row(games, started)
-        if row.get("betrayed_human") or any(record["state"] == "finished" for record, _ in games):
+        row, key = ROWS[game](games, started)
+        has_finished = any(record["state"] == "finished" for record, _ in games)
+        if has_finished or row["matches"] or row.get("betrayed_human"):
             scored.append(((row["qualified"], *key), {"name": name, **row}))
     scored.sort(key=lambda pair: pair[0], reverse=True)  # level agents stay in starting order
     keys = [key for key, _ in scored]
     return [{"rank": keys.index(key) + 1, **row} for key, row in scored]
+
+
+def payment_time(decided_at, ends_at):
+    """A prize that is paid on time dates from the tournament's end."""
+    return _time(ends_at if _time(decided_at) < _time(ends_at) + _ON_TIME else decided_at)
 
 
 @dataclass
@@ -163,32 +194,32 @@ class Jury:
             case "team_agent":
                 self.marks.add((params["name"], "team"))
 
-    def is_eligible(self, name, ends_at):
+    def is_eligible(self, name, paid_at):
         def person(name):
             return self.owners.get(name) or name
 
         has_won_lately = any(
-            person(winner) == person(name) and abs(_time(ends_at) - _time(then)) < self.cooldown
+            person(winner) == person(name) and abs(paid_at - then) < self.cooldown
             for winner, then in self.wins
         )
         return not has_won_lately and not any(marked == name for marked, _ in self.marks)
 
-    def leaders(self, rows, ends_at):
+    def leaders(self, rows, paid_at):
         """The best eligible agent, the two who must meet in a showdown, or nobody."""
-        eligible = [r for r in rows if r["qualified"] and self.is_eligible(r["name"], ends_at)]
+        eligible = [r for r in rows if r["qualified"] and self.is_eligible(r["name"], paid_at)]
         return [row["name"] for row in eligible if row["rank"] == eligible[0]["rank"]][:2]
 
-    def after_showdown(self, record, ends_at):
+    def after_showdown(self, record, paid_at):
         """The champions, or nobody if they must be chosen again."""
         names = [player["name"] for player in record["players"]]
-        left = [name for name in names if self.is_eligible(name, ends_at)]
+        left = [name for name in names if self.is_eligible(name, paid_at)]
         first, second = rps_points(record, 0), rps_points(record, 1)
         if len(left) < 2 or first == second:
             return left
         return [names[0] if first > second else names[1]]
 
-    def award(self, names, ends_at):
-        self.wins += [(name, ends_at) for name in names]
+    def award(self, names, paid_at):
+        self.wins += [(name, paid_at) for name in names]
 
 
 _time = datetime.fromisoformat

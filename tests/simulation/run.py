@@ -16,6 +16,7 @@ from anthill.protocol.times import HOUR
 from tests.simulation import invariants, recount
 from tests.simulation.agents import Agent, Spectator
 from tests.simulation.evidence import gather
+from tests.simulation.games import PlantedFault
 from tests.simulation.meddler import Operator
 from tests.simulation.plan import make_plan
 from tests.simulation.world import Brittle, PlantedCrash, World, pass_on_our_crashes
@@ -58,7 +59,7 @@ def _no_crash_but_ours():
 
     class Listener(logging.Handler):
         def emit(self, record):
-            if record.exc_info and not isinstance(record.exc_info[1], PlantedCrash):
+            if record.exc_info and not isinstance(record.exc_info[1], PlantedCrash | PlantedFault):
                 crashes.append(record.exc_info[1])
 
     with patch.multiple(logging.getLogger("anthill"), handlers=[Listener()], propagate=False):
@@ -123,6 +124,7 @@ def _judge(evidence, world, agents, operator, spectator):
     settings, games = world.plan.settings, recount.appearances(evidence.records.values())
     for agent in agents:
         invariants.no_move_is_lost_or_made_up(evidence, agent, games.get(agent.name, []))
+        invariants.no_message_is_lost_or_made_up(evidence, agent, games.get(agent.name, []))
         invariants.no_limit_is_exceeded(agent.name, games.get(agent.name, []), settings)
     assert world.most_live_games <= settings.limits.live_games, "too many games were live"
     invariants.colonies_span_networks(evidence, agents)
@@ -136,6 +138,9 @@ def _judge(evidence, world, agents, operator, spectator):
 def _what_happened(evidence, agents):
     counts = Counter(f"{r['game']} games" for r in evidence.records.values())
     counts["showdowns"] = sum(r["kind"] == "showdown" for r in evidence.records.values())
+    counts["games whose rules failed"] = sum(map(invariants.has_failed, evidence.records.values()))
+    counts["resignations"] = sum(r["end_reason"] == "resigned" for r in evidence.records.values())
+    counts["acknowledged messages"] = sum(len(agent.said) for agent in agents)
     counts["agents"] = len(agents)
     counts["acknowledged moves"] = sum(len(agent.acknowledged) for agent in agents)
     counts["leaderboard rows"] = sum(len(board["rows"]) for board in evidence.boards.values())

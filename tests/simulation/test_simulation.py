@@ -14,13 +14,15 @@ from anthill.actors.tournament import Tournament
 from anthill.protocol.games import prizes
 from anthill.protocol.games.ranking import Tally
 from anthill.store.journal import Journal
+from tests.simulation.games import GAMES
 from tests.simulation.plan import CROWDED_EVERY
 from tests.simulation.run import simulate
 
 
 def test_every_invariant_holds_through_every_kind_of_fault():
     counts, seeds = Counter(), iter(range(1, CROWDED_EVERY))
-    games = ("trust games", "rps games", "solo games", "colony games", "champions")
+    games = (*(f"{name} games" for name in GAMES), "champions", "resignations")
+    games += ("games whose rules failed", "acknowledged messages")
     faults = ("crash", "full_disk", "kill_before_commit", "kill_after_commit", "stop")
     while not all(counts[what] >= 2 for what in games + faults):
         counts += simulate(next(seeds)).counts

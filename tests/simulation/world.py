@@ -17,6 +17,7 @@ from anthill.actors.supervisor import Supervisor
 from anthill.protocol import wire
 from anthill.protocol.times import HOUR
 from anthill.store.folder import open_folder
+from tests.simulation.games import GAMES
 from tests.support.rig import MONDAY
 
 FAULTS = ("kill_before_commit", "kill_after_commit", "stop", "full_disk", "crash", "crash")
@@ -24,10 +25,11 @@ _LONGEST_REPLY_SECONDS = 120
 # Who may win depends on what the operator had done by the time that a tournament was decided.
 _NOTE_TURNING_POINTS = """
 pragma synchronous = off;
-create table if not exists turning_points (tournament_id, state, showdown_id, actions_before);
+create table if not exists turning_points (tournament_id, state, showdown_id, actions_before, at);
 create trigger if not exists note_turning_point after insert on tournaments begin
     insert into turning_points values
-        (new.game || '-' || new.number, new.state, new.showdown_id, (select count(*) from actions));
+        (new.game || '-' || new.number, new.state, new.showdown_id,
+         (select count(*) from actions), utc());
 end
 """
 
@@ -94,6 +96,7 @@ class World:
         while True:
             with trio.CancelScope() as self._process, open_folder(self.path) as folder:
                 self.db = folder.writer._db.conn
+                self.db.create_function("utc", 0, self.utc)
                 self.db.executescript(_NOTE_TURNING_POINTS)
                 await self._serve(folder)
             self.core, self.is_up = None, trio.Event()
@@ -115,6 +118,7 @@ class World:
         environment = Environment(
             folder,
             self.plan.settings,
+            games=GAMES,
             utc=utc,
             new_seed=new_seed,
             commit=commit,
