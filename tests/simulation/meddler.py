@@ -23,7 +23,8 @@ class Operator(Client):
     async def act(self, method, **params):
         with suppress(Refusal):
             request_id = str(next(self._request_ids))
-            if (await self.call(f"ops_{method}", **params, request_id=request_id))["changed"]:
+            result = await self.call(f"ops_{method}", **params, request_id=request_id)
+            if result.get("changed", True):
                 self.done.append(f"anthill_ops_{method}")
 
     async def enter_team_agent(self, agent):
