@@ -165,6 +165,8 @@ class Tournaments(Actor):
                     yield Slot(game, starts_at, ends_at, ends_at)
 
     def next_start(self, game: GameName) -> float | None:
+        if game not in SCHEDULED_GAMES:  # the search would never end
+            return None
         slot = next((slot for slot in self.upcoming() if slot.game == game), None)
         return slot and self._free_from(game, slot.starts_at)
 

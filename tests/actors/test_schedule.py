@@ -42,6 +42,13 @@ async def test_a_game_that_is_not_on_says_when_it_is(rig):
     assert caught.value.details["retry_at"] == format_time(SUNDAY)
 
 
+async def test_an_added_game_has_no_place_in_the_official_schedule(rig):
+    await rig.restart(schedule="official", games=["stag-hunt"])
+    with refused("no_tournament") as caught:
+        await (await rig.player("Ada")).join("stag-hunt")
+    assert "No other is scheduled" in caught.value.message
+
+
 async def test_entry_closes_but_whoever_waits_is_still_paired(rig):
     ada, bob = await official(rig, "Ada", "Bob")
     await rig.sleep_until(SUNDAY - 6 * HOUR - 5)

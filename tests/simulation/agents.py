@@ -174,8 +174,10 @@ class Agent(Client):
         params = {"game_id": game_id, "turn": turn["turn"], field: choice}
         if await self._try(method, **params, wait=30 if random.random() < 0.1 else None):
             self.acknowledged[where] = choice
-            if random.random() < 0.05:
-                assert await self._try(method, **params), f"a repeated move was refused: {params}"
+            if random.random() < 0.05 and not await self._try(method, **params):
+                await trio.sleep(1)  # a cancelled tournament's matches are voided a few at a time
+                state = (await self._try("my_game", game_id=game_id))["state"]
+                assert state == "voided", f"a repeated move was refused: {params}"
 
 
 class _Removed(Exception):
