@@ -1,5 +1,7 @@
 """Resigning a match is scored as falling silent is."""
 
+import json
+
 import pytest
 from attrs import evolve
 from hypothesis import given, settings
@@ -10,6 +12,8 @@ from anthill.protocol.games.draws import Draws
 from anthill.protocol.games.engine import Game
 from anthill.protocol.games.setup import Step
 from anthill.protocol.games.standings import tally_match
+from anthill.protocol.verify import check_replay
+from tests.faults.old_folder import FORMATS
 from tests.protocol.tables import GAMES, SEED, new_game, play_turn, played, seeds
 
 
@@ -74,3 +78,10 @@ def test_a_game_of_the_first_release_keeps_the_result_that_it_had():
     play_turn(game, ["rock", "paper"])
     game.apply(Step("resign", 0, 0))
     assert (game.end_reason, game.play.totals) == ("resigned", [0, 1])
+
+
+def test_the_first_releases_records_of_resignations_still_replay():
+    lines = (FORMATS / "1" / "resigned.jsonl").read_text().splitlines()
+    assert len(lines) > 5
+    for line in lines:
+        check_replay(json.loads(line), GAMES)
