@@ -8,21 +8,25 @@ import pytest
 
 from anthill.server.cli import COMMANDS
 from tests.support.programs import need
-from tests.support.serving import ANTHILL
+from tests.support.serving import ANTHILL, Server
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def shell_of(server):
+    return os.environ | {
+        "PATH": f"{Path(ANTHILL).parent}:{os.environ['PATH']}",
+        "ANTHILL_URL": server.url,
+        "XDG_CONFIG_HOME": str(server.folder),
+    }
 
 
 def test_the_examples_of_the_readme_run(server):
     need("curl")
     readme = PAGES[0].read_text().replace("http://127.0.0.1:8765", server.url)
     examples = re.findall(r"```(sh|python)\n(.*?)```", readme.partition("## Enter")[2], re.S)
-    env = os.environ | {
-        "PATH": f"{Path(ANTHILL).parent}:{os.environ['PATH']}",
-        "ANTHILL_URL": server.url,
-        "XDG_CONFIG_HOME": str(server.folder),
-    }
+    env = shell_of(server)
     runners = {"sh": ["sh", "-ec"], "python": [sys.executable, "-c"]}
     python, commands, curl = (
         subprocess.check_output([*runners[language], code], env=env, cwd=server.folder, text=True)
@@ -31,6 +35,20 @@ def test_the_examples_of_the_readme_run(server):
     assert python.startswith("finished ")
     assert commands.count("Finished: ") == 2
     assert f"{server.url}/rpc" in curl
+
+
+def test_the_tutorial_on_adding_a_game_runs(tmp_path):
+    text = (ROOT / "docs/add-a-game.md").read_text()
+    files = re.findall(r"`(\w+\.(?:toml|py))`[:.][^`]*```(?:toml|python)\n(.*?)```", text, re.S)
+    assert [name for name, _ in files] == ["chicken.toml", "lowest.py", "arena.toml"]
+    for name, content in files:
+        (tmp_path / name).write_text(content)
+    commands = "".join(re.findall(r"```sh\n(.*?)```", text, re.S))
+    with Server(tmp_path, files[-1][1]) as server:
+        (tmp_path / "anthill-data").symlink_to(server.data)
+        told = subprocess.check_output(["sh", "-ec", commands], env=shell_of(server), cwd=tmp_path)
+        assert (told.count(b"passed 200 games"), told.count(b"Finished: ")) == (2, 2)
+        assert [each["game"] for each in server.rpc("lobby")["tournaments"]] == ["chicken"]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
