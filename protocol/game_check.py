@@ -25,6 +25,7 @@ from .wire import encode
 
 _NAME = re.compile(r"[a-z][a-z0-9-]{0,31}")
 _CHOICE = re.compile(r"\w([\w .+-]{0,30}\w)?")
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _TAKEN_NAMES = (*OFFICIAL, "arena", "otr")
 # Each step of a check shows the whole game to every seat, so a long game is checked at its start.
 _STEPS_COMPARED = 60
@@ -40,7 +41,7 @@ def check_declaration(rules: Rules) -> None:
     """What an added game says of itself."""
     for attribute in ("name", "title", "summary"):
         text = getattr(rules, attribute, None)
-        is_line = isinstance(text, str) and text.strip().isprintable() and text.strip()
+        is_line = isinstance(text, str) and text.strip() and not _CONTROL.search(text.strip())
         _require(
             is_line and len(str(text)) <= 300, f"{attribute}: give a line of up to 300 characters"
         )

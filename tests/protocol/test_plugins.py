@@ -65,6 +65,11 @@ def test_a_new_game_overwrites_nothing(write):
     assert "Edited" in Path("mine.toml").read_text()
 
 
+def test_a_summary_may_hold_any_text_that_people_paste(write):
+    pasted = "Zoë\N{NO-BREAK SPACE}and \N{WOMAN}\N{ZERO WIDTH JOINER}\N{ROCKET}"
+    assert write("mine.toml", "Two drivers", pasted).summary.startswith(pasted)
+
+
 def test_a_table_pays_as_written_and_silence_never_pays(write):
     game = new_game(write("mine.toml", "straight = 0", "straight = -10"))
     for moves in (["swerve", "straight"], ["straight"] * 2, [None, "straight"], ["swerve", None]):
