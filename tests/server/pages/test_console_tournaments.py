@@ -22,7 +22,13 @@ OPEN = "Open a tournament"
 @pytest.mark.heavy
 def test_a_class_of_six_has_a_champion_within_a_minute_of_the_end(page, server):
     unlock(page, server)
-    do(page, page, OPEN)
+    dialog = begin(page, page, OPEN)
+    dialog.get_by_text("Settings", exact=True).click()
+    dialog.get_by_label("Matches for each agent").fill("2")
+    dialog.get_by_label("Chance of a flipped move").fill("0")  # so that all are level
+    submit(dialog)
+    expect(dialog).to_contain_text("Opened")
+    press(dialog, "Close")
     tournament = row(page, "trust-1")
     command = shlex.split(tournament.locator(".command code").inner_text())
     env = os.environ | {"XDG_CONFIG_HOME": str(server.folder / "config")}
@@ -35,10 +41,12 @@ def test_a_class_of_six_has_a_champion_within_a_minute_of_the_end(page, server):
         expect(tournament).to_contain_text("6 qualified", timeout=120_000)
 
         pressed_at = time.monotonic()
-        do(page, tournament, "End")
+        assert "play a showdown" in do(page, tournament, "End")
         expect(tournament.locator(".champion")).to_be_visible(timeout=60_000)
         assert time.monotonic() - pressed_at < 60
-        champion = server.rpc("leaderboard", tournament_id="trust-1")["champions"][0]
+        board = server.rpc("leaderboard", tournament_id="trust-1")
+        assert server.rpc("watch", game_id=board["showdown_id"])["end_reason"] == "completed"
+        champion = board["champions"][0]
         for pupil in pupils:
             assert champion.encode() in pupil.communicate(timeout=60)[0].splitlines()[-1]
             assert pupil.returncode == 0
