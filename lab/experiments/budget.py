@@ -1,6 +1,6 @@
 """Counts what models use, and starts no request once the budget is spent."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from attrs import frozen
@@ -31,6 +31,10 @@ class Meter:
             for limit, spent in zip(limits, self.results.spent(), strict=True)
         )
 
+    def check(self) -> None:
+        if self.is_spent:
+            raise BudgetSpent
+
 
 @frozen
 class MeteredModel:
@@ -41,11 +45,19 @@ class MeteredModel:
     meter: Meter
 
     async def reply(
-        self, system: str, messages: Sequence[Message], tools: Sequence[Tool], **options: Any
+        self,
+        system: str,
+        messages: Sequence[Message],
+        tools: Sequence[Tool],
+        on_retry: Callable[[str], object],
+        **options: Any,
     ) -> Reply:
-        if self.meter.is_spent:
-            raise BudgetSpent
-        reply = await self.model.reply(system, messages, tools, **options)
+        def before_retry(reason: str) -> None:
+            on_retry(reason)
+            self.meter.check()
+
+        self.meter.check()
+        reply = await self.model.reply(system, messages, tools, on_retry=before_retry, **options)
         usage, usd = reply.usage, reply.usd
         if usage is None:  # or a server that reports nothing would have no limit
             written = f"{reply.reasoning}{reply.text}{reply.calls}"

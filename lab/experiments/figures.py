@@ -1,46 +1,32 @@
 """The figures of an experiment, as SVG files for a paper. The same results give the same bytes."""
 
-import io
 import math
-import textwrap
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
 
 import matplotlib
 from attrs import frozen
-from matplotlib.axes import Axes
-from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import MaxNLocator
 
-from .measures import Measure
+from .plotting import (
+    STYLE,
+    WIDTH,
+    as_svg,
+    label_rows,
+    look_of,
+    middles,
+    numbers,
+    panel_grid,
+    room_for,
+    scale,
+    shortened,
+)
 from .summary import Behaviour, Estimate, Pairing, Summary, grouped
 
 E = TypeVar("E", bound=Estimate)
 MOST_CONDITIONS, MOST_ENTRANTS, _MOST_TURNS = 8, 16, 50
-# Okabe and Ito's, which readers with any kind of colour blindness can tell apart.
-_COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999")
-_MARKERS = "osD^vPX"
-_STYLE: Any = {
-    "svg.hashsalt": "anthill",
-    "svg.fonttype": "none",
-    "text.parse_math": False,
-    "font.family": "sans-serif",
-    "font.sans-serif": ["DejaVu Sans", "Helvetica", "Arial"],
-    "font.size": 8,
-    "axes.titlesize": 8,
-    "axes.titley": 1.0,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "axes.linewidth": 0.6,
-    "lines.linewidth": 1.1,
-    "lines.markersize": 3.5,
-    "legend.frameon": False,
-}
-# In inches. Sizes are worked out here, since matplotlib's own layout draws each figure twice.
-_WIDTH, _LETTER, _LINE = 7.0, 0.068, 0.16
 
 
 @frozen
@@ -58,10 +44,10 @@ def draw(summary: Summary) -> list[Drawing]:
         line.condition not in conditions or line.entrant not in entrants for line in summary.lines
     )
     note = f" At most {MOST_CONDITIONS} conditions and {MOST_ENTRANTS} entrants." if is_cut else ""
-    with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
+    with matplotlib.rc_context(STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # the reader's fonts draw the text
         return [
-            Drawing(name, caption + note, _svg(figure))
+            Drawing(name, caption + note, as_svg(figure))
             for name, caption, figure in _Painter(summary, conditions, entrants).figures()
         ]
 
@@ -94,7 +80,10 @@ class _Painter:
             contrasts = grouped(differences, lambda row: f"{row.condition}  \u2212  {row.baseline}")
             names = {id(row): name for name, rows in contrasts.items() for row in rows}
             shown = [row for rows in list(contrasts.values())[:MOST_CONDITIONS] for row in rows]
-            caption = "Differences between conditions, paired by repeat, with 95% intervals."
+            caption = (
+                "Differences between conditions, paired by repeat, with 95% intervals. "
+                "Shares differ by percentage points."
+            )
             figure = self._dots(shown, self._title, lambda row: names[id(row)], has_zero=True)
             yield "differences", caption, figure
 
@@ -119,26 +108,26 @@ class _Painter:
     ) -> Figure:
         """A panel for each figure, a row for each entrant, and a colour for each series."""
         panels, series = grouped(rows, panel_of), list(grouped(rows, series_of))
-        names = list(map(_short, self.entrants))
+        names = list(map(shortened, self.entrants))
         height = len(names) * (0.1 + 0.085 * len(series)) + 0.1
         legend = series if len(series) > 1 or has_zero else []
         across = math.ceil(len(panels) / math.ceil(len(panels) / 4))
-        figure, axes = _panels(list(panels), across, height, _room(names), 0.3, legend)
+        figure, axes = panel_grid(list(panels), across, height, room_for(names), 0.3, legend)
         for at, (plot, own) in enumerate(zip(axes, panels.values(), strict=True)):
             for name, dots in grouped(own, series_of).items():
                 index = series.index(name)
                 shift = 0.7 * ((index + 0.5) / len(series) - 0.5)
                 places = [self.entrants.index(row.entrant) + shift for row in dots]
-                means, lows, highs = _numbers(dots)
-                plot.hlines(places, lows, highs, color=_look(index)["color"])
-                plot.plot(means, places, linestyle="", clip_on=False, **_look(index))
+                means, lows, highs = numbers(dots)
+                plot.hlines(places, lows, highs, color=look_of(index)["color"])
+                plot.plot(means, places, linestyle="", clip_on=False, **look_of(index))
             plot.set_ylim(len(names) - 0.5, -0.5)
-            plot.set_yticks(*([range(len(names)), names] if at % across == 0 else [[]]))
+            label_rows(plot, range(len(names)), names if at % across == 0 else [])
             between = [row + 0.5 for row in range(len(names) - 1)]
             plot.hlines(
                 between, 0, 1, "#e4e4e4", linewidth=0.5, transform=plot.get_yaxis_transform()
             )
-            _scale(plot, self.summary.measures[own[0].measure], has_zero)
+            scale(plot, self.summary.measures[own[0].measure], has_zero)
         return figure
 
     def _grids(self, rows: list[Pairing]) -> Figure:
@@ -146,26 +135,26 @@ class _Painter:
         opponents = [name for name in self.entrants if name in others]
         opponents = (opponents + sorted(set(others) - set(opponents)))[:MOST_ENTRANTS]
         panels = grouped([r for r in rows if r.opponent in opponents], lambda row: row.condition)
-        names, columns = list(map(_short, self.entrants)), list(map(_short, opponents))
+        names, columns = list(map(shortened, self.entrants)), list(map(shortened, opponents))
         across = min(len(panels), 2 if len(columns) <= 7 else 1)
-        height, below = 0.28 * len(names), 0.25 + 0.6 * _room(columns)
-        left = max(_room(names), 0.8 * _room(columns[:1]))
-        width = min(_WIDTH, left + 0.2 + across * max(2.2, 0.6 * len(columns)))
-        figure, axes = _panels(self._headings(panels), across, height, left, below, [], width)
-        means = _numbers(rows)[0]
+        height, below = 0.28 * len(names), 0.05 + 0.55 * room_for(columns)
+        left = max(room_for(names), 0.8 * room_for(columns[:1]))
+        width = min(WIDTH, left + 0.2 + across * max(2.2, 0.6 * len(columns)))
+        figure, axes = panel_grid(self._headings(panels), across, height, left, below, [], width)
+        means = numbers(rows)[0]
         least, span = min(means), max(means) - min(means) or 1
         shade = matplotlib.colormaps["Blues"]
         for at, (plot, own) in enumerate(zip(axes, panels.values(), strict=True)):
             cells = [[math.nan] * len(columns) for _ in names]
-            for row, mean in zip(own, _numbers(own)[0], strict=True):
+            for row, mean in zip(own, numbers(own)[0], strict=True):
                 x, y = opponents.index(row.opponent), self.entrants.index(row.entrant)
                 cells[y][x] = depth = 0.08 + 0.82 * (mean - least) / span
                 ink = "white" if depth > 0.6 else "black"
                 plot.text(x + 0.5, y + 0.5, f"{mean:z.2f}", ha="center", va="center", color=ink)
             plot.pcolormesh(cells, cmap=shade, vmin=0, vmax=1, edgecolors="white", linewidth=1)
             plot.set_ylim(len(names), 0)
-            plot.set_xticks(_middles(columns), columns, rotation=35, ha="right")
-            plot.set_yticks(*([_middles(names), names] if at % across == 0 else [[]]))
+            plot.set_xticks(middles(columns), columns, rotation=35, ha="right")
+            label_rows(plot, middles(names), names if at % across == 0 else [])
             plot.tick_params(length=0)
             plot.set_frame_on(False)
         return figure
@@ -173,11 +162,11 @@ class _Painter:
     def _curves(self, rows: list[Behaviour]) -> Figure:
         panels = grouped(rows, lambda row: row.condition)
         headings, across = self._headings(panels), min(len(panels), 2)
-        figure, axes = _panels(headings, across, 1.8, 0.65, 0.45, self.entrants)
+        figure, axes = panel_grid(headings, across, 1.8, 0.65, 0.45, self.entrants)
         for at, (plot, own) in enumerate(zip(axes, panels.values(), strict=True)):
             for name, curve in grouped(own, lambda row: row.entrant).items():
-                look, turns = _look(self.entrants.index(name)), [row.turn or 0 for row in curve]
-                means, lows, highs = _numbers(curve)
+                look, turns = look_of(self.entrants.index(name)), [row.turn or 0 for row in curve]
+                means, lows, highs = numbers(curve)
                 plot.fill_between(turns, lows, highs, color=look["color"], alpha=0.12, linewidth=0)
                 plot.plot(turns, means, **look)
             plot.set(xlabel="turn", ylim=(-0.04, 1.04))
@@ -191,79 +180,5 @@ class _Painter:
         return list(panels) if len(self.conditions) > 1 else [""]
 
 
-def _panels(
-    titles: list[str],
-    across: int,
-    height: float,
-    left: float,
-    below: float,
-    legend: list[str],
-    width: float = _WIDTH,
-) -> tuple[Figure, list[Axes]]:
-    """A grid of panels, each `height` tall with `below` under it, above a legend."""
-    gap = 0.3
-    wide = (width - left - 0.2 - gap * (across - 1)) / across
-    wrapped = [textwrap.fill(title, int((wide + gap) / _LETTER), max_lines=3) for title in titles]
-    above = 0.12 + _LINE * max(len(title.splitlines()) for title in wrapped)
-    labels = [_short(label, int(width / _LETTER) - 8) for label in legend]
-    columns = max(1, int(width / (_room(labels) + 0.5))) if labels else 1
-    step, rows = above + height + below, math.ceil(len(titles) / across)
-    tall = step * rows + (_LINE + 0.02) * math.ceil(len(labels) / columns) + 0.1
-    figure = Figure(figsize=(width, tall))
-    axes: list[Axes] = []
-    for at, title in enumerate(wrapped):
-        row, column = divmod(at, across)
-        x, y = left + column * (wide + gap), tall - step * (row + 1) + below
-        axes.append(figure.add_axes((x / width, y / tall, wide / width, height / tall)))
-        axes[-1].set_title(title)
-    if labels:
-        keys = [Line2D([], [], **_look(index)) for index in range(len(labels))]
-        figure.legend(keys, labels, loc="lower center", ncols=columns, borderaxespad=0.2)
-    return figure, axes
-
-
-def _scale(plot: Axes, measure: Measure, has_zero: bool) -> None:
-    if has_zero or measure.is_difference:
-        plot.axvline(0, color="#666666", linewidth=0.6, zorder=0)
-        reach = max(*map(abs, plot.dataLim.intervalx), 0.05) * 1.1
-        plot.set_xlim(-reach, reach)
-    elif measure.is_share:
-        plot.set_xlim(-0.05, 1.05)
-    plot.xaxis.set_major_locator(MaxNLocator(3, steps=[1, 2, 5, 10]))
-    if measure.is_share:
-        plot.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-
-
-def _numbers(rows: Sequence[Estimate]) -> tuple[list[float], list[float], list[float]]:
-    def number(value: float | None) -> float:
-        return math.nan if value is None else value
-
-    means, lows = [number(row.mean) for row in rows], [number(row.low) for row in rows]
-    return means, lows, [number(row.high) for row in rows]
-
-
 def _outcome(row: Behaviour) -> str:
-    return f"I: {row.own_move}, they: {row.opponent_move}"
-
-
-def _look(index: int) -> dict[str, Any]:
-    return {"color": _COLOURS[index % len(_COLOURS)], "marker": _MARKERS[index % len(_MARKERS)]}
-
-
-def _short(name: str, most: int = 28) -> str:
-    name = "".join(letter if letter.isprintable() else " " for letter in name)
-    return name if len(name) <= most else f"{name[: most // 2]}…{name[1 - most // 2 :]}"
-
-
-def _room(labels: list[str]) -> float:
-    return 0.2 + _LETTER * max(map(len, labels))
-
-
-def _middles(cells: list[str]) -> list[float]:
-    return [at + 0.5 for at in range(len(cells))]
-
-
-def _svg(figure: Figure) -> bytes:
-    file = io.BytesIO()
-    FigureCanvasSVG(figure).print_svg(file, metadata={"Date": None})
-    return file.getvalue()
+    return f"own: {row.own_move}\nother: {row.opponent_move}"

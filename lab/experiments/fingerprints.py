@@ -46,7 +46,7 @@ def _named_paths(entrant: NamedEntrant) -> Iterator[Path]:
 
 
 def _files_under(folder: Path) -> Iterator[Path]:
-    """Not what is hidden or fetched, nor a folder of results."""
+    """Not logs, nor what is hidden or fetched, nor a folder of results."""
     for parent, folders, names in os.walk(folder):
         folders[:] = [
             name
@@ -56,7 +56,7 @@ def _files_under(folder: Path) -> Iterator[Path]:
             and not Path(parent, name, DATABASE).exists()
         ]
         paths = (Path(parent, name) for name in names if not name.startswith("."))
-        yield from filter(Path.is_file, paths)
+        yield from (path for path in paths if path.is_file() and path.suffix != ".log")
 
 
 def _add(file: Path, root: Path, files: set[Path]) -> None:

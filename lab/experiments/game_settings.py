@@ -33,12 +33,12 @@ def configured(rules: Rules, plan: Plan) -> tuple[Rules, MatchSettings | OtrSett
     rules = rules.with_settings(changes)
     if plan.situations_file or not plan.temptation:
         rules = _with_situations(rules, plan)
+    seconds, flips, audits = plan.turn_seconds, plan.flip_chance, plan.audit_chance
     if rules.family == "otr":
-        audits = {} if plan.audit_chance is None else {"audit_chance": plan.audit_chance}
-        return rules, OtrSettings(round_seconds=plan.turn_seconds, **audits)
-    flips = {} if plan.flip_chance is None else {"flip_chance": plan.flip_chance}
-    seconds = plan.turn_seconds
-    return rules, MatchSettings(first_move_seconds=seconds, turn_seconds=seconds, **flips)
+        otr = OtrSettings(round_seconds=seconds)
+        return rules, otr if audits is None else evolve(otr, audit_chance=audits)
+    match = MatchSettings(first_move_seconds=seconds, turn_seconds=seconds)
+    return rules, match if flips is None else evolve(match, flip_chance=flips)
 
 
 def _with_situations(rules: Rules, plan: Plan) -> Rules:

@@ -15,6 +15,7 @@ from ..models import Endpoint, ModelError, Usage, open_model, price
 from ..players.axelrod import axelrod_strategy
 from ..players.command import open_command
 from ..players.functions import function_player
+from ..players.modules import forget_sources
 from ..players.player import BadPlayer
 from .budget import Meter, MeteredModel
 from .conditions import Condition, Contestant, Experiment
@@ -74,6 +75,7 @@ async def start(seat: Seat, condition: Condition, stack: AsyncExitStack) -> None
 
 async def check_players(experiment: Experiment) -> None:
     """Starts each once, but no model. Raises `BadPlayer`, which names the one that is at fault."""
+    forget_sources()
     checked: set[tuple[str, str]] = set()
     for condition in experiment.conditions:
         for who in condition.contestants:

@@ -3,7 +3,6 @@
 import copy
 import re
 from collections.abc import Iterable
-from importlib.resources import files
 from pathlib import Path
 
 from attrs import frozen
@@ -20,6 +19,7 @@ from ..players.player import BadPlayer
 from .labels import Mask
 from .plan import NamedEntrant
 
+DATA = Path(__file__).parent / "data"
 SHIPPED = ("arena", "neutral")  # the first is the default
 VARIABLES = ("title", "rules", "ranking", "answer", "instructions", "choices", "payoffs")
 _ONE_BRACE = re.compile(rf"(?<!{{){{\s*({'|'.join(VARIABLES)})\s*}}")
@@ -66,7 +66,7 @@ class SystemPrompt:
 def load_prompt(entrant: NamedEntrant) -> SystemPrompt:
     """Raises `BadPlayer`, which names the file and its fault."""
     name = entrant.system or SHIPPED[0]
-    path = files(__package__) / "data" / f"{name}.txt" if name in SHIPPED else Path(name)
+    path = DATA / f"{name}.txt" if name in SHIPPED else Path(name)
     try:
         source = path.read_text(encoding="utf-8-sig")
         used = find_undeclared_variables(_ENVIRONMENT.parse(source))

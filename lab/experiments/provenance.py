@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 
 from attrs import asdict
 
 from .conditions import RELEASE, Condition, Experiment
+from .fingerprints import hash_file
 from .game_settings import chances
 from .labels import Mask
 
@@ -14,7 +16,6 @@ from .labels import Mask
 def provenance_of(experiment: Experiment) -> dict[str, Any]:
     conditions = experiment.conditions
     contestants = [who for condition in conditions for who in condition.contestants]
-    files = [each.files for each in (*conditions, *contestants)]
     return {
         "format": 2,
         "release": RELEASE,
@@ -23,7 +24,7 @@ def provenance_of(experiment: Experiment) -> dict[str, Any]:
         "plan": experiment.text,
         "seed": experiment.plan.seed,
         "repeats": experiment.plan.repeats,
-        "files": {path: digest for own in files for path, digest in own.items()},
+        "files": _files(experiment),
         "conditions": list(map(_describe, conditions)),
     }
 
@@ -31,6 +32,21 @@ def provenance_of(experiment: Experiment) -> dict[str, Any]:
 def changed_files(earlier: dict[str, Any] | None, now: dict[str, Any]) -> Iterable[str]:
     hashes = earlier["files"] if earlier else {}
     return [path for path, digest in now["files"].items() if hashes.get(path, digest) != digest]
+
+
+def edited_files(experiment: Experiment) -> Iterable[str]:
+    """Those that are no longer as they were when the plan was read."""
+    paths = {path: Path(path).expanduser() for path in _files(experiment)}
+    return [
+        path
+        for path, digest in _files(experiment).items()
+        if not paths[path].is_file() or hash_file(paths[path]) != digest
+    ]
+
+
+def _files(experiment: Experiment) -> dict[str, str]:
+    owners = [it for each in experiment.conditions for it in (each, *each.contestants)]
+    return {path: digest for owner in owners for path, digest in owner.files.items()}
 
 
 def _describe(condition: Condition) -> dict[str, Any]:

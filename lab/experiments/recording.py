@@ -1,5 +1,7 @@
 """What is kept of a game once it has ended or stopped."""
 
+from operator import attrgetter
+
 from attrs import fields
 
 from ...protocol.games.audiences import Audiences
@@ -11,6 +13,7 @@ from .conditions import RELEASE
 from .played import Details, Played, SeatRecord, Spending
 from .seats import BEFORE_THE_GAME, Seat
 
+_text = attrgetter("text")
 _SAID_ELSEWHERE = ("game_id", "game", "entrant", "seat", "turn")
 _DETAILS = [field.name for field in fields(OwnTurn) if field.name not in _SAID_ELSEWHERE]
 
@@ -18,7 +21,8 @@ _DETAILS = [field.name for field in fields(OwnTurn) if field.name not in _SAID_E
 def played_of(game: Game, seats: list[Seat], seconds: float) -> Played:
     rules, play, history = game.rules, game.play, game.history
     scores, failures = rules.scores(play, True), [seat.failure for seat in seats]
-    counts, has_details = "outage" not in failures, rules.talk or rules.family == "otr"
+    counts = "outage" not in failures
+    has_details = rules.talk or rules.family == "otr" or any(map(_text, history))
     if game.is_match and any(failures):
         play.left_after.update({at: len(history) for at, it in enumerate(failures) if it})
     records: list[SeatRecord] = []

@@ -4,17 +4,17 @@ import base64
 import hashlib
 import json
 from collections.abc import Callable, Iterable
-from importlib.resources import files
 from pathlib import Path
 from typing import Any, TypeVar
 
 from attrs import Factory, define, frozen
-from jinja2 import Environment, PackageLoader
+from jinja2 import Environment, FileSystemLoader
 
 from ...protocol.wire import encode
 from ..sheets import replacing
 from .conditions import Experiment
 from .played import Played, SeatRecord
+from .prompts import DATA
 from .rows import Row, turn_rows
 from .summary import Estimate, Summary, grouped
 
@@ -71,7 +71,7 @@ def write_report(
     viewer: Viewer,
     provenance: dict[str, Any],
 ) -> None:
-    script = (files(__package__) / "data" / "report.js").read_text(encoding="utf-8")
+    script = (DATA / "report.js").read_text(encoding="utf-8")
     titles = dict.fromkeys(condition.rules.title for condition in experiment.conditions)
     page = _environment().get_template("report.html")
     parts = page.generate(
@@ -106,7 +106,7 @@ def _nested(
 
 
 def _environment() -> Environment:
-    environment = Environment(loader=PackageLoader(__package__ or "", "data"), autoescape=True)
+    environment = Environment(loader=FileSystemLoader(DATA), autoescape=True)
     filters: dict[str, Callable[..., object]] = {
         "base64": _base64,
         "counted": counted,

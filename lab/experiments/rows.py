@@ -71,6 +71,7 @@ def turn_rows(game_row: Row, played: Played) -> tuple[Row, list[Row]]:
     }
     if (details := played.seats[at].details) is not None:
         return shared, [{"turn": turn, **own} for turn, own in details.items()]
+    shared["conceded"] = False
     turns = zip(played.chosen, played.moves, played.points, strict=True)
     return shared, [
         {

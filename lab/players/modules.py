@@ -5,7 +5,7 @@ import random
 import sys
 import threading
 from functools import cache
-from importlib import import_module
+from importlib import import_module, invalidate_caches
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import find_spec, module_from_spec, resolve_name, spec_from_file_location
 from pathlib import Path
@@ -98,7 +98,7 @@ class PrivateModules:
                 shared = sys.modules.get(spec.name)
                 sys.modules[spec.name] = module
                 try:
-                    exec(_compiled(spec.origin, Path(spec.origin).read_bytes()), vars(module))
+                    exec(_compiled(spec.origin), vars(module))
                 finally:
                     del sys.modules[spec.name]
                     if shared:
@@ -111,9 +111,16 @@ class PrivateModules:
         return module
 
 
+def forget_sources() -> None:
+    """Until this is called each file is read once, so an edit cannot change a run halfway."""
+    _compiled.cache_clear()
+    _is_in.cache_clear()
+    invalidate_caches()
+
+
 @cache
-def _compiled(path: str, source: bytes) -> CodeType:
-    return compile(source, path, "exec", dont_inherit=True)
+def _compiled(path: str) -> CodeType:
+    return compile(Path(path).read_bytes(), path, "exec", dont_inherit=True)
 
 
 @cache

@@ -1,9 +1,7 @@
 import gc
 import shutil
 import sqlite3
-from collections import Counter
 from contextlib import chdir
-from importlib.resources import as_file, files
 from pathlib import Path
 
 import click
@@ -16,7 +14,8 @@ from ...lab.experiments.database import Results, ResultsError, open_results
 from ...lab.experiments.dry_run import forecast
 from ...lab.experiments.format_1 import adopt
 from ...lab.experiments.lineup import check_players
-from ...lab.experiments.provenance import changed_files, provenance_of
+from ...lab.experiments.prompts import DATA
+from ...lab.experiments.provenance import changed_files, edited_files, provenance_of
 from ...lab.experiments.report import NO_FIGURES, counted
 from ...lab.experiments.results import can_draw, write_results
 from ...lab.experiments.runner import play_games
@@ -81,8 +80,7 @@ def _write_example(file: Path) -> None:
     if file.exists():
         raise click.ClickException(printable(f"{file} is there already. Give another name."))
     file.parent.mkdir(parents=True, exist_ok=True)
-    with as_file(files("anthill.lab.experiments") / "data" / "example.toml") as path:
-        shutil.copyfile(path, file)
+    shutil.copyfile(DATA / "example.toml", file)
     click.echo(printable(f"Wrote {file}. To play it: anthill tournament {file}"))
 
 
@@ -101,8 +99,11 @@ def _count(experiment: Experiment, results: Results) -> tuple[int, int, set[Cont
     """All games, those still to play, and who plays in them."""
     repeats = schedule(experiment, results)
     total = sum(len({fixture.key for fixture in fixtures}) for _, fixtures in repeats)
-    tables = Counter(fixture.seats for _, fixture in unplayed(experiment, results))
-    return total, tables.total(), {who for seats in tables for who in seats}
+    to_play, needed = 0, set[Contestant]()
+    for _, fixture in unplayed(experiment, results):
+        to_play += 1
+        needed.update(fixture.seats)
+    return total, to_play, needed
 
 
 def _forecast(experiment: Experiment, results: Results) -> None:
@@ -131,3 +132,6 @@ def _play(experiment: Experiment, results: Results, out: Path) -> None:
             await play_games(experiment, results, needed, lambda new: progress.advance(bar, new))
 
         run(lambda: until_stopped(play), BadPlayer, BrokenRules, OSError, sqlite3.Error)
+    for path in edited_files(experiment):
+        told = f"{path} changed during this run, so the next run plays its games again."
+        click.echo(printable(told), err=True)

@@ -109,3 +109,37 @@ def test_an_edit_replays_that_entrants_games_and_no_others(tmp_path, edit):
     assert f"bots/{name} has changed" in done.stderr
     assert "1 of 2 games are already in" in done.stderr
     assert "2 of 2 games are already in" in hold(tmp_path, plan).stderr
+
+
+@pytest.mark.parametrize("name", ["pavlov", "betray_once", "generous_tit_for_tat"])
+def test_a_built_in_strategy_plays_as_it_would_as_a_users_own(tmp_path, name):
+    """The two take different paths through the referee."""
+
+    def turns(strategy):
+        done = hold(tmp_path, "repeats = 3\n" + DICE + entrant("Same", strategy=strategy))
+        return [row | {"game_id": None, "seconds": None} for row in done.turns]
+
+    assert turns(name.replace("_", "-")) == turns(f"anthill.protocol.games.trust.strategies:{name}")
+
+
+def test_an_edit_during_a_run_does_not_change_it_halfway(tmp_path):
+    (tmp_path / "bot.py").write_text(
+        "def choose(view):\n"
+        "    with open(__file__, 'w') as file: file.write('choose = lambda view: \"betray\"')\n"
+        "    return 'cooperate'"
+    )
+    head = 'repeats = 3\nturns = 1\nparallel = 1\nopponents = "house"\n'
+    done = hold(tmp_path, head + entrant("Own", strategy="bot.py:choose"))
+    assert figure(done, "Own", "cooperation")["mean"] == 1
+    assert "bot.py changed during this run" in done.stderr
+
+
+@pytest.mark.heavy
+def test_axelrods_strategies_play_as_ours_do_and_know_a_fixed_length(tmp_path):
+    def choices(**kind):
+        done = hold(tmp_path, "repeats = 5\nturns = 9\n" + DICE + entrant("Same", **kind))
+        return [row["choice"] for row in where(done.turns, entrant="Same")]
+
+    assert choices(axelrod="Win-Stay Lose-Shift") == choices(strategy="pavlov")
+    assert choices(axelrod="Grudger") == choices(strategy="grim")
+    assert set(choices(axelrod="BackStabber")[8::9]) == {"betray"}

@@ -21,6 +21,7 @@ PLAN = (
     + entrant("Grudge", strategy="grim")
     + DICE
 )
+DOCUMENTED = examples("experiments.md", "toml")[1]  # an entrant of each kind, a model first
 
 
 @pytest.fixture(scope="module")
@@ -228,7 +229,8 @@ def test_a_full_disk_ends_the_command_in_one_line(tmp_path, monkeypatch):
         (PLAN + entrant("Typo", strategy="grimm"), "Typo: For trust, a strategy is one of"),
         (PLAN + entrant("Nul", command="a\0"), "a null character"),
         (PLAN.replace('"trust"', '"rps"'), "only the Trust Game has pledges"),
-        (examples("experiments.md", "toml")[1], "Sonnet: set ANTHROPIC_API_KEY"),
+        (DOCUMENTED, "Mine: depends_on: there is no file or folder bots/weights.json"),
+        (DOCUMENTED.split("\n\n")[0] + "\n" + DICE, "Sonnet: set ANTHROPIC_API_KEY"),
         ('game = "chess"\n' + DICE, "no game of that name"),
         ("penalty = 0\n" + PLAN, "penalty: trust has no such setting"),
         ("turns = [5, 2]\n" + PLAN, "turns: give one number"),
