@@ -1,4 +1,4 @@
 """The running arena: games, queues and tournaments as trio tasks, and the facts that they share.
 
-Doors come in through `core.Core`, as a `calls.Caller`.
+Transports come in through `core.Core`, as a `calls.Caller`.
 """

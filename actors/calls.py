@@ -1,4 +1,4 @@
-"""What a door hands the core: a caller for each connection, whose messages become calls."""
+"""What a transport hands the core: a caller for each connection, whose messages become calls."""
 
 from abc import ABC, abstractmethod
 from collections import deque
@@ -36,7 +36,7 @@ def refuse_unread(caller: "Caller", text: bytes, refusal: Refusal) -> None:
 
 
 class Caller(ABC):
-    """A connection, or one request through a door that has none. The core keeps its fields."""
+    """A connection, or one request over a transport that has none. The core keeps its fields."""
 
     # These are rarely true, and are set before `connect`.
     is_surplus = False  # its network had all the connections that it may have
@@ -62,7 +62,7 @@ class Caller(ABC):
         """As `send`, in the same order, but it may wait while players are served."""
         self.send(message)
 
-    def hang_up(self) -> None:  # noqa: B027 (only a door that can be cut off from the core needs it)
+    def hang_up(self) -> None:  # noqa: B027 (only a caller that can lose the core needs it)
         """It may have missed something, so make it come back and ask again."""
 
 

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from inspect import getdoc
 
+from attrs import evolve
+
 from .games.catalogue import OFFICIAL
 from .games.rules import Rules
 from .methods.play import LONGEST_MESSAGE
@@ -54,6 +56,15 @@ def game_info(rules: Rules, settings: MatchSettings | OtrSettings) -> GameInfo:
         criteria=ranking.criteria if rules.has_tournaments else (),
         settings=rules.settings,
     )
+
+
+def with_earlier_rules(about: About, rules: Rules, settings: MatchSettings) -> About:
+    """For a tournament that keeps `rules`, though the arena now offers that game with others."""
+    kept = game_info(rules, settings)
+    line = "The open tournament's matches keep the rules that it began with, which are these:"
+    ranking = [" ".join([line, *kept.rules]), *kept.ranking]
+    games = [evolve(g, ranking=ranking) if g.name == rules.name else g for g in about.games]
+    return evolve(about, games=games)
 
 
 def _timing(rules: Rules, settings: MatchSettings | OtrSettings) -> str:

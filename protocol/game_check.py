@@ -3,7 +3,6 @@
 Whatever the game's own code raises comes out as it is.
 """
 
-import re
 from collections.abc import Iterable, Iterator
 
 import msgspec
@@ -11,61 +10,19 @@ from attrs import evolve
 
 from .games import playthroughs
 from .games.audiences import Audiences
-from .games.catalogue import OFFICIAL, Catalogue
+from .games.catalogue import Catalogue
 from .games.draws import Draws
 from .games.engine import Game
-from .games.rules import MOST_SEATS, MOST_TURNS, BrokenRules, Rules, plain_spelling
+from .games.rules import BrokenRules, Rules, require
 from .games.setup import Step
 from .games.standings import tally_match
 from .records import make_record
-from .settings import MatchSettings
 from .signing import BadRecord
 from .verify import check_replay
 from .wire import encode
 
-_NAME = re.compile(r"[a-z][a-z0-9-]{0,31}")
-_CHOICE = re.compile(r"\w([\w .+-]{0,30}\w)?")
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
-_TAKEN_NAMES = (*OFFICIAL, "arena", "otr")
 # Each step of a check shows the whole game to every seat, so a long game is checked at its start.
 _STEPS_COMPARED = 60
-
-
-def name_fault(name: str) -> str | None:
-    if not _NAME.fullmatch(name):
-        return "use up to 32 small letters, digits and dashes, starting with a letter"
-    return f"{name} is taken; choose another" if name in _TAKEN_NAMES else None
-
-
-def check_declaration(rules: Rules) -> None:
-    """What an added game says of itself."""
-    for attribute in ("name", "title", "summary"):
-        text = getattr(rules, attribute, None)
-        is_line = isinstance(text, str) and text.strip() and not _CONTROL.search(text.strip())
-        _require(
-            is_line and len(str(text)) <= 300, f"{attribute}: give a line of up to 300 characters"
-        )
-    _require(not (fault := name_fault(rules.name)), f"name: {fault}")
-    _require(rules.seats in range(2, MOST_SEATS + 1), f"seats: a game has 2 to {MOST_SEATS}")
-    _require(rules.longest in range(1, MOST_TURNS + 1), f"longest: give 1 to {MOST_TURNS} turns")
-    _require(rules.family == "arena" and not rules.pledges, "leave family and pledges as they are")
-    choices: object = getattr(rules, "choices", None)
-    _require(isinstance(choices, tuple) and len(rules.choices) > 1, "choices: give two or more")
-    for choice in rules.choices:
-        fault = f"choices: {choice!r} is not a word or two, of up to 32 characters"
-        _require(type(choice) is str and _CHOICE.fullmatch(choice), fault)
-    is_distinct = len(set(map(plain_spelling, rules.choices))) == len(rules.choices)
-    _require(is_distinct, "choices: two are spelled alike")
-    _require(
-        set(rules.synonyms.values()) <= set(rules.choices), "synonyms: each must mean a choice"
-    )
-    lines = rules.briefing(MatchSettings())
-    is_lines = not isinstance(lines, str) and lines and all(type(line) is str for line in lines)
-    _require(is_lines, "briefing() must give a list of lines")
-    stored = rules.with_settings(rules.settings)
-    _require(
-        stored.settings == rules.settings, "its settings must be plain values, such as numbers"
-    )
 
 
 def check_play(rules: Rules, games: int) -> None:
@@ -73,10 +30,7 @@ def check_play(rules: Rules, games: int) -> None:
     catalogue = Catalogue([rules])
     for number in range(games):
         game = playthroughs.start(rules, number, catalogue.stamp_for(rules))
-        steps: list[Step] = []
-        for step in playthroughs.random_steps(game, number, may_resign=True):
-            game.apply(step)
-            steps.append(step)
+        steps = playthroughs.play_at_random(game, number, may_resign=True)
         _check_repeats(game, number, steps)
         _check_record(game, number, catalogue)
         _check_tally(game)
@@ -84,11 +38,6 @@ def check_play(rules: Rules, games: int) -> None:
         _check_draws(game, number, steps[:_STEPS_COMPARED])
     for name in rules.strategies:
         playthroughs.playthrough(rules, 1, opponent=name)
-
-
-def _require(condition: object, fault: str) -> None:
-    if not condition:
-        raise BrokenRules(fault)
 
 
 def _again(game: Game, number: int, draws: Draws | None = None) -> Game:
@@ -111,9 +60,9 @@ def _check_repeats(game: Game, number: int, steps: list[Step]) -> None:
     copies = _again(game, number), _again(game, number)
     for step in steps:
         for copy in copies:
-            _require(_fits(copy, step), fault)
+            require(_fits(copy, step), fault)
             copy.apply(step)
-    _require(all(_shown(copy) == _shown(game) for copy in copies), fault)
+    require(all(_shown(copy) == _shown(game) for copy in copies), fault)
 
 
 def _fits(game: Game, step: Step) -> bool:
@@ -134,8 +83,8 @@ def _check_tally(game: Game) -> None:
     for seat in range(2) if game.is_match else ():
         tally = tally_match(game, seat)
         counts = *tally.values(), *ranking.scores(tally, 0)
-        _require(all(type(count) is int for count in counts), "ranking: count in whole numbers")
-        _require(len(ranking.scores(tally, 0)) == 3, "ranking: scores() must give three numbers")
+        require(all(type(count) is int for count in counts), "ranking: count in whole numbers")
+        require(len(ranking.scores(tally, 0)) == 3, "ranking: scores() must give three numbers")
         encode(
             ranking.row(tally, rank=1, name="", model=None, matches=0, qualified=True, needs=None)
         )
@@ -158,7 +107,7 @@ def _check_sealed(game: Game, number: int, steps: list[Step]) -> None:
         )
         if one.state == "playing" and (one.turn, one.phase) == before:
             is_sealed = _shown(one, but_for=step.seat) == _shown(other, but_for=step.seat)
-            _require(is_sealed, f"a view shows seat {step.seat}'s sealed answer in turn {one.turn}")
+            require(is_sealed, f"a view shows seat {step.seat}'s sealed answer in turn {one.turn}")
 
 
 class _Noted(Draws):
@@ -195,7 +144,7 @@ def _check_draws(game: Game, number: int, steps: list[Step]) -> None:
         for step in steps:
             if one.turn > turn or other.state != "playing" or _facts(one) != _facts(other):
                 break
-            _require(_shown(one, seat) == _shown(other, seat), _leak(purpose, one.turn, seat))
+            require(_shown(one, seat) == _shown(other, seat), _leak(purpose, one.turn, seat))
             if not _fits(other, step):
                 break
             one.apply(step)

@@ -1,16 +1,23 @@
 """Loads games: the ones that we ship, TOML files, Python files and installed packages."""
 
 import hashlib
+import os
+import subprocess
 import sys
+import sysconfig
 import traceback
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from importlib import import_module
 from importlib.metadata import entry_points
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 
-from .game_check import check_declaration, check_play
-from .games.catalogue import OFFICIAL, Catalogue
+import attrs
+
+from .game_check import check_play
+from .game_declaration import check_declaration
+from .games.catalogue import OFFICIAL, Catalogue, stamp_of
 from .games.dilemmas import Deck
 from .games.payoffs import TomlGame
 from .games.rules import BrokenRules, Rules
@@ -20,6 +27,8 @@ from .shapes import ShapeError, read_toml
 
 ENTRY_POINTS = "anthill.games"
 _GAMES_AT_LOAD = 8
+# A set of two strings has the same order under all of these with a chance of 1 in 16.
+_HASH_SEEDS = range(1, 6)
 _SHIPPED: dict[str, Callable[[], object]] = {
     "stag-hunt": lambda: Path(__file__).parent / "games/stag_hunt/data/game.toml",
     "public-goods": lambda: import_module(".games.public_goods", __package__).GAME,
@@ -43,12 +52,11 @@ def load_game(source: str, folder: Path = Path(), games: int = _GAMES_AT_LOAD) -
     """
     if source in OFFICIAL:
         return OFFICIAL[source]
-    is_file = source.lower().endswith((".toml", ".py"))
-    where = folder / Path(source).expanduser() if is_file else source
+    where = _locate(source, folder)
     try:
-        rules = _as_rules(where if isinstance(where, Path) else _installed(source))
+        rules = _read(where)
         check_declaration(rules)
-        if not is_file and rules.name != source:
+        if isinstance(where, str) and rules.name != source:
             raise BrokenRules(f"it is installed under that name, but calls itself {rules.name}")
         check_play(rules, games)
     except BadGame:
@@ -56,6 +64,35 @@ def load_game(source: str, folder: Path = Path(), games: int = _GAMES_AT_LOAD) -
     except (Exception, SystemExit) as error:
         raise BadGame(f"{where}: {_explain(error)}") from error
     return rules
+
+
+def check_restarts(rules: Rules, source: str, folder: Path = Path()) -> None:
+    """That a game which `load_game` gave plays alike in every process. Raises `BadGame`.
+
+    One that does not would be voided at each restart, and none of its records would verify.
+    """
+    if isinstance(rules, TomlGame) or source in (*OFFICIAL, *SHIPPED):
+        return
+    where = _locate(source, folder)
+
+    def fingerprint(hash_seed: int) -> list[str]:
+        changes = {"PYTHONHASHSEED": str(hash_seed), "PYTHONPATH": os.pathsep.join(sys.path)}
+        command = [sys.executable, "-P", "-m", __name__, source, folder]
+        done = subprocess.run(
+            command, env=os.environ | changes, capture_output=True, text=True, errors="replace"
+        )
+        if done.returncode:
+            cause = done.stderr.strip().rpartition("\n")[2]
+            raise BadGame(f"{where}: it fails in a new process: {cause}")
+        return done.stdout.split()[-1:]  # the game may print too
+
+    with ThreadPoolExecutor() as pool:
+        first, *others = pool.map(fingerprint, _HASH_SEEDS)
+    if any(other != first for other in others):
+        raise BadGame(
+            f"{where}: it plays differently after a restart. Sort each set before you use its "
+            "order, and use neither hash() nor luck from outside play.draws"
+        )
 
 
 def load_installed(name: str) -> Rules | None:
@@ -69,6 +106,7 @@ def load_catalogue(settings: Settings, folder: Path) -> Catalogue:
     for source in dict.fromkeys(settings.games):
         if (rules := load_game(source, folder)).name in added:
             raise BadGame(f"{source}: another game in the list is named {rules.name} too")
+        check_restarts(rules, source, folder)
         added[rules.name] = rules
     if settings.situations_file:
         added[Solo.name] = _solo_with(folder / settings.situations_file)
@@ -93,6 +131,16 @@ def _solo_with(path: Path) -> Solo:
     return Solo(situations=Deck(our_situations() + situations).situations)
 
 
+def _locate(source: str, folder: Path) -> Path | str:
+    """A file's path, or an installed game's name."""
+    is_file = source.lower().endswith((".toml", ".py"))
+    return folder / Path(source).expanduser() if is_file else source
+
+
+def _read(where: Path | str) -> Rules:
+    return _as_rules(where if isinstance(where, Path) else _installed(where))
+
+
 def _installed(name: str) -> object:
     if name not in (installed := installed_games()):
         known = ", ".join(sorted(installed))
@@ -110,7 +158,9 @@ def _as_rules(offered: object) -> Rules:
         try:
             return read_toml(offered, TomlGame)
         except ShapeError as error:
-            raise BadGame(str(error)) from None
+            is_late = any(f"payoffs[{key!r}]:" in str(error) for key in attrs.fields_dict(TomlGame))
+            hint = ". Put the other keys above the line [payoffs]" if is_late else ""
+            raise BadGame(f"{error}{hint}") from None
     if not isinstance(offered, Rules):
         raise BrokenRules("it must offer an instance of Rules, as in GAME = MyGame()")
     return offered
@@ -127,13 +177,25 @@ def _run_file(path: Path) -> object:
 
 
 def _explain(error: BaseException) -> str:
-    """With the last line outside the arena's own code that led to it."""
+    """With the last line outside the arena and Python itself that led to it."""
     if isinstance(error, BrokenRules):
         return str(error)
     if isinstance(error, OSError) and error.strerror:
         return error.strerror
-    ours = str(Path(__file__).parent)
+    not_theirs = str(Path(__file__).parent), "<"
     frames = traceback.extract_tb(error.__traceback__)
-    theirs = [frame for frame in frames if not frame.filename.startswith((ours, "<"))]
+    theirs = [
+        frame
+        for frame in frames
+        if not frame.filename.startswith(not_theirs) and not _is_standard(frame.filename)
+    ]
     where = f" ({Path(theirs[-1].filename).name}, line {theirs[-1].lineno})" if theirs else ""
-    return f"{type(error).__name__}: {error}{where}"
+    return ". ".join([f"{type(error).__name__}: {error}{where}", *getattr(error, "__notes__", ())])
+
+
+def _is_standard(file: str) -> bool:
+    return file.startswith(sysconfig.get_path("stdlib")) and "site-packages" not in file
+
+
+if __name__ == "__main__":  # as `check_restarts` runs it
+    print(f"\n{stamp_of(_read(_locate(sys.argv[1], Path(sys.argv[2])))).fingerprint}")

@@ -1,1 +1,1 @@
-"""The doors, the pages and the command line. They carry calls to the core and hold no rules."""
+"""Transports, pages and the command line. They carry calls to the core and hold no rules."""

@@ -1,4 +1,4 @@
-"""What the doors need behind them. The core is one such thing, and an edge is another."""
+"""What the transports send calls to: the core, or an edge."""
 
 from typing import Any, Protocol
 

@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Callable
+from functools import partial
 from itertools import islice, zip_longest
 from typing import Any, TypeVar
 
 import msgspec
 
 from ...protocol import results
+from ...protocol.briefing import with_earlier_rules
 from ...protocol.errors import Refusal
 from ...protocol.games.ranking import Merit, Ranking
 from ...protocol.methods import watch
@@ -19,6 +21,7 @@ from ...store.reads import NO_LIMIT
 from ...store.rows import EntrantRow, TournamentRow
 from ..arena import Arena
 from ..calls import Call
+from ..faults import or_default
 from ..standings import read_tally
 from ..tournament import tournament_rules
 from ..tournaments import number_of_tournament
@@ -208,4 +211,9 @@ def _standing(arena: Arena, ranking: Ranking, rank: int, entrant: EntrantRow) ->
 
 @answers(watch.About)
 def show_about(arena: Arena, _: watch.About) -> results.About:
-    return arena.about
+    about = arena.about
+    for tournament in arena.tournaments.open_now():
+        if (rules := tournament.rules) is not arena.games.catalogue[rules.name]:
+            amend = partial(with_earlier_rules, about, rules, tournament.settings.matches)
+            about = or_default(amend, about, rules.name)
+    return about

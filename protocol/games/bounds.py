@@ -17,6 +17,8 @@ def length(turns: int, longest: int) -> int:
 
 
 def legal_moves(legal: tuple[str, ...], choices: tuple[str, ...]) -> tuple[str, ...]:
+    if type(legal) not in (tuple, list):  # a set has another order after a restart
+        raise BrokenRules(f"legal_moves() gave a {type(legal).__name__}, and must give a tuple")
     if not legal or not all(map(choices.__contains__, legal)):
         raise BrokenRules(f"legal_moves() gave {legal!r}, and must give one or more of choices")
     return tuple(legal)

@@ -37,6 +37,7 @@ class PayoffRules(Rules):
             len(self.turns) != 2 or self.turns[0] > self.turns[1]
         ):
             raise ValueError("turns: give one number, or the least and the most, as in [6, 10]")
+        _ = self.turn_range  # it raises if nothing says how long the game is
         for where, row in (
             ("payoffs", self.payoffs),
             *((f"payoffs.{mine}", row) for mine, row in self.payoffs.items()),

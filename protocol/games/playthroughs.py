@@ -38,10 +38,26 @@ def random_steps(game: Game, number: int, *, may_resign: bool = False) -> Iterat
             yield Step("answer", 0, seat, legal[luck.below(len(legal), "move", game.seq)])
 
 
+def play_at_random(game: Game, number: int, *, may_resign: bool = False) -> list[Step]:
+    """Plays the game to its end, and gives the steps. Whatever the rules raise comes out."""
+    steps: list[Step] = []
+    for step in random_steps(game, number, may_resign=may_resign):
+        steps.append(step)
+        turns = len(game.history)
+        try:
+            game.apply(step)
+        except Exception as error:
+            # Authors often forget the seat that does not answer.
+            has_silence = step.action in ("close", "resign") or game.left_after
+            if has_silence and len(game.history) == turns:
+                error.add_note("In that turn a seat did not answer, so its move was None.")
+            raise
+    return steps
+
+
 def playthrough(rules: Rules, number: int, opponent: str | None = None) -> list[str]:
     """A line for each turn: what was chosen, what happened, and the points. No wording is in it."""
     game = start(rules, number, opponent=opponent)
-    for step in random_steps(game, number):
-        game.apply(step)
+    play_at_random(game, number)
     turns = [f"{turn.chosen} {turn.moves} {turn.points}" for turn in game.history]
     return [*turns, f"{game.end_reason} {rules.scores(game.play, ended=True)}"]

@@ -36,6 +36,11 @@ class BrokenRules(Exception):
     """A game does not keep to the contract. The message says how."""
 
 
+def require(condition: object, fault: str) -> None:
+    if not condition:
+        raise BrokenRules(fault)
+
+
 def read_choice(text: str, choices: Sequence[str], synonyms: Mapping[str, str] = {}) -> str:
     """The legal move that `text` plainly means. Raises `Refusal` if there is none."""
     if text in choices:

@@ -1,4 +1,4 @@
-"""The method table. Every door, the client and the reference are made from it.
+"""The method table. Every transport, the client and the reference are made from it.
 
 A method is the attrs class of its parameters, and its docstring is what callers read.
 """

@@ -6,9 +6,10 @@ from string import Template
 
 import click
 
-from ...protocol.game_check import check_play, name_fault
+from ...protocol.game_check import check_play
+from ...protocol.game_declaration import name_fault
 from ...protocol.games.catalogue import OFFICIAL
-from ...protocol.plugins import BadGame, load_game
+from ...protocol.plugins import BadGame, check_restarts, load_game
 from ...protocol.terminal import printable
 
 _TEMPLATES = Path(__file__).parent / "data"
@@ -58,11 +59,13 @@ def check(source: str, games: int) -> None:
     """Play a game at random, and check it against the engine's contract."""
     try:
         rules = load_game(source, games=games)
+        check_restarts(rules, source)
     except BadGame as error:
         raise click.ClickException(printable(str(error))) from None
     if source in OFFICIAL:  # loading does not try those
         check_play(rules, games)
     click.echo(printable(f"{rules.title} passed {games:,} games of random play:"))
     click.echo("- moves, points and lengths stay within their bounds")
-    click.echo("- the same seed and moves give the same game, and each record replays")
+    click.echo("- the same seed and moves give the same game, after a restart too")
+    click.echo("- each record replays")
     click.echo("- no view shows a sealed answer or a hidden draw")

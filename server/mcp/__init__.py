@@ -1,4 +1,4 @@
-"""The MCP door: `tools` is what it offers, `streamable` serves it at /mcp, and `bridge` on stdio.
+"""MCP: `tools` is what it offers, `streamable` serves it at /mcp, and `bridge` on stdio.
 
 The SDK takes about a second to import, so a server loads it at its first MCP request, in a thread.
 """

@@ -67,7 +67,11 @@ async def test_games_and_a_tournament_keep_their_rules_when_the_file_changes_or_
     await rig.open("big-chicken")
     ended = (await rig.match({ada: "swerve", bob: "swerve"}, "big-chicken"))["game_id"]
     live = await rig.seat(cyd, dan, game="big-chicken", table="t")
+    assert "began with" not in str(await ada.about())
     await offer(rig, both=2)
+    told = (await ada.about())["games"][4]
+    assert "Both `Swerve`: 2 each" in told["rules"][1]
+    assert "began with" in told["ranking"][0] and "Both `Swerve`: 3 each" in told["ranking"][0]
     assert scores(await rig.match({ada: "swerve", cyd: "swerve"}, "big-chicken")) == [12, 12]
     assert scores(await rig.match({ada: "swerve", bob: "swerve"}, "big-chicken", table="u")) == [
         8,

@@ -45,8 +45,7 @@ def write(tmp_path, monkeypatch):
 
 def record_of(rules):
     game = playthroughs.start(rules, 0, stamp_of(rules))
-    for step in playthroughs.random_steps(game, 0):
-        game.apply(step)
+    playthroughs.play_at_random(game, 0)
     record = make_record(Audiences(game, ended_at=""), playthroughs.seed_of(0))
     return json.loads(wire.encode(record))
 
@@ -110,7 +109,12 @@ BAD_TOML = {
     "a mistyped key": ("talk = false", "tlak = false", "did you mean 'talk'"),
     "turns the wrong way round": ("[6, 10]", "[10, 6]", "turns: give one number, or the least"),
     "too many turns": ("[6, 10]", "5000", "turns: expected a whole number from 1 to 1,000"),
-    "no turns": ("turns = [6, 10]", "", "turns: give it, or continue_chance"),
+    "no turns": ("turns = [6, 10]", "", "(?<=toml: )turns: give it, or continue_chance$"),
+    "a key under the table": (
+        "straight = 0 }",
+        "straight = 0 }\nrank_by = 'wins'",
+        "above the line",
+    ),
     "an official name": ('"mine"', '"trust"', "name: trust is taken"),
     "a name with a slash": ('"mine"', '"a/b"', "name: use up to 32 small letters"),
     "a title that moves the cursor": ('"Mine"', r'"\u001b[2J"', "title: give a line"),
@@ -143,6 +147,31 @@ BAD_PYTHON = {
         '        return 3 + play.draws.below(3, "length")\n        f"',
         "hidden draw 'length'",
     ),
+    "no thought for silence": (", None: 0}", "}", "KeyError: None .*line 43.*did not answer"),
+    "an error inside Python": (PAY, "        __import__('json').loads('')", "mine.py, line 43"),
+    "settings that are not stored": ("@frozen(kw_only=True)", "", "turns has a type.*@frozen"),
+    "a setting in a method's place": ("gain: int", "length: int", "length: Rules uses that name"),
+    "a helper in a reserved place": ("def cost(", "def scores(", "scores: Rules uses that name"),
+    "a misspelt method": ("def describe_turn(", "def describe_turns(", "mean describe_turn\\?"),
+    "a misspelt attribute": ("seats = 3", "seats = 3\n    synonym = {}", "mean synonyms"),
+    "no property": ("    @property\n", "", "longest: put @property"),
+    "a list of choices": ('("volunteer", "wait")', '["volunteer", "wait"]', "give a tuple"),
+    "a missing comma": ('("cost",)', '("cost")', "shown_draws: give a tuple"),
+    "a ranking's class": (
+        "seats = 3",
+        "seats = 3\n    ranking = dict",
+        "ranking: give an instance",
+    ),
+    "an earlier version with the same number": (
+        "GAME = MineGame()",
+        "class Second(MineGame):\n    earlier = (MineGame(),)\n\nGAME = Second()",
+        "version: give a whole number, and another",
+    ),
+    "a set of legal moves": (
+        PAY,
+        f"{PAY}\n\n    def legal_moves(self, play, seat):\n        return set(self.choices)",
+        "gave a set",
+    ),
     "a house that cheats": (
         PAY,
         f'{PAY}\n\n    def house_choice(self, play, seat):\n        return "x"',
@@ -160,6 +189,13 @@ BAD_PYTHON = {
 def test_a_bad_game_is_refused_with_its_file_and_the_cause(write, name, old, new, cause):
     with pytest.raises(BadGame, match=f"^{name}: .*{cause}"):
         write(name, old, new)
+
+
+def test_a_game_that_would_not_survive_a_restart_is_refused(write, tmp_path):
+    majority = "        top = max(set(self.choices), key=moves.count)\n"
+    write("mine.py", PAY, f"{majority}        return [int(move == top) for move in moves]")
+    with pytest.raises(BadGame, match=r"mine\.py: it plays differently after a restart"):
+        load_catalogue(Settings(games=("mine.py",)), tmp_path)
 
 
 def test_the_check_notices_an_engine_that_shows_a_sealed_answer(write, monkeypatch):
