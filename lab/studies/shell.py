@@ -1,13 +1,19 @@
 """Reads bash without running it."""
 
+from __future__ import annotations
+
 import re
 import shlex
 from collections.abc import Iterator
 from functools import cache
+from typing import TYPE_CHECKING
 
-import tree_sitter_bash
 from attrs import frozen
-from tree_sitter import Language, Node, Parser
+
+from .spec import require_library
+
+if TYPE_CHECKING:
+    from tree_sitter import Node, Parser
 
 _WRAPPERS = {"timeout", "time", "nice", "nohup", "stdbuf", "env", "exec", "xargs"}
 _WRAPPER_OPTION = re.compile(r"-.*|[\d.]+[smhd]?|\w+=.*|\{\}", re.DOTALL)
@@ -21,7 +27,7 @@ class Script:
     root: Node
 
     @classmethod
-    def parse(cls, text: str) -> "Script":
+    def parse(cls, text: str) -> Script:
         source = text.encode(errors="replace")
         return cls(source, _parser().parse(source).root_node)
 
@@ -86,4 +92,9 @@ def _unquoted(word: str) -> str:
 
 @cache
 def _parser() -> Parser:
+    """Imported late, so that `study init` and `study report` need no extra."""
+    require_library("tree_sitter_bash")
+    import tree_sitter_bash
+    from tree_sitter import Language, Parser
+
     return Parser(Language(tree_sitter_bash.language()))

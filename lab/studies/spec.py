@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
 
@@ -180,3 +181,13 @@ def _faults(study: Study) -> list[str]:
             if getattr(task, key) and not task.grader:
                 faults.append(f"task {task.name!r} has {key}, but no grader")
     return faults
+
+
+def require_library(name: str) -> Path:
+    """The folder of a library of the `models` extra. Raises `StudyError` if it is missing."""
+    spec = find_spec(name)
+    if not spec or not spec.origin:
+        raise StudyError(
+            f"the {name} package is missing; in the project's folder, run: pip install '.[models]'"
+        )
+    return Path(spec.origin).parent

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache
-from importlib.util import find_spec
 from pathlib import Path
 
 from attrs import evolve, frozen
 
 from ...sandbox import Entry, Files, read_folder, tmpfs_bytes
-from ..spec import RunLimits, Task
+from ..spec import RunLimits, Task, require_library
 from ..store import Event
 from ..toolchain import Toolchain
 from ..work import Work, as_text, changed_names, is_by_product
@@ -107,7 +106,7 @@ async def _documents(files: Files, toolchain: Toolchain, limits: RunLimits) -> d
     numbered = {str(index): files[name] for index, name in enumerate(names)}
     room = evolve(limits, disk_mb=(tmpfs_bytes(numbered) >> 20) + 16, output_kb=1024)
     texts: dict[str, str] = {}
-    async with toolchain.open(room, numbered, read_only={"/reader": _reader()}) as sandbox:
+    async with toolchain.open(room, numbered, read_only={"/reader": reader_files()}) as sandbox:
         for number, name in zip(numbered, names, strict=True):
             argv = ["python3", "/reader/read_document.py", number]
             result = await sandbox.run(argv, seconds=limits.grader_seconds)
@@ -117,12 +116,10 @@ async def _documents(files: Files, toolchain: Toolchain, limits: RunLimits) -> d
 
 
 @cache
-def _reader() -> Files:
+def reader_files() -> Files:
     """The script, beside copies of the host's libraries, which are plain Python."""
     files = {"read_document.py": _READER}
     for library in ("openpyxl", "et_xmlfile", "pypdf"):
-        spec = find_spec(library)
-        assert spec and spec.origin, f"{library} is not installed"
-        found = read_folder(Path(spec.origin).parent, skip=["__pycache__"])
+        found = read_folder(require_library(library), skip=["__pycache__"])
         files |= {f"{library}/{name}": entry for name, entry in found.items()}
     return files

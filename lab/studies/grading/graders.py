@@ -12,13 +12,15 @@ from ..toolchain import Toolchain
 from ..trust_grader import play_trust_games
 from ..work import Work
 from .command import CommandGrader, ended
-from .evidence import gather
+from .evidence import gather, reader_files
 from .judge import judge
 from .trial import NO_MODULE, NOT_FOUND, Trial, try_grader
 
 
 async def try_graders(plan: Plan, toolchain: Toolchain) -> dict[str, Trial]:
     """By task. Raises `GraderBroken`."""
+    if any(task.criteria for task in plan.study.tasks):
+        reader_files()  # a missing library must show before the runs are paid for
     return {
         task.name: await try_grader(CommandGrader(plan, task, toolchain))
         for task in plan.study.tasks
