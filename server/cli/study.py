@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Mapping
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NoReturn
@@ -11,6 +12,7 @@ import trio
 from attrs import evolve
 
 from ...lab.models import ModelError, check_endpoint, check_settings
+from ...lab.models.endpoint import read_key
 from ...lab.sandbox import require_linux
 from ...lab.studies import packages, results, starter
 from ...lab.studies.frozen import FrozenCopy
@@ -18,7 +20,7 @@ from ...lab.studies.plan import Plan, read_plan, slots
 from ...lab.studies.preflight import Checked, check_inputs, checked, skill_notes
 from ...lab.studies.regrade import freeze_graders
 from ...lab.studies.schedule import endpoints
-from ...lab.studies.spec import StudyError
+from ...lab.studies.spec import StudyError, read_study
 from ...lab.studies.statistics import repeats_needed
 from ...lab.studies.terminal import explained_errors, publish, say
 from ...lab.studies.toolchain import python_version
@@ -34,7 +36,7 @@ _jobs = click.option(
 _gate = click.option(
     "--gate",
     is_flag=True,
-    help="Exit with status 3 unless every arm that can be tested is as_good.",
+    help="Exit with status 3 unless every skill that can be tested is as_good.",
 )
 
 
@@ -164,7 +166,22 @@ def _hand_over(copy: FrozenCopy, study_file: Path, jobs: int, gate: bool, *mode:
     session = [sys.executable, "-B", "-P", "-m", copy.session_module]  # -B: no bytecode in the copy
     arguments = [str(study_file), str(copy.out), str(jobs), "gate" if gate else "no gate", *mode]
     path = os.pathsep.join(filter(None, [str(copy.code.resolve()), os.environ.get("PYTHONPATH")]))
-    os.execve(sys.executable, session + arguments, {**os.environ, "PYTHONPATH": path})
+    variables = _first_release_variables(copy, study_file) if copy.is_first_release else os.environ
+    os.execve(sys.executable, session + arguments, {**variables, "PYTHONPATH": path})
+
+
+def _first_release_variables(copy: FrozenCopy, study_file: Path) -> Mapping[str, str]:
+    """That release would send a `base_url` whatever the provider's SDK finds among them."""
+    model, now = copy.study().model, read_study(study_file).model
+    if not model.base_url:
+        return os.environ
+    sdk = f"{model.api.upper()}_"
+    variables = {name: value for name, value in os.environ.items() if not name.startswith(sdk)}
+    # The frozen file cannot gain a key_variable, so the user's file may name one for it.
+    keyed = now if now.base_url == model.base_url and not model.key_variable else model
+    if keyed.key_variable:
+        variables[model.key_variable or f"{sdk}API_KEY"] = read_key(keyed)
+    return variables
 
 
 def _check_with_packages(plan: Plan, copy: FrozenCopy) -> Checked:

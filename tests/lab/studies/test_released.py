@@ -19,10 +19,12 @@ def released_study(lab):
         archive.extractall(lab.folder, filter="data")
 
 
-def test_its_results_open_and_it_resumes_on_its_own_code(lab):
+@pytest.mark.parametrize(("setting", "key"), [("", "none"), ('key_variable = "OWN"\n', "own-key")])
+def test_its_results_open_and_it_resumes_on_its_own_code(lab, setting, key):
     assert lab.invoke("report", "results").exit_code == 0
     assert [run["outcome"] for run in lab.report_json()["runs"]] == ["passed"] * 2
-    lab.study_file.write_text(lab.study_file.read_text().replace("turns = 6", "turns = 60"))
+    text = lab.study_file.read_text().replace("turns = 6", "turns = 60")
+    lab.study_file.write_text(text.replace("[model]\n", f"[model]\n{setting}"))
     lab.server.script = in_turn(LOAD, sh("echo 42 > out"))
     # The frozen study file names a fixed address, so the scripted model poses as a proxy.
     handler, post = lab.server.RequestHandlerClass, lab.server.RequestHandlerClass.do_POST
@@ -34,9 +36,12 @@ def test_its_results_open_and_it_resumes_on_its_own_code(lab):
 
     lab.server.RequestHandlerClass = AsProxy
     env = {"PATH": os.environ["PATH"], "HTTP_PROXY": f"http://127.0.0.1:{lab.server.server_port}"}
+    env |= {"OPENAI_API_KEY": "usual-key", "OPENAI_ORG_ID": "usual-org", "OWN": "own-key"}
     done = lab.command("run", "study.toml", "--keep-frozen", "--gate", env=env)
     assert done.returncode == 0, done.stderr
     assert len(lab.server.requests) == 6
+    sent = str(lab.server.requests[0].headers)
+    assert f"Bearer {key}" in sent and "usual" not in sent
     assert lab.invoke("report", "results", "--gate").exit_code == 0
     assert [run["outcome"] for run in lab.report_json()["runs"]] == ["passed"] * 4
 
