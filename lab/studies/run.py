@@ -98,6 +98,7 @@ class Run:
             reply = await self.ledger.ask("reply", self.model, system, messages, TOOLS)
             messages.append(reply)
             self._answer = reply.text
+            toolbox.watch(reply)
             if reply.refused:
                 return "refused"
             if not reply.calls and (stop_reason := await self._stop(reply, toolbox, messages)):

@@ -2,14 +2,14 @@
 
 from attrs import define, evolve
 
-from ..models import Tool, ToolCall
+from ..models import Reply, Tool, ToolCall
 from ..sandbox import WORKSPACE, CannotConfine, CopyFailed, Sandbox
 from .ledger import Ledger
 from .skills.facts import LoadFailed, prepare, render
 from .skills.hook_runner import HookRunner
 from .skills.hooks import read_hooks
 from .skills.substitutions import SKILL_DIR, Substitutions
-from .skills.walls import walls_hit
+from .skills.walls import walls_foreseen, walls_hit
 from .spec import Arm
 from .store import LOAD_FAILED
 from .toolchain import Toolchain
@@ -58,6 +58,11 @@ class Toolbox:
         result = "\n".join([result, *self.hooks.take_news()])
         self.ledger.note("result", result)
         return result
+
+    def watch(self, reply: Reply) -> None:
+        if self.values.skill and self.skill_loaded:
+            for wall in walls_foreseen(reply, self.values.skill):
+                self.ledger.note("wall", wall)
 
     async def _shell(self, command: str, seconds: float) -> str:
         before = await self.hooks.before_shell(command)

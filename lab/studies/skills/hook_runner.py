@@ -163,8 +163,8 @@ class HookRunner:
         if isinstance(command := (specific.updated_input or {}).get("command"), str):
             ruling.command = command
         match specific.updated_tool_output:
-            case {"stdout": str(stdout), "stderr": str(stderr)}:
-                ruling.output = stdout + stderr
+            case {"stdout": str(stdout), "stderr": str(stderr)} if hook.event == "PostToolUse":
+                ruling.output = "\n".join(filter(None, [stdout, stderr]))
             case _:
                 pass  # the host too ignores what is not in the shape of the tool's own output
         if specific.additional_context:

@@ -66,6 +66,13 @@ _REQUIREMENTS_HEADING = re.compile(r"#+ *(prerequisites?|requirements|required)\
 _FENCE = re.compile(r"^[ \t]*(`{3,}+)(\w*+!?)[^\n]*+\n(.*?)^[ \t]*\1", re.DOTALL | re.MULTILINE)
 _REMOTE = re.compile(r"https?://(?!localhost|127\.|0\.0\.0\.0|[\w.]*example\.)")
 _USES_TOOL = r"\b(use|call|run|with|via|using)( the)? `?{}\b"
+_ORDERS_THE_WEB = re.compile(
+    r"(?:^[\W\d]*|[:,]\W*|\b(?:must|always|then|and) )(?P<order>"
+    r"(?:search|browse|research|query) (?:the (?:web|internet)|online|google)\b"
+    r"|(?:use|run|do|perform|conduct)(?: \w+){0,2} web[ _-]?(?:search|fetch|research)"
+    r"|(?:fetch|scrape|crawl|download)(?: [\w'-]+){0,5} (?:URLs?|web ?(?:pages?|sites?))\b(?!-))",
+    re.IGNORECASE,
+)
 
 
 async def missing_needs(skill: Skill, sandbox: Sandbox) -> list[str]:
@@ -166,6 +173,8 @@ def _needs_in_body(skill: Skill) -> Iterator[tuple[str, str]]:
             yield need[0], said
         if need := re.search(_USES_TOOL.format(r"(WebFetch|WebSearch|mcp__\w+)"), sentence, re.I):
             yield need[3], said
+        elif not sentence.startswith(("#", "|")) and (need := _ORDERS_THE_WEB.search(sentence)):
+            yield need["order"], said
         if re.search(r"\b(must|always)\b.{0,200}AskUserQuestion", sentence, re.IGNORECASE):
             yield "AskUserQuestion", f"it needs a person to ask ({said})"
     commands = _commands_in(skill.body)

@@ -1,7 +1,8 @@
-"""Notices when a command in a run fails for want of something that the sandbox shuts out."""
+"""Notices when a run is stopped for want of something that the sandbox shuts out."""
 
 import re
 
+from ...models import Reply
 from ...sandbox import Result
 from .skill import Skill
 
@@ -26,6 +27,17 @@ _MISSING = {
     "package": re.compile(r"(?:No module named|Cannot find (?:module|package)) '?(\w[\w-]*)"),
 }
 _CURL_HAS_NO_ROUTE = 6  # which it does not say when it is told to be silent
+_WEB_TOOL = re.compile(r"web_?(fetch|search)|fetch(_url)?|browser?(_\w+)?", re.IGNORECASE)
+_GIVES_UP = re.compile(
+    r"(\b(no|not|cannot|unable|without|lacks?)|n['\u2019]t)\b[^.\n]{0,60}"
+    r"\b((network|internet|web) (access|connect|search)"
+    r"|(access|reach|browse|search)\w* (to )?the (network|internet|web))"
+    r"|\bno (network|internet)\b",
+    re.IGNORECASE,
+)
+_SPEAKS_OF_THE_WEB = re.compile(
+    r"https?://|\b(web[ _-]?(search|fetch|page|site)|the web|internet|online|URL)", re.IGNORECASE
+)
 
 
 def walls_hit(command: str, result: Result, skill: Skill) -> list[str]:
@@ -42,6 +54,13 @@ def walls_hit(command: str, result: Result, skill: Skill) -> list[str]:
         named = [name for name in sign.findall(said) if _names(skill, name)]
         walls += [f"the missing {kind} {name}" for name in named]
     return list(dict.fromkeys(walls))
+
+
+def walls_foreseen(reply: Reply, skill: Skill) -> list[str]:
+    """The assistant is told that there is no network, so it may give up with no command failing."""
+    asks = any(_WEB_TOOL.fullmatch(call.name) for call in reply.calls)
+    gives_up = not reply.calls and _GIVES_UP.search(reply.text)
+    return ["the network"] if (asks or gives_up) and _SPEAKS_OF_THE_WEB.search(skill.body) else []
 
 
 def _names(skill: Skill, name: str) -> bool:

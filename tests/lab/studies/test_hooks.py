@@ -170,3 +170,28 @@ def test_a_stop_hook_cannot_hold_a_run_for_ever(lab, hook, turns, flag):
 def test_a_hook_that_cannot_fire_is_named(options):
     hooks, [note] = read_hooks(skill_of(front=declare("true", **options)))
     assert not hooks and "never fire" in note
+
+
+REDACTED = {"stdout": "[redacted]", "stderr": "", "interrupted": False, "isImage": False}
+
+
+@pytest.mark.parametrize(
+    ("event", "output", "shown"),
+    [
+        ("PostToolUse", REDACTED, "[redacted]"),
+        ("PostToolUse", "bare text", "secret"),
+        ("PostToolUseFailure", REDACTED, "secret"),
+    ],
+)
+def test_only_output_in_the_shells_shape_replaces_that_of_a_call_that_worked(
+    lab, event, output, shown
+):
+    command = sh(f"echo secret; exit {0 if event == 'PostToolUse' else 3}")
+    run_hooked(lab, says(updatedToolOutput=output), LOAD, command, event=event)
+    assert lab.results[1].splitlines()[0] == shown
+
+
+def test_a_stop_hooks_context_keeps_the_assistant_going(lab):
+    hook = f"[ -e made ] || {says(additionalContext='Make it.')}"
+    run = run_hooked(lab, hook, LOAD, Say("Early."), sh("touch made"), event="Stop")
+    assert run.outcome == "passed" and "Make it." in lab.server.requests[-1].prompts[-1]

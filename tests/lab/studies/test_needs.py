@@ -4,8 +4,9 @@ import trio
 from anthill.lab.sandbox import Limits, Result
 from anthill.lab.studies.skills.needs import missing_needs
 from anthill.lab.studies.skills.walls import walls_hit
-from tests.lab.studies.lab import skill_of, toolchain
+from tests.lab.studies.lab import LOAD, skill_of, toolchain
 from tests.support.programs import need
+from tests.support.scripted_model import Say, call
 
 
 def needs(front, body):
@@ -35,6 +36,9 @@ def needs(front, body):
         ("", "```sh\nno-such a\nno-such b\nno-such c | head\n```", "lacks the program no-such"),
         ("", "This skill requires an API key.", "requires an API key"),
         ("allowed-tools: WebFetch", "Use WebFetch to read the page.", "Use WebFetch"),
+        ("", "1. **Research:** search the web for recent news.", "search the web"),
+        ("", "- Run several web searches on the company", "web searches"),
+        ("", "Fetch the user's URL and sum it up.", "Fetch the user's URL"),
         ("", "You must confirm with AskUserQuestion.", "a person to ask"),
     ],
 )
@@ -54,6 +58,7 @@ def test_a_plain_need_is_found(front, body, reason):
         ),
         ("allowed-tools: Bash(gh:*)", "Use gh if available; otherwise read the log."),
         ("requires: {anyBins: [no-such-tool, bash]}\ndependencies: [json, bash]", ""),
+        ("", "Search the web if you can. Our users search the web daily. Fetch URL-safe ids."),
         ("", "Never commit an API_KEY.\n```sh\ncurl http://localhost:8000\nls\n```"),
     ],
 )
@@ -73,3 +78,16 @@ def test_what_is_only_permitted_or_has_a_fallback_is_no_need(front, body):
 )
 def test_a_wall_is_told_from_a_slip(result, walls):
     assert walls_hit("a command", result, skill_of("Use pypdf.")) == walls
+
+
+@pytest.mark.parametrize(
+    ("body", "step", "walls"),
+    [
+        ("Cite news from the web.", Say("I don't have internet access here."), ["the network"]),
+        ("Cite news from the web.", call("WebSearch", query="news"), ["the network"]),
+        ("Cite news from the web.", Say("The news is not good."), []),
+        ("Sort the file.", Say("I don't have internet access here."), []),
+    ],
+)
+def test_giving_up_on_the_web_that_the_skill_speaks_of_is_a_wall(lab, body, step, walls):
+    assert lab.one_run(LOAD, step, arm={"skill": lab.skill(body)}).walls == walls
