@@ -53,8 +53,10 @@ def amount(value: float | None, measure: str) -> str:
 
 
 def change(value: float, measure: str) -> str:
-    """A change in pass rate is in percentage points."""
-    return f"{value * 100 if measure == 'pass_rate' else value:+z,.{_DECIMALS[measure]}f}"
+    """A change in pass rate is in points. Near zero its sign matters, so it gets a decimal."""
+    if measure == "pass_rate":
+        return f"{value * 100:+.1f}" if 1e-9 < abs(value) < 0.01 else f"{value * 100:+z.0f}"
+    return f"{value:+z,.{_DECIMALS[measure]}f}"
 
 
 def interval(difference: Difference, measure: str) -> str:

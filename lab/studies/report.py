@@ -38,6 +38,8 @@ class ArmReport:
     verdict: verdicts.Verdict | None  # the baseline has none
     better: bool  # as_good, and with the whole interval above the baseline
     reason: str
+    has_skill: bool
+    over_no_skill: Difference | None  # in pass rate, where that is not the baseline's difference
     untestable: str | None
     outcomes: dict[Outcome, int]  # without the unfinished runs
     unfinished: int
@@ -75,9 +77,18 @@ class Report:
     runs: list[RunReport]
 
     @property
-    def passes_gate(self) -> bool:
+    def gated(self) -> list[ArmReport]:
+        """Beside a skill that is on trial, an arm without one is a control, and meant to lose."""
         others = [arm for arm in self.arms if arm.name != self.baseline]
-        return bool(others) and all(arm.untestable or arm.verdict == "as_good" for arm in others)
+        return [arm for arm in others if arm.has_skill] or others
+
+    @property
+    def failing_gate(self) -> list[ArmReport]:
+        return [arm for arm in self.gated if not arm.untestable and arm.verdict != "as_good"]
+
+    @property
+    def passes_gate(self) -> bool:
+        return bool(self.gated) and not self.failing_gate
 
 
 def build_report(copy: FrozenCopy) -> Report:
@@ -157,14 +168,22 @@ def _arm_report(plan: Plan, arm: Arm, all_runs: list[RunReport], retried: int) -
     else:
         differences = verdicts.differences(runs, base)
         verdict, reason = verdicts.decide(plan, runs, base, differences.get("pass_rate"))
+    over_no_skill = None
+    control = next((each.name for each in plan.study.arms if not each.skill), None)
+    if arm.skill and control and plan.arm(plan.study.baseline).skill:
+        unaided = [run for run in all_runs if run.arm == control]
+        over_no_skill, finding = verdicts.against_no_skill(plan, runs, unaided)
+        reason = f"{reason} {finding}"
     untestable = next((run.reason for run in runs if run.outcome == "untestable"), None)
     events = [event for run in runs for event in run.transcript]
     finished = [run for run in runs if not run.unfinished]
     return ArmReport(
         name=arm.name,
         verdict=verdict,
-        better=verdict == "as_good" and (differences["pass_rate"].low or 0) > 0,
+        better=verdicts.is_better(verdict, differences.get("pass_rate")),
         reason=f"Can't be tested here: {untestable}" if untestable else reason,
+        has_skill=bool(arm.skill),
+        over_no_skill=over_no_skill,
         untestable=untestable,
         outcomes=dict(Counter[Outcome](run.outcome for run in finished)),
         unfinished=len(runs) - len(finished),

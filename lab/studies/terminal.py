@@ -62,7 +62,8 @@ def publish(copy: FrozenCopy, *, gate: bool) -> None:
     if errors and not any(run.counted for run in report.runs):
         raise StudyError(f"no run could be graded. The first says: {errors[0].reason}")
     if gate and not report.passes_gate:
-        say("The gate failed: it needs an arm beside the baseline, and all as_good.", err=True)
+        faults = ", ".join(f"{arm.name} is {arm.verdict}" for arm in report.failing_gate)
+        say(f"The gate failed: {faults or 'there is no arm beside the baseline'}.", err=True)
         sys.exit(GATE_FAILED)
     if gate and (excluded := [arm.name for arm in report.arms if arm.untestable]):
         say(f"The gate left out what can't be tested here: {', '.join(excluded)}.", err=True)

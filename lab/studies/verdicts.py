@@ -71,6 +71,24 @@ def decide(
     return "as_good", f"Any loss in pass rate is within {margin}."
 
 
+def against_no_skill(
+    plan: Plan, runs: list[RunReport], unaided: list[RunReport]
+) -> tuple[Difference | None, str]:
+    """The change in pass rate, and what it shows, by the rules of a verdict with no margin."""
+    change = _difference(runs, unaided, "pass_rate")
+    strict = evolve(plan, study=evolve(plan.study, margin=0))
+    verdict, _ = decide(strict, runs, unaided, change)
+    if is_better(verdict, change):
+        return change, "It is better than no skill."
+    if verdict == "worse":
+        return change, "It is worse than no skill."
+    return change, "These runs do not show that it is better than no skill."
+
+
+def is_better(verdict: Verdict | None, change: Difference | None) -> bool:
+    return verdict == "as_good" and change is not None and (change.low or 0) > 0
+
+
 def _unloaded(plan: Plan, runs: list[RunReport], whose: str) -> str:
     """Why these runs say too little about their skill, if they do."""
     arm = plan.arm(runs[0].arm)

@@ -93,6 +93,8 @@ class _Examiner:
         result = await self.grader.run(work)
         if result.status != 0:
             hint = f" (list {', '.join(put_back)} in graded_config?)" if put_back else ""
+            if missing := NO_MODULE.search(result.shown()):
+                hint = f" (add {missing[1]}'s package to packages?)"
             raise self._broken(f"fails the task's own solution{hint}", result)
         if NOT_FOUND.search(result.stderr.decode(errors="replace")):
             raise self._broken("calls a program that the sandbox lacks", result)

@@ -2,7 +2,7 @@ import threading
 
 import pytest
 
-from anthill.lab.studies.html_report import write_report
+from anthill.lab.studies.html_report import change, write_report
 from anthill.lab.studies.report import build_report
 from anthill.lab.studies.spec import StudyError
 from tests.lab.studies.lab import LOAD, sh
@@ -135,3 +135,28 @@ def test_the_page_has_charts_and_every_transcript_as_text(lab):
     page = write_report(report, lab.copy.out).read_text()
     assert "<script" not in page and page.count("&lt;script&gt;alert(1)") == 2
     assert page.count("<svg") == 4 and "unmeasured" in page
+
+
+@pytest.mark.parametrize(
+    ("unaided", "finding"), [(NO, "It is better than no skill"), (YES, "do not show that")]
+)
+def test_a_control_without_a_skill_is_compared_with_and_not_gated(lab, unaided, finding):
+    skilled = [{"name": name, "skill": lab.skill(folder=name)} for name in ("base", "new")]
+    task = {"grader": "grep -q yes $ANSWER_FILE"}
+    lab.describe(arms=[{"name": "none"}, *skilled], task=task, repeats=3, margin=0.65)
+    report = lab.run(by_arm(in_turn(unaided), in_turn(LOAD, YES)), jobs=3)
+    control, base, new = report.arms
+    assert report.passes_gate and (control.verdict == "as_good") == (unaided is YES)
+    assert finding in base.reason and finding in new.reason
+    assert new.over_no_skill.estimate == (unaided is NO)
+
+
+def test_an_arm_without_a_skill_is_gated_when_it_is_the_only_one_on_trial(lab):
+    two_arms(lab, baseline="new")
+    lab.run(by_arm(in_turn(NO), in_turn(LOAD, YES)))
+    gated = lab.invoke("report", "results", "--gate")
+    assert gated.exit_code == 3 and "The gate failed: base is inconclusive." in gated.stderr
+
+
+def test_an_interval_that_ends_just_below_zero_is_shown_so():
+    assert [change(end, "pass_rate") for end in (-0.002, 0, 0.26)] == ["-0.2", "+0", "+26"]
