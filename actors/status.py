@@ -84,7 +84,8 @@ class Statuses:
             matches_left = games_left[known[0] if known else next(iter(games_left))]
         return Status(
             state="playing" if playing else "waiting" if tickets else "idle",
-            next=self._advice(profile, family, tickets, playing, games_left),
+            next=self._advice(profile, family, tickets, playing, games_left)
+            + self._reminder(profile, family, playing),
             now=format_time(now),
             act_by=None if act_by is None else format_time(act_by),
             seconds_left=None if act_by is None else max(0, round(act_by - now)),
@@ -192,6 +193,14 @@ class Statuses:
         if profile.suspended:
             return "This profile is suspended, so it cannot join a game. Ask the operator."
         return self._idle_advice(profile, family, games_left)
+
+    def _reminder(self, profile: Profile, family: Family, playing: list[GameActor]) -> str:
+        """An agent that remembers only its key may ask for the wrong family's status."""
+        other = "otr" if family == "arena" else "arena"
+        is_in_other = self._playing(profile, other) or _tickets(profile, other)
+        if not is_in_other or _to_answer(profile, playing):
+            return ""
+        return f" You have also joined a game with its own act_by: see anthill_{other}_status now."
 
     def _idle_advice(
         self, profile: Profile, family: Family, games_left: dict[GameName, int]

@@ -7,6 +7,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markdown_it import MarkdownIt
 
+from ...actors.tournaments import blitz_house_wait
 from ...protocol.games.catalogue import OFFICIAL
 from ...protocol.results import About
 from ...protocol.words import duration
@@ -30,9 +31,13 @@ _markdown = MarkdownIt("commonmark", {"html": False}).enable("table")
 
 
 def markdown(template: str, about: About, address: str, *, is_served: bool = True) -> str:
+    house_wait_seconds = about.matches.house_wait_seconds
+    if about.schedule == "blitz":
+        house_wait_seconds = blitz_house_wait(about.matches, about.blitz_seconds)
     return _templates.get_template(template).render(
         about=about,
         matches=about.matches,
+        house_wait_seconds=house_wait_seconds,
         otr=about.otr,
         prizes=about.prizes,
         operator=about.operator,

@@ -70,6 +70,17 @@ def test_a_second_game_over_mcp_keeps_to_its_size_and_no_reply_grows(mcp_http):
     assert sum(solo) <= LIMITS["solo"]
 
 
+@pytest.mark.parametrize(
+    ("game", "its_family", "asked"), [("solo", "otr", "arena"), ("trust", "arena", "otr")]
+)
+def test_an_agent_with_only_its_key_finds_its_game_from_either_status(rpc, game, its_family, asked):
+    ada, pointer = Player(rpc), f"anthill_{its_family}_status"
+    game_id = ada.start(game)
+    assert pointer in ada.call(f"{asked}_status", brief=True)["next"]
+    ada.call(f"{its_family}_leave", game_id=game_id)
+    assert pointer not in ada.call(f"{asked}_status", brief=True)["next"]
+
+
 def test_the_tool_list_keeps_to_its_size_with_added_games_too(with_talk):
     with open_mcp(with_talk.url) as door:
         tools = door.tools()
@@ -118,7 +129,9 @@ def test_an_added_game_with_talk_is_played_over_mcp_with_messages_marked(with_ta
 def test_an_added_game_with_talk_is_played_from_the_skill(with_talk):
     skill = with_talk.get("/skill.md")
     reader = Reader(skill)
-    reader.values.update(YOUR_KEY=reader.run("profile_create")["key"], MESSAGE="Hello")
+    reader.values.update(YOUR_KEY=reader.run("profile_create")["key"], MESSAGE="I'll pay $5.")
     last = reader.play(reader.run("arena_join", '"chat"'))
     assert (last["game"], last["end_reason"]) == ("chat", "completed")
+    whole = with_talk.rpc("my_game", key=reader.values["YOUR_KEY"], game_id=last["game_id"])
+    assert whole["history"][0]["messages"][whole["seat"]] == "I'll pay $5."
     assert "### Chat (`chat`)" in skill

@@ -138,6 +138,7 @@ def test_the_rules_show_this_arenas_settings(custom, path):
     text = custom.get(path)
     for setting in ("12.5% chance", "later one in 90 seconds", "40% chance", "7 minutes each"):
         assert setting in text
+    assert "After 42 seconds without an opponent" in text
     assert "Sunday" not in text
 
 
