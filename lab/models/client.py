@@ -87,13 +87,14 @@ class Client:
         status = error.status_code if isinstance(error, library.ModelHTTPError) else None
         if isinstance(error, library.ModelConnectionError):
             return Unavailable(f"cannot reach {self._model.base_url}: {_root_cause(error)}")
-        if isinstance(error, library.ModelQuotaExceededError) or "insufficient_quota" in reason:
+        is_unpaid = status == 402 or "insufficient_quota" in reason
+        if is_unpaid or isinstance(error, library.ModelQuotaExceededError):
             return ModelError(f"the account is out of credit or quota. {reason}")
         if isinstance(error, library.ModelContextWindowExceededError):
             return ContextOverflow(reason)
         if _NO_TOOLS.search(reason):
             return ToolsUnsupported(reason)
-        if status in (400, 413, 422) and _OVERFLOW.search(reason):
+        if status in (200, 400, 413, 422) and _OVERFLOW.search(reason):
             return ContextOverflow(reason)
         if status is None and isinstance(error, library.ModelRequestRejectedError):
             return ModelError(reason)
@@ -101,6 +102,8 @@ class Client:
             return Unavailable(f"the answer was not a model's reply: {reason}")
         if status in (200, 408, 409, 429) or status >= 500:
             return Unavailable(reason, error.retry_after or 0)
+        if status == 404 and (base_url := self._endpoint.base_url):
+            return ModelError(f"check the model's name, and the base_url {base_url}. {reason}")
         return ModelError(reason)
 
 

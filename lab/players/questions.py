@@ -50,14 +50,13 @@ class Question(Generic[T]):
         tags = list(_THINKING_TAG.finditer(text))
         if tags:
             text = text[tags[-1].end() :] if tags[-1][1] else ""
-        *earlier, last = [line for line in text.splitlines() if not _NO_WORDS.fullmatch(line)] or [
-            ""
-        ]
+        lines = [line for line in text.splitlines() if not _NO_WORDS.fullmatch(line)]
+        *_, before, last = "", "", *lines
         label, value = _labelled(last)
         if label != self.tool.name:
             raise _refusal(f'Your last line did not start with "{self.tool.name.capitalize()}:".')
         arguments = {self.argument: value}
-        label, value = _labelled(earlier[-1] if earlier else "")
+        label, value = _labelled(before)
         if label in self.tool.parameters["properties"]:
             arguments.setdefault(label, value.lower())
         if "enum" in self.tool.parameters["properties"][self.argument]:

@@ -7,7 +7,7 @@ import trio
 from attrs import evolve
 
 from anthill.lab.models import Endpoint, ModelError, Prompt, Tool, ToolResult, open_model
-from tests.support.scripted_model import APIS, Fail, Hang, Say, ScriptedModel, call, in_order
+from tests.support.scripted_model import APIS, Fail, Say, ScriptedModel, call, in_order
 
 pytestmark = pytest.mark.parametrize("api", APIS)
 ADD = Tool("add", "Add numbers.", {"type": "object", "properties": {"a": {"type": "integer"}}})
@@ -63,13 +63,6 @@ async def test_rate_limits_outages_and_garbage_are_retried(api):
         reply = await ask(server.endpoint(api), on_retry=reasons.append)
     assert reply.calls[0].arguments == {"a": 1}
     assert [reason[:8] for reason in reasons] == ["HTTP 429", "HTTP 500", "the answ", "the answ"]
-
-
-async def test_a_hang_is_retried_and_is_not_the_replys_time(api):
-    reasons = []
-    with ScriptedModel(in_order(Hang())) as server:
-        reply = await ask(server.endpoint(api), attempt_s=1, on_retry=reasons.append)
-    assert set(reasons) == {"no answer in 1 s"} and reply.seconds < 1
 
 
 async def test_retry_after_is_honoured_until_the_deadline(api, mock_clock):

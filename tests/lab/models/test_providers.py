@@ -166,6 +166,33 @@ async def test_what_waiting_cannot_mend_is_raised_at_once(provider, status, code
     assert (raised.type, len(server.requests)) == (kind, 1)
 
 
+def error_in_a_200(code, message):
+    return json.dumps({"error": {"code": code, "message": message}}).encode()
+
+
+@pytest.mark.parametrize("provider", ["openai", "deepseek", "ollama", "openrouter"])
+async def test_an_error_inside_a_200_is_shown_and_taken_by_its_own_status(provider):
+    reasons = []
+    script = in_order(error_in_a_200(502, "Upstream fell"), error_in_a_200(402, "Pay up"))
+    with ScriptedModel(script) as server, pytest.raises(ModelError, match=r"out of credit.*Pay up"):
+        await ask(server.endpoint(provider), on_retry=reasons.append)
+    [reason] = reasons
+    assert "Upstream fell" in reason
+
+
+async def test_an_overflow_inside_a_200_is_no_outage():
+    script = in_order(error_in_a_200("context_length_exceeded", "Too long"))
+    with ScriptedModel(script) as server, pytest.raises(ContextOverflow):
+        await ask(server.endpoint("openai"))
+
+
+async def test_a_404_names_the_base_url():
+    with ScriptedModel(in_order(Fail(404))) as server:
+        endpoint = server.endpoint("openai")
+        with pytest.raises(ModelError, match=f"base_url {endpoint.base_url}"):
+            await ask(endpoint)
+
+
 @pytest.mark.parametrize(
     ("written", "text", "reasoning"),
     [

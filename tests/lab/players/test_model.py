@@ -1,14 +1,20 @@
 import json
+import math
 import os
 import re
 from itertools import cycle, pairwise
 
 import pytest
+import trio
 from attrs import evolve
 
+from anthill.lab.models import Model, Reply
+from anthill.lab.players.model import ModelPlayer
+from anthill.lab.players.player import Trace
+from anthill.lab.players.turns import ask
 from tests.support.model_apis import PROVIDERS
 from tests.support.players import open_turn
-from tests.support.scripted_model import APIS, Fail, Hang, Say, ScriptedModel, call, in_order
+from tests.support.scripted_model import APIS, Fail, Say, ScriptedModel, call, in_order
 from tests.support.serving import MANUAL, Server
 
 ROCK = call("move", choice="rock")
@@ -126,32 +132,48 @@ def test_a_refused_key_ends_the_command_at_once(play):
     assert (done.exit_code, len(model.requests)) == (1, 1)
 
 
-def test_a_429_a_500_and_a_hang_cost_no_turn(play, tmp_path):
-    steps = ROCK, Fail(429), ROCK, Fail(500), ROCK, Hang(), ROCK, ROCK
-    with (
-        Server(tmp_path / "quick", MANUAL + "[matches]\nturn_seconds = 6") as server,
-        ScriptedModel(in_order(*steps)) as model,
-    ):
-        turns = play("--practice", "--game", "rps", *flags(model), url=server.url).turns
+def test_a_429_and_a_500_cost_no_turn(play, monkeypatch):
+    monkeypatch.setattr("anthill.lab.models.model.FIRST_PAUSE_S", 0.01)
+    with ScriptedModel(in_order(ROCK, Fail(429), ROCK, Fail(500), *[ROCK] * 3)) as model:
+        turns = play("--practice", "--game", "rps", *flags(model)).turns
     assert [turn["move"] for turn in turns] == ["rock"] * 5
-    assert [error[:8] for turn in turns for error in turn["api_errors"]] == [
-        "HTTP 429",
-        "HTTP 500",
-        "no answe",
-    ]
+    assert [error[:8] for turn in turns for error in turn["api_errors"]] == ["HTTP 429", "HTTP 500"]
     assert not any(turn["errors"] or turn["outage"] for turn in turns)
 
 
-def test_a_turn_that_an_outage_cost_is_saved_as_one(play, tmp_path):
-    def down_in_the_last_turn(request):
-        return Fail(503) if open_turn(request) == 5 else ROCK
+async def test_a_hang_takes_a_third_of_the_turn_and_is_not_the_replys_time(autojump_clock):
+    delays = cycle([math.inf, 2])
 
-    with (
-        Server(tmp_path / "quick", MANUAL + "[matches]\nturn_seconds = 1.5") as server,
-        ScriptedModel(down_in_the_last_turn) as model,
-    ):
-        *_, last = play("--practice", "--game", "rps", *flags(model), url=server.url).turns
-    assert (last["move"], last["outage"], last["errors"]) == (None, True, [])
+    async def attempt(*request):
+        await trio.sleep(next(delays))
+        return Reply(text="Move: up", calls=(), usage=None, cut_short=False, native=None)
+
+    model, trace = Model(attempt, "key"), Trace(1)
+    with trio.fail_after(60):
+        assert await ModelPlayer(model, "", 50, "text").choose("", ["up"], trace) == "up"
+    assert (trace.api_errors, trace.outage) == (["no answer in 20 s"], False)
+    assert (await model.reply("", [], max_tokens=50)).seconds == pytest.approx(2)
+
+
+async def test_a_turn_that_an_outage_cost_is_noted_as_one(autojump_clock):
+    player, trace = (
+        ModelPlayer(Model(lambda *request: trio.sleep_forever(), "key"), "", 50),
+        Trace(1),
+    )
+    with trio.move_on_after(50):
+        await ask(lambda view, trace: player.choose("", ["up"], trace), None, trace)
+    assert (trace.outage, trace.errors) == (True, [])
+    assert trace.api_errors[-1] == "No answer came in time."
+
+
+def test_a_game_that_ended_during_an_outage_is_saved_with_it(play, arena):
+    rival = arena.player()
+    rival.arena_join(name="Quitter", game="rps", table="outage")
+    with ScriptedModel(lambda request: Fail(402)) as model:
+        play("--table", "outage", "--game", "rps", *flags(model))
+    rival.arena_leave(game_id=rival.arena_status()["games"][0]["game_id"])
+    lost, *_ = play("--practice", "--game", "rps").turns
+    assert (lost["move"], lost["outage"], lost["errors"]) == (None, True, [])
 
 
 def test_an_opponents_name_and_model_never_reach_the_model(play, arena):
