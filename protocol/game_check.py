@@ -4,6 +4,7 @@ Whatever the game's own code raises comes out as it is.
 """
 
 from collections.abc import Iterable, Iterator
+from operator import add
 
 import msgspec
 from attrs import evolve
@@ -31,6 +32,7 @@ def check_play(rules: Rules, games: int) -> None:
     for number in range(games):
         game = playthroughs.start(rules, number, catalogue.stamp_for(rules))
         steps = playthroughs.play_at_random(game, number, may_resign=True)
+        _check_untouched(game)
         _check_repeats(game, number, steps)
         _check_record(game, number, catalogue)
         _check_tally(game)
@@ -49,6 +51,18 @@ def _shown(game: Game, but_for: int | None = None) -> bytes:
     audiences = Audiences(game)
     seats = [at for at, seat in enumerate(game.setup.seats) if not seat.house and at != but_for]
     return encode([audiences.view(), *map(audiences.own_view, seats)])
+
+
+def _check_untouched(game: Game) -> None:
+    """Rules get the engine's own lists. One that they sort would give a seat another's score."""
+    has_noise = type(game.rules).moves is not Rules.moves
+    totals = [0] * game.rules.seats
+    for turn in game.history:
+        totals = list(map(add, totals, turn.points))
+        require(
+            turn.totals == totals and (has_noise or turn.moves == turn.chosen),
+            "it changes moves, play.totals or play.history in place. Work on a copy",
+        )
 
 
 def _check_repeats(game: Game, number: int, steps: list[Step]) -> None:

@@ -154,6 +154,8 @@ BAD_PYTHON = {
     "a helper in a reserved place": ("def cost(", "def scores(", "scores: Rules uses that name"),
     "a misspelt method": ("def describe_turn(", "def describe_turns(", "mean describe_turn\\?"),
     "a misspelt attribute": ("seats = 3", "seats = 3\n    synonym = {}", "mean synonyms"),
+    "totals sorted in place": (PAY, f"        play.totals.sort()\n{PAY}", "in place"),
+    "moves sorted in place": (PAY, f"        moves.sort(key=str)\n{PAY}", "in place"),
     "no property": ("    @property\n", "", "longest: put @property"),
     "a list of choices": ('("volunteer", "wait")', '["volunteer", "wait"]', "give a tuple"),
     "a missing comma": ('("cost",)', '("cost")', "shown_draws: give a tuple"),
