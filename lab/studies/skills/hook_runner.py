@@ -16,7 +16,7 @@ from ..shell import succeeded
 from .hooks import SHELL, Hook
 from .substitutions import Substitutions
 
-MOST_STOP_BLOCKS = 8  # in a row
+MOST_STOP_BLOCKS = 8  # with no call between them
 _FILE_MISSING = re.compile(rb"No such file|can't open|cannot open", re.IGNORECASE)
 
 
@@ -57,10 +57,12 @@ class HookRunner:
     halted: bool = False  # a hook has said `"continue": false`
     _calls: int = 0
     _stop_blocks: int = 0
+    _was_sent_back: bool = False
     _news: list[str] = Factory(list[str])
 
     async def before_shell(self, command: str) -> Ruling:
         self._calls += 1
+        self._stop_blocks = 0
         return await self._fire("PreToolUse", command)
 
     async def after_shell(self, command: str, result: Result) -> Ruling:
@@ -79,7 +81,7 @@ class HookRunner:
 
     async def at_stop(self, answer: str) -> list[str]:
         """Why the assistant must go on, if it must."""
-        active = self._stop_blocks > 0
+        active = self._was_sent_back
         ruling = await self._fire("Stop", stop_hook_active=active, last_assistant_message=answer)
         if self.halted or not (feedback := ruling.blocks + ruling.context):
             return []
@@ -87,6 +89,7 @@ class HookRunner:
             self.ledger.note("flag", f"A Stop hook was overruled after {MOST_STOP_BLOCKS} blocks.")
             return []
         self._stop_blocks += 1
+        self._was_sent_back = True
         return feedback
 
     def take_news(self) -> list[str]:

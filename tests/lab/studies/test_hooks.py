@@ -195,3 +195,10 @@ def test_a_stop_hooks_context_keeps_the_assistant_going(lab):
     hook = f"[ -e made ] || {says(additionalContext='Make it.')}"
     run = run_hooked(lab, hook, LOAD, Say("Early."), sh("touch made"), event="Stop")
     assert run.outcome == "passed" and "Make it." in lab.server.requests[-1].prompts[-1]
+
+
+def test_a_shell_call_starts_the_count_of_stop_blocks_again(lab, monkeypatch):
+    monkeypatch.setattr("anthill.lab.studies.skills.hook_runner.MOST_STOP_BLOCKS", 1)
+    steps = LOAD, Say("Early."), sh("true"), Say("Early again."), sh("touch made")
+    run = run_hooked(lab, "[ -e made ] || exit 2", *steps, event="Stop")
+    assert (run.turns, run.flags) == (6, [])
