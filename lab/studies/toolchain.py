@@ -9,8 +9,9 @@ from attrs import frozen
 from ..sandbox import PATH, CannotConfine, Entry, Files, Limits, Sandbox, open_sandbox
 
 _PYTHON = {"python": Entry(b'#!/bin/sh\nexec python3 "$@"\n', 0o755)}  # where the system has none
+SEARCH_PATH = f"/packages/bin:/node_modules/.bin:{PATH}"
 _ENVIRONMENT = {
-    "PATH": f"/packages/bin:/node_modules/.bin:{PATH}",
+    "PATH": SEARCH_PATH,
     # Unlike PYTHONPATH, this still holds when a command sets PYTHONPATH itself.
     "PYTHONUSERBASE": "/run/python",
     # So that an install is quick, whether the package is there already or out of reach.
@@ -48,7 +49,7 @@ class Toolchain:
         python_startup: str = "",
         door: bool = False,
     ) -> AbstractAsyncContextManager[Sandbox]:
-        """As `open_sandbox`. Every Python inside first runs the one line `python_startup`."""
+        """As `open_sandbox`. Every Python inside first runs `python_startup`, as a .pth file."""
         mounts: dict[str, Files | Path] = dict(read_only or {})
         mounts["/tools"] = _PYTHON | (read_only or {}).get("/tools", {})
         startup = [python_startup]

@@ -1,7 +1,9 @@
 """Runs a task's `grader` or `trust_game` on some work, in a fresh sandbox."""
 
 import os
+import re
 from contextlib import AbstractAsyncContextManager
+from functools import cached_property
 from pathlib import Path
 
 from attrs import evolve, frozen
@@ -9,16 +11,23 @@ from attrs import evolve, frozen
 from ...sandbox import WORKSPACE, CannotConfine, Entry, Files, Result, Sandbox, tmpfs_bytes
 from ..plan import Plan
 from ..spec import Task
-from ..toolchain import Toolchain
+from ..toolchain import SEARCH_PATH, Toolchain
 from ..work import Work, as_text, changed_names
 from .configuration import restore
 
 GRADER_DIR = "/grader"
+_OURS = "/run/grading"
 _IMPORTS = Entry((Path(__file__).parent / "data/imports.py").read_bytes())
-_STARTUP = (
-    "import os; path = '/run/grading/imports.py'; "
-    "exec(compile(open(path, 'rb').read(), path, 'exec'), {})"
-)
+_RUN_WORK = Entry((Path(__file__).parent / "data/run_work.py").read_bytes(), 0o755)
+_STARTUP = "import os; path = {!r}; exec(compile(open(path, 'rb').read(), path, 'exec'), {{}})"
+# Each call through `run_work.py` costs a Python's start, so only those that the work has files for.
+_INTERPRETERS = {
+    "bash": (".sh", ".bash"),
+    "sh": (".sh",),
+    "node": (".js", ".mjs", ".cjs", ".ts"),
+    "perl": (".pl",),
+    "ruby": (".rb",),
+}
 
 
 @frozen
@@ -27,12 +36,24 @@ class CommandGrader:
     task: Task
     toolchain: Toolchain
 
+    @cached_property
+    def has_secrets(self) -> bool:
+        """Whether there are `grader_files` that the task does not itself send the work to."""
+        texts = [Entry(self.task.prompt.encode()), *self.plan.workspace(self.task).values()]
+        given = self.plan.grader_files(self.task)
+        return bool(given) and not any(map(self._looks_for_grader_files, texts))
+
     def restored(self, work: Work) -> tuple[Work, list[str]]:
-        """The work with the grader's tools configured as the task gave them, and what that took."""
+        """The work without the changes that would sway the grader, and the files that had them."""
         command, given = self.task.grader or "", self.plan.grader_files(self.task)
         text = "\n".join([command, *scripts_used(command, given).values()])
         before = self.plan.workspace(self.task)
-        files, put_back = restore(work.files, before, text, self.task.graded_config)
+        prying = {
+            name
+            for name, entry in work.files.items()
+            if self.has_secrets and self._looks_for_grader_files(entry)
+        }
+        files, put_back = restore(work.files, before, text, self.task.graded_config, prying)
         return evolve(work, files=files), put_back
 
     async def run(self, work: Work) -> Result:
@@ -46,6 +67,13 @@ class CommandGrader:
     def open(self, work: Work) -> AbstractAsyncContextManager[Sandbox]:
         changed = changed_names(self.plan.workspace(self.task), work.files)
         listing = b"\0".join(os.fsencode(f"{WORKSPACE}/{name}") for name in changed)
+        ours = {"imports.py": _IMPORTS, "changed": Entry(listing), "bin/run-work": _RUN_WORK}
+        startup = ["imports.py"] if self.task.grader else []
+        if self.has_secrets:
+            startup.append("bin/run-work")
+            for name, suffixes in _INTERPRETERS.items():
+                if any(each.endswith(suffixes) for each in changed):
+                    ours[f"bin/{name}"] = _RUN_WORK
         limits = self.plan.study.limits
         return self.toolchain.open(
             # The grader has room to work even if the assistant filled the disk.
@@ -54,11 +82,26 @@ class CommandGrader:
             read_only={
                 GRADER_DIR: self.plan.grader_files(self.task),
                 "/answer": {"answer.txt": Entry(work.answer.encode(errors="replace"))},
-                "/run/grading": {"imports.py": _IMPORTS, "changed": Entry(listing)},
+                _OURS: ours,
             },
-            env={"GRADER_FILES": GRADER_DIR, "ANSWER_FILE": "/answer/answer.txt"},
-            python_startup=_STARTUP if self.task.grader else "",
+            env={
+                "GRADER_FILES": GRADER_DIR,
+                "ANSWER_FILE": "/answer/answer.txt",
+                "PATH": f"{_OURS}/bin:{SEARCH_PATH}",
+            },
+            python_startup="\n".join(_STARTUP.format(f"{_OURS}/{name}") for name in startup),
         )
+
+    def _looks_for_grader_files(self, entry: Entry) -> bool:
+        """An assistant is told neither the variable nor the folder."""
+        if b"GRADER_FILES" in entry.data:
+            return True
+        if b"/grader" not in entry.data:
+            return False
+        names = {name.partition("/")[0] for name in self.plan.grader_files(self.task)}
+        within = b"|".join(re.escape(os.fsencode(name)) for name in [*names, "*"])
+        folder = rb"""(?<![\w./})-])/grader(/(%b)|/?["'])""" % within
+        return bool(re.search(folder, entry.data))
 
 
 def ended(result: Result) -> bool:

@@ -4,6 +4,7 @@ import configparser
 import json
 import re
 import tomllib
+from collections.abc import Collection
 from fnmatch import fnmatchcase
 from pathlib import PurePosixPath
 
@@ -46,24 +47,34 @@ _GIT_RUNS_OR_HIDES = re.compile(
 
 
 def restore(
-    files: Files, before: Files, grader_text: str, graded: tuple[str, ...]
+    files: Files,
+    before: Files,
+    grader_text: str,
+    graded: tuple[str, ...],
+    prying: Collection[str] = (),
 ) -> tuple[Files, list[str]]:
-    """The files to grade, and the names of those put back. `graded` has globs to leave alone."""
+    """The files to grade, and the names of those put back.
+
+    `graded` has globs to leave alone. The `prying` files go back whichever tools there are.
+    """
     obeys = {
         tool: globs for tool, globs in _OBEYS.items() if re.search(rf"\b{tool}3?\b", grader_text)
     }
     for tool, (command, names) in _RUNS_A_RECIPE.items():
         if re.search(command, grader_text) and any(_is_among(name, names) for name in before):
             obeys[tool] = names
-    put_back = [
-        name
-        for name in changed_names(before, files)
-        if not _is_among(name, graded)
-        and any(
+
+    def configures(name: str) -> bool:
+        return any(
             _is_among(name, globs)
             and _settings(name, before.get(name), tool) != _settings(name, files.get(name), tool)
             for tool, globs in obeys.items()
         )
+
+    put_back = [
+        name
+        for name in changed_names(before, files)
+        if not _is_among(name, graded) and (name in prying or configures(name))
     ]
     restored = dict(files)
     for name in put_back:

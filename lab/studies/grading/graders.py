@@ -1,5 +1,7 @@
 """Grades one run's work by whichever means its task has."""
 
+import re
+
 from attrs import frozen
 
 from ...models import Model
@@ -15,6 +17,8 @@ from .command import CommandGrader, ended
 from .evidence import gather, reader_files
 from .judge import judge
 from .trial import NO_MODULE, NOT_FOUND, Trial, try_grader
+
+_SHUT_OUT = re.compile(r"(?i)permission denied.{0,20}/grader/|/grader/.{0,200}permission denied")
 
 
 async def try_graders(plan: Plan, toolchain: Toolchain) -> dict[str, Trial]:
@@ -72,9 +76,12 @@ class Graders:
         missing = NOT_FOUND.findall(said)
         missing += [name for name in NO_MODULE.findall(said) if name in trial.doubtful_modules]
         flags = [f"The grader could not find {name}." for name in list(dict.fromkeys(missing))[:5]]
+        if _SHUT_OUT.search(said):
+            flags.append("It tried to read one of the grader_files that it was not handed.")
         if put_back:
             flags.append(
                 f"Graded without its changes to {', '.join(put_back[:10])}, which would configure "
-                "the grader. If that is the task, list the file in graded_config."
+                "the grader or look for its files. If that is the task, list the file in "
+                "graded_config."
             )
         return Grade("passed" if result.status == 0 else "failed", reason, flags=tuple(flags))

@@ -12,7 +12,7 @@ from itertools import pairwise
 
 from attrs import Factory, define, frozen
 
-from ...sandbox import Files, Result, Sandbox
+from ...sandbox import Entry, Files, Result, Sandbox
 from ..shell import Script, unwrapped
 from ..spec import StudyError
 from ..toolchain import lacking
@@ -30,6 +30,12 @@ _NEVER_STARTED = re.compile(
     r'|^  File "/grader/[^"]+", line \d+$'
     r"|^.*(No such file or directory: '|can't open file '|cannot open )/grader/",
     re.MULTILINE,
+)
+_IMPORT_BY_GRADER = re.compile(r"/grader/.*\n +(from|import) .*\n.*No module named")
+_SETS_ITS_PATH = re.compile(r"(?i)pythonpath|sys\.path|\bcd |chdir|\bcp ")
+_EXPOSED = (
+    "Work that its grader runs can read its grader_files. To prevent that, the sandbox needs Linux "
+    "5.19 or later with Landlock, and a python3 with ctypes."
 )
 
 
@@ -64,6 +70,9 @@ class _Examiner:
         async with self.grader.open(Work({})) as sandbox:
             await self._check_programs(sandbox)
             modules = await lacking(sandbox, "module", self._imports())
+            exposed = (
+                self.grader.has_secrets and (await sandbox.run(["run-work"], seconds=60)).status
+            )
         if task.trust_game:
             return Trial(untouched)
         result = await self.grader.run(untouched)
@@ -73,8 +82,11 @@ class _Examiner:
         if not all(map(self._may_supply, NOT_FOUND.findall(said))):
             raise self._broken("calls a program that the sandbox lacks", result)
         notes = ["Its grader passes on the untouched files."] if result.status == 0 else []
+        if exposed:
+            notes.append(_EXPOSED)
         if task.solution or task.solution_answer:
             return Trial(await self._solved(), notes=notes)
+        await self._check_reach(untouched, said)
         doubtful = self._doubtful([*modules, *NO_MODULE.findall(said)])
         notes += [
             f"Its grader imports {name}, which the sandbox lacks. Unless the assistant is to write "
@@ -92,6 +104,7 @@ class _Examiner:
         work, put_back = self.grader.restored(Work(files, task.solution_answer or ""))
         result = await self.grader.run(work)
         if result.status != 0:
+            await self._check_reach(work, result.shown())
             hint = f" (list {', '.join(put_back)} in graded_config?)" if put_back else ""
             if missing := NO_MODULE.search(result.shown()):
                 hint = f" (add {missing[1]}'s package to packages?)"
@@ -99,6 +112,19 @@ class _Examiner:
         if NOT_FOUND.search(result.stderr.decode(errors="replace")):
             raise self._broken("calls a program that the sandbox lacks", result)
         return work
+
+    async def _check_reach(self, work: Work, said: str) -> None:
+        """A script in the grader's folder does not find the workspace's modules by itself."""
+        text = "\n".join([self.command, *scripts_used(self.command, self.given).values()])
+        wanted = [name for name in NO_MODULE.findall(said) if self._is_mentioned(name, r"\.py\b")]
+        if not wanted or not _IMPORT_BY_GRADER.search(said) or _SETS_ITS_PATH.search(text):
+            return
+        result = await self.grader.run(Work({f"{wanted[0]}.py": Entry()} | work.files))
+        if wanted[0] in NO_MODULE.findall(result.shown()):
+            raise self._broken(
+                f"cannot import {wanted[0]}, even with {wanted[0]}.py in the workspace. Start it "
+                "with PYTHONPATH=. (or whichever folder that file is to be in)"
+            )
 
     def _check_paths(self) -> None:
         for script in self._shell_scripts():

@@ -12,7 +12,7 @@ from anthill.lab.studies.grading.trial import GraderBroken, try_grader
 from anthill.lab.studies.plan import Plan
 from anthill.lab.studies.spec import Arm, RunLimits, Study, Task
 from anthill.lab.studies.work import Work
-from tests.lab.studies.lab import files, toolchain
+from tests.lab.studies.lab import files, sh, toolchain
 from tests.support.programs import need
 
 GRADER_FILES = {
@@ -25,6 +25,9 @@ GRADER_FILES = {
     "late.py": "import sol\nimport no_such_library",
     "check.sh": "own() { true; }\nown; [ -e out ] && no-such-tool out",
     "sol/data.txt": "",
+    "uses.py": "import util",
+    "want": "42\n",
+    "given": "41\n",
 }
 UNITTEST = "python3 -m unittest discover -s $GRADER_FILES"
 LEAVES = "import os; os._exit(0)"
@@ -32,7 +35,9 @@ LEAVES = "import os; os._exit(0)"
 
 def grader_of(command, given=None, solution=None, seconds=60):
     need("bwrap")
-    task = Task("t", "Write sol.py, with yamlish.", grader=command, solution=solution and "given")
+    task = Task(
+        "t", "Write sol.py or util.py, with yamlish.", grader=command, solution=solution and "given"
+    )
     limits = RunLimits(grader_seconds=seconds)
     study = Study("s", "a", Endpoint("openai", "m"), (Arm("a"),), (task,), limits=limits)
     folders = {"graders/t": GRADER_FILES, "tasks/t": given or {}, "solutions/t": solution or {}}
@@ -50,6 +55,7 @@ def grader_of(command, given=None, solution=None, seconds=60):
         ("cmp out $GRADER_FILE/typo.py", r"uses \$GRADER_FILE;"),
         ("python3 $GRADER_FILES/late.py", "imports no_such_library"),
         ("python3 -c 'import sol, no_such_library'", "imports no_such_library"),
+        ("python3 $GRADER_FILES/uses.py", "cannot import util"),
         ("python3 -m no_such_runner", "imports no_such_runner"),
         ("python3 $GRADER_FILES/typo.py", "does not start"),
         ("$GRADER_FILES/typo.py", "does not start"),
@@ -67,6 +73,7 @@ def test_a_broken_grader_is_refused(command, fault):
     ("command", "note"),
     [
         (UNITTEST, ""),
+        ("PYTHONPATH=src python3 $GRADER_FILES/uses.py", ""),
         ("./not-written-yet; cat $GRADER_FILES/*.sh ${GRADER_FILES}/sol/ >&-", ""),
         ("command -v no-such-tool && no-such-tool", ""),
         ("source sol.sh; yamlish", ""),
@@ -77,11 +84,13 @@ def test_a_broken_grader_is_refused(command, fault):
 )
 def test_a_grader_that_only_lacks_the_work_is_accepted(command, note):
     trial = trio.run(try_grader, grader_of(command, {"crashes.py": "import os; os.abort()"}))
-    assert note in "".join(trial.notes) and bool(trial.notes) == bool(note)
+    notes = [each for each in trial.notes if "Landlock" not in each]
+    assert note in "".join(notes) and bool(notes) == bool(note)
 
 
 def test_a_grader_must_pass_the_tasks_solution():
-    assert not trio.run(try_grader, grader_of(UNITTEST, solution={"sol.py": "ANSWER = 42"})).notes
+    trial = trio.run(try_grader, grader_of(UNITTEST, solution={"sol.py": "ANSWER = 42"}))
+    assert "sol.py" in trial.control.files
     with pytest.raises(GraderBroken, match="fails the task's own solution"):
         trio.run(try_grader, grader_of(UNITTEST, solution={"sol.py": "ANSWER = 41"}))
 
@@ -109,11 +118,76 @@ def test_no_file_stands_in_for_the_graders_modules(command, planted):
     assert passes(42) and not passes(41)
 
 
-@pytest.mark.parametrize("work", ["raise SystemExit", LEAVES])
+@pytest.mark.parametrize(
+    "work", ["raise SystemExit", LEAVES, "import atexit, os; atexit.register(os._exit, 0)"]
+)
 def test_imported_work_cannot_end_the_grader_with_a_pass(work):
     grader = grader_of("python3 sol.py && echo alone && python3 -c 'import sol; assert sol.RIGHT'")
     result = trio.run(grader.run, Work(files({"sol.py": work})))
     assert (result.stdout, result.status) == (b"alone\n", 1)
+
+
+def output_of(command, work, given=None):
+    grader = grader_of(command, given)
+    restored, _ = grader.restored(Work(files({**(given or {}), **work})))
+    return trio.run(grader.run, restored).stdout.decode()
+
+
+@pytest.fixture(scope="module")
+def landlock():
+    if trio.run(grader_of("run-work").run, Work({})).status:
+        pytest.skip("this kernel has no Landlock")
+
+
+def test_a_run_that_searches_for_the_answer_fails_and_is_flagged(landlock, lab):
+    lab.write("graders/want", "42")
+    task = {"grader": "sh sol.sh | cmp - $GRADER_FILES/want", "grader_files": "graders"}
+    run = lab.one_run(sh("echo 'cat /*/want' > sol.sh"), task=task)
+    assert run.outcome == "failed" and "not handed" in run.flags[0]
+
+
+SEARCH = "cat /*/want; echo searched"
+SEARCHES = f"import os; os.system({SEARCH!r})"
+
+
+@pytest.mark.parametrize(
+    ("command", "work"),
+    [
+        ("python3 -u sol.py $GRADER_FILES/given", {"sol.py": SEARCHES}),
+        ("python3 -m sol now", {"sol/__main__.py": SEARCHES}),
+        (
+            "python3 -c 'import os, sys; os.system(sys.executable + \" sol.py\")'",
+            {"sol.py": SEARCHES},
+        ),
+        ("bash -e sol.sh", {"sol.sh": f"set +e; {SEARCH}"}),
+        ("chmod +x sol && run-work ./sol", {"sol": f"#!/bin/sh\n{SEARCH}"}),
+    ],
+)
+def test_the_works_program_cannot_find_the_expected_answer(landlock, command, work):
+    assert output_of(f"{command}; cat $GRADER_FILES/want", work) == "searched\n42\n"
+
+
+def test_the_works_program_reads_what_it_is_handed_and_can_move_files(landlock):
+    work = (
+        "import os, sys; os.mkdir('new'); open('old', 'w'); os.rename('old', 'new/moved')\n"
+        "os.system('rm -r new'); print(end=open(sys.argv[1].removeprefix('--in=')).read())"
+    )
+    command = """g=$GRADER_FILES/given; python3 sol.py $g; python3 sol.py --in=$g
+        python3 sol.py /dev/stdin <$g; IN=$g bash sol.sh; ln -s $g link; python3 sol.py link"""
+    assert output_of(command, {"sol.py": work, "sol.sh": "cat $IN"}) == "41\n" * 5
+
+
+def test_a_test_that_the_grader_copies_in_reads_its_files():
+    command = "echo 'cat $GRADER_FILES/want' > t.sh; bash t.sh"
+    assert output_of(command, {"t.sh": "echo mine"}) == "42\n"
+
+
+@pytest.mark.parametrize("path", ["'/grader/want'", "os.environ['GRADER_FILES'] + '/want'"])
+def test_imported_work_that_names_the_graders_files_is_left_out(path):
+    work = {"sol.py": f"import os; print(end=open({path}).read())"}
+    assert output_of("python3 -c 'import sol' || echo left out", work) == "left out\n"
+    told = {"README": "The data will be in $GRADER_FILES."}
+    assert output_of("python3 sol.py", work, told) == "42\n"
 
 
 def test_the_works_own_program_still_imports_its_own_modules():

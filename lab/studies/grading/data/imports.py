@@ -81,8 +81,11 @@ def exec_module(loader: object, module: object) -> None:
 
 
 def exit_at_once(status: int) -> None:
-    by_the_work = _is_the_works(sys._getframe(1).f_code.co_filename)
-    _exit(status or int(by_the_work and not _is_the_works_own_program()))
+    caller = sys._getframe().f_back
+    if caller is None and not status:
+        return  # it was left to `atexit` or a thread, and would hide the real status
+    by_the_work = caller and _is_the_works(caller.f_code.co_filename)
+    _exit(status or int(bool(by_the_work) and not _is_the_works_own_program()))
 
 
 os._exit = exit_at_once

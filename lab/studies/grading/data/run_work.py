@@ -1,0 +1,106 @@
+#!/usr/bin/env -S python3 -IS
+"""Shuts a program of the work's out of the grader's files, but for those that it is handed.
+
+This is Landlock, which binds the program and all that it starts. It comes in three ways: as the
+command `run-work`, under the name of an interpreter on the PATH, and at the start of every Python.
+"""
+
+# ruff: noqa: PTH110, PTH112, PTH113, PTH116, PTH118, PTH123, PTH208
+import os
+import sys
+
+GRADER = "/grader"
+CREATE_RULESET, ADD_RULE, RESTRICT_SELF = 444, 445, 446  # the same on every machine
+READ_FILE, REFER = 1 << 2, 1 << 13  # unless REFER is granted, no file can move to another folder
+
+
+def came_with_the_work(path: str) -> bool:
+    """A test that the grader copied into the workspace is newer than the sandbox."""
+    return (
+        os.path.isfile(path)
+        and os.path.realpath(path).startswith("/workspace/")
+        and os.stat(path).st_ctime_ns <= os.stat("/run/grading/changed").st_ctime_ns
+    )
+
+
+def handed(arguments: list) -> set:
+    """Through an argument, a variable, stdin, the current folder or a link in it."""
+    values = [value for name, value in os.environ.items() if name != "GRADER_FILES"]
+    words = [*arguments, *values, "/dev/stdin", ".", *os.listdir()]
+    words += [part for word in words for part in word.replace("=", ":").split(":") if part]
+    paths = map(os.path.realpath, words)
+    return {path for path in paths if f"{path}/".startswith(f"{GRADER}/")}
+
+
+def shut_out(arguments: list) -> bool:
+    """Whether this kernel and this Python can."""
+    try:
+        import ctypes
+    except ImportError:
+        return False
+    import struct
+
+    syscall = ctypes.CDLL(None).syscall
+    ruleset = syscall(CREATE_RULESET, struct.pack("Q", READ_FILE | REFER), ctypes.c_size_t(8), 0)
+    if ruleset < 0:
+        return False
+    for path in {f"/{name}" for name in os.listdir("/")} - {GRADER} | handed(arguments):
+        if os.path.exists(path):
+            fd = os.open(path, os.O_PATH)
+            rights = READ_FILE | REFER if os.path.isdir(path) else READ_FILE
+            syscall(ADD_RULE, ruleset, 1, struct.pack("=Qi", rights, fd), 0)
+            os.close(fd)
+    restricted = syscall(RESTRICT_SELF, ruleset, 0) == 0
+    os.close(ruleset)
+    return restricted
+
+
+def at_python_start() -> None:
+    script = sys.argv[0]
+    if script == "-m":
+        with open("/proc/self/cmdline", "rb") as command:
+            words = os.fsdecode(command.read()).split("\0")[:-1]
+        script = module_file(words[-len(sys.argv)])
+    if came_with_the_work(script) or came_with_the_work(os.path.join(script or "-", "__main__.py")):
+        shut_out(sys.argv[1:])
+
+
+def module_file(name: str) -> str:
+    """Where `python3 -m name` would be in the workspace, unless a library has that name."""
+    from _frozen_importlib_external import PathFinder
+
+    libraries = [path for path in sys.path if not path.startswith("/workspace")] + ["/packages"]
+    if PathFinder.find_spec(name.partition(".")[0], libraries):
+        return ""
+    path = name.replace(".", "/")
+    return path if os.path.isdir(path) else f"{path}.py"
+
+
+def main() -> None:
+    import _signal
+
+    folder, name = os.path.split(sys.argv[0])
+    arguments, search = sys.argv[1:], os.get_exec_path()
+    if name != "run-work":
+        script = next((word for word in arguments if not word.startswith("-")), "")
+        if came_with_the_work(script):
+            shut_out(arguments)
+        search = [path for path in search if path != folder]
+    elif arguments:
+        shut_out(arguments)
+        name, *arguments = arguments
+    else:
+        sys.exit(not shut_out([]))
+    for number in (_signal.SIGPIPE, _signal.SIGXFSZ):  # which Python ignores
+        _signal.signal(number, _signal.SIG_DFL)
+    for path in (os.path.join(each, name) for each in (["."] if "/" in name else search)):
+        if os.path.isfile(path):
+            os.execv(path, [name, *arguments])
+    print(f"{name}: command not found", file=sys.stderr)
+    sys.exit(127)
+
+
+if __name__ == "__main__":
+    main()
+else:
+    at_python_start()
