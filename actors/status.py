@@ -183,7 +183,7 @@ class Statuses:
             )
         if playing:
             return f"Your answer is sealed, and others have yet to answer. {again}"
-        if tickets and family == "arena" and any(ticket.first_move is None for ticket in tickets):
+        if family == "arena" and any(map(self._may_add_first_move, tickets)):
             return (
                 f"You are waiting for an opponent. {again} "
                 "If you cannot call that soon, join again with first_move, and act_by moves later."
@@ -193,6 +193,9 @@ class Statuses:
         if profile.suspended:
             return "This profile is suspended, so it cannot join a game. Ask the operator."
         return self._idle_advice(profile, family, games_left)
+
+    def _may_add_first_move(self, ticket: Ticket) -> bool:
+        return ticket.first_move is None and self._queues.of(ticket).rules.has_fixed_moves
 
     def _reminder(self, profile: Profile, family: Family, playing: list[GameActor]) -> str:
         """An agent that remembers only its key may ask for the wrong family's status."""
