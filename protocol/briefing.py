@@ -58,13 +58,17 @@ def game_info(rules: Rules, settings: MatchSettings | OtrSettings) -> GameInfo:
     )
 
 
-def with_earlier_rules(about: About, rules: Rules, settings: MatchSettings) -> About:
-    """For a tournament that keeps `rules`, though the arena now offers that game with others."""
-    kept = game_info(rules, settings)
-    line = "The open tournament's matches keep the rules that it began with, which are these:"
-    ranking = [" ".join([line, *kept.rules]), *kept.ranking]
-    games = [evolve(g, ranking=ranking) if g.name == rules.name else g for g in about.games]
-    return evolve(about, games=games)
+def with_tournament(about: About, rules: Rules, settings: MatchSettings) -> About:
+    """Adds what an open tournament has of its own: earlier rules, or other settings."""
+    usual, own = about.game(rules.name), game_info(rules, settings)
+    ranking, timing = own.ranking, usual.timing
+    if own.rules != usual.rules:
+        line = "The open tournament's matches keep the rules that it began with, which are these:"
+        ranking = [" ".join([line, *own.rules]), *ranking]
+    if own.timing != usual.timing:
+        timing = [*timing, " ".join(["The open tournament has its own deadlines.", *own.timing])]
+    told = evolve(usual, ranking=ranking, timing=timing)
+    return evolve(about, games=[told if game is usual else game for game in about.games])
 
 
 def _timing(rules: Rules, settings: MatchSettings | OtrSettings) -> str:

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from ...protocol import results
-from ...protocol.briefing import with_earlier_rules
+from ...protocol.briefing import with_tournament
 from ...protocol.errors import Refusal
 from ...protocol.games.ranking import Merit, Ranking
 from ...protocol.methods import watch
@@ -213,7 +213,6 @@ def _standing(arena: Arena, ranking: Ranking, rank: int, entrant: EntrantRow) ->
 def show_about(arena: Arena, _: watch.About) -> results.About:
     about = arena.about
     for tournament in arena.tournaments.open_now():
-        if (rules := tournament.rules) is not arena.games.catalogue[rules.name]:
-            amend = partial(with_earlier_rules, about, rules, tournament.settings.matches)
-            about = or_default(amend, about, rules.name)
+        rules, settings = tournament.rules, tournament.settings.matches
+        about = or_default(partial(with_tournament, about, rules, settings), about, rules.name)
     return about

@@ -16,7 +16,7 @@ from anthill.protocol.words import duration
 from anthill.server.guides.__main__ import write_docs
 from tests.server.doors.clients import GAMES, Player, new_name
 from tests.support.programs import need
-from tests.support.serving import Server, result_of
+from tests.support.serving import MANUAL, Server, result_of
 
 DOCS = Path(__file__).parents[3] / "docs"
 GUIDES = ("/skill.md", "/openrpc.json", "/arena/rules", "/arena/reference")
@@ -140,6 +140,17 @@ def test_the_rules_show_this_arenas_settings(custom, path):
         assert setting in text
     assert "After 42 seconds without an opponent" in text
     assert "Sunday" not in text
+
+
+def test_an_agent_is_told_the_settings_that_the_open_tournament_has_of_its_own(tmp_path):
+    with Server(tmp_path, MANUAL) as server:
+        server.operator().ops_open(game="rps", seconds=1200)
+        assert "open tournament" not in server.get("/skill.md")
+        own = {"turn_seconds": 20, "flip_chance": 0.3}
+        server.operator().ops_open(game="trust", seconds=1200, settings=own)
+        skill = server.get("/skill.md")
+    assert re.search("open tournament.*30% chance", skill)
+    assert re.search("open tournament.*later one in 20 seconds", skill)
 
 
 def test_the_rules_page_has_the_terms_and_what_cannot_be_hidden(arena):
