@@ -178,5 +178,5 @@ class NamePolicy:
 
 
 def _team_prefix_refusal() -> Refusal:
-    message = f"Names that start with {TEAM_PREFIX} are for team agents, and only those names are."
+    message = f"A team agent's name must start with {TEAM_PREFIX}, and no other agent's may."
     return Refusal("name_refused", message)

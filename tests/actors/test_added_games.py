@@ -4,6 +4,7 @@ import pytest
 import trio
 
 from anthill.protocol.games.catalogue import Catalogue
+from anthill.protocol.games.payoffs import TomlGame
 from anthill.protocol.verify import check_replay
 from tests.support.rig import refused
 
@@ -130,6 +131,14 @@ async def test_only_a_game_of_two_seats_has_tournaments(rig):
         await rig.open("public-goods")
     with refused("no_tournament"):
         await (await rig.player("Ada")).join("public-goods")
+
+
+async def test_no_first_move_is_advised_for_a_game_that_refuses_one(rig, monkeypatch):
+    await offer(rig)
+    ada = await rig.player("Ada")
+    assert "first_move" in (await ada.join("stag-hunt", table="t"))["next"]
+    monkeypatch.setattr(TomlGame, "legal_moves", lambda rules, play, seat: rules.choices)
+    assert "first_move" not in (await ada.arena_status())["next"]
 
 
 async def test_a_built_in_strategy_is_a_practice_opponent(rig):

@@ -85,7 +85,7 @@ def _earlier_result(arena: Arena, entry: ActionRow) -> str | None:
     if done and (done.method, done.params) != (entry.method, entry.params):
         raise Refusal("invalid_params", "That request_id was used for another action.")
     if done and done.result is None:
-        message = "That was done, and its key is not kept. If it is lost, make a new key."
+        message = "That was done already. A key is shown only once: if it is lost, make another."
         raise Refusal("too_late", message)
     return done and done.result
 

@@ -40,10 +40,10 @@ def end_tournament(arena: Arena, params: ops.End) -> Plan:
     if state == "showdown" and params.force:
         return _settle_showdown(arena, tournament)
     if state == "showdown":
-        message = f"{name} has ended, and is in its showdown. Force settles that as it stands."
+        message = f"{name} is in its showdown. Use force to decide it by the throws so far."
         raise Refusal("too_late", message)
     if state == "finishing" and not params.force:
-        message = f"{name} has ended, and waits for {_matches(running)}, which force voids."
+        message = f"{name} has ended, and waits for {_matches(running)}. Use force to void them."
         raise Refusal("too_late", message)
     is_voiding = params.force and running > 0
 

@@ -73,7 +73,7 @@ def open_tournament(arena: Arena, params: ops.Open) -> Opened:
         message = f"Only games of two seats have tournaments, and {rules.name} is not one."
         raise Refusal("invalid_params", message)
     if current := arena.tournaments.current(rules.name):
-        message = f"{current.id} is open, and there is one of each game at a time. End it first."
+        message = f"{current.id} is open, and a game has one tournament at a time. End it first."
         raise Refusal("already_open", message, tournament_id=current.id)
     now = arena.clock.utc()
     slot = Slot(rules.name, now, now + params.seconds, now + params.seconds)
