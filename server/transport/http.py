@@ -103,7 +103,7 @@ class _Connection:
         self._server.backlogs.hold(self, len(data))
         try:
             await self._stream.send_all(data)
-        except (trio.BrokenResourceError, trio.BusyResourceError):
+        except (trio.BrokenResourceError, trio.BusyResourceError, trio.ClosedResourceError):
             self.drop()
         finally:
             self._server.backlogs.release(self)

@@ -24,6 +24,7 @@ from click.testing import CliRunner
 from anthill.lab.studies import starter
 from anthill.lab.studies.spec import StudyError, read_study
 from anthill.protocol.methods import METHODS
+from anthill.protocol.plugins import BadGame, load_catalogue
 from anthill.protocol.settings import Settings
 from anthill.protocol.shapes import ShapeError, read_toml
 from anthill.protocol.signing import Signer, jwk_set, unverified_payload
@@ -120,7 +121,12 @@ async def _outcome(rig, key, message):
 
 def doors(folder, inputs, random):
     """Mangled frames, HTTP and MCP, with no key, at a real server. Nothing may change."""
-    restore(folder / "data")
+
+    async def finish_chores():  # such as rating the kept Cup, whose writes would be blamed on us
+        async with open_rig(restore(folder / "data")):
+            await trio.sleep(1)
+
+    trio.run(finish_chores, clock=trio.testing.MockClock(autojump_threshold=0))
     harmless = [name for name, method in METHODS.items() if method.access != "anyone"]
     harmless += ["anthill_watch", "anthill_games", "anthill_leaderboard"] * 5
     outcomes = Counter()
@@ -220,12 +226,14 @@ def settings(folder, inputs, random):
 
     def read_and_serve(path):
         settings = read_toml(path, Settings)
+        load_catalogue(settings, folder)
         if random.random() < 0.2 and settings.limits.requests_per_second > 1:
             trio.run(serve, settings, clock=trio.testing.MockClock(autojump_threshold=0))
 
     good = attrs.asdict(DEFAULTS)
     good["public_url"], good["limits"]["trusted_proxies"] = "https://arena.example", ["::1"]
-    return _toml_files(folder / "arena.toml", good, inputs, random, read_and_serve, ShapeError)
+    refusals = ShapeError, BadGame
+    return _toml_files(folder / "arena.toml", good, inputs, random, read_and_serve, refusals)
 
 
 def studies(folder, inputs, random):

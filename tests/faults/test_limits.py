@@ -41,10 +41,11 @@ async def test_a_socket_gets_a_burst_of_five_seconds_and_is_told_when_to_come_ba
 )
 async def test_a_networks_sockets_share_one_rate(rig, home, next_door, elsewhere):
     await rig.restart(limits={"network_requests_per_second": 2})
-    assert await accepted([rig.socket(address=home).post("about") for _ in range(20)]) == 10
+    # A short reply, since a long one counts as further requests.
+    assert await accepted([rig.socket(address=home).post("clock") for _ in range(20)]) == 10
     with refused("rate_limited"):
-        await rig.socket(address=next_door).about()
-    assert await rig.socket(address=elsewhere).about()
+        await rig.socket(address=next_door).clock()
+    assert await rig.socket(address=elsewhere).clock()
 
 
 async def test_an_exempt_network_has_no_rate(rig):

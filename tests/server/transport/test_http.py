@@ -3,7 +3,7 @@
 import asyncio
 import json
 import subprocess
-from contextlib import closing
+from contextlib import closing, suppress
 from http.client import HTTPConnection
 
 import aiohttp
@@ -131,3 +131,14 @@ def test_promtool_finds_no_fault_in_the_metrics(server):
     command = [need("promtool"), "check", "metrics"]
     checked = subprocess.run(command, input=text, capture_output=True, text=True)
     assert checked.returncode == 0, checked.stderr
+
+
+def test_a_reply_that_bad_input_cuts_short_logs_no_traceback(server):
+    for path in (b"/nowhere", b"/healthz", b"/arena") * 10:
+        with dial(server) as wire:
+            wire.sendall(b"GET %s HTTP/1.1\r\nHost: arena\r\nConnection: close\r\n\r\n" % path)
+            wire.recv(1)
+            with suppress(ConnectionError):
+                wire.sendall(b"more")
+                read_to_the_end(wire)
+    assert "Traceback" not in server.log.read_text()
