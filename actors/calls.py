@@ -38,10 +38,11 @@ def refuse_unread(caller: "Caller", text: bytes, refusal: Refusal) -> None:
 class Caller(ABC):
     """A connection, or one request over a transport that has none. The core keeps its fields."""
 
-    # These are rarely true, and are set before `connect`.
+    # These are rarely true, and all but the last are set before `connect`.
     is_surplus = False  # its network had all the connections that it may have
     has_key = False  # it has sent one, or says that its first call will
     is_scraper = False  # it stands for a request for /metrics
+    has_asked_about = False
 
     def __init__(self, address: str, *, gets_events: bool) -> None:
         self.address = address

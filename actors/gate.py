@@ -4,7 +4,7 @@ Those are the operator's, and a seated player's: nobody may forfeit for what a n
 """
 
 import hmac
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 
 from ..protocol import wire
 from ..protocol.errors import Refusal
@@ -39,6 +39,9 @@ class Gate:
         """Count a request, which is `None` if it could not be read. Raises `Refusal`."""
         name = request and request.method
         method = METHODS.get(name) if type(name) is str else None
+        if caller.has_key and not caller.has_asked_about and name == "anthill_about":
+            caller.has_asked_about = True  # a client needs the arena's id to find its key file
+            return
         if caller.is_surplus:
             key_hash = _key_hash(caller, request, method)
             if not (is_operators_key(self._folder, caller, key_hash) or self._seated(key_hash)):
@@ -53,7 +56,7 @@ class Gate:
                 return
             if not (method and _is_for_play(method) and (profile := self._seated(key_hash))):
                 raise
-            # Each turn brings a new reserve, and the player's own reading leaves it one to move.
+            # Each deadline brings a new reserve, and reading leaves a player one to move.
             self._limiter.reserve.take((profile.id, is_change, self._turns_of(profile)))
 
     def _seated(self, key_hash: bytes | None) -> Profile | None:
@@ -63,9 +66,9 @@ class Gate:
             return profile if profile.tickets or arena.games.of(profile) else None
         return None
 
-    def _turns_of(self, profile: Profile) -> tuple[tuple[str, int], ...]:
-        arena = self._arena()
-        return tuple((a.id, a.game.turn) for a in arena.games.of(profile)) if arena else ()
+    def _turns_of(self, profile: Profile) -> tuple[Hashable, ...]:
+        games = arena.games.of(profile) if (arena := self._arena()) else ()
+        return tuple((actor.id, actor.game.turn, actor.game.phase) for actor in games)
 
 
 def _is_for_play(method: Method) -> bool:

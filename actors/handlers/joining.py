@@ -139,7 +139,8 @@ def _has_joined(arena: Arena, profile: Profile, join: Join, tournament: Tourname
     for game in arena.games.of(profile):
         if game.lane == lane and game.is_playing(profile):
             if (game.row.game, game.row.table_code) != (_game(join), join.table):
-                message = f"You are playing game {game.id}. Finish it first, or resign it."
+                which = f"{game.id} ({game.row.game}, {game.row.kind})"
+                message = f"You are playing game {which}. Finish it first, or resign it."
                 raise Refusal("already_playing", message, game_id=game.id)
             return True
     return False

@@ -49,7 +49,7 @@ class Session:
 
     async def run(self) -> None:
         async with connect(self.url) as client:
-            about = await client.call(watch.About())
+            about = await client.about()
             if not about.game(self.game).pledges and self.entrant.pledge:
                 raise BadPlayer(
                     f"{about.game(self.game).title} has no pledges. Leave --pledge out."

@@ -14,6 +14,7 @@ import msgspec
 import trio
 from trio_websocket import (
     ConnectionClosed,
+    ConnectionRejected,
     HandshakeError,
     WebSocketConnection,
     connect_websocket_url,
@@ -21,15 +22,21 @@ from trio_websocket import (
 
 from .. import wire
 from ..errors import Refusal
-from ..methods import METHODS, method_of, ops
+from ..methods import METHODS, method_of, ops, watch
 from ..methods.play import LONGEST_WAIT_SECONDS
 from ..methods.table import Params
 from ..nurseries import plain_nursery
+from ..results import About
 
 logger = logging.getLogger(__name__)
 R = TypeVar("R")
 DEFAULT_URL = "http://127.0.0.1:8765"
-_PASSING_TROUBLES = ("unavailable", "paused", "arena_full", "rate_limited")
+_PASSING_TROUBLES = {
+    "unavailable": "the arena cannot take calls just now",
+    "paused": "the arena is paused",
+    "arena_full": "the arena is full",
+    "rate_limited": "the arena takes no more connections or waiting calls from here",
+}
 _LONGEST_RETRY_SECONDS = 60
 _REPLY_SECONDS = 20
 _LARGEST_MESSAGE = 64 * 2**20
@@ -56,6 +63,15 @@ def web_url(url: str) -> str:
 def _pauses() -> Iterator[float]:
     """Ever longer, and uneven, so that clients do not all come back at once."""
     return (min(0.05 * 2 ** min(attempt, 10), 2) * random.uniform(0.5, 1) for attempt in count())
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, ConnectionRejected):
+        return (
+            f"a request for a websocket got HTTP {error.status_code}. "
+            "Check the address, and that any proxy passes websockets on."
+        )
+    return str(error.__cause__ or error) or "it is not a websocket server"
 
 
 @asynccontextmanager
@@ -90,6 +106,13 @@ class Client:
         self._connected = trio.Event()
         self._pending: dict[int, _Pending] = {}
         self._ids = count(1)
+        self._about: About | None = None
+        self._has_logged_outage = False  # an edge that is cut off takes sockets, and drops them
+
+    async def about(self) -> About:
+        """The arena's description, as it was when first asked for."""
+        self._about = self._about or await self.call(watch.About())
+        return self._about
 
     async def call(self, params: Params[R], *, key: str | None = None) -> R:
         """Call a method, through any outage. Raises `Refusal` if trying again cannot help.
@@ -108,10 +131,11 @@ class Client:
         params = {"key": self.key, **params}
         if method in METHODS and issubclass(METHODS[method].params, ops.Action):
             params["request_id"] = params.get("request_id") or secrets.token_hex(16)
-        pauses, was_paused = _pauses(), False
+        pauses, logged = _pauses(), None
         while True:
             reply = await self._exchange(method, params)
             if reply and "result" in reply:
+                self._has_logged_outage = False
                 return reply["result"]
             pause = next(pauses)
             if reply:
@@ -119,9 +143,9 @@ class Client:
                 pause += refusal.details.get("retry_after", 0)  # `retry_at` needs a true clock
                 if refusal.reason not in waits_out or pause > _LONGEST_RETRY_SECONDS:
                     raise refusal
-                if refusal.reason == "paused" and not was_paused:
-                    was_paused = True
-                    logger.warning("the arena is paused; waiting for it to go on")
+                if refusal.reason != logged and "retry_after" not in refusal.details:
+                    logged = refusal.reason
+                    logger.warning("%s; waiting", _PASSING_TROUBLES.get(logged, logged))
             await trio.sleep(pause)
 
     async def _exchange(self, method: str, params: dict[str, Any]) -> dict[str, Any] | None:
@@ -148,9 +172,8 @@ class Client:
         has_started, pauses = False, _pauses()
         while True:
             try:
-                # With a key, it may be let in when its network has all the connections allowed.
-                address = socket_url(self.url) + ("?login" if self.key else "")
-                async with _open_socket(address) as socket:
+                # A seated player's key lets it in when its network has all the connections allowed.
+                async with _open_socket(f"{socket_url(self.url)}?login") as socket:
                     if not has_started:
                         has_started = True
                         task_status.started()
@@ -158,8 +181,7 @@ class Client:
                     await self._read(socket)
             except (HandshakeError, OSError, ValueError, trio.TooSlowError) as error:
                 if not has_started:
-                    cause = str(error.__cause__ or error) or "it is not a websocket server"
-                    raise Unreachable(f"No arena answers at {self.url}: {cause}") from None
+                    raise Unreachable(f"No arena answers at {self.url}: {_cause(error)}") from None
             await trio.sleep(next(pauses))
 
     async def _read(self, socket: WebSocketConnection) -> None:
@@ -173,7 +195,9 @@ class Client:
                     pending.done.set()
                 elif "error" in message and message["id"] is None:
                     self._answer_all(message)  # it could not even read a request's id
-        logger.warning("lost the connection to %s; reconnecting", self.url)
+        if not self._has_logged_outage:
+            self._has_logged_outage = True
+            logger.warning("lost the connection to %s; reconnecting", self.url)
         self._socket, self._connected = None, trio.Event()
         self._answer_all(None)
 

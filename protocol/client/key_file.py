@@ -14,7 +14,7 @@ import platformdirs
 
 from ..errors import Refusal
 from ..keys import read_key, sync, write_key
-from ..methods import play, watch
+from ..methods import play
 from .connection import Client, connect
 
 
@@ -45,11 +45,16 @@ class KeyFiles:
         A key that the arena does not know raises `Refusal`, and is left as it is.
         """
         main = self._given or await self._main_file()
-        main_name = await self._use(main)
-        if self._given or name is None or is_same_name(main_name, name):
+        if self._given or name is None:
+            await self._use(main)
             return main
         digest = hashlib.sha256(ascii(_plain(name)).encode()).hexdigest()[:8]
         own = main.with_suffix(f".{_file_name(_plain(name))[:32]}-{digest}.key")
+        # Its own key goes first, since a crowded network lets in only those that are in a game.
+        if own.exists() and is_same_name(await self._use(own), name):
+            return own
+        if is_same_name(main_name := await self._use(main), name):
+            return main
         # A profile has no name until it joins. The lock stops two names from both taking it.
         if main_name is None and not own.exists() and self.lock(main):
             main_name = await self._use(main)
@@ -76,7 +81,7 @@ class KeyFiles:
 
     async def _main_file(self) -> Path:
         """It is named after the arena, so that no key goes to another one."""
-        about = await self._client.call(watch.About())
+        about = await self._client.about()
         arena = f"{self._client.url.partition('//')[2]}-{about.arena_id}"
         return platformdirs.user_config_path("anthill") / f"{_file_name(arena)}.key"
 

@@ -90,14 +90,15 @@ class Hub:
 
     async def _run_link(self, edge: RemoteEdge) -> None:
         logger.info("edge linked", extra={"edge": edge.name})
-        cause = "the broker failed"
+        cause = None
         try:
             with edge.scope:
                 await edge.link.run()
         except Broken as error:
             cause = str(error)
         finally:
-            self._unlink(edge, cause)
+            otherwise = "the broker failed" if self._core.is_serving else "the core has stopped"
+            self._unlink(edge, cause or otherwise)
 
     def _unlink(self, edge: RemoteEdge, cause: str) -> None:
         if self._edges.pop(edge.link.peer, None):

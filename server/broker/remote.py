@@ -24,6 +24,7 @@ class _RemoteCaller(Caller):
         self.is_socket = connect.gets_events
         self.is_counted = False
         self.is_surplus, self.is_scraper = connect.is_surplus, connect.is_scraper
+        self.has_key = connect.has_key
 
     def send(self, message: bytes) -> None:
         edge = self._edge
@@ -66,7 +67,7 @@ class RemoteEdge:
         if caller.is_socket:  # an edge can count only its own
             caller.is_counted = self._core.limiter.open_socket(caller.address)
             caller.is_surplus = not caller.is_counted
-            if caller.is_surplus and not connect.has_key:
+            if caller.is_surplus and not caller.has_key:
                 caller.send(wire.write_error(None, self._core.limiter.too_many_sockets()))
                 return caller.hang_up()
         self._callers[caller.number] = caller

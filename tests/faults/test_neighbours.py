@@ -55,3 +55,29 @@ async def test_one_network_cannot_fill_the_arena(rig, how):
     for first in crowd[:3]:
         await first.arena_leave(game_id=(await first.arena_status())["games"][0]["game_id"])
     assert await pupil.start("rps", wait=5, **how)
+
+
+async def test_a_seated_player_speaks_and_moves_in_every_turn_past_its_networks_rate(rig):
+    await rig.restart(games=["public-goods"], limits={"network_requests_per_second": 20})
+    ada = await rig.player("Ada", HOME)
+    where = {"game_id": await ada.start("public-goods", practice=True)}
+    await until_refused(rig.socket(address=NEXT_DOOR).lobby)
+    await until_refused(rig.socket(address=NEXT_DOOR).profile_create)
+    for turn in (1, 2, 3):
+        await ada.arena_say(**where, turn=turn, message="Hello")
+        await until_refused(ada.arena_status)
+        for _ in range(9):  # repeats, which leave one call of the move's own reserve
+            await ada.arena_say(**where, turn=turn, message="Hello")
+        await ada.arena_move(**where, turn=turn, move="all")
+    history = (await ada.my_game(**where))["history"]
+    assert [(turn["messages"][0], turn["moves"][0]) for turn in history] == [("Hello", "all")] * 3
+
+
+async def test_a_socket_that_will_log_in_may_ask_which_arena_this_is_but_only_once(rig):
+    await rig.restart(limits={"network_requests_per_second": 20})
+    await until_refused(rig.socket(address=NEXT_DOOR).lobby)
+    socket = rig.socket(address=HOME)
+    socket.has_key = True
+    assert (await socket.about())["arena_id"]
+    with refused("rate_limited"):
+        await socket.about()

@@ -1,4 +1,5 @@
 import asyncio
+import json
 import re
 import stat
 import subprocess
@@ -10,6 +11,7 @@ from types import SimpleNamespace
 import attrs
 import pytest
 import trio
+from trio_websocket import serve_websocket
 
 from anthill.actors.limits import Allowance
 from anthill.protocol import wire
@@ -296,3 +298,26 @@ async def test_a_rate_limit_is_waited_out_whatever_the_clients_clock_says(error,
     for _ in range(2):
         await client.call_raw("anthill_lobby", {})
     assert len(asked) <= 3
+
+
+async def test_an_edge_that_is_cut_off_is_reported_once_however_often_it_hangs_up(caplog):
+    sockets = []
+
+    async def edge(request):
+        sockets.append(socket := await request.accept())
+        reply = {"id": json.loads(await socket.get_message())["id"], "result": "back"}
+        if len(sockets) > 3:
+            await socket.send_message(json.dumps(reply))
+            await trio.sleep_forever()
+
+    async with trio.open_nursery() as nursery:
+        port = (await nursery.start(serve_websocket, edge, "127.0.0.1", 0, None)).port
+        async with connect(f"127.0.0.1:{port}") as client:
+            assert await client.call_raw("anthill_lobby", {}) == "back"
+        nursery.cancel_scope.cancel()
+    assert caplog.text.count("lost the connection") == 1
+
+
+def test_an_address_that_serves_no_websocket_is_named_with_its_status(arena):
+    with pytest.raises(Unreachable, match=r"got HTTP 40\d\. Check the address"):
+        BlockingAgent(f"{arena.url}/elsewhere").status()

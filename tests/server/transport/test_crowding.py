@@ -9,6 +9,7 @@ import pytest
 from websockets import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
+from anthill.protocol.client import BlockingAgent
 from anthill.server.process import allow_many_sockets
 from anthill.server.transport.admission import SURPLUS_PER_NETWORK
 from tests.faults.wires import dial, eventually, frame, post, read_to_the_end, request, upgraded
@@ -63,6 +64,22 @@ def test_the_operator_and_seated_players_get_past_a_networks_limit_on_connection
 def test_they_do_so_at_an_edge_too(tmp_path):
     with open_cluster(tmp_path, FEW_SOCKETS) as (_, core, edge):
         check_who_gets_past_a_full_network(edge, core.data)
+
+
+def test_a_player_that_is_run_again_gets_back_to_its_game_on_a_full_network(tmp_path, monkeypatch):
+    def crash(view):
+        raise InterruptedError
+
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
+    with Server(tmp_path, FEW_SOCKETS) as server:
+        BlockingAgent(server.url).play(lambda view: "rock", "rps", name="Ada", practice=True)
+        with pytest.raises(InterruptedError):
+            BlockingAgent(server.url).play(crash, "rps", name="Bob", practice=True)
+        with pytest.raises(InvalidStatus, match="429"):
+            for _ in range(4):
+                server.socket()
+        ran = server.run("play", "--name", "Bob", "--game", "rps", "--practice")
+        assert ran.returncode == 0 and "waiting" not in ran.stderr, ran.stderr
 
 
 def test_past_its_rate_a_network_still_has_health_checks_moves_and_its_operator(tmp_path):
