@@ -2,10 +2,10 @@
 
 from typing import Literal
 
-from attrs import astuple, define
+from attrs import define
 
 from ..protocol.games import bounds
-from ..protocol.games.careers import Career
+from ..protocol.games.careers import Career, counts_of
 from ..protocol.games.position import Position
 from ..protocol.games.ranking import Tally
 from ..protocol.games.standings import career_in, tally_match
@@ -29,5 +29,5 @@ def outcome_of(game: Position, agents: int, sign: Literal[1, -1] = 1) -> Outcome
     for tally in tallies:
         bounds.tally(tally)
     for career in filter(None, careers):
-        bounds.whole_numbers("career()", astuple(career, recurse=False))
+        bounds.whole_numbers("career()", counts_of(career))
     return Outcome(sign, game.state == "finished", tallies, careers)

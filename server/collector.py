@@ -15,7 +15,7 @@ import trio
 
 logger = logging.getLogger(__name__)
 _PASS_SECONDS, _REST_SECONDS, _WEIGHING_SECONDS = 0.1, 2, 5
-_WATCHFUL_SECONDS = 60
+_WATCHFUL_SECONDS = 5
 _MOST_OBJECTS_PER_PASS = 60_000
 _SPARE_BLOCKS = 1_000_000  # about 70 MB
 # Each socket, game and queue is one task, and takes about half of this.

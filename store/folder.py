@@ -31,6 +31,7 @@ _SHORTEST_KEY = 24
 # A larger database would make a restart wait. `anthill backup` checks one of any size.
 _LARGEST_CHECKED_BYTES = 128 * 2**20
 _CACHE_KIB = 32 * 1024
+_CHECKPOINT_PAGES = 4000  # each batch rewrites many of the same pages, and these are copied once
 
 
 class FolderError(Exception):
@@ -153,6 +154,7 @@ def open_database(path: Path) -> Generator[Database]:
         db.execute("pragma synchronous = full")
         db.execute("pragma fullfsync = on")
         db.execute("pragma secure_delete = on")
+        db.execute(f"pragma wal_autocheckpoint = {_CHECKPOINT_PAGES}")
         db.execute(f"pragma cache_size = -{_CACHE_KIB}")
         migrations.apply(db)
         yield db

@@ -1,17 +1,13 @@
 """Every change to the arena's tables. Each joins the journal's current batch."""
 
-from operator import attrgetter
-
 import attrs
 
-from ..protocol.games.careers import Career
+from ..protocol.games.careers import CAREER_COUNTS, Career, counts_of
 from ..protocol.games.setup import Step
 from ..protocol.views import Family, GameName, family_of
 from .journal import Journal, Statement
 from .rows import GameRow, RatedMatchRow, Row, SeatRow, insertion
 
-CAREER_COUNTS = tuple(attrs.fields_dict(Career))
-_career_counts = attrgetter(*CAREER_COUNTS)
 _ADD_TO_CAREER = f"""
     insert into careers (name, model, game, {", ".join(CAREER_COUNTS)})
     values (?, ?, ?{", ?" * len(CAREER_COUNTS)})
@@ -88,7 +84,7 @@ class Writes:
         self._write(f"update profiles set last_{family} = ? where id = ?", (game, profile))
 
     def add_to_career(self, seat: SeatRow, game: GameName, career: Career, sign: int) -> None:
-        counts = _career_counts(career)
+        counts = counts_of(career)
         if sign < 0:
             counts = [-count for count in counts]
         keys = [(seat.name, "")]

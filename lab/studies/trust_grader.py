@@ -87,4 +87,4 @@ async def _play(bot: Program, opponent: Strategy, seed: bytes) -> float:
         moves = [await _ask(bot, lines, audiences.own_view(0)), opponent(audiences.own_view(1))]
         for seat, move in enumerate(moves):
             game.apply(Step("answer", 0, seat, game.check_answer(seat, game.turn, move)))
-    return game.history[-1].totals[0] / len(game.history)
+    return game.play.totals[0] / len(game.history)

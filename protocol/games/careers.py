@@ -1,6 +1,8 @@
 """The public statistics of an agent, added up over its ranked games."""
 
-from attrs import define
+from operator import attrgetter
+
+from attrs import define, fields_dict
 
 
 @define
@@ -22,3 +24,7 @@ class Career:
     on_record_broken: int = 0
     audited_rounds: int = 0
     audited_broken: int = 0
+
+
+CAREER_COUNTS = tuple(fields_dict(Career))
+counts_of = attrgetter(*CAREER_COUNTS)

@@ -241,11 +241,9 @@ class Game(Position):
         else:
             points, text = self._best_points(conceded_to), None
         points = bounds.points(points, len(moves))
-        totals = list(map(add, history[-1].totals, points)) if history else points
+        play.totals = list(map(add, play.totals, points))
         number = len(history) + 1
-        history.append(
-            Turn(number, chosen, moves, points, totals, self.proposals, text, conceded_to)
-        )
+        history.append(Turn(number, chosen, moves, points, self.proposals, text, conceded_to))
 
     def _house_choice(self, seat: int) -> str:
         if (name := self.setup.seats[seat].strategy) is None:

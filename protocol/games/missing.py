@@ -71,7 +71,8 @@ class _RecordedRules(MissingRules):
 def recorded_game(setup: Setup, seed: bytes, record: dict[str, Any]) -> Game:
     """An ended game as its record has it, with no use of its rules."""
     game, players = Game(_RecordedRules(record), setup, Draws(seed)), record["players"]
-    scores, no_proposals = [player["score"] for player in players], [None] * len(players)
+    game.play.totals = [player["score"] for player in players]
+    no_proposals = [None] * len(players)
     for entry in record["history"]:
         stayed = next((at for at, player in enumerate(players) if not player["forfeited"]), 0)
         turn = Turn(
@@ -79,7 +80,6 @@ def recorded_game(setup: Setup, seed: bytes, record: dict[str, Any]) -> Game:
             chosen=entry.get("chosen") or entry["moves"] or [None] * len(players),
             moves=entry["moves"],
             points=entry["points"],
-            totals=scores,  # only the last turn's are ever read
             proposals=entry.get("proposals") or list(no_proposals),
             text=entry.get("text"),
             conceded_to=stayed if entry.get("conceded") else None,

@@ -17,7 +17,6 @@ class Turn:
     chosen: list[str | None]  # `None` for a seat that did not answer
     moves: list[str | None]  # after any noise
     points: list[int]
-    totals: list[int]
     proposals: list[Proposal | None]
     text: str | None = None
     conceded_to: int | None = None  # the seat whose opponent gave this turn up by resigning
@@ -33,6 +32,7 @@ class Play:
 
     setup: Setup
     draws: Draws
+    totals: list[int]  # each seat's points so far
     history: list[Turn] = Factory(list[Turn])
     # For each seat that forfeited: the last turn that it was scored in.
     left_after: dict[int, int] = Factory(dict[int, int])
@@ -42,10 +42,6 @@ class Play:
     def turn(self) -> int:
         """The number of the turn that is being played, from 1."""
         return len(self.history) + 1
-
-    @property
-    def totals(self) -> list[int]:
-        return self.history[-1].totals if self.history else [0] * len(self.setup.seats)
 
     @property
     def forfeited(self) -> list[bool]:

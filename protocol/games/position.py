@@ -16,7 +16,7 @@ class Position:
         seats = setup.seats
         self.rules = rules
         self.setup = setup
-        self.play = play = Play(setup, draws)
+        self.play = play = Play(setup, draws, totals=[0] * len(seats))
         self.history = play.history
         self.left_after = play.left_after
         play.dealt = rules.deal(play)

@@ -34,7 +34,7 @@ def test_a_no_show_is_a_loss_in_the_statistics_too():
 
 def test_a_showdown_has_no_no_show_rule():
     game = played("-RRRR", "SSSSS", game="rps", kind="showdown")
-    assert (game.end_reason, game.history[-1].totals) == ("completed", [4, 1])
+    assert (game.end_reason, game.play.totals) == ("completed", [4, 1])
     assert game.seconds_for(1) == 7200
 
 
@@ -53,8 +53,8 @@ throws = st.text("RPS", min_size=5, max_size=5)
 @given(throws, throws)
 def test_changing_seats_changes_nothing_else(first, second):
     one, other = played(first, second, game="rps"), played(second, first, game="rps")
-    assert one.history[-1].totals == other.history[-1].totals[::-1]
-    assert sum(one.history[-1].totals) == sum(a != b for a, b in zip(first, second, strict=True))
-    assert (winner(one.history[-1].totals, one.play.forfeited) is None) == (
+    assert one.play.totals == other.play.totals[::-1]
+    assert sum(one.play.totals) == sum(a != b for a, b in zip(first, second, strict=True))
+    assert (winner(one.play.totals, one.play.forfeited) is None) == (
         tally_match(one, 0)["points"] == 1
     )
