@@ -146,19 +146,22 @@ class BufferedSocket:
         self._reader, self._consume = trio.lowlevel.current_task(), consume
         await trio.lowlevel.wait_task_rescheduled(self._abort_read)
 
-    def read_ready(self) -> None:
-        if (consume := self._consume) is None:  # it is busy, so let the system hold what comes
+    def read(self) -> bytes | None:
+        """What has come, which is empty at the end of the stream. `None` if there is nothing."""
+        if self._consume is None:  # it is busy, so let the system hold what comes
             return self._stop_polling()
         try:
-            data = os.read(self._descriptor, _READ_BYTES)
+            return os.read(self._descriptor, _READ_BYTES)
         except BlockingIOError:
-            return
+            return None
         except OSError:
-            data = b""
+            return b""
+
+    def pass_on(self, data: bytes) -> None:
         self.quiet_periods = 0
         if not data:
             self._end_reading()
-        elif not consume(data):
+        elif self._consume and not self._consume(data):  # it may have been dropped since the read
             self._wake_reader()
 
     def _end_reading(self) -> None:
@@ -219,12 +222,15 @@ class Pump:
         while True:
             await trio.lowlevel.wait_readable(self.selector.fileno())  # pyright: ignore
             self._has_read = True
-            for key, _ in self.selector.select(0):
+            # A system call empties the processor's caches, so make them all before any other work.
+            reads = [(key.data, key.data.read()) for key, _ in self.selector.select(0)]
+            for link, data in reads:
                 try:
-                    key.data.read_ready()
+                    if data is not None:
+                        link.pass_on(data)
                 except Exception:  # a consumer's fault ends its own connection only
                     logger.exception("a call failed")
-                    key.data.drop()
+                    link.drop()
 
     async def _write(self) -> NoReturn:
         """Players' replies all go at once. Watchers go a few at a time, between other work."""
