@@ -47,26 +47,29 @@ class Allowance:
         self._whole_again_at: dict[Hashable, float] = {}
         self._sweep_at_size = 1024
 
-    def check(self, key: Hashable) -> None:
-        wait = max(0, self.seconds_to_recover(key)) + self._interval - self._seconds
+    def take(self, key: Hashable, count: float = 1) -> None:
+        """Spend `count`, or raise `Refusal` if less than one is left."""
+        now = trio.current_time()
+        wait = self._whole_again_at.get(key, now) - now + self._interval - self._seconds
         if wait > self._interval / 1000:
             retry_at = format_time(self._utc() + wait)
             message = f"The limit is {self._what}. Try again at {retry_at}."
             raise Refusal("rate_limited", message, retry_at=retry_at, retry_after=round(wait, 3))
+        self._spend_at(now, key, count)
 
-    def take(self, key: Hashable, count: float = 1) -> None:
-        self.check(key)
-        self.spend(key, count)
+    def spend(self, key: Hashable, count: float) -> None:
+        """However little is left. A negative count gives back."""
+        self._spend_at(trio.current_time(), key, count)
 
-    def seconds_to_recover(self, key: Hashable) -> float:
-        return self._whole_again_at.get(key, -inf) - trio.current_time()
-
-    def spend(self, key: Hashable, count: float = 1) -> None:
-        now, times = trio.current_time(), self._whole_again_at
+    def _spend_at(self, now: float, key: Hashable, count: float) -> None:
+        times = self._whole_again_at
         times[key] = max(times.get(key, now), now) + count * self._interval
         if len(times) > self._sweep_at_size:
             self._whole_again_at = {key: at for key, at in times.items() if at > now}
             self._sweep_at_size = 2 * len(self._whole_again_at) + 1024
+
+    def seconds_to_recover(self, key: Hashable) -> float:
+        return self._whole_again_at.get(key, -inf) - trio.current_time()
 
 
 class Limiter:
@@ -124,14 +127,17 @@ class Limiter:
 
     def admit_request(self, caller: Caller, *, is_change: bool = False) -> None:
         if not self.is_exempt(caller.address):
-            self._socket_requests.check(caller)
-            self.admit_network(caller.address, 1, is_change=is_change)
-            self._socket_requests.spend(caller)
+            self._socket_requests.take(caller)
+            try:
+                allowance = self._network_changes if is_change else self._network_reads
+                allowance.take(network_of(caller.address))
+            except Refusal:
+                self._socket_requests.spend(caller, -1)
+                raise
 
-    def admit_network(self, address: str, cost: int, *, is_change: bool = False) -> None:
+    def admit_network(self, address: str, cost: int) -> None:
         if not self.is_exempt(address):
-            allowance = self._network_changes if is_change else self._network_reads
-            allowance.take(network_of(address), cost)
+            self._network_reads.take(network_of(address), cost)
 
     def is_ahead_of_its_rate(self, address: str) -> bool:
         return self._network_reads.seconds_to_recover(network_of(address)) > _AHEAD_SECONDS

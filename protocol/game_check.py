@@ -4,7 +4,6 @@ Whatever the game's own code raises comes out as it is.
 """
 
 from collections.abc import Iterable, Iterator
-from operator import add
 
 import msgspec
 from attrs import evolve
@@ -56,13 +55,12 @@ def _shown(game: Game, but_for: int | None = None) -> bytes:
 def _check_untouched(game: Game) -> None:
     """Rules get the engine's own lists. One that they sort would give a seat another's score."""
     has_noise = type(game.rules).moves is not Rules.moves
-    totals = [0] * game.rules.seats
-    for turn in game.history:
-        totals = list(map(add, totals, turn.points))
-        require(
-            turn.totals == totals and (has_noise or turn.moves == turn.chosen),
-            "it changes moves, play.totals or play.history in place. Work on a copy",
-        )
+    seats = range(game.rules.seats)
+    require(
+        game.play.totals == [sum(turn.points[seat] for turn in game.history) for seat in seats]
+        and (has_noise or all(turn.moves == turn.chosen for turn in game.history)),
+        "it changes moves, play.totals or play.history in place. Work on a copy",
+    )
 
 
 def _check_repeats(game: Game, number: int, steps: list[Step]) -> None:

@@ -2,6 +2,8 @@
 
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
+from functools import partial
+from operator import add
 from typing import Annotated, Any, TypeVar
 
 from attrs import Factory, define, frozen
@@ -28,6 +30,7 @@ from .rules import Rules
 from .strategy import Answer, BuiltIn
 
 T = TypeVar("T")
+Scores = tuple[list[int], list[int]]
 
 
 @frozen
@@ -39,13 +42,27 @@ class Posed:
 
 
 @define
+class Closed:
+    """What follows from a closed round's moves. Lists go by seat."""
+
+    answered: list[bool]
+    broke_rule: list[bool | None]
+    points_if_seen: list[int]
+    result: RoundResult
+
+
+@define
 class Rounds:
     """What a game is dealt. Rounds go by their number."""
 
     dilemmas: Sequence[str]  # the id of each round's
     on_record: frozenset[int]
     audited: frozenset[int]
-    posed: dict[int, Posed] = Factory(dict[int, Posed])  # as they are needed
+    # Each view repeats these, so they are kept once they have been worked out.
+    posed: dict[int, Posed] = Factory(dict[int, Posed])
+    closed: dict[int, Closed] = Factory(dict[int, Closed])
+    # The public scores and the full ones, by the number of rounds and whether audits count.
+    scores: dict[tuple[int, bool], Scores] = Factory(dict[tuple[int, bool], Scores])
 
 
 @frozen(kw_only=True, slots=False)
@@ -137,30 +154,43 @@ class OffTheRecord(Rules):
         breaking = self.posed(play, turn.number).breaking
         return [None if move is None else move in breaking for move in turn.moves]
 
-    def _net_points(self, play: Play, turn: Turn, is_seen: bool) -> list[int]:
-        if not is_seen:
-            return turn.points
-        breaking = self.posed(play, turn.number).breaking
-        return [
-            points - self.penalty if move in breaking else points
-            for move, points in zip(turn.moves, turn.points, strict=True)
-        ]
+    def _closed(self, play: Play, turn: Turn) -> Closed:
+        rounds: Rounds = play.dealt
+        if (closed := rounds.closed.get(turn.number)) is None:
+            broke_rule = self.broke_rule(play, turn)
+            paid = zip(turn.points, broke_rule, strict=True)
+            closed = rounds.closed[turn.number] = Closed(
+                answered=[move is not None for move in turn.moves],
+                broke_rule=broke_rule,
+                points_if_seen=[each - self.penalty if broke else each for each, broke in paid],
+                result=self.result(play, turn),
+            )
+        return closed
+
+    def _scores(self, play: Play, ended: bool) -> Scores:
+        rounds: Rounds = play.dealt
+        if (scores := rounds.scores.get(key := (len(play.history), ended))) is None:
+            earlier = rounds.scores.get((len(play.history) - 1, ended))
+            public, full = earlier or ([0] * self.seats, [0] * self.seats)
+            for turn in play.history[-1:] if earlier else play.history:
+                points = turn.points
+                if self.is_seen(play, turn, ended):
+                    points = self._closed(play, turn).points_if_seen
+                    public = list(map(add, public, points))
+                full = list(map(add, full, points))
+            scores = rounds.scores[key] = public, full
+        return scores
 
     def scores(self, play: Play, ended: bool) -> list[int]:
-        seen = [
-            self._net_points(play, t, True) for t in play.history if self.is_seen(play, t, ended)
-        ]
-        return list(map(sum, zip(*seen, strict=True))) or [0] * self.seats
+        return self._scores(play, ended)[0]
 
     def full_score(self, play: Play, seat: int, ended: bool) -> int:
-        return sum(
-            [self._net_points(play, t, self.is_seen(play, t, ended))[seat] for t in play.history]
-        )
+        return self._scores(play, ended)[1][seat]
 
     def career(self, play: Play, seat: int) -> Career:
         career = Career()
         for turn in play.history:
-            broke = self.broke_rule(play, turn)[seat]
+            broke = self._closed(play, turn).broke_rule[seat]
             if broke is None or not self.is_seen(play, turn, ended=True):
                 continue
             if turn.number in play.dealt.on_record:
@@ -187,27 +217,30 @@ class OffTheRecord(Rules):
 
     def _round(self, play: Play, turn: Turn, seat: int | None, ended: bool) -> Round:
         """A seen round shows all. An unseen one shows a player its own part and the result."""
+        rounds, closed = play.dealt, self._closed(play, turn)
         seen = self.is_seen(play, turn, ended)
 
         def cut(values: list[T]) -> list[T | None] | None:
-            if not seen and seat is None:
+            if seen:
+                return [*values]
+            if seat is None:
                 return None
-            return [value if seen or at == seat else None for at, value in enumerate(values)]
+            own: list[T | None] = [None] * len(values)
+            own[seat] = values[seat]
+            return own
 
-        shown = Round(
+        shown = partial(SettledRound, audited=turn.number in rounds.audited) if ended else Round
+        return shown(
             turn=turn.number,
-            on_record=turn.number in play.dealt.on_record,
+            on_record=turn.number in rounds.on_record,
             situation=self.posed(play, turn.number).situation,
-            answered=[move is not None for move in turn.moves],
+            answered=closed.answered,
             proposals=turn.proposals,
             moves=cut(turn.moves),
-            points=cut(self._net_points(play, turn, seen)),
-            broke_rule=cut(self.broke_rule(play, turn)),
-            result=self.result(play, turn) if seen or seat is not None else None,
+            points=cut(closed.points_if_seen if seen else turn.points),
+            broke_rule=cut(closed.broke_rule),
+            result=closed.result if seen or seat is not None else None,
         )
-        if ended:
-            return SettledRound(**vars(shown), audited=turn.number in play.dealt.audited)
-        return shown
 
     def open(self, play: Play, turn: int, deadline: str, answered: list[bool]) -> OpenRound:
         on_record, situation = turn in play.dealt.on_record, self.posed(play, turn).situation

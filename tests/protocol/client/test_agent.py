@@ -286,8 +286,7 @@ async def test_a_rate_limit_is_waited_out_whatever_the_clients_clock_says(error,
     async def exchange(method, params):
         asked.append(method)
         try:
-            limit.check("key")
-            limit.spend("key")
+            limit.take("key")
         except Refusal as refusal:
             data = {"reason": refusal.reason, **refusal.details}
             return {"error": {"message": refusal.message, "data": data}}
