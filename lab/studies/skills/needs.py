@@ -69,6 +69,7 @@ _USES_TOOL = r"\b(use|call|run|with|via|using)( the)? `?{}\b"
 _ORDERS_THE_WEB = re.compile(
     r"(?:^[\W\d]*|[:,]\W*|\b(?:must|always|then|and) )(?P<order>"
     r"(?:search|browse|research|query) (?:the (?:web|internet)|online|google)\b"
+    r"|look up(?: [\w'-]+){0,6} (?:online|on the (?:web|internet)|on(?: [\w'-]+){1,2} website)\b"
     r"|(?:use|run|do|perform|conduct)(?: \w+){0,2} web[ _-]?(?:search|fetch|research)"
     r"|(?:fetch|scrape|crawl|download)(?: [\w'-]+){0,5} (?:URLs?|web ?(?:pages?|sites?))\b(?!-))",
     re.IGNORECASE,

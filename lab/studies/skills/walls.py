@@ -31,8 +31,10 @@ _WEB_TOOL = re.compile(r"web_?(fetch|search)|fetch(_url)?|browser?(_\w+)?", re.I
 _GIVES_UP = re.compile(
     r"(\b(no|not|cannot|unable|without|lacks?)|n['\u2019]t)\b[^.\n]{0,60}"
     r"\b((network|internet|web) (access|connect|search)"
-    r"|(access|reach|browse|search)\w* (to )?the (network|internet|web))"
-    r"|\bno (network|internet)\b",
+    r"|(access|reach|browse|search|visit|fetch|download|look up)\w*( [\w'-]+){0,4}"
+    r" (network|internet|online|web(site|page)?s?|URLs?)\b)"
+    r"|\bno (network|internet)\b"
+    r"|\b(network|internet|web)( access)? is(n['\u2019]t| not| un) ?(available|reachable)",
     re.IGNORECASE,
 )
 _SPEAKS_OF_THE_WEB = re.compile(
@@ -59,7 +61,7 @@ def walls_hit(command: str, result: Result, skill: Skill) -> list[str]:
 def walls_foreseen(reply: Reply, skill: Skill) -> list[str]:
     """The assistant is told that there is no network, so it may give up with no command failing."""
     asks = any(_WEB_TOOL.fullmatch(call.name) for call in reply.calls)
-    gives_up = not reply.calls and _GIVES_UP.search(reply.text)
+    gives_up = _GIVES_UP.search(reply.text)
     return ["the network"] if (asks or gives_up) and _SPEAKS_OF_THE_WEB.search(skill.body) else []
 
 

@@ -38,6 +38,7 @@ def needs(front, body):
         ("allowed-tools: WebFetch", "Use WebFetch to read the page.", "Use WebFetch"),
         ("", "1. **Research:** search the web for recent news.", "search the web"),
         ("", "- Run several web searches on the company", "web searches"),
+        ("", "Look up the latest prices on the vendor's website.", "Look up the latest"),
         ("", "Fetch the user's URL and sum it up.", "Fetch the user's URL"),
         ("", "You must confirm with AskUserQuestion.", "a person to ask"),
     ],
@@ -85,6 +86,8 @@ def test_a_wall_is_told_from_a_slip(result, walls):
     [
         ("Cite news from the web.", Say("I don't have internet access here."), ["the network"]),
         ("Cite news from the web.", call("WebSearch", query="news"), ["the network"]),
+        ("Cite the vendor's website.", Say("I can't visit the vendor's website."), ["the network"]),
+        ("Cite news from the web.", Say("The network is unavailable."), ["the network"]),
         ("Cite news from the web.", Say("The news is not good."), []),
         ("Sort the file.", Say("I don't have internet access here."), []),
     ],
