@@ -93,6 +93,7 @@ def _unquoted(word: str) -> str:
 @cache
 def _parser() -> Parser:
     """Imported late, so that `study init` and `study report` need no extra."""
+    require_library("tree_sitter")
     require_library("tree_sitter_bash")
     import tree_sitter_bash
     from tree_sitter import Language, Parser

@@ -11,6 +11,7 @@ from tests.support.programs import need
 
 ROOT = Path(__file__).parents[3]
 TESTS = ["tests/lab/sandbox", "tests/lab/studies/test_confinement.py"]
+SAME_FOR_ANY_USER = "anthropic or gets_its_remedy or notices_a_missing_wall"
 
 
 def reachable_by_all(needed):
@@ -31,8 +32,9 @@ def test_confinement_holds_for_an_ordinary_user(bubblewrap):
     needed = {Path(path).resolve() for path in (sys.base_prefix, sys.prefix, ROOT)}
     view = [bubblewrap, *reachable_by_all(needed), "--cap-add", "ALL"]
     user = [need("setpriv"), "--reuid=4242", "--regid=4242", "--clear-groups", "--inh-caps=-all"]
+    options = ["-q", "-p", "no:cacheprovider", "-k", f"not ({SAME_FOR_ANY_USER})"]
     result = subprocess.run(
-        [*view, *user, sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", *TESTS],
+        [*view, *user, sys.executable, "-m", "pytest", *options, *TESTS],
         cwd=ROOT,
         env={"PATH": os.environ["PATH"], "USER": "ordinary", "HOME": "/nonexistent"},
         capture_output=True,

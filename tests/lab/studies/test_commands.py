@@ -10,7 +10,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from anthill.lab.studies import starter
+from anthill.lab.studies import shell, starter
 from anthill.lab.studies.plan import read_plan
 from anthill.lab.studies.spec import StudyError
 from tests.lab.studies.lab import ANTHILL, sh
@@ -20,7 +20,8 @@ from tests.support.serving import Server, play_out
 WITHOUT_SDKS = (
     sys.executable,
     "-c",
-    "import sys; sys.modules.update(anthropic=None, openai=None);"
+    "import sys; sys.modules.update(anthropic=None, openai=None, openpyxl=None, pypdf=None,"
+    "tree_sitter=None, tree_sitter_bash=None);"
     "from anthill.server.cli import main; main()",
 )
 
@@ -42,7 +43,7 @@ def solve_the_example(request):
 @pytest.mark.timeout(300)
 def test_the_example_goes_from_init_to_a_gated_report(lab):
     assert lab.invoke("init").exit_code == 0
-    point_at(lab, lab.server.endpoint("anthropic").base_url, repeats=5)
+    point_at(lab, lab.server.endpoint("openai").base_url, "openai", repeats=5)  # quicker to import
     check = lab.invoke("check", "study.toml")
     assert "needs about 5 repeats" in check.stdout
     assert not lab.server.requests and not lab.copy.out.exists()
@@ -82,9 +83,9 @@ def test_a_killed_study_resumes_without_paying_again(lab):
         rival = lab.invoke("freeze", "study.toml")
         study.kill()
     assert reached and "another study is running" in rival.stderr
-    assert lab.command("run", "study.toml", "--keep-frozen").returncode == 0
+    assert "another study is running" not in lab.invoke("freeze", "study.toml").stderr
+    assert [run.outcome for run in lab.run().runs] == ["passed"] * 4
     assert len(lab.server.requests) == 5
-    assert [run["outcome"] for run in lab.report_json()["runs"]] == ["passed"] * 4
 
 
 def test_a_study_with_nothing_graded_fails_with_the_cause(lab):
@@ -110,6 +111,16 @@ def test_a_skill_cannot_drive_the_terminal(lab):
 
 def test_the_commands_load_without_the_sdks():
     assert b"freeze" in subprocess.check_output([*WITHOUT_SDKS, "study", "--help"])
+
+
+@pytest.mark.parametrize("library", ["tree_sitter", "tree_sitter_bash"])
+def test_a_missing_library_is_named_with_its_extra(lab, monkeypatch, library):
+    monkeypatch.setitem(sys.modules, library, None)
+    monkeypatch.setattr(shell, "_parser", shell._parser.__wrapped__)
+    lab.describe()
+    checked = lab.invoke("check", "study.toml")
+    assert checked.exit_code == 1 and f"{library} package is missing" in checked.stderr
+    assert "[models]" in checked.stderr
 
 
 def test_the_server_plays_a_match_without_bubblewrap_or_the_sdks(tmp_path):
