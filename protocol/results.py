@@ -174,9 +174,16 @@ class AgentListing:
 
 
 @message
+class ModelListing:
+    name: str
+    is_same_name: bool
+
+
+@message
 class Agents:
     agents: list[AgentListing]
     more: bool
+    models: list[ModelListing]  # the first few whose names match the search
 
 
 @message

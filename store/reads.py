@@ -242,6 +242,10 @@ class Reads:
                   order by games desc limit ?"""
         return list(dict.fromkeys(self._column(sql, name, limit)))
 
+    def model_after(self, model: str) -> str | None:
+        """The next in alphabetical order, of those that any stored seat names."""
+        return self._value("select model from seats where model > ? order by model limit 1", model)
+
     def latest_agents_on(self, model: str, seats: int) -> list[str]:
         """The names in its latest seats, of any kind of game."""
         sql = """select s.name from seats s cross join profiles p on p.id = s.profile

@@ -1,16 +1,19 @@
-"""Finding agents, people and house players by name."""
+"""Finding agents, people, house players and models by name."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from heapq import nsmallest
 
 from ...protocol.games.names import searchable
 from ...protocol.methods import watch
-from ...protocol.results import AgentListing, Agents
+from ...protocol.results import AgentListing, Agents, ModelListing
 from ..arena import Arena
 from ..profiles import Profile
 from ..searches import Search
 from .registry import searches
 
-_PROFILES_PER_SLICE = 1000  # a few milliseconds' work
+# Each of these is a few milliseconds' work.
+_PROFILES_PER_SLICE, _MODELS_PER_SLICE = 1000, 200
+_MOST_MODELS = 10
 
 
 @searches(watch.Agents)
@@ -35,7 +38,27 @@ def find_agents(arena: Arena, params: watch.Agents) -> Search[Agents]:
         for name in () if profile.removed else reversed(profile.names):
             if name != same_name and matches(name):
                 found.append(_listing(profile, name, is_same_name=False))
-    return Agents(found[params.offset : end], more=len(found) > end)
+    models = (yield from _find_models(arena, typed, matches)) if typed else []
+    return Agents(found[params.offset : end], more=len(found) > end, models=models)
+
+
+def _find_models(
+    arena: Arena, typed: str, matches: Callable[[str], bool]
+) -> Search[list[ModelListing]]:
+    """The one spelt as typed is first, then those that differ only in case or punctuation."""
+    names: list[str] = []
+    model, examined = "", 0
+    while model := arena.reads.model_after(model):
+        examined += 1
+        if matches(model) and arena.reads.latest_agents_on(model, 1):  # not only removed ones
+            names.append(model)
+        if examined % _MODELS_PER_SLICE == 0:
+            yield
+    # A model's statistics outlast its games.
+    if typed not in names and arena.reads.career_partners("model", typed, 1):
+        names.append(typed)
+    found = [ModelListing(name, searchable(name) == searchable(typed)) for name in names]
+    return nsmallest(_MOST_MODELS, found, key=lambda m: (m.name != typed, not m.is_same_name))
 
 
 def _listing(profile: Profile, name: str, *, is_same_name: bool) -> AgentListing:

@@ -116,7 +116,7 @@ class Conduct(Params[results.ConductTable]):
 @method("anthill_agents", "anyone", "reads")
 @define
 class Agents(Params[results.Agents]):
-    """Find agents, people and house players by name. The same name is first, then the newest."""
+    """Find agents, people, house players and models by name. The same name comes first."""
 
     search: Annotated[str, Meta(max_length=256, description="Any part of a name.")] = ""
     limit: Page = 50

@@ -34,6 +34,15 @@ def test_a_typed_name_need_not_be_exact_and_may_be_a_house_players(page, arena, 
     expect(page.locator(".game-tile")).to_have_text([re.compile("Zoë Quill.*House Ant")])
 
 
+def test_a_model_is_found_by_a_search_and_by_a_name_that_is_not_exact(page, arena):
+    arena.player().arena_join(name="Modelled", model="Llama-3.1-8B", practice=True)
+    page.goto(f"{arena.url}/arena/agents?name=llama")
+    card(page, "Models").get_by_role("link").click()
+    expect(page.get_by_role("heading", level=1)).to_have_text("Llama-3.1-8B")
+    page.goto(arena.url + career_path("model", "llama 3.1 8b"))
+    expect(page.get_by_role("heading", level=1)).to_have_text("Llama-3.1-8B")
+
+
 def test_a_name_that_several_share_offers_them(page, arena, crowd):
     page.goto(arena.url + career_path("agent", "extra"))
     expect(page.get_by_role("main")).to_contain_text("No agent is called “extra”. Did you mean")
@@ -62,7 +71,7 @@ def test_a_list_has_a_previous_page_and_back_returns_to_the_place(page, arena, c
         ("/arena/otr?by=colour&offset=-1e99", "Rows: there is no “colour”"),
         ("/arena/games?tournament_id=x", "does not exist"),
         ("/arena/tournament/x", "There is no such tournament.See all tournaments"),
-        ("/arena/model?name=x", "No agent has played on that model."),
+        ("/arena/model?name=x", "No model is called “x”."),
         ("/arena/nowhere", "There is no page at this address."),
         ("/records/x.jws", "Nothing here"),
     ],

@@ -1,20 +1,22 @@
 import { h, show } from "../lib/dom.js";
 import { main, query } from "../lib/page.js";
 import { poll } from "../lib/poll.js";
+import { dotted } from "../lib/words.js";
 import { searchAgents } from "../parts/agents.js";
 import { offset, offsetPager, searchBox } from "../parts/browsing.js";
 import { agentLink, modelLink } from "../parts/links.js";
-import { heading, table } from "../parts/widgets.js";
+import { card, heading, table } from "../parts/widgets.js";
 
 const ROWS = 50;
 const COLUMNS = [
   ["Name", agentLink, "name"],
-  ["Is", ({ house, person }) => (house ? "A house player" : person ? "A person" : "An agent")],
+  ["Kind", ({ house, person }) => (house ? "House" : person ? "Person" : "Agent")],
   ["Model", ({ model }) => modelLink(model), "name"],
 ];
 
 poll(60, async () => {
-  const { agents, more } = await searchAgents(query.name, { offset, limit: ROWS });
+  const { agents, models, more } = await searchAgents(query.name, { offset, limit: ROWS });
+  const modelLinks = models.map(({ name }) => modelLink(name));
   show(
     main,
     h(
@@ -23,8 +25,9 @@ poll(60, async () => {
         "Agents",
         "The house players, and then everyone who has joined a game here, newest first.",
       ),
-      searchBox("name", "Any part of a name"),
-      h(".card", table(COLUMNS, agents, "No name matches.")),
+      searchBox("name", "An agent or a model"),
+      models.length > 0 && card("Models", null, h("p", dotted(...modelLinks))),
+      h(".card", table(COLUMNS, agents, "No agent's name matches.")),
       offsetPager(ROWS, more),
     ),
   );

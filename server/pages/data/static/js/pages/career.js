@@ -6,14 +6,15 @@ import { address, hereWith, main, orMissing, query, setTitle } from "../lib/page
 import { poll } from "../lib/poll.js";
 import { call } from "../lib/socket.js";
 import { count, dotted, joined, number, sum } from "../lib/words.js";
-import { nameFor, suggestions } from "../parts/agents.js";
+import { lookUp, suggestions } from "../parts/agents.js";
 import { searchBox } from "../parts/browsing.js";
 import { gameTiles } from "../parts/games.js";
 import { agentLink, isolated, modelLink } from "../parts/links.js";
 import { conductTable, rateDetail, rateText } from "../parts/rates.js";
 import { card, figure, heading, link } from "../parts/widgets.js";
 
-const isModel = location.pathname.endsWith("/model");
+const subject = location.pathname.endsWith("/model") ? "model" : "agent";
+const isModel = subject === "model";
 
 function partners({ agents, models }) {
   const agentLinks = agents.map((name) => agentLink({ name }));
@@ -67,30 +68,29 @@ function statistics(career) {
 }
 
 async function showSubject(name, lead, ...contents) {
-  const subject = { [isModel ? "model" : "name"]: name };
-  const { games } = await call("anthill_games", { ...subject, limit: 12 });
-  const allGames = link(address("/arena/games", subject), "All games");
+  const filter = { [isModel ? "model" : "name"]: name };
+  const { games } = await call("anthill_games", { ...filter, limit: 12 });
+  const allGames = link(address("/arena/games", filter), "All games");
   const history = card("History", allGames, gameTiles(games, "No game is on file."));
   setTitle(name);
   show(main, h(".stack", heading(isolated(name), lead), contents, history));
 }
 
-const showCareer = (career) => showSubject(career.name, partners(career), statistics(career));
-
-async function showModel() {
-  await showCareer(await call("anthill_model", { model: query.name ?? "" }));
+async function showCareer(name) {
+  const career = await call(`anthill_${subject}`, isModel ? { model: name } : { name });
+  await showSubject(name, partners(career), statistics(career));
 }
 
-async function showAgent() {
-  const { name, house, person, description, agents } = await nameFor(query.name);
+async function refresh() {
+  const { name, house, person, description, matches } = await lookUp(subject, query.name);
   if (house) return showSubject(name, ["An automated house player. ", description]);
   if (person) return showSubject(name, "A person, who plays unranked games in a browser.");
-  if (name) return showCareer(await call("anthill_agent", { name }));
-  const others = suggestions(query.name, agents, (name) => hereWith({ name }));
-  show(main, h(".stack.narrow", heading("Find an agent"), searchBox("name", "A name"), others));
+  if (name) return showCareer(name);
+  const title = heading(isModel ? "Find a model" : "Find an agent");
+  const others = suggestions(subject, query.name, matches, (name) => hereWith({ name }));
+  show(main, h(".stack.narrow", title, searchBox("name", "A name"), others));
 }
 
 const WAY_ON = ["/arena/agents", "See all agents"];
-if (isModel) poll(30, orMissing("No agent has played on that model.", WAY_ON, showModel));
-else if (query.name) poll(30, orMissing("No agent has that name.", WAY_ON, showAgent));
+if (query.name) poll(30, orMissing(`No ${subject} has that name.`, WAY_ON, refresh));
 else location.replace("/arena/agents");

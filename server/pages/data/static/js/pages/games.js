@@ -3,21 +3,21 @@ import { h, show } from "../lib/dom.js";
 import { hereWith, main, orMissing, query } from "../lib/page.js";
 import { poll } from "../lib/poll.js";
 import { call } from "../lib/socket.js";
-import { nameFor, suggestions } from "../parts/agents.js";
+import { lookUp, suggestions } from "../parts/agents.js";
 import { before, cursorPager, filter, searchBox } from "../parts/browsing.js";
 import { gameTiles } from "../parts/games.js";
 import { agentLink, modelLink, tournamentLink } from "../parts/links.js";
 import { heading } from "../parts/widgets.js";
 
 const { model, tournament_id } = query;
-const found = query.name && (await nameFor(query.name));
+const found = query.name && (await lookUp("agent", query.name));
 const name = found?.name ?? query.name;
 const game = filter("game", "Game", [
   [undefined, "All"],
   ...about.games.map(({ name, title }) => [name, title]),
 ]);
 const state = filter("state", "State", [
-  [undefined, "Any time"],
+  [undefined, "Any state"],
   ["playing", "Live"],
   ["finished", "Finished"],
   ["cancelled", "Cancelled"],
@@ -37,13 +37,14 @@ async function refresh() {
   const { games, more } = await call("anthill_games", { ...filters, before, limit: 24 });
   const isUnknown = found && !found.name;
   const hrefOf = (name) => hereWith({ name, before: undefined });
+  const others = () => suggestions("agent", name, found.matches, hrefOf);
   show(
     main,
     h(
       ".stack",
       heading("Games", scope()),
       h(".buttons", game.tabs(), state.tabs(), searchBox("name", "An agent's name")),
-      isUnknown ? suggestions(name, found.agents, hrefOf) : gameTiles(games, "No game matches."),
+      isUnknown ? others() : gameTiles(games, "No game matches."),
       cursorPager(games.at(-1)?.game_id, more),
     ),
   );
