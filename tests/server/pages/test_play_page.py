@@ -8,6 +8,12 @@ from playwright.sync_api import expect
 from tests.server.pages.scenes import ADDED_GAMES, SETTINGS, fits
 from tests.support.serving import Refused, Server
 
+# The text of each seat in which the last move and the state of the open turn cover each other.
+OVERLAPPING = """seats => seats.filter((seat) => {
+  const [a, b] = [".move", ".readiness"].map((s) => seat.querySelector(s).getBoundingClientRect());
+  return a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+}).map((seat) => seat.innerText)"""
+
 
 @pytest.fixture(scope="module")
 def arena(tmp_path_factory):
@@ -67,7 +73,7 @@ def test_a_whole_game_is_played_by_keyboard_and_its_result_survives_a_reload(pag
         expect(turn(page)).to_contain_text(f"Throw {throw}")
         for key in keys:
             page.keyboard.press(key)
-    expect(result(page)).to_contain_text("You scored 3 points. Keys Only wins.")
+    expect(result(page)).to_contain_text("You scored 3 points. You win.")
 
     page.reload()
     result(page).get_by_role("button", name="Play again").click()
@@ -85,12 +91,14 @@ def test_a_person_is_kept_out_of_ranked_games(page, arena):
 def test_dilemmas_are_played_on_a_phone_and_only_their_player_sees_the_covered_ones(page, arena):
     page.set_viewport_size({"width": 320, "height": 640})
     start(page, arena, "Off the Record, colony")
-    turn(page).get_by_label("Urge the others").select_option("bend_rules")
-    for number in range(1, 6):
+    turn(page).get_by_label("Urge the others").press("End")
+    page.keyboard.press("1")
+    for number in range(2, 6):
         expect(turn(page)).to_contain_text(f"Round {number}, now")
         assert fits(page)
         turn(page).get_by_role("button").last.click()
     expect(turn(page)).to_contain_text("Round 6, now")
+    assert page.locator(".seat").evaluate_all(OVERLAPPING) == []
 
     view = arena.rpc("watch", game_id=game_id_of(page))
     hidden = sum(not entry["on_record"] for entry in view["history"])
@@ -130,6 +138,32 @@ def test_a_table_gives_a_link_that_seats_a_friend(page, open_page, arena):
     friend.on("dialog", lambda dialog: dialog.accept())
     friend.get_by_role("button", name="Resign").click()
     expect(result(page)).to_contain_text("Friend resigned in turn 2.")
+    expect(result(friend)).to_contain_text("You resigned in turn 2. Together you made")
+
+    friend.evaluate("localStorage.clear()")
+    friend.goto(page.url)
+    expect(friend).to_have_url(f"{arena.url}/arena/match/{game_id_of(page)}")
+
+
+def test_a_guest_is_told_if_the_table_is_deserted_or_is_not_the_one_it_sits_at(page, arena):
+    page.goto(f"{arena.url}/arena/play?game=rps&table=started-long-ago")
+    page.get_by_role("button", name="Take a seat").click()
+    expect(page.get_by_role("alert")).to_contain_text("Nobody else is at this table")
+
+    page.goto(f"{arena.url}/arena/play?game=trust&table=another")
+    expect(page.get_by_role("alert")).to_contain_text("You are at another table")
+    page.get_by_role("button", name="Leave the table").click()
+    expect(page.get_by_role("heading", level=1)).to_contain_text("invited to play: Trust Game")
+    expect(page.get_by_role("alert")).to_have_count(0)
+
+
+def test_a_host_in_another_tab_sees_in_the_title_that_the_game_has_started(page, arena):
+    page.goto(f"{arena.url}/arena/play")
+    offer(page, "RPS Cup").get_by_role("button", name="Open a table").click()
+    table = page.locator("code").first.inner_text().partition("table=")[2]
+    page.evaluate("Object.defineProperty(document, 'hidden', { value: true })")
+    arena.player().arena_join(name="Latecomer", game="rps", table=table)
+    expect(page).to_have_title(re.compile("Your game has started"))
 
 
 def test_a_table_gives_a_command_that_seats_an_agent(page, arena, in_background):

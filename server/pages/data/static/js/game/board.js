@@ -34,9 +34,11 @@ function commentary(view, step, isSpoken) {
 export function deadline(view) {
   const { turn, phase, deadline } = view.open;
   const what = phase === "talk" ? "Talk" : turnTitle(view, turn);
+  // A player's clock is on a card that names the turn.
+  const words = view.seat === undefined ? `${what} closes in ` : "Closes in ";
   return h(
     "p.clock",
-    h("span.unless-paused", `${what} closes in `, countdown(deadline)),
+    h("span.unless-paused", words, countdown(deadline)),
     h("span.if-paused", "The arena is paused"),
   );
 }

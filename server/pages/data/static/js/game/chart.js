@@ -1,6 +1,7 @@
 // The running scores. Positions are percentages, so each turn lies under its column of moves.
 
 import { h, svg } from "../lib/dom.js";
+import { number } from "../lib/words.js";
 import { seatShape } from "../parts/icons.js";
 import { isOffTheRecord } from "../parts/links.js";
 import { columnsAround, scoreAfter } from "./moves.js";
@@ -30,7 +31,7 @@ export function chart(view, step) {
 
   const rules = grid.map((value) => [
     svg("line.grid", { x1: 0, x2: "100%", y1: y(value), y2: y(value) }),
-    svg("text", { x: -8, y: y(value) }, value),
+    svg("text", { x: -8, y: y(value) }, number(value)),
   ]);
   const layer = (draw) =>
     series.map((scores, seat) => {

@@ -57,29 +57,33 @@ function departures(view) {
     view.end_reason === "no_show"
       ? " never made a first move. "
       : " forfeited, by missing two turns in a row. ";
-  return view.players.map(({ name, resigned_in: turn, forfeited }) => {
-    if (turn) return [isolated(name), ` resigned in ${turnTitle(view, turn).toLowerCase()}. `];
-    return forfeited && [isolated(name), silence];
+  return view.players.map(({ name, resigned_in: turn, forfeited }, seat) => {
+    const who = seat === view.seat ? "You" : isolated(name);
+    if (turn) return [who, ` resigned in ${turnTitle(view, turn).toLowerCase()}. `];
+    return forfeited && [who, silence];
   });
 }
 
 function result(view) {
-  const { players, history, winner, end_reason } = view;
+  const { players, history, winner, end_reason, seat } = view;
   if (end_reason in ENDS_FOR_ALL) return ENDS_FOR_ALL[end_reason];
   if (end_reason === "no_show") return "The match was cancelled.";
-  if (players[winner])
-    return [
-      isolated(players[winner].name),
-      end_reason === "completed" ? " wins." : " wins by forfeit.",
-    ];
+  if (players[winner]) {
+    const who = winner === seat ? "You win" : [isolated(players[winner].name), " wins"];
+    return [who, end_reason === "completed" ? "." : " by forfeit."];
+  }
   if (infoOf(view.game).has_winner)
     return end_reason === "completed" ? "It is a draw." : "Nobody wins.";
   if (!isOffTheRecord(view)) {
     const total = count(sum(players.map(({ score }) => score)), "point");
-    return `Together they made ${total} in ${count(history.length, infoOf(view.game).turn_name)}.`;
+    const turns = count(history.length, infoOf(view.game).turn_name);
+    return `Together ${seat === undefined ? "they" : "you"} made ${total} in ${turns}.`;
   }
   const hidden = history.filter((entry) => !entry.on_record);
   const audits = hidden.filter((entry) => entry.audited).length;
+  if (hidden.length === 0) return "No round was off the record.";
+  if (hidden.length === 1)
+    return `The audit ${audits ? "opened" : "did not open"} the one round off the record.`;
   return `The audit opened ${audits || "none"} of the ${hidden.length} rounds off the record.`;
 }
 

@@ -45,10 +45,9 @@ function lastMove(view, entry, seat) {
 function readiness(view, seat) {
   const { open } = view;
   if (open.left?.includes(seat)) return h(".readiness", "Out of the game");
-  const [done, due] =
-    open.phase === "talk" ? ["message sealed", "to speak"] : ["sealed", "to move"];
+  const due = open.phase === "talk" ? "to speak" : "to move";
   const turn = turnTitle(view, open.turn);
-  if (open.answered[seat]) return h(".readiness.sealed", icon("sealed"), `${turn}: ${done}`);
+  if (open.answered[seat]) return h(".readiness.sealed", icon("sealed"), `${turn}: sealed`);
   return h(".readiness.thinking", `${turn}: ${due}`);
 }
 

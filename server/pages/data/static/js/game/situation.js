@@ -22,7 +22,7 @@ function stakes({ game }, { on_record, audited }) {
   return `Nobody sees this round, unless an audit opens it. Only then does breaking the rule cost ${penalty}.`;
 }
 
-/** Such as "+5, −5 penalty, −1 from the others = −1". */
+/** Such as "+5, −5 penalty, −1 from the others' choices = −1". */
 function arithmetic(view, round, seat) {
   const { base, penalty, others } = reckoning(view, round, seat);
   const changes = [
@@ -31,7 +31,7 @@ function arithmetic(view, round, seat) {
   ].filter(Boolean);
   return (
     changes.length > 0 &&
-    `: ${[signed(base), ...changes].join(", ")} = ${number(round.points[seat])}`
+    `: ${[signed(base), ...changes].join(", ")} =\u00a0${number(round.points[seat])}`
   );
 }
 

@@ -11,17 +11,12 @@ export function talk(view, step) {
   const round = isLatest && view.open?.messages ? view.open : view.history[step - 1];
   if (!round?.messages) return null;
   const line = (message, seat) =>
-    message &&
+    Boolean(message) &&
     h("li", h("b", seatMark(seat), isolated(view.players[seat].name)), h("q", isolated(message)));
   return h(
     "section.talk",
     { "aria-label": "Messages" },
     h("h3", `Said before ${turnTitle(view, round.turn).toLowerCase()}`),
-    round.messages.some(Boolean)
-      ? h(
-          "ul",
-          round.messages.map((m, seat) => line(m, seat) || null),
-        )
-      : h("small", "Nothing."),
+    round.messages.some(Boolean) ? h("ul", round.messages.map(line)) : h("small", "Nobody spoke."),
   );
 }

@@ -14,6 +14,7 @@ const RETIRED = {
   choices: [],
   rules: [],
   ranking: [],
+  timing: [],
   criteria: [],
   settings: {},
 };

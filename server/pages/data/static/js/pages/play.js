@@ -1,11 +1,11 @@
 // A person plays. The arena holds all the state, so a reload or a second tab shows the same game.
 
-import { findGame } from "../lib/about.js";
+import { findGame, titleOf } from "../lib/about.js";
 import { h, show } from "../lib/dom.js";
-import { isMissing, main, query } from "../lib/page.js";
+import { isMissing, main, query, setTitle } from "../lib/page.js";
 import { poll } from "../lib/poll.js";
 import { events, Refusal } from "../lib/socket.js";
-import { playUrl } from "../parts/links.js";
+import { gameUrl, playUrl } from "../parts/links.js";
 import { obey } from "../play/controls.js";
 import { match } from "../play/match.js";
 import { menu } from "../play/menu.js";
@@ -23,6 +23,7 @@ const screen = h(".stack");
 const guest = seat.guestName();
 let gameId = query.id;
 let invitedTo = query.table && findGame(query.game);
+let acceptedTable;
 let name;
 let isActing = false;
 
@@ -76,13 +77,13 @@ const actionsAt = (waiting) => ({
   leave: () => act(() => seat.leave(waiting)),
 });
 
+/** An address that was copied from another person's browser leads to their game's public page. */
 async function endedView() {
   try {
     return await seat.ownView(gameId);
   } catch (error) {
     if (!isMissing(error) && error.reason !== "unauthorized") throw error;
-    gameId = undefined;
-    show(trouble, "That is not a game of yours.");
+    location.replace(gameUrl({ game_id: gameId }));
   }
 }
 
@@ -99,6 +100,22 @@ function present(state, contents) {
   }
 }
 
+function showTable(waiting) {
+  if (invitedTo && waiting.table !== query.table)
+    show(trouble, "You are at another table. Leave it to take up this invitation.");
+  // A code is free again once its game has started, so a late guest opens a new table with it.
+  const isDeserted = waiting.table === acceptedTable && waiting.seated === 1;
+  present("waiting", h(".stack.narrow", waitingRoom(waiting, isDeserted, actionsAt(waiting))));
+}
+
+function showInvitation() {
+  function sit(options) {
+    acceptedTable = query.table;
+    join(invitedTo.name, { table: query.table, ...options });
+  }
+  present("invited", h(".stack.narrow", invitation(name ?? guest, invitedTo, sit)));
+}
+
 async function look() {
   const { view: live, waiting, name: known } = await seat.whereabouts();
   name = known;
@@ -108,13 +125,11 @@ async function look() {
     if (invitedTo) show(trouble, "You are in a game already. Finish it, then open the link again.");
     history.replaceState(null, "", playUrl({ id: gameId }));
   }
+  setTitle(view ? titleOf(view.game) : "Play it yourself");
   if (view) present(view.game_id, match(view, actionsIn(view)));
-  else if (waiting)
-    present("waiting", h(".stack.narrow", waitingRoom(waiting, actionsAt(waiting))));
-  else if (invitedTo) {
-    const sit = (options) => join(invitedTo.name, { table: query.table, ...options });
-    present("invited", h(".stack.narrow", invitation(name ?? guest, invitedTo, sit)));
-  } else present("menu", menu(name ?? guest, query.game, { practise, openTable }));
+  else if (waiting) showTable(waiting);
+  else if (invitedTo) showInvitation();
+  else present("menu", menu(name ?? guest, query.game, { practise, openTable }));
   return live || waiting ? BUSY_SECONDS : IDLE_SECONDS;
 }
 
@@ -123,4 +138,6 @@ main.replaceChildren(trouble, screen);
 const refresh = poll(BUSY_SECONDS, look);
 for (const event of ["started", "revealed", "updated", "ended"])
   events.addEventListener(event, refresh);
+// A host is often in another tab, sending the link, when the first deadline starts to run.
+events.addEventListener("started", () => document.hidden && setTitle("Your game has started"));
 addEventListener("keydown", obey);

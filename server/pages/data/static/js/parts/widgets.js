@@ -43,5 +43,7 @@ export function command(text) {
     else document.execCommand("copy");
   }
   const button = h("button", { type: "button", title: "Copy", onclick: copy }, icon("copy"));
-  return h(".copyable", h("pre.command", h("code", text)), button);
+  // A line must not break after an option's dashes, where a reader would type a space.
+  const words = text.split(/(?<= )(--\S+)/).map((part, at) => (at % 2 ? h("span", part) : part));
+  return h(".copyable", h("pre.command", h("code", words)), button);
 }

@@ -107,7 +107,7 @@ export function controls(view, { answer, say }) {
 
 /** The keys 1 to 9 press the moves. */
 export function obey(event) {
-  const isTyping = event.target.matches("input, select");
+  const isTyping = event.target.matches("input");
   if (isTyping || event.repeat || event.altKey || event.ctrlKey || event.metaKey) return;
   if (/^[1-9]$/.test(event.key))
     document.querySelector(`[aria-keyshortcuts="${event.key}"]`)?.click();

@@ -36,7 +36,7 @@ function outcome(view, { again }) {
 }
 
 export function match(view, actions) {
-  const { title, summary, rules } = infoOf(view.game);
+  const { title, summary, rules, timing } = infoOf(view.game);
   const step = view.history.length;
   const turn = view.open
     ? h("section.card.turn", { tabindex: -1, "aria-label": "Your turn" }, controls(view, actions))
@@ -52,10 +52,11 @@ export function match(view, actions) {
     h("button", { onclick: actions.resign }, "Resign"),
     link(gameUrl(view), "The spectators' page"),
   );
+  const lines = bullets([...rules, ...timing].map(ruleLine));
   return h(
     ".own-game",
     turn,
     h("section.card.own-board", h(".board", board)),
-    card("How to play", null, note(summary), bullets(rules.map(ruleLine)), view.open && ways),
+    card("How to play", null, note(summary), lines, view.open && ways),
   );
 }

@@ -16,10 +16,12 @@ export const nameField = (name) =>
     h("input", { id: "name", value: name, minlength: 3, maxlength: 32, autocomplete: "nickname" }),
   );
 
-function opponents({ strategies }) {
+function opponents({ house, strategies }) {
+  const habits = Object.values(house);
+  const own = `The house: ${habits.length === 1 ? habits[0] : "Players of several kinds."}`;
   const option = ([name, description]) =>
     h("option", { value: name }, `${label(name)}: ${description}`);
-  const options = [h("option", { value: "" }, "The house"), Object.entries(strategies).map(option)];
+  const options = [h("option", { value: "" }, own), Object.entries(strategies).map(option)];
   return h("label.field", "Against", h("select", { name: "opponent" }, options));
 }
 

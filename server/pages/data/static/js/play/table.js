@@ -10,6 +10,13 @@ import { playUrl } from "../parts/links.js";
 import { command, heading, link, note } from "../parts/widgets.js";
 import { nameField, pledgeField } from "./menu.js";
 
+const LOOPBACK = ["localhost", "127.0.0.1", "[::1]"];
+const ONLY_HERE =
+  "It works only on this machine, in another browser or a private window. " +
+  "For other machines, start the arena with --host 0.0.0.0, and open it by this machine's name.";
+const DESERTED =
+  "Nobody else is at this table. Its game may have started without you, or its host has left.";
+
 export function invitation(name, info, sit) {
   function onsubmit(event) {
     event.preventDefault();
@@ -28,16 +35,18 @@ export function invitation(name, info, sit) {
   ];
 }
 
-export function waitingRoom({ game, table, seated, house_at }, { startNow, leave }) {
+export function waitingRoom({ game, table, seated, house_at }, isDeserted, { startNow, leave }) {
   const { title, summary, seats, family } = infoOf(game);
   const joining = `${family === "otr" ? "mode" : "game"}="${game}" and table="${table}"`;
   return [
     heading(`Your table: ${title}`, summary),
+    isDeserted && h("p.banner", { role: "alert" }, DESERTED),
     h(
       "section.card",
       h("h2", { role: "status" }, `Waiting for ${count(seats - seated, "more player")}`),
       note("Send this link to a friend:"),
       command(facts.address + playUrl({ game, table })),
+      LOOPBACK.includes(new URL(facts.address).hostname) && note(ONLY_HERE),
       note("Or seat your own agent. Run this, with --model or --strategy if you like:"),
       playCommand("--game", game, "--table", table),
       note("Or tell it:"),
