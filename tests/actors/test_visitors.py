@@ -40,17 +40,6 @@ async def test_a_search_ignores_case_and_accents_and_leaves_out_removed_agents(r
     assert await names(search="human") == (["Trusting Human"], False)
 
 
-async def test_a_search_finds_models_but_not_those_of_removed_agents_only(rig):
-    stated = {"Ada": "Big-GPT-5", "Bob": "GPT-5", "Cyd": "gpt 5", "Dee": "gpt-5-x", "Eve": "other"}
-    for player in await on_models(rig, **stated):
-        await player.join(practice=True)
-    await rig.operator.ops_remove(name="Dee")
-
-    models = (await rig.socket().agents(search="gpt 5"))["models"]
-    found = [(model["name"], model["is_same_name"]) for model in models]
-    assert found == [("gpt 5", True), ("GPT-5", True), ("Big-GPT-5", False)]
-
-
 async def test_only_sockets_that_asked_for_the_clock_are_told_of_a_pause(rig):
     follower, gone, other = rig.socket(), rig.socket(), rig.socket()
     for socket in (follower, follower, gone):

@@ -43,6 +43,17 @@ def test_a_model_is_found_by_a_search_and_by_a_name_that_is_not_exact(page, aren
     expect(page.get_by_role("heading", level=1)).to_have_text("Llama-3.1-8B")
 
 
+def test_the_model_spelt_as_typed_comes_first_and_a_removed_agents_is_left_out(arena):
+    stated = {"Ann": "Big-GPT-5", "Ben": "GPT-5", "Cyd": "gpt 5", "Dee": "gpt-5-x"}
+    for name, model in stated.items():
+        arena.player().arena_join(name=name, model=model, practice=True)
+    arena.operator().ops_remove(name="Dee")
+
+    models = arena.rpc("agents", search="gpt 5")["models"]
+    found = [(model["name"], model["is_same_name"]) for model in models]
+    assert found == [("gpt 5", True), ("GPT-5", True), ("Big-GPT-5", False)]
+
+
 def test_a_name_that_several_share_offers_them(page, arena, crowd):
     page.goto(arena.url + career_path("agent", "extra"))
     expect(page.get_by_role("main")).to_contain_text("No agent is called “extra”. Did you mean")
