@@ -3,7 +3,7 @@
 import { about, titleOf } from "../lib/about.js";
 import { h } from "../lib/dom.js";
 import { facts } from "../lib/page.js";
-import { date } from "../lib/time.js";
+import { date, secondsUntil } from "../lib/time.js";
 import { count, dotted, label, number } from "../lib/words.js";
 import { tournamentLink } from "../parts/links.js";
 import { progress } from "../parts/tournaments.js";
@@ -18,12 +18,14 @@ const DAY = 86400;
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 const TONES = { running: "good", finishing: "accent", showdown: "accent" };
 
-function handOut({ play_options }) {
+function handOut({ play_options, settings: { admit_new_profiles } }) {
   const isLocal = LOOPBACK.test(new URL(facts.address).hostname);
   return h(
     ".hand-out",
     note("Each entrant runs this, with a --name and a --strategy or --model of their own:"),
     command(`${facts.program} play --url ${facts.address} ${play_options}`),
+    !admit_new_profiles &&
+      note("It refuses profiles made after its start. Settings can admit them."),
     isLocal &&
       note(
         "That address works on this machine only. For others, serve with --host 0.0.0.0, ",
@@ -138,10 +140,14 @@ function tournamentRow(tournament) {
       : dotted(date(tournament.starts_at), count(entrants, "entrant"), matches("all", "Matches"));
   return row(
     id,
-    [tournamentLink(id, titleOf(game)), h("small", id), badge(TONES[state] ?? "plain", label(state))],
+    [
+      tournamentLink(id, titleOf(game)),
+      h("small", id),
+      badge(TONES[state] ?? "plain", label(state)),
+    ],
     [progress(tournament), turnout],
     actions(tournament),
-    state === "running" && handOut(tournament),
+    state === "running" && secondsUntil(tournament.joining_closes_at) > 0 && handOut(tournament),
   );
 }
 

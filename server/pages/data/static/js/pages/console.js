@@ -10,7 +10,6 @@ import { text } from "../console/questions.js";
 import { tournaments } from "../console/tournaments.js";
 import { h, show } from "../lib/dom.js";
 import { main, query, setTitle } from "../lib/page.js";
-import { setClock } from "../lib/time.js";
 import { count, dotted, label, number } from "../lib/words.js";
 import { badge } from "../parts/widgets.js";
 
@@ -72,13 +71,17 @@ function openConsole() {
   const view = VIEWS.includes(query.view) ? query.view : VIEWS[0];
   const [top, contents] = [h("header.toolbar"), LISTS[view]?.() ?? h(".stack")];
   const options = VIEWS.map((name) => [consoleUrl(name), label(name)]);
-  const page = h(".stack.console", top, tabLinks("Console", options, VIEWS.indexOf(view)), contents);
+  const page = h(
+    ".stack.console",
+    top,
+    tabLinks("Console", options, VIEWS.indexOf(view)),
+    contents,
+  );
   main.replaceChildren(page);
   setTitle(`${label(view)} · Console`);
   keepFresh(1, async () => {
     try {
       const stats = await ask("stats");
-      setClock(stats.now);
       show(top, headerWhileUp(stats));
       if (view === "server") show(contents, health(stats));
       contents.classList.remove("stale");
