@@ -25,7 +25,7 @@ from ..errors import Refusal
 from ..methods import METHODS, method_of, ops, watch
 from ..methods.play import LONGEST_WAIT_SECONDS
 from ..methods.table import Params
-from ..nurseries import plain_nursery
+from ..nurseries import first_error, plain_nursery
 from ..results import About
 
 logger = logging.getLogger(__name__)
@@ -71,7 +71,12 @@ def _cause(error: Exception) -> str:
             f"a request for a websocket got HTTP {error.status_code}. "
             "Check the address, and that any proxy passes websockets on."
         )
-    return str(error.__cause__ or error) or "it is not a websocket server"
+    if isinstance(error, trio.TooSlowError):
+        return f"there was no reply in {_REPLY_SECONDS} seconds"
+    cause = first_error(error.__cause__ or error)  # trio groups the failures of a host's addresses
+    if isinstance(cause, ConnectionRefusedError):
+        return "nothing is listening on that port"
+    return str(cause) or "it is not a websocket server"
 
 
 @asynccontextmanager

@@ -53,7 +53,14 @@ class KeyFiles:
         # Its own key goes first, since a crowded network lets in only those that are in a game.
         if own.exists() and is_same_name(await self._use(own), name):
             return own
-        if is_same_name(main_name := await self._use(main), name):
+        try:
+            main_name = await self._use(main)
+        except Refusal as refusal:
+            if refusal.reason != "removed":
+                raise
+            await self._use(own)  # one removal must not bar every other name of this account
+            return own
+        if is_same_name(main_name, name):
             return main
         # A profile has no name until it joins. The lock stops two names from both taking it.
         if main_name is None and not own.exists() and self.lock(main):

@@ -175,7 +175,7 @@ def test_a_stale_key_file_is_named_and_left_alone(arena, tmp_path, text):
 
 def test_an_absent_arena_is_an_error_and_not_an_outage(server):
     server.kill()
-    with pytest.raises(Unreachable, match="No arena answers"):
+    with pytest.raises(Unreachable, match="No arena answers at .*: nothing is listening"):
         BlockingAgent(server.url).status()
 
 
@@ -235,6 +235,22 @@ async def test_two_names_on_one_account_are_two_agents_and_stay_so(arena, tmp_pa
     assert len(set(played)) == len({key for *_, key in played}) == 2
     async with open_agent(arena.url) as agent:
         assert (await agent.status()).name in ("Ada Two", "Bob/Two")
+
+
+async def test_a_removal_bars_no_other_name_of_the_account(arena, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
+    monkeypatch.setenv("HOME", str(tmp_path))
+
+    async def key_that_plays_as(name):
+        async with open_agent(arena.url, name=name) as agent:
+            await agent.play(lambda view: "rock", "rps", name=name, practice=True)
+            return agent.client.key
+
+    await key_that_plays_as("Rude First")
+    polite = await key_that_plays_as("Polite Second")
+    arena.operator().ops_remove(name="Rude First")
+    assert await key_that_plays_as("Polite Second") == polite
+    assert await key_that_plays_as("New Third") != polite
 
 
 def test_a_key_that_plays_under_one_name_is_refused_to_another(arena):
