@@ -123,6 +123,8 @@ async def test_a_removal_takes_its_matches_out_of_ratings_even_once_the_games_ar
     honest = (await rig.operator.model(model="m"))["rps_rating"]
     await cup(rig, (cheat, bob))
     assert (await rig.operator.model(model="m"))["rps_rating"]["matches"] == 2
+    await cheat.arena_join(name="Reformed", table="none")
+    await cheat.arena_leave()
 
     await rig.restart(down_for=91 * DAY)
     await trio.sleep(DAY + 7200)

@@ -24,17 +24,23 @@ _MARKS = ("team", "staff", "suspended", "removed")
 
 @searches(ops.ListAgents)
 def list_agents(arena: Arena, params: ops.ListAgents) -> Search[out.AgentList]:
-    """Newest first. The cursor is the id of the last profile of the page before."""
+    """Newest first. The cursor is the id of the last profile of the page before.
+
+    The owner of the very name, or of one that looks like it, heads the first page besides.
+    """
     wanted, found = params.search.casefold(), list[Profile]()
+    owner, next_cursor = arena.profiles.find(params.search) if wanted else None, None
     for place, profile in enumerate(reversed(list(arena.profiles.by_id.values())), start=1):
         if place % _PROFILES_PER_SLICE == 0:
             yield
         is_later = params.cursor is None or profile.id < params.cursor
-        if is_later and profile.names and _matches(profile, wanted):
+        if is_later and profile is not owner and profile.names and _matches(profile, wanted):
             if len(found) == params.limit:
-                return out.AgentList([_listed(arena, each) for each in found], found[-1].id)
+                next_cursor = found[-1].id
+                break
             found.append(profile)
-    return out.AgentList([_listed(arena, each) for each in found], None)
+    first = [owner] if owner and params.cursor is None else []
+    return out.AgentList([_listed(arena, each) for each in first + found], next_cursor)
 
 
 def _matches(profile: Profile, wanted: str) -> bool:
@@ -170,7 +176,7 @@ def remove_profile(arena: Arena, params: ops.Remove) -> Plan:
         arena.profiles.reverse_prizes(profile)
         for name in profile.names:
             arena.writes.forget_career(name)
-        arena.rater.forget(name)
+            arena.rater.forget(name)
         _leave_queues(arena, profile)
         for game in arena.games.of(profile):
             game.resign(profile)
