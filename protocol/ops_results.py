@@ -19,6 +19,7 @@ class Outcome:
 
 @message
 class Opened:
+    summary: str
     tournament_id: str
 
 

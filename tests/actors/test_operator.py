@@ -36,6 +36,26 @@ async def test_a_class_has_champions_within_a_minute_though_its_finalists_have_l
     assert (await rig.board())["champions"] == ["Ada", "Bob"]
 
 
+async def test_an_opening_says_what_it_opened_and_so_does_the_log(rig):
+    await rig.operator.ops_pause()
+    settings = {"turn_seconds": 30}
+    opened = await rig.operator.ops_open(game="rps", seconds=600, preset="class", settings=settings)
+    assert opened["summary"] == (
+        "Opened rps-1 for 10 minutes, with the preset class. "
+        "Changed the time for each later move from 15 seconds to 30 seconds. "
+        "Play is paused, so nobody can enter yet."
+    )
+    assert (await logged(rig))[0]["summary"] == opened["summary"]
+
+
+async def test_the_preview_of_an_end_counts_those_who_have_not_qualified(rig):
+    tournament_id, *_ = await tie(rig, preset="class")
+    assert "qualified" not in await preview(rig, "end", tournament_id=tournament_id)
+    await rig.seat(*await rig.players("Cyd", "Dee"))
+    summary = await preview(rig, "end", tournament_id=tournament_id)
+    assert "Not qualified so far: 2 of 4 entrants." in summary
+
+
 async def test_settings_come_before_a_preset_and_set_the_command(rig):
     await rig.operator.ops_open(
         game="rps", seconds=1200, preset="models", settings={"turn_seconds": 9, "per_tournament": 5}

@@ -55,6 +55,7 @@ async def test_ended_games_are_found_and_say_what_can_be_done_to_them(rig):
     for search in ("practice", "trust", f"http://localhost/arena/match/{practice}"):
         assert await found(search) == [practice]
     assert await found("nobody") == await found(practice, show="flagged") == []
+    assert await found(practice, show="live") == [practice]
 
 
 async def test_undecided_tournaments_come_first_and_past_ones_are_found_by_champion(rig):
@@ -86,12 +87,20 @@ async def test_agents_are_found_by_part_of_a_name_a_model_an_owner_or_a_mark(rig
     for search, names in {
         "": ["Cyd", "Bob", "Adam", "Ada King"],
         "ADA": ["Adam", "Ada King"],
+        "ada-king": ["Ada King"],
         "m-7b": ["Adam"],
         "acme": ["Bob"],
         "suspended": ["Cyd"],
         "http://localhost/arena/agent?name=Ada+King": ["Ada King"],
     }.items():
         assert await every_page(rig, "agents", "name", search=search) == names
+
+
+async def test_the_owner_of_the_very_name_comes_before_newer_ones_that_contain_it(rig):
+    for player in await rig.players("Eve", "Evelyn", "Steve", "Everest"):
+        await player.join(practice=True)
+    names = await every_page(rig, "agents", "name", search="Eve")
+    assert names == ["Eve", "Everest", "Steve", "Evelyn"]
 
 
 async def test_all_who_wait_are_counted_however_many_queues_there_are(rig):

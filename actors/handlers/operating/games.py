@@ -23,6 +23,12 @@ _LIVE_GAMES_PER_SLICE = 1000
 
 @searches(ops.ListGames)
 def list_games(arena: Arena, params: ops.ListGames) -> Search[GameList]:
+    number = number_in(params.search)
+    if (heading := arena.games.heading(number)) and heading.game_id == params.search:
+        # The live list shows it too, since a game often ends before its link is pasted.
+        row = arena.reads.game(number)
+        is_shown = params.show != "flagged" or (row and row.flagged)
+        return GameList([_listed(arena, heading)] if is_shown else [], None)
     find = _find_live if params.show == "live" else _find_stored
     headings, next_cursor = yield from find(arena, params)
     return GameList([_listed(arena, heading) for heading in headings], next_cursor)
@@ -38,7 +44,7 @@ def _matcher(search: str) -> Callable[[GameActor], bool]:
 
     def matches(actor: GameActor) -> bool:
         setup = actor.game.setup
-        if wanted in ("", actor.id, setup.tournament_id):
+        if wanted in ("", setup.tournament_id):
             return True
         kind, title = setup.kind.replace("_", " "), actor.game.rules.title
         words = setup.game, title, setup.kind, kind, *(seat.name for seat in setup.seats)
@@ -63,10 +69,7 @@ def _find_live(arena: Arena, params: ops.ListGames) -> Search[tuple[list[Heading
 
 def _find_stored(arena: Arena, params: ops.ListGames) -> Search[tuple[list[Heading], int | None]]:
     """Newest first. The cursor is the number of the last game of the page before."""
-    flagged, number = params.show == "flagged", number_in(params.search)
-    if (heading := arena.games.heading(number)) and heading.game_id == params.search:
-        row = arena.reads.game(number)
-        return [heading] if not flagged or (row and row.flagged) else [], None
+    flagged = params.show == "flagged"
     if (filters := _filters(arena, params.search)) is None:
         return [], None
     before = None if params.cursor is None else str(params.cursor)

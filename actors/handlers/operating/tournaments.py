@@ -64,10 +64,10 @@ def _listed(arena: Arena, row: TournamentRow) -> ListedTournament:
 
 @action(ops.Open)
 def open_tournament(arena: Arena, params: ops.Open) -> Opened:
-    settings = arena.tournaments.default_settings(admit_new_profiles=True)
+    usual = arena.tournaments.default_settings(admit_new_profiles=True)
     if params.preset:
-        settings = with_overrides(settings, PRESETS[params.preset].settings)
-    settings = with_overrides(settings, params.settings or {})
+        usual = with_overrides(usual, PRESETS[params.preset].settings)
+    settings = with_overrides(usual, params.settings or {})
     rules = arena.games.catalogue.offered(params.game)
     if not rules.has_tournaments:
         message = f"Only games of two seats have tournaments, and {rules.name} is not one."
@@ -77,7 +77,14 @@ def open_tournament(arena: Arena, params: ops.Open) -> Opened:
         raise Refusal("already_open", message, tournament_id=current.id)
     now = arena.clock.utc()
     slot = Slot(rules.name, now, now + params.seconds, now + params.seconds)
-    return Opened(arena.tournaments.open(slot, settings, scheduled=False).id)
+    opened = arena.tournaments.open(slot, settings, scheduled=False)
+    preset = f", with the preset {params.preset}" if params.preset else ""
+    summary = f"Opened {opened.id} for {duration(params.seconds)}{preset}."
+    if changes := describe_changes(usual, settings):
+        summary += f" Changed {listed(changes, 'and')}."
+    if arena.timekeeper.paused:
+        summary += " Play is paused, so nobody can enter yet."
+    return Opened(summary, opened.id)
 
 
 def undecided(arena: Arena, tournament_id: str) -> Tournament:
