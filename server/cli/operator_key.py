@@ -35,7 +35,7 @@ def operator_key(url: str, data: Path, key_file: Path | None) -> str:
         if key := os.environ.get(KEY_VARIABLE):
             return key.strip()
         # ANTHILL_URL may name a stranger's arena, which must not get our key unasked.
-        if not _is_local(url):
+        if not is_local(url):
             raise click.ClickException(printable(f"{url} is not on this machine. {advice}"))
     path = key_file or data / OPERATOR_KEY
     try:
@@ -45,7 +45,7 @@ def operator_key(url: str, data: Path, key_file: Path | None) -> str:
         raise click.ClickException(printable(message)) from None
 
 
-def _is_local(url: str) -> bool:
+def is_local(url: str) -> bool:
     try:
         return urlsplit(web_url(url)).hostname in ("127.0.0.1", "::1", "localhost")
     except ValueError:

@@ -2,21 +2,24 @@
 
 import json
 import re
+from functools import partial
 from pathlib import Path
 from shlex import quote
 from typing import Any
 
 import click
+import trio
 
 from ...protocol.client import connect
 from ...protocol.methods import METHODS, Method
 from ...protocol.schemas import Schema, params_schema
 from ...protocol.times import DAY, HOUR
 from ..terminal import printable, run
-from .operator_key import operator_key, operator_options
+from .operator_key import is_local, operator_key, operator_options
 from .ops_output import print_result
 
 _PREFIX = "anthill_ops_"
+_PATIENCE_SECONDS = 30
 _TYPES = {"integer": click.INT, "number": click.FLOAT}
 _UNITS = {"s": 1, "m": 60, "min": 60, "h": HOUR, "d": DAY}
 _AMOUNT = r"(\d+(?:\.\d+)?) ?(s|min|m|h|d) ?"
@@ -84,13 +87,21 @@ def _subcommand(method: Method) -> click.Command:
 def _print_entry_command(url: str, key: str, tournament_id: str) -> None:
     found = _send(url, key, f"{_PREFIX}tournaments", {"search": tournament_id})
     options = found["tournaments"][0]["play_options"]
-    click.echo(printable(f"Each entrant runs: anthill play --url {quote(url)} {options}"))
+    click.echo("Each entrant runs this, with a --name and a --strategy or --model of their own:")
+    click.echo(printable(f"  anthill play --url {quote(url)} {options}"))
+    if is_local(url):
+        click.echo("On other machines, they need this one's address in --url.")
 
 
 def _send(url: str, key: str, method: str, params: dict[str, Any]) -> dict[str, Any]:
+    """It waits out no outage, since an action must happen when it is asked for or not at all."""
+
     async def send() -> Any:
         async with connect(url, key) as client:
-            return await client.call_raw(method, params)
+            with trio.move_on_after(_PATIENCE_SECONDS):
+                return await client.call_raw(method, params, waits_out=["rate_limited"])
+        message = "The arena stopped answering. If this was an action, see `anthill ops log`."
+        raise click.ClickException(message)
 
     return run(send)
 
@@ -115,9 +126,22 @@ def _option(name: str, field: Schema, *, is_required: bool) -> click.Option:
     return click.Option([f"--{flag}/--no-{flag}"], default=default, show_default=True, help=text)
 
 
+def _resume(pause: click.Command) -> click.Command:
+    assert pause.callback is not None
+    return click.Command(
+        "resume",
+        help="Let every deadline run on from where a pause stopped it.",
+        params=[param for param in pause.params if param.name != "paused"],
+        callback=partial(pause.callback, paused=False),
+    )
+
+
 @click.group(commands=[_subcommand(m) for m in METHODS.values() if m.access == "operator"])
 def command() -> None:
     """Act as the operator. Whatever changes something is logged, with its --reason.
 
     Example: anthill ops open trust 20m --preset class --data /var/lib/anthill
     """
+
+
+command.add_command(_resume(command.commands["pause"]))

@@ -31,6 +31,11 @@ def print_result(result: dict[str, Any]) -> None:
             case "next_cursor", _:
                 if value is not None:
                     say(f"There are more. Add: --cursor {value}")
+            case "more", _:
+                if value:
+                    say(f"There are more. Add: --before {_last_key(result)}")
+            case _, [] if name in _COLUMNS:
+                say(f"No {name}.")
             case _, [dict(), *_]:
                 say(f"{name}:")
                 console.print(_table([_COLUMNS.get(name, dict)(row) for row in value]))
@@ -38,19 +43,36 @@ def print_result(result: dict[str, Any]) -> None:
                 say(f"{name}: {_words(value)}")
 
 
+def _last_key(page: dict[str, Any]) -> object:
+    return page["actions"][-1]["number"] if "actions" in page else page["games"][-1]["game_id"]
+
+
+def _minute(time: str) -> str:
+    return f"{time[:10]} {time[11:16]}Z"
+
+
 def _only(row: _Row, *columns: str) -> _Row:
     return {column: row[column] for column in columns}
 
 
 def _tournament(row: _Row) -> _Row:
-    return _only(row, "tournament_id", "state", "ends_at", "entrants", "playing", "champions")
+    counts = _only(row, "entrants", "qualified", "playing", "champions")
+    return {
+        "id": row["tournament_id"],
+        "state": row["state"],
+        "ends": _minute(row["ends_at"]),
+    } | counts
 
 
 def _game(row: _Row) -> _Row:
-    shown = _only(row, "game_id", "game", "kind", "tournament_id", "state")
-    shown["players"] = [player["name"] for player in row["players"]]
+    shown = {
+        "id": row["game_id"],
+        "in": row["tournament_id"] or row["game"],
+        "kind": row["kind"].replace("_", " "),
+        "players": [player["name"] for player in row["players"]],
+    }
     if row.get("silent") is None:
-        return shown | _only(row, "started_at")
+        return shown | {"state": row["state"], "started": _minute(row["started_at"])}
     waited, left = (timedelta(seconds=round(row[k])) for k in ("waited_seconds", "seconds_left"))
     return shown | {"silent": row["silent"], "waited": waited, "left": left}
 
@@ -61,8 +83,14 @@ def _agent(row: _Row) -> _Row:
 
 
 def _action(row: _Row) -> _Row:
-    return _only(row, "number", "at", "method", "reason") | {
-        "what": row["summary"] or row["params"]
+    what = (
+        row["summary"] or f"{row['method'].removeprefix('anthill_ops_')}: {_words(row['params'])}"
+    )
+    return {
+        "number": row["number"],
+        "at": _minute(row["at"]),
+        "what": what,
+        "reason": row["reason"],
     }
 
 
@@ -79,7 +107,7 @@ def _table(rows: list[_Row]) -> Table:
     table = Table(box=None)
     columns = dict.fromkeys(column for row in rows for column in row)
     for column in columns:
-        table.add_column(column, overflow="fold")
+        table.add_column(column, overflow="fold", no_wrap=column == "id")  # ids get copied
     for row in rows:
         table.add_row(*(Text(_words(row.get(column))) for column in columns))
     return table

@@ -35,7 +35,8 @@ def test_arguments_and_options_become_parameters_and_the_reason_is_logged(arena)
     options = "--settings", '{"turn_seconds": 9}', "--reason", "a class", "--json"
     opened = json.loads(operate(arena, "ops", "open", "rps", "600", *options).stdout)
 
-    assert arena.rpc("leaderboard", **opened)["settings"]["turn_seconds"] == 9
+    board = arena.rpc("leaderboard", tournament_id=opened["tournament_id"])
+    assert board["settings"]["turn_seconds"] == 9
     assert arena.operator().ops_log(limit=1)["actions"][0]["reason"] == "a class"
 
 
@@ -59,6 +60,7 @@ def test_a_stuck_match_and_its_agents_are_listed(arena):
     table_match(arena, "Quick", "Sleeper").move(0, 1, "betray")
     listed = operate(arena, "ops", "games", "--search", "sleep").stdout
     assert re.search(r"table .* Quick, Sleeper +Sleeper +0:00:\d\d +0:\d\d:\d\d", listed)
+    assert operate(arena, "ops", "games", "--search", "nobody").stdout == "No games.\n"
     first = operate(arena, "ops", "agents", "--limit", "1").stdout
     assert ("Sleeper" in first, "Quick" in first) == (True, False)
     assert "Quick" in operate(arena, "ops", "agents", *first.split()[-2:]).stdout
@@ -69,6 +71,13 @@ def test_a_switch_can_be_turned_either_way(arena):
     assert "PAUSED" in operate(arena, "top").stdout
     operate(arena, "ops", "pause", "--no-paused")
     assert not arena.rpc("lobby")["paused"]
+    operate(arena, "ops", "pause")
+    assert operate(arena, "ops", "resume", "--reason", "lunch").stdout.startswith("Resumed play")
+
+    newest = operate(arena, "ops", "log", "--limit", "1").stdout
+    assert re.search(r"Resumed play.* lunch", newest)
+    older = operate(arena, "ops", "log", "--limit", "1", *newest.split()[-2:]).stdout
+    assert "Paused play" in older
 
 
 @pytest.mark.parametrize(

@@ -63,3 +63,4 @@ def test_through_an_edge(page, tmp_path):
         submit(dialog)
         expect(dialog.get_by_role("alert")).to_contain_text("Nothing was sent")
         expect(page.locator(".toolbar .badge")).to_have_text("Down")
+        assert operate(edge, "ops", "pause").exit_code == 1  # and does not wait for the core
