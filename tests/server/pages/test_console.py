@@ -24,7 +24,7 @@ def test_a_players_key_does_not_unlock_it(page, arena):
     page.goto(f"{arena.url}/ops")
     page.get_by_label("Operator's key").fill(arena.player().key)
     page.keyboard.press("Enter")
-    expect(page.get_by_role("alert")).to_contain_text("operator")
+    expect(page.get_by_role("alert")).to_have_text("That is not this arena's operator key.")
     expect(page.get_by_role("searchbox")).to_have_count(0)
 
 
@@ -62,6 +62,14 @@ def test_a_stuck_match_is_found_among_many_and_voided_only_once_confirmed(page, 
     assert server.rpc("watch", game_id=match.game_id)["state"] == "playing"
     assert "Voided" in do(page, rows, "Void")
     assert server.rpc("watch", game_id=match.game_id)["state"] == "voided"
+    expect(rows).to_contain_text("Voided")  # its link still finds it
+
+    search(page, "Bob")
+    page.get_by_role("link", name="Search all games").click()
+    expect(rows).to_contain_text(match.game_id)
+    page.go_back()
+    expect(page.get_by_role("searchbox")).to_have_value("Bob")
+    expect(rows).to_have_count(0)
 
 
 def test_a_flagged_match_that_was_voided_meanwhile_is_refused_with_the_reason(page, arena):
@@ -114,6 +122,8 @@ def test_pause_and_resume_each_have_their_own_words(page, arena):
     expect(page.locator(".toolbar")).to_contain_text("Paused")
     assert do(page, page, "Resume").startswith("Resume play")
     assert not arena.rpc("lobby")["paused"]
+    go_to(page, "Log")
+    expect(row(page, "Resumed play").get_by_role("heading")).to_have_text("Resume")
 
 
 def test_an_action_confirmed_while_the_server_is_down_does_not_run_when_it_returns(page, server):
@@ -142,6 +152,13 @@ def test_an_action_confirmed_while_the_server_is_down_does_not_run_when_it_retur
     assert server.rpc("watch", game_id=match.game_id)["state"] == "playing"
     submit(dialog)
     expect(dialog).to_contain_text("Voided")
+    press(dialog, "Close")
+
+    server.kill()
+    go_to(page, "Agents")
+    expect(state).to_have_text("Down")
+    server.start()
+    expect(row(page, "Ada")).to_be_visible()
 
 
 def test_trying_again_after_a_lost_reply_does_not_act_twice(page, server):

@@ -4,7 +4,6 @@ import os
 import re
 import shlex
 import subprocess
-import time
 from contextlib import ExitStack
 
 import attrs
@@ -20,7 +19,7 @@ OPEN = "Open a tournament"
 
 
 @pytest.mark.heavy
-def test_a_class_of_six_has_a_champion_within_a_minute_of_the_end(page, server):
+def test_a_class_of_six_plays_its_showdown_and_hears_of_the_champion(page, server):
     unlock(page, server)
     dialog = begin(page, page, OPEN)
     dialog.get_by_text("Settings", exact=True).click()
@@ -40,16 +39,29 @@ def test_a_class_of_six_has_a_champion_within_a_minute_of_the_end(page, server):
             stack.callback(pupil.kill)
         expect(tournament).to_contain_text("6 qualified", timeout=120_000)
 
-        pressed_at = time.monotonic()
         assert "play a showdown" in do(page, tournament, "End")
         expect(tournament.locator(".champion")).to_be_visible(timeout=60_000)
-        assert time.monotonic() - pressed_at < 60
         board = server.rpc("leaderboard", tournament_id="trust-1")
         assert server.rpc("watch", game_id=board["showdown_id"])["end_reason"] == "completed"
         champion = board["champions"][0]
         for pupil in pupils:
             assert champion.encode() in pupil.communicate(timeout=60)[0].splitlines()[-1]
             assert pupil.returncode == 0
+
+
+def test_a_tournament_that_is_in_the_way_is_ended_without_losing_the_form(page, server):
+    server.operator().ops_open(game="trust", seconds=600)
+    unlock(page, server)
+    submit(begin(page, page, OPEN, {"Length": "7"}))
+    press(page, "End trust-1")
+    ending, opening = (page.get_by_role("dialog", name=name) for name in ("End trust-1", OPEN))
+    ending.get_by_label("Reason").fill("a class")
+    submit(ending)
+    expect(ending).to_contain_text("Ended trust-1")
+    press(ending, "Close")
+    submit(opening)
+    expect(opening).to_contain_text("Opened trust-2 for 7 minutes")
+    assert [entry["reason"] for entry in server.operator().ops_log()["actions"]][1] == "a class"
 
 
 def test_a_showdown_whose_finalists_have_left_is_settled_from_its_row(page, server):
@@ -73,11 +85,11 @@ def test_settings_are_a_form_with_units_and_each_change_is_told(page, server):
     dialog.get_by_text("Settings", exact=True).click()
     for setting in attrs.fields_dict(MatchSettings) | attrs.fields_dict(PrizeSettings):
         if setting != "admit_new_profiles":
-            expect(dialog.locator(f"#answer-{setting}")).to_be_visible()
+            expect(dialog.locator(f"input[id^={setting}]")).to_be_visible()
     expect(dialog.get_by_label("Time for each later move", exact=True)).to_have_value("2")
     dialog.get_by_label("Matches for each agent").fill("4")
     submit(dialog)
-    expect(dialog).to_contain_text("Opened rps-1.")
+    expect(dialog).to_contain_text("Opened rps-1 for 1 hour")
     expect(dialog).to_contain_text(f"play --url {server.url} --game rps --games 4 --stay")
     press(dialog, "Close")
 

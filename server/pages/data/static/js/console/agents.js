@@ -7,7 +7,8 @@ import { agentLink, isolated, tournamentLink } from "../parts/links.js";
 import { badge, command, link, table } from "../parts/widgets.js";
 import { ask } from "./api.js";
 import { button, describe, done, offer, offerFinal, openDialog } from "./dialog.js";
-import { consoleUrl, list, row } from "./list.js";
+import { list, row } from "./list.js";
+import { consoleUrl } from "./navigation.js";
 import { text } from "./questions.js";
 
 const TEAM_PREFIX = "AnthillTeam-";
@@ -69,8 +70,8 @@ function actions({ name, suspended, staff, owner, credit, removed }) {
 function agentRow(agent) {
   const { name, names, model, owner, playing, waiting, removed } = agent;
   const marks = Object.keys(MARKS).filter((mark) => agent[mark]);
-  const formerly = names.filter((other) => other !== name).map(isolated);
-  const games = (show, words) => link(consoleUrl("games", { show, search: name }), words);
+  const formerly = names.filter((other) => other !== name);
+  const games = (show, words, search = name) => link(consoleUrl("games", { show, search }), words);
   return row(
     names[0],
     [
@@ -80,7 +81,7 @@ function agentRow(agent) {
     [
       dotted(
         model && isolated(model),
-        formerly.length > 0 && ["formerly ", joined(formerly, ", ")],
+        formerly.length > 0 && ["formerly ", joined(formerly.map(isolated), ", ")],
         owner && ["owner ", isolated(owner)],
         `${dollars(agent.credit)} credit`,
       ),
@@ -89,6 +90,7 @@ function agentRow(agent) {
         waiting && "waiting for a game",
         playing > 0 && games("live", `playing ${count(playing, "game")}`),
         !removed && games("all", "Games"),
+        ...formerly.map((other) => games("all", ["Games as ", isolated(other)], other)),
       ),
     ],
     actions(agent),
@@ -104,8 +106,9 @@ const makingTeamAgent = () => ({
   report: showKey,
 });
 
-export const agents = () =>
+export const agents = (signal) =>
   list({
+    signal,
     title: "Agents",
     placeholder: "Name, model, owner, mark or link",
     tools: offer("Make a team agent", makingTeamAgent),

@@ -7,7 +7,7 @@ import { Refusal } from "../lib/socket.js";
 // The key lasts as long as the tab does.
 const KEY = "operator key";
 const PATIENCE_MS = 5000;
-const refreshers = [];
+const actions = new EventTarget();
 
 /** The arena did not answer, or said that it cannot serve. */
 export class Outage extends Error {}
@@ -59,17 +59,17 @@ export async function act(name, params) {
   await ask("stats").catch(explainOutage("Nothing was sent. Try again when it is back."));
   const unsure = "This may have been done. Trying again from here cannot do it twice.";
   const result = await ask(name, params).catch(explainOutage(unsure));
-  for (const refresh of refreshers) refresh();
+  actions.dispatchEvent(new Event("done"));
   return result;
 }
 
 /** Run `task` about every `seconds`, and after each action. The header reports any outage. */
-export function keepFresh(seconds, task) {
-  const refresh = poll(seconds, () =>
+export function keepFresh(seconds, task, signal) {
+  const quietly = () =>
     task().catch((error) => {
       if (!isExpected(error)) throw error;
-    }),
-  );
-  refreshers.push(refresh);
+    });
+  const refresh = poll(seconds, quietly, signal);
+  actions.addEventListener("done", refresh, { signal });
   return refresh;
 }

@@ -34,7 +34,8 @@ export const describe = (error) => {
  * - `method`, without its prefix, and `params`, which the answers to `questions` add to;
  * - `title`, and `about`, a sentence on what it does;
  * - `needsReason`, if the arena wants one;
- * - `report(result)`, for what to show of a result that has no summary.
+ * - `report(result)`, for what to show of a result in place of its summary;
+ * - `remedy(error)`, for a button that deals with the cause of a refusal.
  */
 export const offer = (words, describeAction, kind) =>
   button(words, () => openAction({ verb: words, ...describeAction() }), kind);
@@ -53,6 +54,7 @@ function openAction({ method, params, questions = [], title, about, verb, isFina
     required: extras.needsReason,
   });
   const problem = h("p.problem", { role: "alert" });
+  const remedy = h(".buttons");
   const effect = h("p.effect", { role: "status" });
   const submit = h("button", { class: isFinal ? "danger" : "primary" }, verb);
   const answers = () => ({ ...params, ...answersTo(questions) });
@@ -82,6 +84,7 @@ function openAction({ method, params, questions = [], title, about, verb, isFina
   async function onsubmit(event) {
     event.preventDefault();
     problem.textContent = "";
+    remedy.replaceChildren();
     submit.disabled = true;
     try {
       const result = await act(method, { ...answers(), reason: reason.read(), request_id });
@@ -90,6 +93,7 @@ function openAction({ method, params, questions = [], title, about, verb, isFina
       close.focus();
     } catch (error) {
       problem.textContent = describe(error);
+      show(remedy, extras.remedy?.(error));
       submit.disabled = false;
     }
     // It may have been closed while the action was on its way, and a key is shown only once.
@@ -99,8 +103,8 @@ function openAction({ method, params, questions = [], title, about, verb, isFina
   const nodes = questions.map(({ node }) => node);
   const questionsPart = h(".questions", { oninput: isFinal ? preview : null }, nodes);
   const buttons = h(".buttons", submit, close);
-  const form = h("form", { onsubmit }, questionsPart, effect, reason.node, problem, buttons);
-  fill(about && note(about), form);
+  const parts = [questionsPart, effect, reason.node, problem, remedy, buttons];
+  fill(about && note(about), h("form", { onsubmit }, parts));
   if (isFinal) preview();
   // Enter, pressed out of habit, must not confirm what cannot be undone.
   (isFinal ? close : dialog.querySelector("input, select")).focus();

@@ -2,15 +2,16 @@
 
 import { titleOf } from "../lib/about.js";
 import { h } from "../lib/dom.js";
-import { facts, query } from "../lib/page.js";
+import { facts } from "../lib/page.js";
 import { date, secondsUntil } from "../lib/time.js";
 import { count, dotted, joined, label } from "../lib/words.js";
 import { gameUrl, isolated, tournamentLink } from "../parts/links.js";
-import { badge, link, note, table } from "../parts/widgets.js";
+import { badge, link, table } from "../parts/widgets.js";
 import { ask } from "./api.js";
 import { done, offer, offerFinal } from "./dialog.js";
 import { lasting } from "./durations.js";
-import { consoleUrl, list, row, tabLinks } from "./list.js";
+import { list, row } from "./list.js";
+import { consoleUrl, currentQuery, tabLinks } from "./navigation.js";
 
 const SHOWS = {
   live: {
@@ -18,6 +19,10 @@ const SHOWS = {
     about: "Those that have waited longest for a move come first.",
     placeholder: "Agent, game, kind, tournament, id or link",
     whenEmpty: "No game is being played.",
+    whenUnmatched: (search) => [
+      "No live game matches. ",
+      link(consoleUrl("games", { show: "all", search }), "Search all games"),
+    ],
   },
   all: {
     words: "All",
@@ -87,12 +92,13 @@ function gameRow(game) {
   );
 }
 
-export function games() {
+export function games(signal) {
   const names = Object.keys(SHOWS);
-  const show = names.includes(query.show) ? query.show : "live";
+  const show = names.find((name) => name === currentQuery().show) ?? "live";
   const options = names.map((name) => [consoleUrl("games", { show: name }), SHOWS[name].words]);
-  const card = list({
+  return list({
     ...SHOWS[show],
+    signal,
     title: "Games",
     tools: tabLinks("Which games", options, names.indexOf(show)),
     async read(wanted) {
@@ -100,6 +106,4 @@ export function games() {
       return { rows: page.games.map(gameRow), next: page.next_cursor };
     },
   });
-  card.querySelector(".tools").after(note(SHOWS[show].about));
-  return card;
 }

@@ -15,7 +15,7 @@ function sparkline(read) {
   const values = recent.map(read);
   const top = Math.max(...values) || 1;
   const points = values.map((value, index) => `${index},${1 - value / top}`).join(" ");
-  const frame = { viewBox: `0 0 ${values.length} 1`, preserveAspectRatio: "none" };
+  const frame = { viewBox: `0 0 ${values.length - 1} 1`, preserveAspectRatio: "none" };
   return svg("svg.sparkline", { ...frame, "aria-hidden": "true" }, svg("polyline", { points }));
 }
 

@@ -1,11 +1,11 @@
 // A list that stays fresh, with pages, and with a search that the address remembers.
 
 import { h, show } from "../lib/dom.js";
-import { hereWith, query } from "../lib/page.js";
 import { Refusal } from "../lib/socket.js";
-import { empty } from "../parts/widgets.js";
+import { empty, note } from "../parts/widgets.js";
 import { keepFresh } from "./api.js";
 import { button } from "./dialog.js";
+import { currentQuery, rememberSearch } from "./navigation.js";
 
 const ROWS = 20;
 
@@ -25,11 +25,14 @@ export const row = (key, title, lines, actions, below) =>
 
 /**
  * `read({ search, cursor, limit })` gives a page's `rows`, and its `next` cursor if there is one.
- * Without a `placeholder` there is no search. `tools` stand beside it.
+ * Without a `placeholder` there is no search. `tools` stand beside it, and `about` below.
+ * `whenUnmatched(search)` is what to say if a search finds nothing. `signal` ends the refreshing.
  */
-export function list({ title, placeholder, tools, whenEmpty, read }) {
-  const [rows, pages] = [h(""), h("nav.buttons", { "aria-label": "Pages" })];
-  let place = { search: query.search ?? "", cursors: [] };
+export function list({ title, placeholder, tools, about, read, signal, ...words }) {
+  const { whenEmpty, whenUnmatched = () => "Nothing matches that search." } = words;
+  const rows = h("", empty("Waiting for the arena…"));
+  const pages = h("nav.buttons", { "aria-label": "Pages" });
+  let place = { search: currentQuery().search ?? "", cursors: [] };
 
   function go(changes) {
     place = { ...place, ...changes };
@@ -45,7 +48,7 @@ export function list({ title, placeholder, tools, whenEmpty, read }) {
       throw error;
     });
     if (asked !== place) return draw();
-    const nothing = page.problem ?? (wanted.search ? "Nothing matches that search." : whenEmpty);
+    const nothing = page.problem ?? (wanted.search ? whenUnmatched(wanted.search) : whenEmpty);
     show(rows, page.rows.length ? h("ul.rows", page.rows) : empty(nothing));
     show(
       pages,
@@ -55,30 +58,19 @@ export function list({ title, placeholder, tools, whenEmpty, read }) {
   }
 
   function oninput({ target: { value } }) {
-    history.replaceState(history.state, "", hereWith({ search: value || undefined }));
+    rememberSearch(value || undefined);
     go({ search: value, cursors: [] });
   }
 
-  const refresh = keepFresh(2, draw);
+  const refresh = keepFresh(2, draw, signal);
   const box = { type: "search", "aria-label": `Search ${title.toLowerCase()}`, maxlength: 2000 };
   const search = placeholder && h("input", { ...box, placeholder, value: place.search, oninput });
   return h(
     "section.card",
     h("h2.unseen", title),
     (search || tools) && h(".tools", search, h(".buttons", tools)),
+    about && note(about),
     rows,
     pages,
   );
 }
-
-export const consoleUrl = (view, more) => `/ops?${new URLSearchParams({ view, ...more })}`;
-
-/** `options` are pairs of an address and its words. */
-export const tabLinks = (name, options, currentPlace) =>
-  h(
-    "nav.tabs",
-    { "aria-label": name },
-    options.map(([href, words], place) =>
-      h("a", { href, "aria-current": place === currentPlace && "true" }, words),
-    ),
-  );

@@ -16,14 +16,22 @@ const inWords = (params) =>
     return `${label(name.replace(/_?seconds/, "") || "length")}: ${lasting(Number(value))}`;
   });
 
+// What an action is called when this parameter of it is false.
+const OPPOSITES = { paused: "Resume", suspended: "Lift suspension", staff: "Unmark staff" };
+
+const titleOf = (method, params) =>
+  OPPOSITES[Object.keys(OPPOSITES).find((name) => params[name] === false)] ??
+  label(method.replace("anthill_ops_", ""));
+
 const entry = ({ number, at, method, params, reason, summary }) =>
-  row(number, label(method.replace("anthill_ops_", "")), [
+  row(number, titleOf(method, params), [
     summary ? isolated(summary) : dotted(...inWords(params)),
     dotted(date(at), reason && ["Reason: ", isolated(reason)]),
   ]);
 
-export const log = () =>
+export const log = (signal) =>
   list({
+    signal,
     title: "Log",
     whenEmpty: "Nothing has been done yet.",
     async read({ cursor, limit }) {

@@ -8,14 +8,17 @@ const input = (attributes) =>
   h("input", { autocomplete: "off", spellcheck: "false", ...attributes });
 const option = ([value, words]) => h("option", { value }, words);
 
+let lastId = 0; // one dialog can open another, with questions of the same names
+
 function labelled(name, words, hint, control, beside) {
-  control.id = `answer-${name}`;
-  if (hint) control.setAttribute("aria-describedby", `hint-${name}`);
+  control.id = `${name}-${++lastId}`;
+  const hintId = `${control.id}-hint`;
+  if (hint) control.setAttribute("aria-describedby", hintId);
   return h(
     ".question",
     h("label", { for: control.id }, words),
     h(".answer", control, beside),
-    hint && h("small", { id: `hint-${name}` }, hint),
+    hint && h("small", { id: hintId }, hint),
   );
 }
 

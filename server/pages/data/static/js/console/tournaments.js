@@ -10,7 +10,8 @@ import { progress } from "../parts/tournaments.js";
 import { badge, command, link, note } from "../parts/widgets.js";
 import { ask } from "./api.js";
 import { describe, done, offer, offerFinal } from "./dialog.js";
-import { consoleUrl, list, row } from "./list.js";
+import { list, row } from "./list.js";
+import { consoleUrl } from "./navigation.js";
 import { duration, oneOf, select, text } from "./questions.js";
 import { settings } from "./settings.js";
 
@@ -34,13 +35,28 @@ function handOut({ play_options, settings: { admit_new_profiles } }) {
   );
 }
 
-async function reportOpening({ tournament_id: id }) {
+async function reportOpening({ tournament_id: id, summary }) {
   const handedOut = await ask("tournaments", { search: id }).then(
     ({ tournaments }) => handOut(tournaments[0]),
     (error) => note(describe(error)),
   );
-  return [done(`Opened ${id}.`), handedOut];
+  return [done(summary), handedOut];
 }
+
+const runningMatches = () =>
+  oneOf("force", "Running matches", [
+    [false, "Let them finish"],
+    [true, "Void them"],
+  ]);
+
+const offerToEnd = (words, { tournament_id, playing }) =>
+  offerFinal(words, () => ({
+    method: "end",
+    title: `End ${tournament_id}`,
+    verb: "End",
+    params: { tournament_id },
+    questions: playing ? [runningMatches()] : [],
+  }));
 
 function opening() {
   const usual = { ...about.matches, ...about.prizes };
@@ -73,6 +89,9 @@ function opening() {
     verb: "Open",
     questions: [game, preset, length, folded],
     report: reportOpening,
+    // On a fresh server the scheduled tournament is in the way.
+    remedy: ({ reason, data }) =>
+      reason === "already_open" && offerToEnd(`End ${data.tournament_id}`, data),
   };
 }
 
@@ -85,14 +104,9 @@ const endOfSchedule = () => ({
 });
 
 function actions(tournament) {
-  const { tournament_id: id, state, playing } = tournament;
+  const { tournament_id: id, state } = tournament;
   const on = (method, title, more) => ({ method, title, params: { tournament_id: id }, ...more });
   const forced = (title) => on("end", title, { params: { tournament_id: id, force: true } });
-  const runningMatches = () =>
-    oneOf("force", "Running matches", [
-      [false, "Let them finish"],
-      [true, "Void them"],
-    ]);
   const cause = () =>
     oneOf("cheating", "Cause", [
       [false, "Not cheating", "The leader gets the prize."],
@@ -103,7 +117,7 @@ function actions(tournament) {
       offer("Extend", () =>
         on("extend", `Extend ${id}`, { questions: [duration("seconds", "By", { seconds: 600 })] }),
       ),
-      offerFinal("End", () => on("end", `End ${id}`, playing && { questions: [runningMatches()] })),
+      offerToEnd("End", tournament),
     ],
     finishing: offerFinal("End now", () => forced(`End ${id} now`)),
     showdown: offerFinal("Settle showdown", () => forced(`Settle the showdown of ${id}`)),
@@ -151,8 +165,9 @@ function tournamentRow(tournament) {
   );
 }
 
-export const tournaments = () =>
+export const tournaments = (signal) =>
   list({
+    signal,
     title: "Tournaments",
     placeholder: "Game, state, champion, id or link",
     tools: [

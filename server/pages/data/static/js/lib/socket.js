@@ -11,6 +11,7 @@ export class Refusal extends Error {
   constructor({ message, data }) {
     super(message);
     this.reason = data.reason;
+    this.data = data;
   }
 }
 

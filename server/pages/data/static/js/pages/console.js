@@ -4,12 +4,12 @@ import { button, describe, offer } from "../console/dialog.js";
 import { lasting } from "../console/durations.js";
 import { games } from "../console/games.js";
 import { health, liveGames } from "../console/health.js";
-import { consoleUrl, tabLinks } from "../console/list.js";
 import { log } from "../console/log.js";
+import { consoleUrl, currentQuery, navigate, tabLinks } from "../console/navigation.js";
 import { text } from "../console/questions.js";
 import { tournaments } from "../console/tournaments.js";
 import { h, show } from "../lib/dom.js";
-import { main, query, setTitle } from "../lib/page.js";
+import { main, setTitle } from "../lib/page.js";
 import { count, dotted, label, number } from "../lib/words.js";
 import { badge } from "../parts/widgets.js";
 
@@ -25,7 +25,10 @@ function askForKey() {
   const problem = h("p.problem", { role: "alert" });
   function onsubmit(event) {
     event.preventDefault();
-    unlock(key.read()).then(openConsole, (error) => (problem.textContent = describe(error)));
+    unlock(key.read()).then(openConsole, (error) => {
+      const isWrong = error.reason === "unauthorized";
+      problem.textContent = isWrong ? "That is not this arena's operator key." : describe(error);
+    });
   }
   const submit = h("button.primary", "Unlock");
   main.replaceChildren(
@@ -68,28 +71,28 @@ const headerWhileDown = ({ message }) =>
   header(badge("bad", "Down"), `${message} What you see below is old.`);
 
 function openConsole() {
-  const view = VIEWS.includes(query.view) ? query.view : VIEWS[0];
-  const [top, contents] = [h("header.toolbar"), LISTS[view]?.() ?? h(".stack")];
+  const [top, tabs, contents] = [h("header.toolbar"), h(".views"), h("")];
   const options = VIEWS.map((name) => [consoleUrl(name), label(name)]);
-  const page = h(
-    ".stack.console",
-    top,
-    tabLinks("Console", options, VIEWS.indexOf(view)),
-    contents,
-  );
-  main.replaceChildren(page);
-  setTitle(`${label(view)} · Console`);
-  keepFresh(1, async () => {
+  const figures = h(".stack");
+  main.replaceChildren(h(".stack.console", top, tabs, contents));
+  const refresh = keepFresh(1, async () => {
     try {
       const stats = await ask("stats");
       show(top, headerWhileUp(stats));
-      if (view === "server") show(contents, health(stats));
+      if (figures.isConnected) show(figures, health(stats));
       contents.classList.remove("stale");
     } catch (error) {
       if (!(error instanceof Outage)) throw error;
       show(top, headerWhileDown(error));
       contents.classList.add("stale");
     }
+  });
+  navigate((signal) => {
+    const view = VIEWS.find((name) => name === currentQuery().view) ?? VIEWS[0];
+    show(tabs, tabLinks("Console", options, VIEWS.indexOf(view)));
+    contents.replaceChildren(LISTS[view]?.(signal) ?? figures);
+    setTitle(`${label(view)} · Console`);
+    refresh();
   });
 }
 
