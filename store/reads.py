@@ -152,10 +152,13 @@ class Reads:
     def game_numbers(
         self, among: range, limit: int, *, flagged: bool = False, **filters: str | int | None
     ) -> list[int]:
-        """Newest first. Filters are columns of `games`, a seat's `name` or `model`, or `house`."""
+        """Newest first. Filters are columns of `games`, a seat's `name` or `model`, or `house`.
+
+        A removed agent's seats are hidden, unless its `profile` is given with its name.
+        """
         given = {column: value for column, value in filters.items() if value is not None}
         # An agent has fewer games than its model, so + keeps SQLite off the model's index.
-        tables = {"name": "s", "model": "+s" if "name" in given else "s"}
+        tables = {"name": "s", "profile": "s", "model": "+s" if "name" in given else "s"}
         tests = [
             _SEATS_HOUSE_PLAYER if column == "house" else f"{tables.get(column, 'g')}.{column} = ?"
             for column in given
@@ -167,7 +170,8 @@ class Reads:
                 source, number = seats, "s.game"
             else:  # a popular model has far more games than there are in any other state
                 source = "games g cross join seats s on number = s.game"
-            source += " cross join profiles p on p.id = s.profile and not p.removed"
+            if "profile" not in given:
+                source += " cross join profiles p on p.id = s.profile and not p.removed"
         elif given:
             tests += [_any_of(column) for column in _SORTS if column not in given]
         if flagged:

@@ -57,6 +57,10 @@ async def test_ended_games_are_found_and_say_what_can_be_done_to_them(rig):
     assert await found("nobody") == await found(practice, show="flagged") == []
     assert await found(practice, show="live") == [practice]
 
+    await rig.operator.ops_remove(name="Bob")
+    assert len(await found("Bob")) == 2
+    assert (await rig.operator.games(name="Bob"))["games"] == []
+
 
 async def test_undecided_tournaments_come_first_and_past_ones_are_found_by_champion(rig):
     running = await rig.open("trust")

@@ -87,14 +87,14 @@ def _filters(arena: Arena, search: str) -> dict[str, Any] | None:
         return {"tournament": tournament.number}
     profile = arena.profiles.find(search)
     if profile and search in profile.names:
-        return {"name": search}
+        return {"name": search, "profile": profile.id}
     for rules in arena.games.catalogue.values():
         if wanted in (rules.name, rules.title.casefold()):
             return {"game": rules.name}
     for column, values in (("kind", Kind), ("state", GameState)):
         if (value := wanted.replace(" ", "_")) in get_args(values):
             return {column: value}
-    return profile and {"name": profile.name}
+    return profile and {"name": profile.name, "profile": profile.id}
 
 
 def _listed(arena: Arena, heading: Heading) -> ListedGame:

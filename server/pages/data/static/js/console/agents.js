@@ -89,7 +89,7 @@ function agentRow(agent) {
         ["Made ", date(agent.created_at)],
         waiting && "waiting for a game",
         playing > 0 && games("live", `playing ${count(playing, "game")}`),
-        !removed && games("all", "Games"),
+        games("all", "Games"),
         ...formerly.map((other) => games("all", ["Games as ", isolated(other)], other)),
       ),
     ],
