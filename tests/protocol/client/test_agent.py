@@ -175,7 +175,7 @@ def test_a_stale_key_file_is_named_and_left_alone(arena, tmp_path, text):
 
 def test_an_absent_arena_is_an_error_and_not_an_outage(server):
     server.kill()
-    with pytest.raises(Unreachable, match="No arena answers at .*: nothing is listening"):
+    with pytest.raises(Unreachable, match=r"No arena answers at .*: nothing is listening"):
         BlockingAgent(server.url).status()
 
 
