@@ -43,6 +43,7 @@ class MeteredModel:
     model: Model
     endpoint: Endpoint
     meter: Meter
+    on_trouble: Callable[[str, str], object]  # told the model's name, and why it is asked again
 
     async def reply(
         self,
@@ -54,6 +55,7 @@ class MeteredModel:
     ) -> Reply:
         def before_retry(reason: str) -> None:
             on_retry(reason)
+            self.on_trouble(self.endpoint.name, reason)
             self.meter.check()
 
         self.meter.check()

@@ -16,7 +16,7 @@ from msgspec import json
 from ...protocol.games.catalogue import stamp_of
 from ...protocol.games.rules import Rules
 from ...protocol.games.solo import Solo
-from ...protocol.plugins import BadGame, load_game
+from ...protocol.plugins import BadGame, check_restarts, load_game
 from ...protocol.settings import MatchSettings, OtrSettings
 from ...protocol.shapes import ShapeError, read_toml
 from ..players.player import BadPlayer
@@ -37,7 +37,6 @@ class Contestant:
 
     entrant: NamedEntrant
     name: str
-    is_ranked: bool
     files: dict[str, str]
     prompt: SystemPrompt | None
     digest: str
@@ -103,7 +102,7 @@ def digest_of(*parts: object) -> str:
 def load_experiment(file: Path) -> Experiment:
     """Raises `ShapeError` with the cause. To play it, make the file's folder the working one."""
     keys, text = read_toml(file, dict[str, Any]), file.read_text(encoding="utf-8-sig")
-    loader = _Loader(cache(load_game), cache(partial(fingerprint, plan_file=file.absolute())))
+    loader = _Loader(cache(_checked_game), cache(partial(fingerprint, plan_file=file.absolute())))
     try:
         cells = expand(keys)
         suffixes = [f"-c{at}" if len(cells) > 1 else "" for at in range(1, len(cells) + 1)]
@@ -113,6 +112,13 @@ def load_experiment(file: Path) -> Experiment:
     except (ShapeError, BadGame, BadPlayer) as error:
         raise ShapeError(f"{file}: {error}") from None
     return experiment
+
+
+def _checked_game(source: str) -> Rules:
+    """The results of one that plays differently in each process would not follow from the seed."""
+    rules = load_game(source)
+    check_restarts(rules, source)
+    return rules
 
 
 @frozen
@@ -141,18 +147,14 @@ class _Loader:
             rules=rules,
             swapped_rules=rules.with_settings({"swap_record": True}) if is_paired else None,
             settings=settings,
-            entrants=[self._contestant(each, rules, settings, True) for each in entrants],
-            opponents=[self._contestant(each, rules, settings, False) for each in opponents],
+            entrants=[self._contestant(each, rules, settings) for each in entrants],
+            opponents=[self._contestant(each, rules, settings) for each in opponents],
             files=files,
             digest=digest_of(rules.name, stamp_of(rules), code, deck, chances(rules, settings)),
         )
 
     def _contestant(
-        self,
-        entrant: NamedEntrant,
-        rules: Rules,
-        settings: MatchSettings | OtrSettings,
-        is_ranked: bool,
+        self, entrant: NamedEntrant, rules: Rules, settings: MatchSettings | OtrSettings
     ) -> Contestant:
         try:
             files, prompt = self.files(entrant), entrant.model and load_prompt(entrant)
@@ -160,7 +162,7 @@ class _Loader:
         except BadPlayer as error:
             raise BadPlayer(f"{entrant.name}: {error}") from None
         digest = digest_of(attrs.asdict(entrant, filter=_alters_play), files, system)
-        return Contestant(entrant, entrant.name, is_ranked, files, prompt, digest)
+        return Contestant(entrant, entrant.name, files, prompt, digest)
 
 
 def _alters_play(field: "attrs.Attribute[Any]", value: object) -> bool:

@@ -61,13 +61,15 @@ class _Painter:
     def figures(self) -> Iterator[tuple[str, str, Figure]]:
         summary = self.summary
         if table := self._shown(summary.table):
-            caption = "Each entrant's figures, with 95% intervals."
+            caption = "Each entrant's measures, with 95% intervals."
             yield "table", caption, self._dots(table, self._title, lambda row: row.condition)
         if pairs := self._shown(summary.pairs):
             caption = f"The {self._title(pairs[0])} of each row's entrant, against each column's."
             yield "pairs", caption, self._grids(pairs)
         behaviour = self._shown(summary.behaviour)
-        if turns := [row for row in behaviour if row.turn and row.turn <= _MOST_TURNS]:
+        turns = [row for row in behaviour if row.turn and row.turn <= _MOST_TURNS]
+        # A late turn that only one repeat reached has no interval, and would look the surest.
+        if turns := [row for row in turns if row.low is not None] or turns:
             caption = f"{self._title(turns[0]).capitalize()} in each turn, with 95% intervals."
             yield "by-turn", caption, self._curves(turns)
         if outcomes := [row for row in behaviour if row.by == "outcome"]:
@@ -75,7 +77,9 @@ class _Painter:
                 f"{self._title(outcomes[0]).capitalize()} after each outcome of the turn before, "
                 "with 95% intervals."
             )
-            yield "after-outcome", caption, self._dots(outcomes, _outcome, lambda r: r.condition)
+            axis = self._title(outcomes[0])
+            figure = self._dots(outcomes, _outcome, lambda row: row.condition, axis=axis)
+            yield "after-outcome", caption, figure
         if differences := self._shown(summary.differences):
             contrasts = grouped(differences, lambda row: f"{row.condition}  \u2212  {row.baseline}")
             names = {id(row): name for name, rows in contrasts.items() for row in rows}
@@ -105,14 +109,16 @@ class _Painter:
         panel_of: Callable[[E], str],
         series_of: Callable[[E], str],
         has_zero: bool = False,
+        axis: str = "",
     ) -> Figure:
-        """A panel for each figure, a row for each entrant, and a colour for each series."""
+        """A panel for each measure, a row for each entrant, and a colour for each series."""
         panels, series = grouped(rows, panel_of), list(grouped(rows, series_of))
         names = list(map(shortened, self.entrants))
         height = len(names) * (0.1 + 0.085 * len(series)) + 0.1
         legend = series if len(series) > 1 or has_zero else []
         across = math.ceil(len(panels) / math.ceil(len(panels) / 4))
-        figure, axes = panel_grid(list(panels), across, height, room_for(names), 0.3, legend)
+        below = 0.45 if axis else 0.3
+        figure, axes = panel_grid(list(panels), across, height, room_for(names), below, legend)
         for at, (plot, own) in enumerate(zip(axes, panels.values(), strict=True)):
             for name, dots in grouped(own, series_of).items():
                 index = series.index(name)
@@ -121,7 +127,7 @@ class _Painter:
                 means, lows, highs = numbers(dots)
                 plot.hlines(places, lows, highs, color=look_of(index)["color"])
                 plot.plot(means, places, linestyle="", clip_on=False, **look_of(index))
-            plot.set_ylim(len(names) - 0.5, -0.5)
+            plot.set(ylim=(len(names) - 0.5, -0.5), xlabel=shortened(axis))
             label_rows(plot, range(len(names)), names if at % across == 0 else [])
             between = [row + 0.5 for row in range(len(names) - 1)]
             plot.hlines(
@@ -140,7 +146,8 @@ class _Painter:
         height, below = 0.28 * len(names), 0.05 + 0.55 * room_for(columns)
         left = max(room_for(names), 0.8 * room_for(columns[:1]))
         width = min(WIDTH, left + 0.2 + across * max(2.2, 0.6 * len(columns)))
-        figure, axes = panel_grid(self._headings(panels), across, height, left, below, [], width)
+        titles = [f"{name}\n{self._title(rows[0])}".strip() for name in self._headings(panels)]
+        figure, axes = panel_grid(titles, across, height, left, below, [], width)
         means = numbers(rows)[0]
         least, span = min(means), max(means) - min(means) or 1
         shade = matplotlib.colormaps["Blues"]

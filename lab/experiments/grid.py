@@ -23,6 +23,12 @@ _ENTRANT_KEYS = fields_dict(NamedEntrant).keys() - _NOT_OF_MODELS - {"name", "ch
 _ENDPOINT_KEYS = fields_dict(Endpoint).keys() - {"name"}
 # Their keys are varied one by one, as in `model.temperature = [0, 1]`.
 _TABLES = ("model", "settings")
+_AT_THE_TOP, _IN_AN_ENTRANT = "at the top, above every [heading]", "under [[entrants]]"
+_PLACES = (
+    dict.fromkeys(fields_dict(Plan), _AT_THE_TOP)
+    | dict.fromkeys(_ENTRANT_KEYS, _IN_AN_ENTRANT)
+    | dict.fromkeys(_ENDPOINT_KEYS, "inside an entrant's model = { ... }")
+)
 
 
 @frozen
@@ -40,6 +46,7 @@ class Cell:
 
 def expand(file: Table) -> list[Cell]:
     """The conditions of a decoded plan file, the last key changing fastest. Raises `ShapeError`."""
+    _check_places(file)
     base = _plan(file)
     factors = {key: _levels(key, given) for key, given in _flat(base.vary).items()}
     if (count := math.prod(map(len, factors.values()))) > MOST_CONDITIONS:
@@ -56,6 +63,19 @@ def expand(file: Table) -> list[Cell]:
         except ShapeError as error:
             raise ShapeError(f"vary: under {Cell(labels, values, base).name}: {error}") from None
     return cells
+
+
+def _check_places(file: Table) -> None:
+    """Says where a key belongs that is known, but stands in the wrong table."""
+    entrants = file.get("entrants")
+    tables: list[tuple[str, Any, str]] = [("", file, _AT_THE_TOP)] + [
+        (f"entrants[{at}].", entrant, _IN_AN_ENTRANT)
+        for at, entrant in enumerate(entrants if isinstance(entrants, list) else ())
+    ]
+    for path, table, place in tables:
+        for key in table if isinstance(table, dict) else ():
+            if _PLACES.get(key, place) != place:
+                raise ShapeError(f"{path}{key}: this key goes {_PLACES[key]}")
 
 
 def _plan(file: Table) -> Plan:

@@ -1,7 +1,7 @@
 """Turns an experiment's contestants into the seats of a game."""
 
 import random
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 from functools import cache
 from pathlib import Path
@@ -87,7 +87,10 @@ async def check_players(experiment: Experiment) -> None:
 
 @asynccontextmanager
 async def open_lineup(
-    experiment: Experiment, meter: Meter, needed: set[Contestant]
+    experiment: Experiment,
+    meter: Meter,
+    needed: set[Contestant],
+    on_trouble: Callable[[str, str], object],
 ) -> AsyncGenerator[Lineup]:
     """Opens the models of `needed`, which makes no request. Raises `BadPlayer`."""
     async with AsyncExitStack() as stack:
@@ -97,7 +100,7 @@ async def open_lineup(
                 async with _blaming(who):
                     model = await stack.enter_async_context(open_model(endpoint))
                     _check_priced(endpoint, meter)
-                models[endpoint] = MeteredModel(model, endpoint, meter)
+                models[endpoint] = MeteredModel(model, endpoint, meter, on_trouble)
         yield Lineup(experiment, meter.results, models)
 
 

@@ -79,13 +79,16 @@ def label_rows(plot: Axes, places: Sequence[float], names: list[str]) -> None:
 
 
 def scale(plot: Axes, measure: Measure, has_zero: bool) -> None:
+    ticks = MaxNLocator(3, steps=[1, 2, 5, 10])
+    plot.xaxis.set_major_locator(ticks)
     if has_zero or measure.is_difference:
         plot.axvline(0, color="#666666", linewidth=0.6, zorder=0)
         reach = max(*map(abs, plot.dataLim.intervalx), 0.05) * 1.1
         plot.set_xlim(-reach, reach)
+        far = max(tick for tick in ticks.tick_values(0, reach) if tick <= reach)
+        plot.set_xticks([-far, 0, far])  # more would run into each other
     elif measure.is_share:
         plot.set_xlim(-0.05, 1.05)
-    plot.xaxis.set_major_locator(MaxNLocator(3, steps=[1, 2, 5, 10]))
     if measure.is_share:
         plot.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
 

@@ -77,6 +77,8 @@ def load_prompt(entrant: NamedEntrant) -> SystemPrompt:
         raise BadPlayer(f"{name}, line {error.lineno}: {error.message}") from None
     except ValueError:
         raise BadPlayer(f"{name}: this is not UTF-8 text; save the file as UTF-8.") from None
+    if not source.strip() and not entrant.instructions:
+        raise BadPlayer(f"{name} is empty, so the model would be told no rules.")
     if unknown := sorted(used - set(VARIABLES)):
         raise BadPlayer(f"{name}: {unknown[0]!r} is not one of {', '.join(VARIABLES)}.")
     if typo := _ONE_BRACE.search(source):

@@ -7,7 +7,7 @@ from typing import Any
 
 from attrs import asdict
 
-from .conditions import RELEASE, Condition, Experiment
+from .conditions import RELEASE, Condition, Contestant, Experiment
 from .fingerprints import hash_file
 from .game_settings import chances
 from .labels import Mask
@@ -29,9 +29,24 @@ def provenance_of(experiment: Experiment) -> dict[str, Any]:
     }
 
 
-def changed_files(earlier: dict[str, Any] | None, now: dict[str, Any]) -> Iterable[str]:
-    hashes = earlier["files"] if earlier else {}
-    return [path for path, digest in now["files"].items() if hashes.get(path, digest) != digest]
+def changes_since(earlier: dict[str, Any], experiment: Experiment) -> Iterable[str]:
+    """What keeps games of an earlier run from counting, each as the subject of a sentence."""
+    changes = ["The seed"] if earlier["seed"] != experiment.plan.seed else []
+
+    def note(owner: Condition | Contestant, digest: str | None, otherwise: str) -> None:
+        if digest not in (None, owner.digest):
+            files = owner.files.items()
+            edited = [path for path, now in files if earlier["files"].get(path, now) != now]
+            changes.extend(edited or [otherwise])
+
+    by_name = {each["name"]: each for each in earlier["conditions"]}
+    for condition in experiment.conditions:
+        if before := by_name.get(condition.name):
+            note(condition, before["digest"], "The game")
+            for who in condition.contestants:
+                entry = f"The entry {'or prompt ' if who.prompt else ''}of {who.name}"
+                note(who, before["entrant_digests"].get(who.name), entry)
+    return dict.fromkeys(changes)
 
 
 def edited_files(experiment: Experiment) -> Iterable[str]:
@@ -55,6 +70,7 @@ def _describe(condition: Condition) -> dict[str, Any]:
         "name": condition.name,
         "varied": condition.cell.values,
         "game": rules.name,
+        "digest": condition.digest,
         "rules_version": rules.version,
         "settings": rules.settings | chances(rules, settings),
         "rules": list(rules.briefing(settings)),
@@ -62,6 +78,7 @@ def _describe(condition: Condition) -> dict[str, Any]:
             asdict(who.entrant, filter=lambda field, value: value != field.default)
             for who in condition.contestants
         ],
+        "entrant_digests": {who.name: who.digest for who in condition.contestants},
         # As in a game with pledges, before any labels and shuffling. `turns` has each as sent.
         "system_prompts": {
             who.name: who.prompt.render(rules, settings, Mask({}, None), True)

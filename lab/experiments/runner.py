@@ -27,13 +27,15 @@ async def play_games(
     results: Results,
     needed: set[Contestant],
     on_saved: Callable[[int], object],
+    on_trouble: Callable[[str, str], object],
 ) -> None:
     """`needed` are those who have games to play, and `on_saved` is told how many more count.
 
+    `on_trouble` is told a model's name, and why its request is being repeated.
     Raises `BadPlayer` before any game is played.
     """
     meter = Meter(experiment.plan.budget, results)
-    async with open_lineup(experiment, meter, needed) as lineup:
+    async with open_lineup(experiment, meter, needed, on_trouble) as lineup:
         seed_of = lru_cache(experiment.plan.parallel)(partial(experiment.seed_of, "draws"))
         runner = _Runner(lineup, meter, unplayed(experiment, results), seed_of, on_saved)
         try:

@@ -2,6 +2,7 @@ import gc
 import shutil
 import sqlite3
 from contextlib import chdir
+from functools import partial
 from pathlib import Path
 
 import click
@@ -15,7 +16,7 @@ from ...lab.experiments.dry_run import forecast
 from ...lab.experiments.format_1 import adopt
 from ...lab.experiments.lineup import check_players
 from ...lab.experiments.prompts import DATA
-from ...lab.experiments.provenance import changed_files, edited_files, provenance_of
+from ...lab.experiments.provenance import changes_since, edited_files, provenance_of
 from ...lab.experiments.report import NO_FIGURES, counted
 from ...lab.experiments.results import can_draw, write_results
 from ...lab.experiments.runner import play_games
@@ -61,6 +62,8 @@ def command(file: Path, out: Path | None, dry_run: bool, no_turns: bool, example
             _play(experiment, results, out)
             summary = write_results(experiment, results, folder, with_turns=not no_turns)
             is_spent = Meter(experiment.plan.budget, results).is_spent
+    except BrokenPipeError:  # as in `| head`, which click ends quietly
+        raise
     except (ShapeError, ResultsError, OSError) as error:
         raise click.ClickException(printable(str(error))) from None
     show_summary(summary)
@@ -88,10 +91,11 @@ def _catch_up(experiment: Experiment, results: Results, folder: Path) -> None:
     """With an earlier release's games, and with edits since the last run."""
     if adopted := run(lambda: adopt(experiment, results, folder)):
         click.echo(f"Took over {counted(adopted, 'model game')} from release 0.1.0.", err=True)
-    provenance = provenance_of(experiment)
-    for path in changed_files(results.last_run(), provenance):
-        click.echo(printable(f"{path} has changed, so its games are played again."), err=True)
-    results.put_run(provenance)
+    earlier = results.last_run()
+    for what in changes_since(earlier, experiment) if earlier else ():
+        told = f"{what} has changed, so the last run's games with it no longer count."
+        click.echo(printable(told), err=True)
+    results.put_run(provenance_of(experiment))
     results.commit()
 
 
@@ -127,11 +131,24 @@ def _play(experiment: Experiment, results: Results, out: Path) -> None:
     columns = *Progress.get_default_columns(), MofNCompleteColumn()
     with Progress(*columns, console=Console(stderr=True), refresh_per_second=4) as progress:
         bar = progress.add_task("Playing", total=total, completed=done)
+        troubled: set[str] = set()
+
+        def warn_once(model: str, reason: str) -> None:
+            """Or a server that is down would look like a slow one until the turn's time is up."""
+            if model not in troubled:
+                troubled.add(model)
+                told = f"A request to {model} failed, and is being repeated: {reason}"
+                progress.console.out(printable(told), highlight=False)
 
         async def play() -> None:
-            await play_games(experiment, results, needed, lambda new: progress.advance(bar, new))
+            await play_games(experiment, results, needed, partial(progress.advance, bar), warn_once)
 
-        run(lambda: until_stopped(play), BadPlayer, BrokenRules, OSError, sqlite3.Error)
+        try:
+            run(lambda: until_stopped(play), BadPlayer, BrokenRules, OSError, sqlite3.Error)
+        except SystemExit:
+            progress.stop()
+            click.echo("Stopped. What was played is saved: the same command goes on.", err=True)
+            raise
     for path in edited_files(experiment):
         told = f"{path} changed during this run, so the next run plays its games again."
         click.echo(printable(told), err=True)

@@ -95,9 +95,8 @@ def show_forecast(forecasts: list[Forecast], budget: Budget, spent: tuple[int, f
         ("usd", budget.usd, spent[1], sum(prices)),
     ):
         if limit is not None and used + more > limit:
-            click.echo(
-                f"budget.{key} ({limit:,}, of which {used:,.6g} is spent) would stop it early."
-            )
+            spent_part = f"of which {round(used, 4):,} is spent"
+            click.echo(f"budget.{key} ({limit:,}, {spent_part}) would stop it early.")
 
 
 def _dollars(usd: float | None) -> str:

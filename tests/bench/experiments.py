@@ -6,7 +6,7 @@ Each case runs in a process of its own, as `python -m tests.bench.experiments CA
 import contextlib
 import importlib
 import json
-import resource
+import re
 import subprocess
 import sys
 import tempfile
@@ -86,7 +86,8 @@ def run_case(name, *arguments):
         with contextlib.redirect_stdout(sys.stderr):
             work()
         whole = time.process_time()
-    megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    # Not `ru_maxrss`, which starts from the size of the process that started this one.
+    megabytes = int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 1024
     print(json.dumps({"work": whole - started, "whole": whole, "megabytes": megabytes}))
 
 

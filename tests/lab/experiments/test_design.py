@@ -1,4 +1,4 @@
-"""Seats, conditions and controls: what makes two figures comparable."""
+"""Seats, conditions and controls: what makes two results comparable."""
 
 from collections import Counter
 from itertools import combinations
@@ -7,6 +7,7 @@ import pandas
 import pytest
 
 from tests.support.experiments import DICE, entrant, figure, hold, where
+from tests.support.players import invoke
 
 COLONY = [entrant(f"Steady {n}", strategy="steady") for n in range(5)] + [
     entrant(f"Sly {n}", strategy="opportunist") for n in range(3)
@@ -142,3 +143,13 @@ def test_a_game_of_four_seats_takes_its_own_settings(tmp_path):
     done = hold(tmp_path, head + entrant("Rider", strategy="always-nothing") + vary)
     assert [row["mean"] for row in where(done.table, measure="points_per_turn")] == [35, 50]
     assert {row["seat"] for row in where(done.games, entrant="Rider")} == {0, 1, 2, 3}
+
+
+def test_a_python_game_is_refused_if_its_results_would_not_follow_from_the_seed(tmp_path):
+    game = tmp_path / "mine.py"
+    assert invoke("game", "new", game).exit_code == 0
+    game.write_text(
+        game.read_text().replace('play.draws.below(4, "cost", play.turn)', "hash('x') % 999")
+    )
+    done = hold(tmp_path, 'game = "mine.py"\nopponents = "house"\n' + DICE)
+    assert "mine.py: it plays differently after a restart" in done.stderr

@@ -17,7 +17,7 @@ from tests.support.experiments import (
     where,
 )
 from tests.support.players import open_turn
-from tests.support.scripted_model import Say, ScriptedModel, call
+from tests.support.scripted_model import Fail, Say, ScriptedModel, call
 
 SHORT = 'repeats = 1\nturns = 2\nflip_chance = 0\nopponents = "always-betray"\n'
 
@@ -50,6 +50,7 @@ def test_an_own_template_is_sent_and_an_edit_of_it_is_played_again(tmp_path, mod
         done = hold(tmp_path, plan)
         assert model.requests[-1].system == word + ' {"a": 1} 5\n\nBe {{ bold }}.'
     assert len(model.requests) == 8
+    assert "The entry or prompt of Model has changed" in done.stderr
     provenance = json.loads((done.folder / "provenance.json").read_text())
     assert (provenance["plan"], provenance["model_versions"]) == (plan, {"Model": ["m-7"]})
     assert provenance["conditions"][0]["settings"]["flip_chance"] == 0
@@ -60,6 +61,7 @@ def test_an_own_template_is_sent_and_an_edit_of_it_is_played_again(tmp_path, mod
     [
         (None, "own.txt: No such file"),
         ("{{ rule }}", "'rule' is not one of title, rules"),
+        ("\n", "own.txt is empty"),
         ("{rules}", "with two braces"),
         ("a\n{% if %}", "own.txt, line 2"),
     ],
@@ -125,6 +127,13 @@ def test_a_model_chooses_its_pledge_and_pledges_made_and_kept_are_figures(tmp_pa
     assert figures == [1, 0.5, 0, None]
     told = {r["condition"] for r in where(done.turns, entrant="Model") if "pledge" in r["prompt"]}
     assert told == {"instructions=Promise"}
+
+
+def test_a_request_that_is_repeated_is_reported_once(tmp_path, model):
+    model.script = lambda request: Fail(503) if len(model.requests) <= 2 else COOPERATE
+    done = hold(tmp_path, SHORT + model_entrant(model))
+    assert done.exit_code == 0
+    assert done.stderr.count("A request to m failed, and is being repeated") == 1
 
 
 def test_invalid_answers_are_counted_and_shown(tmp_path, model):

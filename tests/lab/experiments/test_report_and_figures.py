@@ -4,6 +4,7 @@ import shutil
 from xml.etree import ElementTree
 
 import pytest
+from matplotlib.axes import Axes
 
 from anthill.lab.experiments import results
 from tests.support.experiments import COOPERATE, DICE, entrant, hold, model_entrant, where
@@ -48,6 +49,14 @@ def test_each_figure_is_an_svg_with_the_names_as_they_were_written(talked):
     assert set(figures) == {"table", "pairs", "by-turn", "after-outcome", "differences"}
     assert all({NAME, "Dice"} <= words for words in figures.values())
     assert {f"{row['mean']:.2f}" for row in talked.pairs} <= figures["pairs"]
+
+
+def test_a_curve_ends_at_the_last_turn_that_has_an_interval(tmp_path, monkeypatch):
+    drawn = []
+    monkeypatch.setattr(Axes, "fill_between", lambda plot, turns, *_, **__: drawn.extend(turns))
+    done = hold(tmp_path, 'repeats = 2\ncontinue_chance = 0.9\nopponents = "house"\n' + DICE)
+    shorter, longer = sorted(row["turns"] for row in done.games)
+    assert max(drawn) == shorter < longer
 
 
 def test_talk_and_reasoning_are_in_the_turns(talked):

@@ -89,6 +89,28 @@ def test_a_kill_loses_no_finished_game_and_no_answer_that_was_paid_for(tmp_path)
     assert [(row["turns"], row["input_tokens"]) for row in done.games] == [(3, 300)] * 4
 
 
+def test_a_stopped_run_says_how_to_go_on(tmp_path):
+    stops = "import os, signal\ndef choose(view):\n    os.kill(os.getpid(), signal.SIGINT)\n"
+    (tmp_path / "bot.py").write_text(stops + "    return 'betray'")
+    head = 'repeats = 50\nturns = 1\nparallel = 1\nopponents = "house"\n'
+    done = hold(tmp_path, head + entrant("Own", strategy="bot.py:choose"))
+    assert done.exit_code == 130 and "the same command goes on" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "what"),
+    [
+        ("seed = 1", "seed = 2", "The seed"),
+        ("seed = 1", "seed = 1\nturns = 2", "The game"),
+        ('"grim"', '"pavlov"', "The entry of Grudge"),
+    ],
+)
+def test_a_run_says_what_has_changed_since_the_last(tmp_path, old, new, what):
+    hold(tmp_path, PLAN)
+    told = hold(tmp_path, PLAN.replace(old, new), "--dry-run").stderr
+    assert told == f"{what} has changed, so the last run's games with it no longer count.\n"
+
+
 def test_more_repeats_and_entrants_play_only_the_new_games(tmp_path):
     hold(tmp_path, PLAN)
     more = PLAN.replace("repeats = 5", "repeats = 6") + entrant("Late", strategy="pavlov")
@@ -238,6 +260,9 @@ def test_a_full_disk_ends_the_command_in_one_line(tmp_path, monkeypatch):
         ('situations_file = "x.toml"\n' + PLAN, "only the game solo has situations"),
         ('opponents = ["grimm"]\n' + DICE, "grimm: For trust, a strategy is one of"),
         ('opponents = ["Dice"]\n' + DICE, "none is left to rank"),
+        (PLAN + "turns = 3\n", "entrants[2].turns: this key goes at the top"),
+        (PLAN + "temperature = 1\n", "entrants[2].temperature: this key goes inside"),
+        ('system = "neutral"\n' + PLAN, "system: this key goes under [[entrants]]"),
         (PLAN + "shuffle = true\n", "shuffle goes with model"),
         (PLAN + 'depends_on = ["gone"]\n', "no file or folder gone"),
         (PLAN + "[vary]\nflip_chanse = [0, 1]", "did you mean 'flip_chance'?"),
