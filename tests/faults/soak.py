@@ -93,7 +93,7 @@ async def soak(server, games):
                 f"{samples[-1]:6.1f} MB of memory {stats['database_bytes'] / 2**20:6.0f} MB on disk"
             )
             for tournament in opened:
-                operator.ops_end(**tournament)
+                operator.ops_end(tournament_id=tournament["tournament_id"])
         nursery.cancel_scope.cancel()
     return samples
 

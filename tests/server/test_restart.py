@@ -12,7 +12,7 @@ C, B = "cooperate", "betray"
 
 
 def test_a_tournament_goes_on_through_kills_and_its_champion_is_paid_once(server):
-    tournament = server.operator().ops_open(game="trust", seconds=600, settings={"flip_chance": 0})
+    opened = server.operator().ops_open(game="trust", seconds=600, settings={"flip_chance": 0})
     ada, bob, cyd = (server.player() for _ in range(3))
     ada.arena_join(name="Ada", pledge=True)
     [view] = bob.arena_join(name="Bob")["games"]
@@ -34,10 +34,10 @@ def test_a_tournament_goes_on_through_kills_and_its_champion_is_paid_once(server
     final = play_out(view["game_id"], {ada: C, bob: C})
     for player in (ada, bob):
         play_out(player.arena_join()["games"][0]["game_id"], {player: C})
-    server.operator().ops_end(**tournament)
+    server.operator().ops_end(tournament_id=opened["tournament_id"])
 
     ada, bob, cyd = kill_and_reconnect()
-    assert cyd.leaderboard(**tournament)["champions"] == ["Ada"]
+    assert cyd.leaderboard(tournament_id=opened["tournament_id"])["champions"] == ["Ada"]
     assert [player.arena_status()["credit"] for player in (ada, bob)] == ["0.25", "0.00"]
     keys = KeySet.import_key_set(json.loads(server.get("/.well-known/jwks.json")))
     signed = jws.deserialize_compact(cyd.record(**game)["jws"], keys, algorithms=["EdDSA"])
