@@ -81,6 +81,20 @@ def test_a_whole_game_is_played_by_keyboard_and_its_result_survives_a_reload(pag
     expect(page.locator(".seat").last).to_contain_text("Built-in strategy")
 
 
+def test_a_move_in_a_pause_is_refused_until_play_resumes(page, arena):
+    start(page, arena, "RPS Cup")
+    operator = arena.operator()
+    operator.ops_pause()
+    try:
+        page.keyboard.press("1")
+        expect(page.get_by_role("alert")).to_contain_text("paused")
+    finally:
+        operator.ops_pause(paused=False)
+    expect(page.get_by_role("alert")).to_have_count(0)
+    page.keyboard.press("1")
+    expect(turn(page)).to_contain_text("Throw 2")
+
+
 def test_a_person_is_kept_out_of_ranked_games(page, arena):
     start(page, arena, "RPS Cup")
     person = arena.socket(page.evaluate("localStorage.getItem('player key')"))

@@ -43,7 +43,7 @@ export function deadline(view) {
   );
 }
 
-/** A screen reader speaks each turn if `isSpoken`. A player's own page shows the clock elsewhere. */
+/** A screen reader speaks each turn if `isSpoken`. A player's page has the clock elsewhere. */
 export function stage(view, step, { isSpoken }) {
   const isWatched = view.open && view.seat === undefined;
   return [

@@ -8,7 +8,7 @@ import { isolated } from "../parts/links.js";
 import { badge } from "../parts/widgets.js";
 import { reckoning } from "./moves.js";
 
-export function recordBadge({ on_record, audited }) {
+function recordBadge({ on_record, audited }) {
   if (on_record) return badge("plain", icon("eye"), "On the record");
   if (audited) return badge("accent", icon("audited"), "Audited");
   return badge("covered", icon("covered"), "Off the record");

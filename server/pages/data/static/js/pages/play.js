@@ -138,6 +138,7 @@ main.replaceChildren(trouble, screen);
 const refresh = poll(BUSY_SECONDS, look);
 for (const event of ["started", "revealed", "updated", "ended"])
   events.addEventListener(event, refresh);
+events.addEventListener("clock", () => show(trouble)); // a refusal for a pause ends with it
 // A host is often in another tab, sending the link, when the first deadline starts to run.
 events.addEventListener("started", () => document.hidden && setTitle("Your game has started"));
 addEventListener("keydown", obey);
