@@ -37,6 +37,8 @@ def champions_match_the_recount(evidence, settings):
         if state == "cancelled":
             is_cheating = evidence.actions[actions_before]["params"]["cheating"]
             best = [] if is_cheating else (won or best)[:1]
+        elif state == "showdown" and showdowns.get(which, {}).get("end_reason") == "called_off":
+            best = [player["name"] for player in showdowns[which]["players"]]  # after a restore
         elif won:
             best = won
             assert state == "decided", f"{which} went on, but the recount crowns {won}"

@@ -17,14 +17,14 @@ from anthill.store.journal import Journal
 from tests.simulation.games import GAMES
 from tests.simulation.plan import CROWDED_EVERY
 from tests.simulation.run import simulate
+from tests.simulation.world import FAULTS
 
 
 def test_every_invariant_holds_through_every_kind_of_fault():
     counts, seeds = Counter(), iter(range(1, CROWDED_EVERY))
     games = (*(f"{name} games" for name in GAMES), "champions", "resignations")
     games += ("games whose rules failed", "acknowledged messages")
-    faults = ("crash", "full_disk", "kill_before_commit", "kill_after_commit", "stop")
-    while not all(counts[what] >= 2 for what in games + faults):
+    while not all(counts[what] >= 2 for what in games + FAULTS):
         counts += simulate(next(seeds)).counts
 
 
@@ -52,6 +52,10 @@ def replies_before_the_commit(patch):
 def deadlines_run_during_downtime(patch):
     build = Clock.__init__
     patch.setattr(Clock, "__init__", lambda clock, _, utc: build(clock, trio.current_time(), utc))
+
+
+def a_stall_is_charged_to_the_players(patch):
+    patch.setattr(Clock, "expect_pulse", lambda *_: None)
 
 
 def a_voided_match_still_counts(patch):
@@ -94,6 +98,7 @@ def subscriptions_outlive_their_game(patch):
 PLANTED = {
     replies_before_the_commit: "move was lost",
     deadlines_run_during_downtime: "was on time",
+    a_stall_is_charged_to_the_players: "was on time",
     a_voided_match_still_counts: "recount",
     a_recent_winner_wins_again: "recount",
     the_prize_is_doubled: "was paid",

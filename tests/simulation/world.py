@@ -1,4 +1,4 @@
-"""The real core and store, on a machine whose disk fills, whose steps crash and that is killed."""
+"""The real core and store, on a machine that stalls, fills its disk, and is killed or restored."""
 
 import hashlib
 import json
@@ -17,10 +17,12 @@ from anthill.actors.supervisor import Supervisor
 from anthill.protocol import wire
 from anthill.protocol.times import HOUR
 from anthill.store.folder import open_folder
+from anthill.store.history import mark_as_backup
 from tests.simulation.games import GAMES
 from tests.support.rig import MONDAY
 
 FAULTS = ("kill_before_commit", "kill_after_commit", "stop", "full_disk", "crash", "crash")
+FAULTS += ("stall", "restore")
 _LONGEST_REPLY_SECONDS = 120
 # Who may win depends on what the operator had done by the time that a tournament was decided.
 _NOTE_TURNING_POINTS = """
@@ -82,8 +84,10 @@ class World:
         self.links = {}
         self.serials = count()
         self._utc_ahead = MONDAY + plan.starts_after - trio.current_time()
+        self._heartbeat_seconds = plan.seconds / 40
         self._disk_full_until = 0
         self._fuse = 0
+        self.stalled_until = 0
 
     def utc(self):
         return trio.current_time() + self._utc_ahead
@@ -122,7 +126,7 @@ class World:
             utc=utc,
             new_seed=new_seed,
             commit=commit,
-            heartbeat_seconds=self.plan.seconds / 40,
+            heartbeat_seconds=self._heartbeat_seconds,
         )
         core = Core(environment)
         write = core.services.journal.write
@@ -161,8 +165,13 @@ class World:
         if self.core.supervisor:
             games = [game for game in self.arena.games.live.values() if game.lane]
             self.most_live_games = max(self.most_live_games, len(games))
-        if fault == "kill_after_commit":
+        if fault == "restore":  # from a backup of this moment, so that nothing is lost
+            mark_as_backup(writer._db)
+        if fault in ("kill_after_commit", "restore"):
             await self._die()
+        elif fault == "stall":  # only one that outlasts a pulse is noticed
+            trio.lowlevel.current_clock().jump(self._heartbeat_seconds + random.uniform(0, HOUR))
+            self.stalled_until = trio.current_time()
         elif fault == "stop":
             self.core.stop()
         elif fault == "crash":
@@ -217,9 +226,12 @@ class Link(Caller):
         self._core.receive(self, wire.write_request(request_id, f"anthill_{method}", params))
         if hang_up:
             self.close()
-        with trio.move_on_after(_LONGEST_REPLY_SECONDS):
-            await arrived.wait()
-        assert arrived.is_set(), f"a call never had its reply: {method} {params}"
+        while not arrived.is_set():
+            since = trio.current_time()
+            with trio.move_on_after(_LONGEST_REPLY_SECONDS):
+                await arrived.wait()
+            is_excused = arrived.is_set() or self._world.stalled_until > since
+            assert is_excused, f"a call never had its reply: {method} {params}"
         if not replies:
             raise Dropped
         if "error" in replies[0]:
