@@ -12,21 +12,16 @@ from urllib.parse import urlsplit
 import attrs
 import msgspec
 import trio
-from trio_websocket import (
-    ConnectionClosed,
-    ConnectionRejected,
-    HandshakeError,
-    WebSocketConnection,
-    connect_websocket_url,
-)
+from trio_websocket import ConnectionClosed, WebSocketConnection
 
 from .. import wire
 from ..errors import Refusal
 from ..methods import METHODS, method_of, ops, watch
 from ..methods.play import LONGEST_WAIT_SECONDS
 from ..methods.table import Params
-from ..nurseries import first_error, plain_nursery
+from ..nurseries import plain_nursery
 from ..results import About
+from .websocket import OPENING_ERRORS, explain, open_websocket
 
 logger = logging.getLogger(__name__)
 R = TypeVar("R")
@@ -39,8 +34,6 @@ _PASSING_TROUBLES = {
 }
 _LONGEST_RETRY_SECONDS = 60
 _REPLY_SECONDS = 20
-_LARGEST_MESSAGE = 64 * 2**20
-_READ_BYTES = 2**16
 
 
 class Unreachable(Exception):
@@ -63,35 +56,6 @@ def web_url(url: str) -> str:
 def _pauses() -> Iterator[float]:
     """Ever longer, and uneven, so that clients do not all come back at once."""
     return (min(0.05 * 2 ** min(attempt, 10), 2) * random.uniform(0.5, 1) for attempt in count())
-
-
-def _cause(error: Exception) -> str:
-    if isinstance(error, ConnectionRejected):
-        return (
-            f"a request for a websocket got HTTP {error.status_code}. "
-            "Check the address, and that any proxy passes websockets on."
-        )
-    if isinstance(error, trio.TooSlowError):
-        return f"there was no reply in {_REPLY_SECONDS} seconds"
-    cause = first_error(error.__cause__ or error)  # trio groups the failures of a host's addresses
-    if isinstance(cause, ConnectionRefusedError):
-        return "nothing is listening on that port"
-    return str(cause) or "it is not a websocket server"
-
-
-@asynccontextmanager
-async def _open_socket(url: str) -> AsyncGenerator[WebSocketConnection]:
-    """trio-websocket's own context manager loses a Ctrl-C that lands in its reader task."""
-    async with plain_nursery() as nursery:
-        with trio.fail_after(_REPLY_SECONDS):
-            socket = await connect_websocket_url(
-                nursery, url, max_message_size=_LARGEST_MESSAGE, receive_buffer_size=_READ_BYTES
-            )
-        try:
-            yield socket
-        finally:
-            with trio.move_on_after(1):
-                await socket.aclose()
 
 
 @attrs.define
@@ -178,33 +142,35 @@ class Client:
         while True:
             try:
                 # A seated player's key lets it in when its network has all the connections allowed.
-                async with _open_socket(f"{socket_url(self.url)}?login") as socket:
+                async with open_websocket(f"{socket_url(self.url)}?login") as socket:
                     if not has_started:
                         has_started = True
                         task_status.started()
                     pauses = _pauses()
                     await self._read(socket)
-            except (HandshakeError, OSError, ValueError, trio.TooSlowError) as error:
+            except OPENING_ERRORS as error:
                 if not has_started:
-                    raise Unreachable(f"No arena answers at {self.url}: {_cause(error)}") from None
+                    raise Unreachable(f"No arena answers at {self.url}: {explain(error)}") from None
             await trio.sleep(next(pauses))
 
     async def _read(self, socket: WebSocketConnection) -> None:
         self._socket, self._socket_scope = socket, trio.CancelScope()
         self._connected.set()
-        with self._socket_scope, suppress(ConnectionClosed):
-            while True:
-                message = msgspec.json.decode(await socket.get_message())
-                if pending := self._pending.get(message.get("id")):
-                    pending.reply = message
-                    pending.done.set()
-                elif "error" in message and message["id"] is None:
-                    self._answer_all(message)  # it could not even read a request's id
+        try:
+            with self._socket_scope, suppress(ConnectionClosed):
+                while True:
+                    message = msgspec.json.decode(await socket.get_message())
+                    if pending := self._pending.get(message.get("id")):
+                        pending.reply = message
+                        pending.done.set()
+                    elif "error" in message and message["id"] is None:
+                        self._answer_all(message)  # it could not even read a request's id
+        finally:
+            self._socket, self._connected = None, trio.Event()
+            self._answer_all(None)
         if not self._has_logged_outage:
             self._has_logged_outage = True
             logger.warning("lost the connection to %s; reconnecting", self.url)
-        self._socket, self._connected = None, trio.Event()
-        self._answer_all(None)
 
     def _answer_all(self, reply: dict[str, Any] | None) -> None:
         for pending in self._pending.values():

@@ -10,6 +10,7 @@ import attrs
 import pytest
 from websockets import InvalidStatus
 
+from anthill.protocol.client import BlockingAgent, Unreachable
 from anthill.protocol.settings import Settings
 from tests.faults.wires import request
 from tests.support.programs import need
@@ -68,3 +69,14 @@ def test_nginx_carries_both_doors_over_tls_and_the_arena_sees_each_clients_netwo
     assert stranger.about()
     for client in (https, ada, neighbour, stranger):
         client.close()
+
+
+def test_our_client_plays_over_tls_and_names_a_certificate_that_it_does_not_trust(
+    proxied, tmp_path, monkeypatch
+):
+    agent = BlockingAgent(f"https://127.0.0.1:{proxied[0]}", key_file=tmp_path / "key")
+    with pytest.raises(Unreachable, match="certificate verify failed"):
+        agent.status()
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "cert.pem"))
+    view = agent.play(lambda view: "rock", "rps", name="Ada", practice=True)
+    assert view.end_reason == "completed"

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import threading
 import time
+from functools import partial
 from types import SimpleNamespace
 
 import attrs
@@ -336,3 +337,18 @@ async def test_an_edge_that_is_cut_off_is_reported_once_however_often_it_hangs_u
 def test_an_address_that_serves_no_websocket_is_named_with_its_status(arena):
     with pytest.raises(Unreachable, match=r"got HTTP 40\d\. Check the address"):
         BlockingAgent(f"{arena.url}/elsewhere").status()
+
+
+@pytest.mark.parametrize(("scheme", "cause"), [("http", "closed the connection"), ("https", "SSL")])
+async def test_a_port_that_hangs_up_is_not_waited_for(scheme, cause):
+    """A tunnel or a container's port does so while the arena is down, and a turn may be short."""
+
+    async def hang_up(stream):
+        await stream.receive_some()
+
+    async with trio.open_nursery() as nursery:
+        [listener] = await nursery.start(partial(trio.serve_tcp, hang_up, 0, host="127.0.0.1"))
+        with pytest.raises(Unreachable, match=cause):
+            async with connect(f"{scheme}://127.0.0.1:{listener.socket.getsockname()[1]}"):
+                pass
+        nursery.cancel_scope.cancel()
