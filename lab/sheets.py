@@ -4,7 +4,8 @@ import csv
 from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TextIO, TypeVar
+from types import SimpleNamespace
+from typing import Any, NamedTuple, TextIO, TypeVar
 
 import attrs
 from msgspec import json
@@ -19,6 +20,10 @@ _SUSPECT = _FORMULA_STARTS | {" "}
 _PLAIN = frozenset({type(None), bool, int, float})
 _BUFFER_BYTES = 2**18
 _json = json.Encoder()
+# `writerow` returns whatever `write` does.
+_as_csv = csv.writer(
+    SimpleNamespace(write=str), quoting=csv.QUOTE_NONNUMERIC, lineterminator=""
+).writerow
 
 
 @contextmanager
@@ -33,11 +38,22 @@ def replacing(path: Path) -> Generator[TextIO]:
         draft.unlink(missing_ok=True)
 
 
+class Span(NamedTuple):
+    """Neighbouring columns of a row, encoded once for all the rows that have those values."""
+
+    json: bytes
+    csv: str
+
+    @staticmethod
+    def of(values: Row) -> "Span":
+        return Span(_json.encode(values)[1:-1], _as_csv(_cells(values).values()))
+
+
 class Sheet:
     """Takes rows that have every column, in the columns' order."""
 
     def __init__(self, lines: TextIO, sheet: TextIO, columns: Sequence[str]) -> None:
-        self._lines = lines.buffer
+        self._lines, self._sheet = lines.buffer, sheet
         self._writer = csv.writer(sheet, quoting=csv.QUOTE_NONNUMERIC)
         self._writer.writerow(columns)
 
@@ -50,6 +66,13 @@ class Sheet:
         self._lines.write(_json.encode_lines([shared | own for own in changes]))
         cells = _cells(shared)
         self._writer.writerows([(cells | _cells(own)).values() for own in changes])
+
+    def add_between(self, first: Span, middles: Sequence[Span], last: Span) -> None:
+        """A row for each of `middles`. With spans that recur, this is the quickest."""
+        self._lines.writelines(
+            [b"{%b,%b,%b}\n" % (first.json, it.json, last.json) for it in middles]
+        )
+        self._sheet.write("".join([f"{first.csv},{it.csv},{last.csv}\r\n" for it in middles]))
 
 
 @contextmanager

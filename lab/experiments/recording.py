@@ -2,20 +2,18 @@
 
 from operator import attrgetter
 
-from attrs import fields
-
 from ...protocol.games.audiences import Audiences
 from ...protocol.games.engine import Game
 from ...protocol.games.trust.pledges import pledge_record
 from ..players.player import Trace
-from ..players.turns import OwnTurn, own_turns
+from ..players.turns import own_turns
 from .conditions import RELEASE
 from .played import Details, Played, SeatRecord, Spending
+from .rows import OWN_COLUMNS
 from .seats import BEFORE_THE_GAME, Seat
 
 _text = attrgetter("text")
-_SAID_ELSEWHERE = ("game_id", "game", "entrant", "seat", "turn")
-_DETAILS = [field.name for field in fields(OwnTurn) if field.name not in _SAID_ELSEWHERE]
+_DETAILS = [name for name in OWN_COLUMNS if name != "turn"]
 
 
 def played_of(game: Game, seats: list[Seat], seconds: float) -> Played:

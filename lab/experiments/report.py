@@ -15,7 +15,7 @@ from ..sheets import replacing
 from .conditions import Experiment
 from .played import Played, SeatRecord
 from .prompts import DATA
-from .rows import Row, turn_rows
+from .rows import Row, own_values
 from .summary import Estimate, Summary, grouped
 
 E = TypeVar("E", bound=Estimate)
@@ -55,7 +55,7 @@ class Viewer:
         first = rows[0]
         game = _ViewedGame(first["game_id"], first["condition"], first["repeat"], [], {})
         for at, (row, record) in enumerate(zip(rows, played.seats, strict=True)):
-            _, turns = turn_rows(row, played)
+            turns = own_values(played, at)
             system = next((turn["system"] for turn in turns if "system" in turn), None)
             game.seats.append(_ViewedSeat(row["entrant"], record, system))
             for turn in turns:

@@ -13,7 +13,7 @@ from .conditions import Experiment
 from .database import Results
 from .provenance import provenance_of
 from .report import Viewer, write_report
-from .rows import GAME_COLUMNS, TURN_COLUMNS, game_rows, turn_rows
+from .rows import GAME_COLUMNS, TURN_COLUMNS, add_turns, game_rows
 from .schedule import schedule
 from .summary import Behaviour, Difference, Estimate, Pairing, Summary, grouped
 from .tally import Tally
@@ -91,7 +91,7 @@ def _write_games(
                 games.add(rows)
                 if turns:
                     for row in rows:
-                        turns.add_alike(*turn_rows(row, played))
+                        add_turns(turns, row, played)
                 if fixture.has_models:
                     viewer.add(rows, played)
             tally.end_repeat()

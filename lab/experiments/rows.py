@@ -1,15 +1,20 @@
 """A saved game as rows of the `games` and `turns` files."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from itertools import count
+from typing import Any, TypeVar
 
 from attrs import fields
 
 from ..players.turns import OwnTurn
+from ..sheets import Sheet, Span
 from .played import Played, Spending
 from .schedule import Fixture
 
+T = TypeVar("T")
 Row = dict[str, Any]
+_WHOSE = ("game_id", "game", "entrant", "seat")
 _PLACE = ("condition", "repeat", "opponent", "model")
 GAME_COLUMNS = (
     *("game_id", "game", "repeat", "seat", "entrant", "ending", "cause", "turns", "score"),
@@ -17,8 +22,9 @@ GAME_COLUMNS = (
     *("condition", "opponent", "model", "model_version", "usd", "invalid"),
     *("pledged", "pledge_on_the_line", "pledge_kept", "swapped", "release"),
 )
-TURN_COLUMNS = (*(field.name for field in fields(OwnTurn)), *_PLACE)
-_BLANK_TURN: Row = dict.fromkeys(TURN_COLUMNS) | {
+OWN_COLUMNS = tuple(field.name for field in fields(OwnTurn) if field.name not in _WHOSE)
+TURN_COLUMNS = (*_WHOSE, *OWN_COLUMNS, *_PLACE)
+_BLANK_TURN: Row = dict.fromkeys(OWN_COLUMNS) | {
     "outage": False,
     "seconds": 0.0,
     "errors": [],
@@ -63,25 +69,44 @@ def game_rows(fixture: Fixture, repeat: int, played: Played) -> Iterator[Row]:
         }
 
 
-def turn_rows(game_row: Row, played: Played) -> tuple[Row, list[Row]]:
-    """What all of a seat's rows share, with every column, and then each row's own values."""
+def add_turns(sheet: Sheet, game_row: Row, played: Played) -> None:
+    """The rows of one seat of a game."""
     at = game_row["seat"]
-    shared = _BLANK_TURN | {
-        name: game_row[name] for name in ("game_id", "game", "entrant", "seat", *_PLACE)
-    }
+    if played.seats[at].details is None:
+        own = _plain_turns(played, at, _plain_span)
+    else:
+        own = [Span.of(_BLANK_TURN | values) for values in own_values(played, at)]
+    whose, place = (Span.of({name: game_row[name] for name in it}) for it in (_WHOSE, _PLACE))
+    sheet.add_between(whose, own, place)
+
+
+@lru_cache(maxsize=4096)
+def _plain_span(*turn: Any) -> Span:
+    """There are few kinds of such turns, however many games there are."""
+    return Span.of(_BLANK_TURN | _plain_values(*turn))
+
+
+def own_values(played: Played, at: int) -> list[Row]:
+    """What is known of each turn of a seat."""
     if (details := played.seats[at].details) is not None:
-        return shared, [{"turn": turn, **own} for turn, own in details.items()]
-    shared["conceded"] = False
-    turns = zip(played.chosen, played.moves, played.points, strict=True)
-    return shared, [
-        {
-            "turn": turn,
-            "choice": chosen[at],
-            "move": moves[at],
-            "flipped": moves[at] != chosen[at],
-            "opponent_move": moves[1 - at] if len(moves) == 2 else None,
-            "points": points[at],
-            "moves": moves,
-        }
-        for turn, (chosen, moves, points) in enumerate(turns, start=1)
-    ]
+        return [{"turn": turn, **own} for turn, own in details.items()]
+    return _plain_turns(played, at, _plain_values)
+
+
+def _plain_turns(played: Played, at: int, make: Callable[..., T]) -> list[T]:
+    """For a seat of which no more was saved than the game's own lists."""
+    turns = zip(count(1), played.chosen, played.moves, played.points)
+    return [make(turn, at, chosen[at], points[at], *moves) for turn, chosen, moves, points in turns]
+
+
+def _plain_values(turn: int, at: int, choice: str | None, points: int, *moves: str | None) -> Row:
+    return {
+        "turn": turn,
+        "choice": choice,
+        "move": moves[at],
+        "flipped": moves[at] != choice,
+        "opponent_move": moves[1 - at] if len(moves) == 2 else None,
+        "points": points,
+        "moves": moves,
+        "conceded": False,
+    }

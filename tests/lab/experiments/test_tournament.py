@@ -56,6 +56,16 @@ def test_the_games_of_a_repeat_have_the_same_draws_and_other_repeats_have_others
     assert len(set.union(*draws.values())) > 1
 
 
+def test_the_turns_are_the_same_as_csv_and_no_name_is_a_formula(tmp_path):
+    done = hold(tmp_path, "repeats = 2\n" + DICE + entrant('=A1, "x"', strategy="grim"))
+    sheet = pandas.read_csv(done.folder / "turns.csv")
+    assert list(sheet) == list(done.turns[0])
+    assert set(sheet.entrant) == set(sheet.opponent) == {"Dice", '\'=A1, "x"'}
+    for column in "turn", "choice", "flipped", "points", "repeat":
+        assert list(sheet[column]) == [row[column] for row in done.turns]
+    assert list(sheet.moves.map(json.loads)) == [row["moves"] for row in done.turns]
+
+
 def test_another_seed_gives_other_games(example, tmp_path):
     done = hold(
         tmp_path, PLAN.replace("seed = 1", "seed = 2").replace("repeats = 5", "repeats = 1")
