@@ -170,7 +170,9 @@ def nothing_is_left_over(world):
     arena, feed = world.arena, world.core.services.feed
     lasting = {"schedule", "waits", "searches", "ratings", "purge", "heartbeat", "sweeper"}
     lasting |= {"queue colony"}
-    lasting |= {tournament.label for tournament in arena.tournaments.undecided.values()}
+    tournaments = arena.tournaments.undecided.values()
+    lasting |= {tournament.label for tournament in tournaments}
+    lasting |= {f"queue {tournament.id}" for tournament in tournaments if tournament.is_open}
     left = {actor.label for actor in world.core.supervisor._actors} - lasting
     assert not left, f"actors are left over: {left}"
     assert not feed.watchers, f"subscriptions are left over: {list(feed.watchers)}"
