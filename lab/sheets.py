@@ -4,7 +4,6 @@ import csv
 from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from types import SimpleNamespace
 from typing import Any, NamedTuple, TextIO, TypeVar
 
 import attrs
@@ -20,10 +19,6 @@ _SUSPECT = _FORMULA_STARTS | {" "}
 _PLAIN = frozenset({type(None), bool, int, float})
 _BUFFER_BYTES = 2**18
 _json = json.Encoder()
-# `writerow` returns whatever `write` does.
-_as_csv = csv.writer(
-    SimpleNamespace(write=str), quoting=csv.QUOTE_NONNUMERIC, lineterminator=""
-).writerow
 
 
 @contextmanager
@@ -36,6 +31,14 @@ def replacing(path: Path) -> Generator[TextIO]:
         put_in_place(draft, path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+class _Echo:
+    def write(self, text: str, /) -> str:
+        return text  # and `writerow` returns it in turn
+
+
+_as_csv = csv.writer(_Echo(), quoting=csv.QUOTE_NONNUMERIC, lineterminator="").writerow
 
 
 class Span(NamedTuple):

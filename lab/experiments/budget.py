@@ -10,6 +10,7 @@ from .database import Results
 from .plan import Budget
 
 LETTERS_PER_TOKEN = 4  # in English, roughly
+TOOL_TOKENS = 150  # for the words in which a server explains tools to its model
 
 
 class BudgetSpent(Exception):
@@ -73,7 +74,7 @@ class MeteredModel:
 
 def guess_input_tokens(system: str, messages: Sequence[Message], tools: Sequence[Tool]) -> int:
     prompts = "".join(message.text for message in messages if isinstance(message, Prompt))
-    return guess_tokens(f"{system}{prompts}{tools or ''}")
+    return guess_tokens(f"{system}{prompts}{tools or ''}") + (TOOL_TOKENS if tools else 0)
 
 
 def guess_tokens(text: str) -> int:

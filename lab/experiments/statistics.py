@@ -14,6 +14,8 @@ from ...protocol.intervals import critical_t
 Bounds = tuple[float, float]
 SHARE: Bounds = (0, 1)
 UNBOUNDED: Bounds = (-math.inf, math.inf)
+# Where there is no effect, six differences have the same sign at most 3 times in 100, and five 6.
+_FEWEST_THAT_AGREE = 6
 
 
 class Interval(NamedTuple):
@@ -23,6 +25,11 @@ class Interval(NamedTuple):
     low: float | None
     high: float | None
     repeats: int
+
+    def as_difference(self) -> "Interval":
+        """A few repeats may all give the same difference by luck, which is then no finding."""
+        is_luck = self.low == self.high and self.repeats < _FEWEST_THAT_AGREE
+        return self._replace(low=None, high=None) if is_luck else self
 
 
 @define

@@ -140,6 +140,7 @@ def _estimate(entrant: _Entrant) -> None:
     ratios = entrant.whole or entrant.uneven
     for measure in entrant.measures:
         interval = ratios.get(measure.name, Ratio()).interval(measure.bounds)
+        interval = interval.as_difference() if measure.is_difference else interval
         entrant.line.estimates[measure.name] = Estimate(**_row(entrant, measure, interval))
 
 
@@ -170,9 +171,8 @@ def _differences(old: _Entrant, new: _Entrant, ratios: dict[Any, Ratio]) -> Iter
     for measure in new.measures:
         if ratio := ratios.get(measure.name):
             least, most = measure.bounds
-            interval = ratio.interval(
-                (least - most, most - least) if measure.is_share else UNBOUNDED
-            )
+            bounds = (least - most, most - least) if measure.is_share else UNBOUNDED
+            interval = ratio.interval(bounds).as_difference()
             yield Difference(**_row(new, measure, interval), baseline=old.line.condition)
 
 

@@ -74,6 +74,15 @@ def test_conditions_share_their_draws_and_differences_are_paired(tmp_path):
     assert where(done.conditions, condition=low, key="flip_chance")[0]["value"] == 0.1
 
 
+@pytest.mark.parametrize(("repeats", "low", "clear"), [(5, None, 0), (6, -1, 2)])
+def test_a_few_repeats_that_agree_are_no_finding(tmp_path, repeats, low, clear):
+    plan = f"repeats = {repeats}\nturns = 1\nflip_chance = 0\n" + entrant("Nice", strategy="grim")
+    done = hold(tmp_path, plan + '[vary]\nopponents = ["always-cooperate", "always-betray"]')
+    [row] = where(done.differences, measure="colony_score")
+    assert (row["mean"], row["low"]) == (-1, low)
+    assert f"{clear} leave out zero" in done.stdout
+
+
 def test_a_continuation_chance_gives_a_geometric_length(tmp_path):
     done = hold(tmp_path, f'repeats = 600\ncontinue_chance = 0.75\nopponents = "house"\n{DICE}')
     lengths = pandas.DataFrame(done.games).turns

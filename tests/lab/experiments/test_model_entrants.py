@@ -169,7 +169,9 @@ def test_a_budget_in_dollars_needs_a_price(tmp_path, model):
 
 def test_a_dry_run_foretells_the_requests_and_spends_and_writes_nothing(tmp_path):
     def counted(request):
-        return Say(calls=COOPERATE.calls, usage=Usage(len(json.dumps(request.body)) // 4, 50))
+        wrapping = 135  # of a tool: llama.cpp counted that for SmolLM2
+        read = len(json.dumps(request.body)) // 4 + wrapping
+        return Say(calls=COOPERATE.calls, usage=Usage(read, 50))
 
     with ScriptedModel(counted) as model:
         plan = (
