@@ -44,7 +44,7 @@ def require(condition: object, fault: str) -> None:
 def read_choice(text: str, choices: Sequence[str], synonyms: Mapping[str, str] = {}) -> str:
     """The legal move that `text` plainly means. Raises `Refusal` if there is none."""
     if text in choices:
-        return text
+        return choices[choices.index(text)]  # so that a game keeps no copy of it for each turn
     word = plain_spelling(text)
     for choice in choices:
         if word == plain_spelling(choice) or synonyms.get(word) == choice:

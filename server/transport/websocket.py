@@ -98,6 +98,7 @@ class _Connection(WebSocketConnection):
             self._client.socket.write_now(refusal_response(refusal))
             return await self._lane.aclose()
         await self._accept(event, None, [])
+        event.extra_headers.clear()  # the library keeps the request for as long as the socket
         # The open connection has the same methods as its wrapper, and none of the handshake's bulk.
         self._wsproto = cast(wsproto.WSConnection, self._wsproto.connection)
         self._client.is_open = True
