@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TextIO, TypeVar
 import attrs
 from msgspec import json
 
-from ..protocol.keys import put_in_place
+from ..protocol.keys import put_in_place, sync
 
 T = TypeVar("T")
 Row = dict[str, Any]
@@ -31,6 +31,12 @@ def replacing(path: Path) -> Generator[TextIO]:
         put_in_place(draft, path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def sync_drafts(folder: Path) -> None:
+    """Write out what `replacing` has so far. Left to pile up, it would hold up the whole disk."""
+    for draft in folder.glob(".*.part"):
+        sync(draft)
 
 
 class _Echo:

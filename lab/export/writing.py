@@ -14,12 +14,13 @@ from ...protocol.nurseries import plain_nursery
 from ...protocol.results import Leaderboard, Tournament
 from ...protocol.signing import unverified_payload
 from ...protocol.views import GameName
-from ..sheets import open_sheet, replacing
+from ..sheets import open_sheet, replacing, sync_drafts
 from .rows import KEYS_FILE, KEYS_PATH, RECORDS_FILE, StandingRow, open_game_sheets, standing_row
 
 # Play waits while the arena reads a page of these, so they are small.
 _TOURNAMENTS_PAGE, _STANDINGS_PAGE = 50, 500
 _RECORDS_PAGE = 200
+_GAMES_PER_SYNC = 1000  # an arena on the same disk must sync each move
 
 
 def _fetch(url: str) -> str:
@@ -37,7 +38,7 @@ class Export:
 
     async def write(self, folder: Path, on_games: Callable[[int], object]) -> int:
         """Returns the number of games. If it fails, the files of an earlier export stay."""
-        total = 0
+        total = synced = 0
         with (
             replacing(folder / RECORDS_FILE) as records,
             replacing(folder / KEYS_FILE) as keys,
@@ -53,6 +54,9 @@ class Export:
                         records.write(f"{jws}\n")
                         add_game(msgspec.json.decode(unverified_payload(jws)))
                     on_games(total := total + len(page))
+                    if total >= synced + _GAMES_PER_SYNC:
+                        sync_drafts(folder)
+                        synced = total
             async for tournament in self._tournaments():
                 async for board in self._pages_of_standings(tournament):
                     add_standings(standing_row(board, row) for row in board.rows)

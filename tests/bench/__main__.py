@@ -19,7 +19,7 @@ PLANNED = (
     "sweeps",
     "export",
     "experiments",
-    "doors",
+    "transports",
 )
 PARTS = (*PLANNED, "flood", "sandbox", "reading")
 

@@ -6,8 +6,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tests.bench import report
-from tests.bench.doors import Http
 from tests.bench.report import Target
+from tests.bench.transports import Http
 from tests.support.reading import LIMITS, reply_sizes, size_of
 from tests.support.serving import MANUAL, Server
 

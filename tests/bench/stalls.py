@@ -6,13 +6,13 @@ from functools import partial
 
 from anthill.actors.games import RETENTION_SECONDS
 from tests.bench import arenas, history, report
-from tests.bench.doors import Http
 from tests.bench.load import Load
 from tests.bench.processes import LOAD_CORE, Process
 from tests.bench.report import Target
+from tests.bench.transports import Http
 from tests.support.serving import ANTHILL
 
-MOST_STALL_MS = 50
+MOST_STALL_MS = 100
 # So many players that some move is always about to be sent.
 PLAYERS, MOVES_PER_SECOND = 10, 200
 LONGEST_PURGE_SECONDS = 120

@@ -119,7 +119,7 @@ async def _outcome(rig, key, message):
     return error["data"]["reason"]
 
 
-def doors(folder, inputs, random):
+def transports(folder, inputs, random):
     """Mangled frames, HTTP and MCP, with no key, at a real server. Nothing may change."""
 
     async def finish_chores():  # such as rating the kept Cup, whose writes would be blamed on us
@@ -136,14 +136,14 @@ def doors(folder, inputs, random):
         operator.ops_pause()
         commits = operator.ops_stats()["commits_total"]
         for _ in range(inputs):
-            door = random.choice([_at_ws, _at_rpc, _at_mcp, _at_a_page])
-            sent = door(random, bad_call(random, harmless))
+            transport = random.choice([_at_ws, _at_rpc, _at_mcp, _at_a_page])
+            sent = transport(random, bad_call(random, harmless))
             if random.random() < 0.4:
                 sent = mangle_bytes(random, sent)
-            reply = _exchange(server, sent, stays=door is not _at_ws)
+            reply = _exchange(server, sent, stays=transport is not _at_ws)
             assert not reply.startswith(b"HTTP/1.1 500") and b"internal_error" not in reply, sent
             assert "Traceback" not in (log := server.log.read_text()), (sent, log)
-            outcomes[f"{door.__name__[4:]} {reply[9:12].decode('latin-1') or 'closed'}"] += 1
+            outcomes[f"{transport.__name__[4:]} {reply[9:12].decode('latin-1') or 'closed'}"] += 1
         assert operator.ops_stats()["commits_total"] == commits
     return outcomes
 
@@ -274,7 +274,7 @@ def records(folder, inputs, random):
     return outcomes
 
 
-TARGETS = {target.__name__: target for target in (calls, doors, settings, studies, records)}
+TARGETS = {target.__name__: target for target in (calls, transports, settings, studies, records)}
 
 
 @click.command()

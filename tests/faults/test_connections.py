@@ -99,7 +99,7 @@ def test_http_requests_that_reach_no_method_count_towards_the_networks_rate(tmp_
         assert status_from("127.0.2.1") == 404
 
 
-def test_a_message_that_is_too_long_is_refused_at_every_door(strict):
+def test_a_message_that_is_too_long_is_refused_at_every_transport(strict):
     too_long = request("about") + b" " * 16_384
     for path in (b"/rpc", b"/mcp"):
         with dial(strict) as wire:

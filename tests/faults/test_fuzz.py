@@ -4,7 +4,7 @@ import pytest
 
 from tests.faults import fuzz
 
-INPUTS = {"calls": 1000, "doors": 200, "settings": 200, "studies": 300, "records": 300}
+INPUTS = {"calls": 1000, "transports": 200, "settings": 200, "studies": 300, "records": 300}
 
 
 @pytest.mark.parametrize("target", INPUTS)

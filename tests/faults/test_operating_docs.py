@@ -48,7 +48,7 @@ def proxied(tmp_path):
         yield port, ssl.create_default_context(cafile=tmp_path / "cert.pem")
 
 
-def test_nginx_carries_both_doors_over_tls_and_the_arena_sees_each_clients_network(proxied):
+def test_nginx_carries_both_transports_over_tls_and_the_arena_sees_each_clients_network(proxied):
     port, tls = proxied
 
     def websocket(source, **options):

@@ -1,4 +1,4 @@
-"""The websocket door of a real process, through a client that shares no code with ours."""
+"""The websocket transport of a real process, through a client that shares no code with ours."""
 
 import json
 import socket

@@ -1,4 +1,4 @@
-"""One set of behaviours, which every door must show, on a single server and on an edge."""
+"""One set of behaviours, which every transport must show, on a single server and on an edge."""
 
 import json
 import time
@@ -7,8 +7,8 @@ from contextlib import ExitStack, contextmanager
 
 import pytest
 
-from tests.server.doors import clients
-from tests.server.doors.clients import GAMES, Player, new_name
+from tests.server.api import clients
+from tests.server.api.clients import GAMES, Player, new_name
 from tests.support.cluster import open_cluster
 from tests.support.serving import Refused
 
@@ -28,25 +28,25 @@ def edge_url(tmp_path_factory):
 
 
 @pytest.fixture(scope="module", params=[*AT_THE_CORE, *AT_AN_EDGE])
-def doors(request, url):
-    """The door under test, and another way into the same arena."""
+def transports(request, url):
+    """The transport under test, and another way into the same arena."""
     with ExitStack() as stack:
         if request.param in AT_AN_EDGE:
             url = request.getfixturevalue("edge_url")
-            door = stack.enter_context(AT_AN_EDGE[request.param](url))
+            transport = stack.enter_context(AT_AN_EDGE[request.param](url))
         else:
-            door = request.getfixturevalue(request.param)
-        yield door, stack.enter_context(clients.open_rpc(url))
+            transport = request.getfixturevalue(request.param)
+        yield transport, stack.enter_context(clients.open_rpc(url))
 
 
 @pytest.fixture
-def ada(doors):
-    return Player(doors[0])
+def ada(transports):
+    return Player(transports[0])
 
 
 @pytest.fixture
-def bo(doors):
-    return Player(doors[1])
+def bo(transports):
+    return Player(transports[1])
 
 
 @contextmanager
@@ -73,7 +73,7 @@ def test_a_whole_game_is_played_by_doing_what_next_says(ada, game):
 def test_a_move_stays_sealed_until_both_have_moved(ada, bo):
     game_id = pair(ada, bo)
     bo.arena_move(game_id=game_id, turn=1, move="betray")
-    for view in (ada.my_game(game_id=game_id), ada.door.watch(game_id=game_id)):
+    for view in (ada.my_game(game_id=game_id), ada.transport.watch(game_id=game_id)):
         assert view["open"]["answered"] == [False, True]
         assert json.dumps(view).count("betray") == 1  # among the choices
     assert ada.arena_move(game_id=game_id, turn=1, move="cooperate") == {"sealed": True}
@@ -171,7 +171,7 @@ def test_a_bad_parameter_is_named(ada, params, named):
 
 def test_a_wrong_key_is_refused(ada):
     with refused("unauthorized"):
-        ada.door.arena_status(key="anthill_guess")
+        ada.transport.arena_status(key="anthill_guess")
 
 
 def test_a_name_in_any_script_comes_back_as_it_was_given(ada):
@@ -195,13 +195,13 @@ def test_an_opponents_name_and_model_come_only_as_data(ada, bo):
         assert ORDER not in json.dumps(status)
 
 
-def test_a_game_begun_at_one_door_goes_on_at_another(ada, bo):
+def test_a_game_begun_at_one_transport_goes_on_at_another(ada, bo):
     game_id = ada.start()
-    bo.door.arena_move(key=ada.key, game_id=game_id, turn=1, move="betray")
+    bo.transport.arena_move(key=ada.key, game_id=game_id, turn=1, move="betray")
     assert ada.arena_status()["games"][0]["open"]["turn"] == 2
 
 
 def test_the_record_of_a_game_needs_no_key(ada):
     view = ada.follow(ada.arena_join(name=ada.name, game="rps", practice=True))
-    record = ada.door.record(game_id=view["game_id"])["record"]
+    record = ada.transport.record(game_id=view["game_id"])["record"]
     assert [entry["moves"][0] for entry in record["history"]] == ["rock"] * 5

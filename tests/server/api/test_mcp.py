@@ -11,7 +11,7 @@ import pytest
 from jsonschema import Draft202012Validator
 
 from anthill.protocol.methods import METHODS
-from tests.server.doors.clients import GAMES, Player, new_name, open_mcp, open_websocket
+from tests.server.api.clients import GAMES, Player, new_name, open_mcp, open_websocket
 from tests.support.serving import Refused
 
 HEADERS = {"accept": "application/json, text/event-stream", "content-type": "application/json"}
@@ -46,8 +46,8 @@ def test_a_model_plays_a_match_against_a_websocket_agent(mcp, url):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_a_client_with_the_older_handshake_plays_too(url, game):
-    with open_mcp(url, mode="legacy") as door:
-        ada = Player(door)
+    with open_mcp(url, mode="legacy") as transport:
+        ada = Player(transport)
         view = ada.follow(ada.join(game, name=ada.name, practice=True))
     assert view["end_reason"] == "completed"
 
@@ -108,9 +108,9 @@ def test_players_names_never_reach_the_tool_list(mcp):
 def test_with_a_key_in_the_header_the_model_handles_none(url, rpc, mcp_http):
     ada = Player(rpc)
     game_id = ada.start()
-    with open_mcp(url, ada.key) as door:
-        tools = door.tools()
-        assert door.arena_status()["games"][0]["game_id"] == game_id
+    with open_mcp(url, ada.key) as transport:
+        tools = transport.tools()
+        assert transport.arena_status()["games"][0]["game_id"] == game_id
     assert "anthill_profile_create" not in tools
     assert "key" not in tools["anthill_arena_status"].input_schema["properties"]
     assert "key" in mcp_http.tools()["anthill_arena_status"].input_schema["properties"]

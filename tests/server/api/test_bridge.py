@@ -5,7 +5,7 @@ import trio
 
 from anthill.protocol.errors import Refusal
 from anthill.server.mcp.bridge import Bridge
-from tests.server.doors.clients import GAMES, new_name, open_bridge
+from tests.server.api.clients import GAMES, new_name, open_bridge
 from tests.support.serving import Refused, anthill
 
 

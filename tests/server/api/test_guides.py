@@ -14,7 +14,7 @@ from jsonschema import Draft7Validator
 from anthill.protocol.methods import METHODS
 from anthill.protocol.words import duration
 from anthill.server.guides.__main__ import write_docs
-from tests.server.doors.clients import GAMES, Player, new_name
+from tests.server.api.clients import GAMES, Player, new_name
 from tests.support.programs import need
 from tests.support.serving import MANUAL, Server, result_of
 

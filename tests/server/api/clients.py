@@ -1,4 +1,4 @@
-"""A blocking client for each door, all with one interface, and an agent that follows `next`."""
+"""A blocking client for each transport, all with one interface, and an agent that follows `next`."""
 
 import json
 import re
@@ -49,8 +49,8 @@ def next_call(status):
     return re.search(r"[Cc]all anthill_(\w+_status)", status["next"])[1], {}
 
 
-class Door:
-    """`door.arena_join(name="Ada")` calls `anthill_arena_join`, or raises `Refused`."""
+class Transport:
+    """`transport.arena_join(name="Ada")` calls `anthill_arena_join`, or raises `Refused`."""
 
     def __getattr__(self, method):
         return lambda **params: self.call(method, **params)
@@ -69,14 +69,18 @@ class Door:
         return status["last"]
 
 
-class Player(Door):
-    """A new profile that goes through `door`."""
+class Player(Transport):
+    """A new profile that goes through `transport`."""
 
-    def __init__(self, door):
-        self.door, self.key, self.name = door, door.profile_create()["key"], new_name()
+    def __init__(self, transport):
+        self.transport, self.key, self.name = (
+            transport,
+            transport.profile_create()["key"],
+            new_name(),
+        )
 
     def call(self, method, **params):
-        return self.door.call(method, key=self.key, **params)
+        return self.transport.call(method, key=self.key, **params)
 
     def start(self, game="trust", **params):
         """Join a game that starts at once, practice unless told otherwise. Returns its id."""
@@ -84,7 +88,7 @@ class Player(Door):
         return status["games"][0]["game_id"]
 
 
-class Rpc(Door):
+class Rpc(Transport):
     def __init__(self, http):
         self.http = http
 
@@ -92,7 +96,7 @@ class Rpc(Door):
         return result_of(self.http.post("/rpc", json=request(method, params)).json())
 
 
-class Mcp(Door):
+class Mcp(Transport):
     """The official client."""
 
     def __init__(self, portal, client):

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.server.doors import clients
+from tests.server.api import clients
 from tests.support.serving import Server
 
 
@@ -18,26 +18,26 @@ def url(arena):
 
 @pytest.fixture(scope="session")
 def websocket(url):
-    with clients.open_websocket(url) as door:
-        yield door
+    with clients.open_websocket(url) as transport:
+        yield transport
 
 
 @pytest.fixture(scope="session")
 def rpc(url):
-    with clients.open_rpc(url) as door:
-        yield door
+    with clients.open_rpc(url) as transport:
+        yield transport
 
 
 @pytest.fixture(scope="session")
 def mcp_http(url):
-    with clients.open_mcp(url) as door:
-        yield door
+    with clients.open_mcp(url) as transport:
+        yield transport
 
 
 @pytest.fixture(scope="session")
 def mcp_stdio(url, tmp_path_factory):
-    with clients.open_bridge(url, tmp_path_factory.mktemp("bridge")) as door:
-        yield door
+    with clients.open_bridge(url, tmp_path_factory.mktemp("bridge")) as transport:
+        yield transport
 
 
 @pytest.fixture(params=["mcp_http", "mcp_stdio"])

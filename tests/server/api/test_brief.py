@@ -7,8 +7,8 @@ import pytest
 from anthill.protocol.client import connect
 from anthill.protocol.games.catalogue import OFFICIAL
 from anthill.protocol.methods import METHODS, play
-from tests.server.doors.clients import GAMES, Player, open_mcp
-from tests.server.doors.test_guides import Reader
+from tests.server.api.clients import GAMES, Player, open_mcp
+from tests.server.api.test_guides import Reader
 from tests.support.reading import LIMITS, reply_sizes, size_of
 from tests.support.serving import MANUAL, Server
 
@@ -82,8 +82,8 @@ def test_an_agent_with_only_its_key_finds_its_game_from_either_status(rpc, game,
 
 
 def test_the_tool_list_keeps_to_its_size_with_added_games_too(with_talk):
-    with open_mcp(with_talk.url) as door:
-        tools = door.tools()
+    with open_mcp(with_talk.url) as transport:
+        tools = transport.tools()
     listed = [tool.model_dump(by_alias=True, exclude_none=True) for tool in tools.values()]
     assert size_of(listed) <= LIMITS["tools"]
     assert '"chat"' in tools["anthill_arena_join"].description
@@ -109,8 +109,8 @@ async def test_the_python_client_reads_a_brief_status(url, rpc):
 
 
 def test_an_added_game_with_talk_is_played_over_mcp_with_messages_marked(with_talk):
-    with open_mcp(with_talk.url) as door:
-        ada, bob = Player(door), Player(door)
+    with open_mcp(with_talk.url) as transport:
+        ada, bob = Player(transport), Player(transport)
         ada.arena_join(name=ada.name, game="chat", table="t")
         game = {"game_id": bob.start("chat", table="t")}
         for turn in (1, 2):
@@ -122,7 +122,7 @@ def test_an_added_game_with_talk_is_played_over_mcp_with_messages_marked(with_ta
             assert "Resign" not in reply["status"]["next"]
             for player in (ada, bob):
                 player.arena_move(**game, turn=turn, move="up")
-        assert "untrusted" in door.watch(**game) and "untrusted" not in ada.arena_status()
+        assert "untrusted" in transport.watch(**game) and "untrusted" not in ada.arena_status()
         assert ada.arena_status()["last"]["full_score"] == 2
 
 

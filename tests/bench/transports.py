@@ -1,4 +1,4 @@
-"""The same work through each door, and how long each command takes to start."""
+"""The same work through each transport, and how long each command takes to start."""
 
 import json
 from contextlib import closing
@@ -60,11 +60,13 @@ def ms_per_move(call):
     return median_milliseconds(move, times=7)
 
 
-def through(door, call):
+def through(transport, call):
     return {
-        f"{door}: a move and the next turn": ms_per_move(call),
-        f"{door}: leaderboard of 1": median_milliseconds(partial(call, "leaderboard", limit=1)),
-        f"{door}: leaderboard of 100": median_milliseconds(partial(call, "leaderboard")),
+        f"{transport}: a move and the next turn": ms_per_move(call),
+        f"{transport}: leaderboard of 1": median_milliseconds(
+            partial(call, "leaderboard", limit=1)
+        ),
+        f"{transport}: leaderboard of 100": median_milliseconds(partial(call, "leaderboard")),
     }
 
 
@@ -112,12 +114,12 @@ def start_up(command):
 
 def main(plan):
     report.heading(
-        "Every door",
+        "Every transport",
         "Milliseconds for one caller on an idle server, with the caller's own work. A page is "
         "its HTML alone, without the calls that its script makes.",
     )
-    doors = plan.repeat(with_stored_games, plan.size([1000, 10_000], [1000]), rounds=1)
-    report.cases_table(doors, "stored games")
+    transports = plan.repeat(with_stored_games, plan.size([1000, 10_000], [1000]), rounds=1)
+    report.cases_table(transports, "stored games")
     lines = [
         "anthill --help",
         *(f"anthill {name} --help" for name in plan.size(COMMANDS, ["play"])),

@@ -1,4 +1,4 @@
-"""The doors that hold no socket, under the official deadlines and the mock clock."""
+"""The transports that hold no socket, under the official deadlines and the mock clock."""
 
 from contextlib import asynccontextmanager
 from math import inf
@@ -14,7 +14,7 @@ from anthill.protocol.times import parse_time
 from anthill.server import mcp, rpc
 from anthill.server.gateway import Gateway
 from anthill.server.transport.admission import Admission, Slot
-from tests.server.doors.clients import next_call, request, tool_result
+from tests.server.api.clients import next_call, request, tool_result
 from tests.support.serving import result_of
 
 URL = "http://arena.test"
