@@ -1,4 +1,4 @@
-"""A blocking client for each transport, all with one interface, and an agent that follows `next`."""
+"""A blocking client for each transport, all alike, and an agent that follows `next`."""
 
 import json
 import re
