@@ -3,6 +3,7 @@
 A field states its bounds as `Annotated[int, Meta(ge=1)]`. Values may be written loosely, such as
 `"3"` for 3 or `" Trust "` for `"trust"`, but anything that would need a guess is refused.
 A field with a `pattern` says it in words too: `Meta(pattern=…, extra={"expected": "a date"})`.
+Errors never suggest a field that has "internal" in its metadata.
 """
 
 import tomllib
@@ -61,7 +62,7 @@ def read_toml(path: Path, cls: type[T], defaults: T | None = None) -> T:
 
 def _describe(error: BaseException, _: type | None) -> str:
     if isinstance(error, ForbiddenExtraKeysError):
-        known = [field.name for field in attrs.fields(error.cl)]
+        known = [field.name for field in attrs.fields(error.cl) if "internal" not in field.metadata]
         key = min(error.extra_fields)[:40]
         near = get_close_matches(key, known, n=1)
         hint = f"did you mean {near[0]!r}?" if near else f"known: {', '.join(known) or 'none'}"

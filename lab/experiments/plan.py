@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Annotated, Any, Literal
 
-from attrs import Factory, frozen
+from attrs import Factory, field, frozen
 from msgspec import Meta
 
 from ...protocol.settings import Chance
@@ -22,7 +22,7 @@ class NamedEntrant(Entrant):
     system: str | None = None
     labels: Literal["own", "neutral"] | None = None
     shuffle: bool = False
-    chooses_pledge: bool = False  # written as `pledge = "choose"`
+    chooses_pledge: bool = field(default=False, metadata={"internal": True})  # pledge = "choose"
     depends_on: tuple[str, ...] = ()
 
     def __attrs_post_init__(self) -> None:

@@ -54,8 +54,8 @@ def unplayed(experiment: Experiment, results: Results) -> Iterator[tuple[int, Fi
 
 def design_of(condition: Condition) -> str:
     """What the repeats that were taken over from format 1 are filed under."""
-    names = [entrant.name for entrant in condition.entrants]
-    return digest_of(condition.rules.name, names if sits_in_circles(condition) else None)
+    names = [entrant.name for entrant in condition.entrants] if sits_in_circles(condition) else None
+    return digest_of(condition.rules.name, condition.plan.seed, names)
 
 
 def sits_in_circles(condition: Condition) -> bool:
@@ -63,14 +63,14 @@ def sits_in_circles(condition: Condition) -> bool:
 
 
 def fixtures_at(condition: Condition, tables: Sequence[Seats], both_ways: bool) -> list[Fixture]:
-    rules, fixtures = condition.rules, list[Fixture]()
+    rules, seed, fixtures = condition.rules, condition.plan.seed, list[Fixture]()
     for seats in tables:
         house = [rules.house_seat(at).name for at in range(rules.seats - len(seats))]
         names = [seat.name for seat in seats] + house
         opponents = tuple((*names[:at], *names[at + 1 :]) for at in range(len(seats)))
         has_models = any(seat.prompt for seat in seats)
         for is_swapped in (False, True) if both_ways and condition.swapped_rules else (False,):
-            key = digest_of(condition.digest, [seat.digest for seat in seats], is_swapped)
+            key = digest_of(condition.digest, seed, [seat.digest for seat in seats], is_swapped)
             fixtures.append(Fixture(condition, seats, key, opponents, has_models, is_swapped))
     return fixtures
 

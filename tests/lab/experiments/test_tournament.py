@@ -66,11 +66,11 @@ def test_the_turns_are_the_same_as_csv_and_no_name_is_a_formula(tmp_path):
     assert list(sheet.moves.map(json.loads)) == [row["moves"] for row in done.turns]
 
 
-def test_another_seed_gives_other_games(example, tmp_path):
-    done = hold(
-        tmp_path, PLAN.replace("seed = 1", "seed = 2").replace("repeats = 5", "repeats = 1")
-    )
-    assert [row["score"] for row in done.games] != [row["score"] for row in example.games[:12]]
+def test_another_seed_gives_other_games_in_the_same_folder_too(tmp_path):
+    plan = PLAN.replace("repeats = 5", "repeats = 1")
+    first, other = hold(tmp_path, plan), plan.replace("seed = 1", "seed = 2")
+    again, fresh = hold(tmp_path, other), hold(tmp_path / "fresh", other)
+    assert first.table != again.table == fresh.table
 
 
 def saved_games(folder):
@@ -273,6 +273,7 @@ def test_a_full_disk_ends_the_command_in_one_line(tmp_path, monkeypatch):
         (PLAN + "turns = 3\n", "entrants[2].turns: this key goes at the top"),
         (PLAN + "temperature = 1\n", "entrants[2].temperature: this key goes inside"),
         ('system = "neutral"\n' + PLAN, "system: this key goes under [[entrants]]"),
+        (PLAN + "zzz = 1\n", "labels, shuffle, depends_on)"),
         (PLAN + "shuffle = true\n", "shuffle goes with model"),
         (PLAN + 'depends_on = ["gone"]\n', "no file or folder gone"),
         (PLAN + "[vary]\nflip_chanse = [0, 1]", "did you mean 'flip_chance'?"),
