@@ -34,7 +34,9 @@ _MODELS_MISTAKES = ("MALFORMED_FUNCTION_CALL", "UNEXPECTED_TOOL_CALL", "TOO_MANY
 
 class Client:
     def __init__(self, endpoint: Endpoint, key: str, http: httpx2.AsyncClient) -> None:
-        self._endpoint = endpoint
+        self._endpoint, self._has_answered = endpoint, False
+        if endpoint.base_url:
+            http.event_hooks["response"].append(self._refuse_web_page)
         try:
             self._model = library_model(endpoint, key, http)
             self.profile = self._model.profile
@@ -82,11 +84,23 @@ class Client:
         except (library.AgentRunError, AttributeError, LookupError, TypeError, ValueError) as error:
             raise Unavailable(f"the answer was not a model's reply: {error}") from None
 
+    async def _refuse_web_page(self, response: httpx2.Response) -> None:
+        """Once the address has proved right, a page is taken for an outage."""
+        if response.is_success and not self._has_answered:
+            if (await response.aread()).lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<"):
+                raise ModelError(
+                    f"the base_url {self._endpoint.base_url} serves a web page. "
+                    "Give the address of the model's API"
+                )
+            self._has_answered = True
+
     def _classify(self, error: library.ModelAPIError) -> ModelError:
         reason = _reason(error)
         status = error.status_code if isinstance(error, library.ModelHTTPError) else None
+        if isinstance(cause := _root_cause(error), ModelError):  # ours, which an SDK has wrapped
+            return cause
         if isinstance(error, library.ModelConnectionError):
-            return Unavailable(f"cannot reach {self._model.base_url}: {_root_cause(error)}")
+            return Unavailable(f"cannot reach {self._model.base_url}: {cause}")
         is_unpaid = status == 402 or "insufficient_quota" in reason
         if is_unpaid or isinstance(error, library.ModelQuotaExceededError):
             return ModelError(f"the account is out of credit or quota. {reason}")

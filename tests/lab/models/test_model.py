@@ -58,11 +58,21 @@ async def test_a_conversation_goes_on_after_half_of_an_emoji(api):
 
 async def test_rate_limits_outages_and_garbage_are_retried(api):
     reasons = []
-    script = in_order(Fail(429), Fail(500), b"<html>", b"{}", call("add", a=1))
+    script = in_order(Fail(429), Fail(500), b"Busy", b"{}", call("add", a=1))
     with ScriptedModel(script) as server:
         reply = await ask(server.endpoint(api), on_retry=reasons.append)
     assert reply.calls[0].arguments == {"a": 1}
     assert [reason[:8] for reason in reasons] == ["HTTP 429", "HTTP 500", "the answ", "the answ"]
+
+
+async def test_a_web_page_is_an_error_at_once_unless_the_model_has_answered_before(api):
+    page = b"\n<!doctype html><title>Chat</title>"
+    with ScriptedModel(in_order(page, Say("One"), page, Say("Two"))) as server:
+        async with open_model(server.endpoint(api)) as model:
+            with pytest.raises(ModelError, match=r"^the base_url \S+ serves a web page"):
+                await model.reply("", [Prompt("Hi")], max_tokens=50)
+            for text in "One", "Two":
+                assert (await model.reply("", [Prompt("Hi")], max_tokens=50)).text == text
 
 
 async def test_retry_after_is_honoured_until_the_deadline(api, mock_clock):

@@ -64,13 +64,19 @@ async def test_calls_results_and_reasoning_make_a_round_trip(provider):
 @every_provider
 async def test_a_failure_is_retried_and_a_refusal_or_a_cut_is_marked(provider):
     reasons = []
-    failures = Say("Half", failed=True), Fail(503), b"<html>"
+    failures = Say("Half", failed=True), Fail(503), b"Busy"
     script = in_order(*failures, Say("No.", refused=True), Say("Well,", cut_short=True))
     with ScriptedModel(script) as server:
         refusal = await ask(server.endpoint(provider), on_retry=reasons.append)
         cut = await ask(server.endpoint(provider))
     assert (len(reasons), refusal.refused, refusal.cut_short) == (3, True, False)
     assert (cut.refused, cut.cut_short) == (False, True)
+
+
+@every_provider
+async def test_a_web_page_is_an_error_at_once(provider):
+    with ScriptedModel(in_order(b"<html>")) as server, pytest.raises(ModelError, match="web page"):
+        await ask(server.endpoint(provider))
 
 
 @every_provider
