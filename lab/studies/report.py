@@ -134,7 +134,7 @@ def build_report(copy: FrozenCopy) -> Report:
         copy_edits=list(copy.edits()),
         packages=installed.pins if installed else [],
         caveat=CAVEAT,
-        notes=notes + _never_passed(runs) + _many_looks(looks),
+        notes=notes + _never_passed(plan, runs) + _many_looks(looks),
         arms=[_arm_report(plan, arm, runs, retried[arm.name]) for arm in study.arms],
         runs=runs,
     )
@@ -146,10 +146,14 @@ def _was_rejected(attempt: Attempt, store: StudyStore) -> bool:
     return bad_request and any(event.kind == "reply" for event in store.transcript(attempt.id))
 
 
-def _never_passed(runs: list[RunReport]) -> list[str]:
+def _never_passed(plan: Plan, runs: list[RunReport]) -> list[str]:
     passed = {run.task for run in runs if run.outcome == "passed"}
-    tasks = dict.fromkeys(run.task for run in runs if run.counted and run.task not in passed)
-    return [f"Task {task}: No run passed. Check its grader." for task in tasks]
+    failed = {run.task for run in runs if run.counted} - passed
+    return [
+        f"Task {task.name}: No run passed. Check its grader."
+        for task in plan.study.tasks
+        if task.name in failed and (task.grader or task.criteria or task.trust_game)
+    ]
 
 
 def _many_looks(looks: int) -> list[str]:

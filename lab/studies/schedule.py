@@ -63,7 +63,8 @@ class _Crew:
         kept = await trio.to_thread.run_sync(keep, work, before, self.store.folder, number)
         # From here on, whatever happens to the grading, the assistant is not paid again.
         self.store.end(number, ending, kept)
-        await self._grade(Attempt(number, self.digest, slot, ending, kept), work)
+        if is_settled(ending) or not task.criteria:  # no judge is paid for a run to be made again
+            await self._grade(Attempt(number, self.digest, slot, ending, kept), work)
 
     async def _grade_again(self, attempt: Attempt) -> None:
         assert attempt.work

@@ -129,6 +129,15 @@ def test_a_spent_budget_stops_the_study_until_it_is_raised(lab):
     assert (len(lab.server.requests), report.tokens_spent) == (9, 990)
 
 
+def test_only_a_grader_that_has_failed_every_run_is_doubted(lab):
+    tasks = [
+        {"name": "graded", "prompt": "Go.", "grader": "false"},
+        {"name": "chosen", "prompt": "Go.", "loads_skill": True},
+    ]
+    lab.describe(arm={"skill": lab.skill()}, tasks=tasks)
+    assert lab.run().notes == ["Task graded: No run passed. Check its grader."]
+
+
 def test_the_page_has_charts_and_every_transcript_as_text(lab):
     two_arms(lab)
     report = lab.run(in_turn(Say("yes <script>alert(1)</script>")))

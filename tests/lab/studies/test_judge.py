@@ -37,6 +37,12 @@ def test_a_judges_failure_does_not_pay_for_the_assistant_again(lab, failure):
     assert (run.outcome, len(lab.server.requests)) == ("passed", 2 + len(failure))
 
 
+def test_the_judge_is_not_paid_for_a_run_that_the_budget_cut_short(lab):
+    lab.describe(task=TASK, budget={"turns": 1})
+    [run] = lab.run(in_order(sh(":"), verdict(True, True))).runs
+    assert (run.unfinished, len(lab.server.requests)) == (True, 1)
+
+
 def test_work_that_overflows_the_judge_is_cut_until_it_fits(lab):
     def judge(request):
         if "verdict" not in request.tools:

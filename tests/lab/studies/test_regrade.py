@@ -44,6 +44,8 @@ def test_a_mended_grader_is_applied_without_the_assistant(lab, monkeypatch):
     assert done.returncode == 0, done.stderr
     [run] = lab.report_json()["runs"]
     assert (run["outcome"], run["earlier_grades"][0]["outcome"]) == ("passed", "failed")
+    page = (lab.copy.out / "report.html").read_text()
+    assert (page.count("<dt>grade</dt>"), page.count("<dt>earlier grade</dt>")) == (1, 1)
     assert len(lab.server.requests) == 2 and "looked at 2 times" in done.stdout
     assert (lab.copy.root / "inputs/graders/task/want").read_text() == "41\n"
     lab.describe(task=TASK, repeats=2)
