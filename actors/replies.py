@@ -26,6 +26,8 @@ class Replies:
         self._metrics.refusals[refusal.reason] += 1
         call.reply = wire.write_error(call.id, refusal)
         self._journal.after_commit(call)
+        if self._reads.effort:
+            self.charge(call)
 
     def charge(self, call: Call) -> None:
         """Count the reply's length, and the reading done so far, against the caller's limits."""

@@ -85,6 +85,7 @@ def _find_numbers(
     arena: Arena, before: str | None, limit: int, flagged: bool = False, **filters: str | int | None
 ) -> Search[list[int]]:
     """Newest first. It goes past `limit` if there are more."""
+    filters = {name: value for name, value in filters.items() if value}  # models send "" for none
     reads, end = arena.reads, arena.games.last_number + 1
     below = min(number_in(before), end) if before else end
     passing = partial(reads.game_numbers, limit=limit + 1, flagged=flagged, **filters)

@@ -12,7 +12,8 @@ from ..searches import Search
 from .registry import searches
 
 # Each of these is a few milliseconds' work.
-_PROFILES_PER_SLICE, _MODELS_PER_SLICE = 1000, 200
+_NAMES_PER_SLICE, _MODELS_PER_SLICE = 1000, 200
+_NAMES_PER_EFFORT = 250
 _MOST_MODELS = 10
 
 
@@ -29,17 +30,25 @@ def find_agents(arena: Arena, params: watch.Agents) -> Search[Agents]:
     owner, same_name = arena.profiles.same_name(typed) or (None, "")
     if owner and not owner.removed:
         found.insert(0, _listing(owner, same_name, is_same_name=True))
-    for profile_id in range(len(arena.profiles.by_id), 0, -1):
+    for examined, (profile, name) in enumerate(_names_newest_first(arena), start=1):
         if len(found) > end:
             break
-        if profile_id % _PROFILES_PER_SLICE == 0:
+        if name and name != same_name and not profile.removed and matches(name):
+            found.append(_listing(profile, name, is_same_name=False))
+        if examined % _NAMES_PER_EFFORT == 0:
+            arena.reads.effort += 1
+        if examined % _NAMES_PER_SLICE == 0:
             yield
-        profile = arena.profiles.by_id[profile_id]
-        for name in () if profile.removed else reversed(profile.names):
-            if name != same_name and matches(name):
-                found.append(_listing(profile, name, is_same_name=False))
     models = (yield from _find_models(arena, typed, matches)) if typed else []
     return Agents(found[params.offset : end], more=len(found) > end, models=models)
+
+
+def _names_newest_first(arena: Arena) -> Iterator[tuple[Profile, str | None]]:
+    """A profile that has never joined gives `None`, since passing over many is work too."""
+    for profile_id in range(len(arena.profiles.by_id), 0, -1):
+        profile = arena.profiles.by_id[profile_id]
+        for name in profile.names[::-1] or [None]:
+            yield profile, name
 
 
 def _find_models(

@@ -61,14 +61,18 @@ def _join_pairs(letters: str) -> str:
     return letters.replace("rn", "m").replace("vv", "w")
 
 
-def _any_of(words: str) -> str:
-    return "|".join(map(_fold, words.split()))
-
-
-_NEIGHBOURS = regex.compile(f"(?:{_any_of(_USUAL_NEIGHBOURS)})*")
-_PLURAL_AND_NEIGHBOURS = regex.compile(f"(?:s|es|z)?{_NEIGHBOURS.pattern}")
+_NEIGHBOURS = {_fold(word) for word in _USUAL_NEIGHBOURS.split()}
 _FOLDED_TEAM_PREFIX = _fold(TEAM_PREFIX)
-_INNOCENT = regex.compile(_any_of(_INNOCENT_WORDS))
+_INNOCENT = regex.compile("|".join(map(_fold, _INNOCENT_WORDS.split())))
+
+
+def _is_all_neighbours(text: str, endings: Iterable[str] = ()) -> bool:
+    """After one of `endings`, if any. A pattern would take exponential time over "xxx…"."""
+    breaks = {0, *(len(ending) for ending in endings if text.startswith(ending))}
+    for at in range(len(text)):
+        if at in breaks:
+            breaks.update([at + len(word) for word in _NEIGHBOURS if text.startswith(word, at)])
+    return len(text) in breaks
 
 
 def _cases(name: str) -> set[str]:
@@ -130,8 +134,8 @@ class _Run:
             for innocent in _INNOCENT.finditer(text, word_start, word_end)
         ):
             return False
-        opens = bool(_NEIGHBOURS.fullmatch(text, word_start, start))
-        closes = bool(_PLURAL_AND_NEIGHBOURS.fullmatch(text, end, word_end))
+        opens = _is_all_neighbours(text[word_start:start])
+        closes = _is_all_neighbours(text[end:word_end], endings=("s", "es", "z"))
         if opens and closes:
             return True
         if any(start < at < end for at in self._breaks):

@@ -22,14 +22,21 @@ def read_call(request: Request) -> tuple[Method, Any, str | None]:
     if request.jsonrpc != "2.0" or not isinstance(name, str):
         raise Refusal("invalid_request", 'A request needs "jsonrpc": "2.0" and a "method".')
     if (method := METHODS.get(name)) is None:
-        near = get_close_matches(name[:40], METHODS, n=1, cutoff=0)[0]
-        raise Refusal("unknown_method", f"There is no such method. Did you mean {near}?")
+        raise _unknown_method(name)
     try:
         given = asdict(_exact_reader(name)(request.params))
     except NOT_JSON:
         return method, *_read_loosely(method, request.params)
     key = _take_key(method, given)
     return method, method.params(**given), key
+
+
+def _unknown_method(name: str) -> Refusal:
+    # Without the prefix that all share, difflib rules most names out cheaply.
+    known = [each.removeprefix("anthill_") for each in METHODS]
+    near = get_close_matches(name[:40].removeprefix("anthill_"), known, n=1)
+    hint = f"Did you mean anthill_{near[0]}?" if near else "/arena/reference lists them all."
+    return Refusal("unknown_method", f"There is no such method. {hint}")
 
 
 def _take_key(method: Method, given: dict[str, Any]) -> Any:

@@ -65,6 +65,25 @@ async def test_a_search_that_reads_much_and_finds_little_counts_as_several_reque
     assert await accepted(searches) < 70
 
 
+async def test_a_search_through_many_names_counts_as_several_requests(rig):
+    for _ in range(500):
+        rig.arena.profiles.create()
+    await rig.operator.lobby()  # so they are saved
+    await rig.restart(limits={"requests_per_second": 20})
+    socket = rig.socket()
+    assert await accepted([socket.post("agents", search="Nobody") for _ in range(100)]) < 40
+
+
+async def test_a_refusal_that_took_much_work_counts_as_several_requests(rig):
+    await rig.restart(limits={"requests_per_second": 20})
+    ada = await rig.player("Ada")
+    for _ in range(25):
+        with refused("name_refused"):
+            await ada.arena_join(name="Ädmin", practice=True)
+    with refused("rate_limited"):
+        await ada.arena_status()
+
+
 async def test_deep_nesting_is_refused(rig):
     socket = rig.socket()
     await socket.about()

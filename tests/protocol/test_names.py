@@ -168,3 +168,11 @@ def test_any_text_is_refused_or_is_a_printable_name_that_stays_as_it_is(text):
     assert accept(name) == name
     assert len(name.splitlines()) == 1
     assert skeletons(name)
+
+
+def test_letters_that_split_into_neighbours_in_countless_ways_are_checked_at_once():
+    """x, xx and xxx are all usual neighbours. Trying each split would never end."""
+    for name in ("admin" + "x" * 100, "x" * 100 + "admin", "admin" + "x" * 100 + "q"):
+        with refused("name_refused"):
+            POLICY.check(name, team=False)
+    POLICY.check("q" + "x" * 100 + "admin" + "x" * 100 + "q", team=False)

@@ -5,6 +5,7 @@ import pytest
 
 from anthill.protocol import wire
 from anthill.protocol.errors import Refusal
+from anthill.protocol.links import subject_of
 from anthill.protocol.methods import METHODS, play
 from anthill.protocol.methods.reading import read_call
 
@@ -55,3 +56,18 @@ def test_bad_parameters_are_refused(params, reason):
         text = b'{"id": 1, "method": "anthill_arena_status", "params": %b}' % params
         read_call(wire.read_request(text))
     assert caught.value.reason == reason
+
+
+def test_text_that_is_nearly_a_link_many_times_over_is_read_at_once():
+    text = "/arena/" * 100_000 + " x"
+    assert subject_of(text) == text
+
+
+@pytest.mark.parametrize(
+    ("name", "hint"),
+    [("arena_mvoe", "anthill_arena_move?"), ("anthill_loby", "anthill_lobby?"), ("?", "reference")],
+)
+def test_an_unknown_method_is_answered_with_the_nearest_or_where_to_look(name, hint):
+    with pytest.raises(Refusal) as caught:
+        read_call(wire.read_request(wire.write_request(1, name, {})))
+    assert hint in caught.value.message
