@@ -12,6 +12,7 @@ from ..games.catalogue import SHOWDOWN
 from ..games.strategy import Strategy, at_random
 from ..methods import play, watch
 from ..methods.play import LONGEST_WAIT_SECONDS
+from ..nurseries import plain_nursery
 from ..results import Leaderboard, SealedAndWaited, Status
 from ..times import parse_time
 from ..views import Family, GameName, Kind, PlayerView, family_of
@@ -22,6 +23,7 @@ from .requests import answer_call, join_call
 
 Observer = Callable[[PlayerView], None]
 _POLL_SECONDS, _LONGEST_REST_SECONDS = 0.5, 30
+_THINKING_POLL_SECONDS = 2
 
 
 def _ignore(_: PlayerView) -> None:
@@ -169,11 +171,13 @@ class Agent:
     async def _answer(
         self, view: PlayerView, strategy: Strategy, now: str, pace: float = 0
     ) -> Status:
-        """The strategy is cancelled at the deadline, so that one that hangs loses only a turn."""
+        """The strategy is cancelled at the deadline, or once the game has ended without it."""
         assert view.open is not None
         answer, began = None, trio.current_time()
         seconds_left = parse_time(view.open.deadline) - parse_time(now)
-        with trio.move_on_after(max(seconds_left, _POLL_SECONDS)):
+        async with plain_nursery() as nursery:
+            nursery.cancel_scope.relative_deadline = max(seconds_left, _POLL_SECONDS)
+            nursery.start_soon(self._cancel_at_the_end, view.game_id, nursery.cancel_scope)
             answer = await decide(strategy, view)
         if answer is None:
             return await self.status(family_of(view.game))
@@ -187,6 +191,14 @@ class Agent:
             return await self.status(family_of(view.game))  # the turn passed while it thought
         assert isinstance(result, SealedAndWaited)
         return result.status
+
+    async def _cancel_at_the_end(self, game_id: str, thinking: trio.CancelScope) -> None:
+        """No reply is held while a turn is open, so it asks, ever more seldom."""
+        began = trio.current_time()
+        while True:
+            await trio.sleep(max(_THINKING_POLL_SECONDS, (trio.current_time() - began) / 10))
+            if (await self.client.call(play.MyGame(game_id))).open is None:
+                return thinking.cancel()
 
     async def see_out(self, tournament_id: str, on_view: Observer = _ignore) -> Leaderboard:
         """Stay until a tournament is decided, and play its showdown if called to it."""

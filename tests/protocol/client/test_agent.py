@@ -203,16 +203,35 @@ async def test_two_that_start_at_once_with_a_new_key_file_both_use_its_key(serve
         assert first.key == second.key == (tmp_path / "key").read_text().strip()
 
 
-async def test_an_agent_that_stays_looks_seldom_and_still_sees_the_end_at_once(rig):
-    tournament_id = await rig.open(seconds=3600)
-    ada = await rig.player("Ada")
+def agent_of(player):
+    """An agent whose calls go to the rig, under the mock clock."""
 
     async def call(params):
         method = method_of(params)
-        result = await ada.call(method.name.removeprefix("anthill_"), **attrs.asdict(params))
+        result = await player.call(method.name.removeprefix("anthill_"), **attrs.asdict(params))
         return wire.load(result, method.result)
 
-    board = await Agent(SimpleNamespace(call=call)).see_out(tournament_id)
+    return Agent(SimpleNamespace(call=call))
+
+
+async def test_a_strategy_is_abandoned_soon_after_its_opponent_resigns(rig):
+    ada, bob = await rig.players("Ada", "Bob")
+    game_id = await rig.seat(ada, bob, table="two")
+    began = trio.current_time()
+
+    async def think(view):
+        await trio.sleep(5)
+        await bob.arena_leave(game_id=game_id)
+        await trio.sleep_forever()
+
+    view = await agent_of(ada).play(think, table="two")
+    assert view.players[1].forfeited and trio.current_time() - began < 8
+
+
+async def test_an_agent_that_stays_looks_seldom_and_still_sees_the_end_at_once(rig):
+    tournament_id = await rig.open(seconds=3600)
+    ada = await rig.player("Ada")
+    board = await agent_of(ada).see_out(tournament_id)
     assert board.state == "decided"
     assert rig.utc() - parse_time(board.ends_at) <= 0.5
     assert len(ada.messages) < 400
