@@ -16,7 +16,7 @@ _PAUSE_SECONDS = 0.005
 # What an HTTP request costs the server, in calls over a websocket.
 _HTTP_COST = 8
 # The operator or a seated player may be asking, which only the core can tell.
-_NEVER_TURNED_AWAY = ("/healthz", "/metrics", "/ops", "/rpc", "/mcp")
+_NEVER_TURNED_AWAY = ("/healthz", "/metrics", "/ops", "/arena/play", "/rpc", "/mcp")
 
 
 class Throttle:

@@ -204,3 +204,14 @@ def test_a_refused_name_is_explained_and_a_lost_key_is_replaced(page, arena):
     offer(page, "RPS Cup").get_by_role("button", name="Play").click()
     expect(page.locator(".seat").first).to_contain_text("Not reserved")
     expect(page.get_by_role("alert")).to_have_count(0)
+
+
+def test_a_seated_person_plays_on_when_their_network_has_no_connection_left(page, tmp_path):
+    with Server(tmp_path, 'schedule = "manual"\n[limits]\nsockets_per_network = 1') as server:
+        only = server.socket()
+        key = only.profile_create(person=True)["key"]
+        only.arena_join(name="Ada", practice=True)
+        page.add_init_script(f'localStorage.setItem("player key", "{key}")')
+        page.goto(f"{server.url}/arena/play")
+        turn(page).get_by_role("button", name="Betray").click()
+        expect(turn(page)).to_contain_text("Turn 2")

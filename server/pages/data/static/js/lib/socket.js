@@ -7,6 +7,9 @@ const PASSING_TROUBLES = ["unavailable", "rate_limited"];
 /** Dispatches the arena's events by name, and "connected". */
 export const events = new EventTarget();
 
+/** Where the browser keeps the key of a person who plays. */
+export const PLAYER_KEY = "player key";
+
 export class Refusal extends Error {
   constructor({ message, data }) {
     super(message);
@@ -74,13 +77,16 @@ function settle(id, result, error) {
 const pause = () => Math.min(500 * 2 ** failures++, LONGEST_PAUSE_MS) * (0.5 + Math.random() / 2);
 
 function connect() {
-  // The console asks to be heard even if its network has all the connections that it may.
-  const query = location.pathname === "/ops" ? "?login" : "";
+  // The console and a seated person are heard even if their network has all its connections.
+  const key = location.pathname === "/arena/play" && localStorage.getItem(PLAYER_KEY);
+  const query = key || location.pathname === "/ops" ? "?login" : "";
   socket = new WebSocket(`${location.origin.replace("http", "ws")}/ws${query}`);
   socket.onmessage = ({ data }) => receive(JSON.parse(data));
   socket.onclose = reconnect;
   socket.onopen = () => {
     notice.textContent = "";
+    // It must come first. With no id, it gets no reply.
+    if (key) socket.send(JSON.stringify({ method: "anthill_login", params: { key } }));
     for (const { text } of pending.values()) send(text);
     events.dispatchEvent(new Event("connected"));
   };

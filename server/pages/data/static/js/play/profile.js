@@ -1,17 +1,15 @@
 // The visitor's profile. It is made at their first game, and this browser keeps its key.
 
-import { call } from "../lib/socket.js";
+import { call, PLAYER_KEY } from "../lib/socket.js";
 
-const KEY = "player key";
-
-export const hasProfile = () => localStorage.getItem(KEY) !== null;
+export const hasProfile = () => localStorage.getItem(PLAYER_KEY) !== null;
 
 /** Call a player's method. A key that the arena does not know is forgotten, and the call throws. */
 export async function send(method, params) {
   try {
-    return await call(method, { ...params, key: localStorage.getItem(KEY) ?? undefined });
+    return await call(method, { ...params, key: localStorage.getItem(PLAYER_KEY) ?? undefined });
   } catch (error) {
-    if (error.reason === "unauthorized") localStorage.removeItem(KEY);
+    if (error.reason === "unauthorized") localStorage.removeItem(PLAYER_KEY);
     throw error;
   }
 }
@@ -19,5 +17,5 @@ export async function send(method, params) {
 export async function ensureProfile() {
   if (hasProfile()) return;
   const { key } = await call("anthill_profile_create", { person: true });
-  localStorage.setItem(KEY, key);
+  localStorage.setItem(PLAYER_KEY, key);
 }
