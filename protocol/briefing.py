@@ -96,5 +96,6 @@ def describe_arena(
         otr=settings.otr,
         prizes=settings.prizes,
         operator=settings.operator,
+        public_url=settings.public_url,
         games=[game_info(rules, settings_for(rules, settings)) for rules in games],
     )

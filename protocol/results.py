@@ -297,6 +297,7 @@ class About:
     prizes: PrizeSettings
     operator: OperatorSettings
     games: list[GameInfo]
+    public_url: str | None = None
 
     def game(self, name: GameName) -> GameInfo:
         """Raises `Refusal` if this arena does not offer it."""

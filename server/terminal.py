@@ -22,8 +22,8 @@ def run(main: Callable[[], Awaitable[T]], *expected: type[Exception]) -> T:
         error = first_error(raised)
         if isinstance(error, KeyboardInterrupt):
             raise SystemExit(INTERRUPTED) from None
+        if isinstance(error, (click.ClickException, BrokenPipeError)):  # `| head` ends quietly
+            raise error from None
         if isinstance(error, (Refusal, Unreachable, PermissionError, *expected)):
             raise click.ClickException(printable(str(error))) from None
-        if isinstance(error, click.ClickException):
-            raise error from None
         raise

@@ -32,6 +32,8 @@ SILENCE_SECONDS = 5
 _BUSY_BATCH = 8
 _GAP_SECONDS_PER_MESSAGE, _LONGEST_GAP_SECONDS = 0.0005, 0.015
 _RETRY_SECONDS = 0.25
+# It logs a traceback for a connection that fails, whose cause `keep_trying` logs in a line.
+logging.getLogger("coredis").setLevel(logging.CRITICAL)
 _encode = msgspec.msgpack.Encoder().encode
 
 

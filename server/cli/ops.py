@@ -87,9 +87,10 @@ def _subcommand(method: Method) -> click.Command:
 def _print_entry_command(url: str, key: str, tournament_id: str) -> None:
     found = _send(url, key, f"{_PREFIX}tournaments", {"search": tournament_id})
     options = found["tournaments"][0]["play_options"]
+    public_url = _send(url, key, "anthill_about", {})["public_url"]
     click.echo("Each entrant runs this, with a --name and a --strategy or --model of their own:")
-    click.echo(printable(f"  anthill play --url {quote(url)} {options}"))
-    if is_local(url):
+    click.echo(printable(f"  anthill play --url {quote(public_url or url)} {options}"))
+    if is_local(public_url or url):
         click.echo("On other machines, they need this one's address in --url.")
 
 

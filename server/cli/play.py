@@ -116,8 +116,8 @@ def command(
     logging.getLogger("anthill").setLevel(logging.INFO)
     try:
         run(partial(until_stopped, session.run), BadPlayer, ModelError, NoMove, OSError)
-    except SystemExit:
-        with suppress(OSError):  # after a hang-up, there is no terminal to tell
+    except (SystemExit, BrokenPipeError):
+        with suppress(OSError):  # after a hang-up, there is nobody to tell
             run(session.leave_queue)
         raise
 

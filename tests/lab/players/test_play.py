@@ -179,3 +179,12 @@ def test_stay_waits_for_the_champion_even_with_no_match_left_to_join(play, tmp_p
             operator.ops_end(tournament_id=tournament)
             read_until(agent, "Champion: ")
     assert agent.returncode == 0
+
+
+def test_output_that_nobody_reads_ends_it_quietly(arena, tmp_path):
+    reading, writing = os.pipe()
+    os.close(reading)
+    command = [ANTHILL, "play", "--url", arena.url, "--practice", "--key-file", tmp_path / "key"]
+    done = subprocess.run(command, stdout=writing, stderr=subprocess.PIPE, text=True)
+    os.close(writing)
+    assert (done.returncode, done.stderr) == (1, "")

@@ -13,7 +13,7 @@ from rich.console import Console
 from anthill.protocol.methods import METHODS
 from anthill.server.cli import top
 from tests.server.pages.scenes import command, operate, table_match
-from tests.support.serving import ANTHILL
+from tests.support.serving import ANTHILL, Server
 
 
 @pytest.fixture(autouse=True)
@@ -163,3 +163,9 @@ def test_top_stays_live_in_a_terminal_until_it_is_interrupted(server):
             process.send_signal(signal.SIGINT)
     os.close(screen)
     assert process.returncode == 130
+
+
+def test_entrants_are_given_the_public_address(tmp_path):
+    with Server(tmp_path, 'public_url = "https://arena.example"\nschedule = "manual"') as server:
+        opened = operate(server, "ops", "open", "trust", "20m").stdout
+    assert opened.endswith("--url https://arena.example --game trust --games 3 --stay\n")
