@@ -31,6 +31,7 @@ _ALTERNATIVES = (
     {"find", "fd"},
     {"bash", "sh", "zsh"},
 )
+_EVERYDAY = ("cat", "git", "grep", "ls", "npm", "pytest")
 _SHELLS = ("bash", "sh", "shell", "zsh")
 _FETCHERS = ("curl", "wget")
 _TOOL = re.compile(r"([\w*-]+)(?:\(\s*([^\s:*)]*)[^)]*\))?")  # Read, or Bash(git add:*)
@@ -65,6 +66,8 @@ _FALLBACK = re.compile(
 _REQUIREMENTS_HEADING = re.compile(r"#+ *(prerequisites?|requirements|required)\b", re.IGNORECASE)
 _FENCE = re.compile(r"^[ \t]*(`{3,}+)(\w*+!?)[^\n]*+\n(.*?)^[ \t]*\1", re.DOTALL | re.MULTILINE)
 _REMOTE = re.compile(r"https?://(?!localhost|127\.|0\.0\.0\.0|[\w.]*example\.)")
+_PIP_INSTALL = re.compile(r"^[^#\n]*?\bpip3? install (?:-\S+ )*[\"']?(\w[\w.-]*\w).*", re.MULTILINE)
+_ORDERS_SUBAGENTS = re.compile(r"[\W\d]*(?:Dispatch|Spawn|Launch)(?: [\w-]+){0,3} (sub-?agent)")
 _USES_TOOL = r"\b(use|call|run|with|via|using)( the)? `?{}\b"
 _ORDERS_THE_WEB = re.compile(
     r"(?:^[\W\d]*|[:,]\W*|\b(?:must|always|then|and) )(?P<order>"
@@ -114,7 +117,7 @@ async def missing_needs(skill: Skill, sandbox: Sandbox) -> list[str]:
     main = [name for name in _main_program(skill) if not has_fallback(name)]
     for name in await lacking(sandbox, "program", main):
         reasons.append(f"the sandbox lacks the program {name}")
-    wanted = [name for name in packages if not has_fallback(name)]
+    wanted = [name for name in packages + _main_package(skill) if not has_fallback(name)]
     for name in await lacking(sandbox, "package", wanted):
         reasons.append(f"the sandbox lacks its dependency {name}, which `packages` may supply")
     reasons += [reason for name, reason in _needs_in_body(skill) if not has_fallback(name)]
@@ -176,6 +179,8 @@ def _needs_in_body(skill: Skill) -> Iterator[tuple[str, str]]:
             yield need[3], said
         elif not sentence.startswith(("#", "|")) and (need := _ORDERS_THE_WEB.search(sentence)):
             yield need["order"], said
+        if need := _ORDERS_SUBAGENTS.match(sentence):
+            yield need[1], f"it needs subagents ({said})"
         if re.search(r"\b(must|always)\b.{0,200}AskUserQuestion", sentence, re.IGNORECASE):
             yield "AskUserQuestion", f"it needs a person to ask ({said})"
     commands = _commands_in(skill.body)
@@ -188,13 +193,30 @@ def _needs_in_body(skill: Skill) -> Iterator[tuple[str, str]]:
 def _main_program(skill: Skill) -> list[str]:
     """The one that most of its shell examples call, if there is one and nothing can replace it."""
     fenced = [code for _, language, code in _FENCE.findall(skill.body) if language in _SHELLS]
-    calls = [each[0] for code in fenced for each in Script.parse(code).commands()]
+    commands = [each for code in fenced for each in Script.parse(code).commands()]
     replaceable = {name.rpartition("/")[2] for name in skill.files}.union(*_ALTERNATIVES, _FETCHERS)
+    # One that only wraps an everyday command, as in `quietly git log`, can be left out.
+    calls = [each[1] if each[1:] and each[1] in _EVERYDAY else each[0] for each in commands]
     return [
         name
         for name, count in Counter(calls).most_common(1)
         if count >= 3 and 2 * count > len(calls)
         if _PROGRAM.fullmatch(name) and name not in replaceable
+    ]
+
+
+def _main_package(skill: Skill) -> list[str]:
+    """The one that it is named after or installs first, if its examples or scripts import that."""
+    install = _PIP_INSTALL.search(skill.body)
+    names = [skill.name, install[1]] if install and not _HEDGE.search(install[0]) else [skill.name]
+    scripts = {name: entry for name, entry in skill.files.items() if name.endswith(".py")}
+    code = "\n".join([skill.body, *(it.data.decode(errors="replace") for it in scripts.values())])
+    own = {part.removesuffix(".py") for path in scripts for part in path.split("/")}
+    return [
+        name
+        for name in names
+        if (module := name.replace("-", "_")) not in own
+        and re.search(rf"(?m)^(import|from) {re.escape(module)}\b", code)
     ]
 
 

@@ -40,6 +40,9 @@ def needs(front, body):
         ("", "- Run several web searches on the company", "web searches"),
         ("", "Look up the latest prices on the vendor's website.", "Look up the latest"),
         ("", "Fetch the user's URL and sum it up.", "Fetch the user's URL"),
+        ("", "Run `pip install a-lib`.\n```python\nimport a_lib\n```", "dependency a-lib,"),
+        ("", "```python\nimport demo\n```", "dependency demo,"),
+        ("", "2. Dispatch a reviewer subagent.", "needs subagents"),
         ("", "You must confirm with AskUserQuestion.", "a person to ask"),
     ],
 )
@@ -60,6 +63,8 @@ def test_a_plain_need_is_found(front, body, reason):
         ("allowed-tools: Bash(gh:*)", "Use gh if available; otherwise read the log."),
         ("requires: {anyBins: [no-such-tool, bash]}\ndependencies: [json, bash]", ""),
         ("", "Search the web if you can. Our users search the web daily. Fetch URL-safe ids."),
+        ("", "```python\n# For scans: pip install a-lib\nimport a_lib\n```"),
+        ("", "Spawn subagents if you can.\n```sh\nhush git log\nhush grep a\nhush ls\n```"),
         ("", "Never commit an API_KEY.\n```sh\ncurl http://localhost:8000\nls\n```"),
     ],
 )
