@@ -6,11 +6,12 @@ from functools import cache
 from importlib import import_module
 from typing import Any
 
-from ...protocol.client import Answer, PlayerView
+from ...protocol.client import Answer, Client, PlayerView
 from ...protocol.client.answers import decide
 from ...protocol.games.rules import Rules
 from ...protocol.games.strategy import BuiltIn, dice
 from ...protocol.games.trust import BETRAY, COOPERATE, Trust
+from ...protocol.methods import watch
 from ...protocol.views import GameName
 from .player import BadPlayer, Player, Trace
 
@@ -69,15 +70,27 @@ def axelrod_strategy(name: str, rules: Rules, flip_chance: float) -> BuiltIn:
     return choose
 
 
-def axelrod_player(name: str, game: GameName, flip_chance: float) -> Player:
+def axelrod_player(name: str, game: GameName, client: Client) -> Player:
+    """For one game in an arena, whose flip chance is known only once the game has started."""
     if game != Trust.name:
         raise _wrong_game(game)
-    choose = axelrod_strategy(name, Trust(), flip_chance)
+    _find(name)  # a wrong name is refused before joining
+    choose: BuiltIn | None = None
 
     async def player(view: PlayerView, trace: Trace) -> Answer:
+        nonlocal choose
+        if choose is None:
+            choose = axelrod_strategy(name, Trust(), await _flip_chance(client, view))
         return await decide(choose, view)
 
     return player
+
+
+async def _flip_chance(client: Client, view: PlayerView) -> float:
+    if view.tournament_id is None:
+        return (await client.about()).matches.flip_chance
+    board = await client.call(watch.Leaderboard(view.tournament_id, limit=1))
+    return board.settings.flip_chance
 
 
 @cache

@@ -9,6 +9,7 @@ from typing import Annotated
 from attrs import frozen
 from msgspec import Meta
 
+from ...protocol.client import Client
 from ...protocol.results import About
 from ...protocol.views import GameName
 from ..models import Endpoint, open_model
@@ -55,7 +56,9 @@ class Entrant:
 
 
 @asynccontextmanager
-async def open_player(entrant: Entrant, game: GameName, about: About) -> AsyncGenerator[Player]:
+async def open_player(
+    entrant: Entrant, game: GameName, about: About, client: Client
+) -> AsyncGenerator[Player]:
     """A player for one game. Raises `BadPlayer` or `ModelError` if it cannot be set up."""
     if entrant.model is not None:
         answers = entrant.answers or "tool"
@@ -67,7 +70,7 @@ async def open_player(entrant: Entrant, game: GameName, about: About) -> AsyncGe
         async with open_command(entrant.command, folder, entrant.confined) as player:
             yield player
     elif entrant.axelrod is not None:
-        yield axelrod_player(entrant.axelrod, game, about.matches.flip_chance)
+        yield axelrod_player(entrant.axelrod, game, client)
     else:
         known = strategies_of(about.game(game))
         yield function_player(entrant.strategy or next(iter(known)), game, known)
@@ -75,11 +78,11 @@ async def open_player(entrant: Entrant, game: GameName, about: About) -> AsyncGe
 
 @asynccontextmanager
 async def open_players(
-    entrant: Entrant, game: GameName, about: About
+    entrant: Entrant, game: GameName, about: About, client: Client
 ) -> AsyncGenerator[OpenPlayer]:
     """For games in a row. A function keeps its variables, and a model its connection."""
     if entrant.command is not None or entrant.axelrod is not None:
-        yield partial(open_player, entrant, game, about)
+        yield partial(open_player, entrant, game, about, client)
     else:
-        async with open_player(entrant, game, about) as player:
+        async with open_player(entrant, game, about, client) as player:
             yield partial(nullcontext, player)

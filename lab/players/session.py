@@ -61,7 +61,7 @@ class Session:
                 diary = Diary(self.save or key_path.with_name(f"{key_path.name}.turns.jsonl"))
                 await diary.catch_up(client)
                 self._key = client.key
-                async with open_players(self.entrant, self.game, about) as open_player:
+                async with open_players(self.entrant, self.game, about, client) as open_player:
                     play = partial(self._play, agent, name, open_player, diary, commentary)
                     tournament_id = await self._play_games(agent, name, play, diary)
                 if tournament_id:

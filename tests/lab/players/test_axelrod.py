@@ -8,6 +8,7 @@ from anthill.protocol.games.engine import new_game
 from anthill.protocol.games.setup import Seat, Step
 from anthill.protocol.games.trust import Trust
 from tests.support.players import invoke, rows
+from tests.support.serving import MANUAL, Server
 
 pytestmark = [pytest.mark.heavy, pytest.mark.timeout(1800)]
 
@@ -40,6 +41,25 @@ def test_the_trust_games_scores_agree_with_axelrods_on_the_same_moves(axl):
 def test_a_strategy_is_found_by_its_name_and_plays(axl, play):
     moves = [turn["move"] for turn in play("--practice", "--axelrod", "alternator").turns]
     assert moves[:8] == ["cooperate", "betray"] * 4
+
+
+def test_a_strategy_is_told_the_flip_chance_of_the_game_that_it_is_in(
+    axl, play, tmp_path, monkeypatch
+):
+    told = []
+
+    def strategy(self, opponent):
+        told.append(self.match_attributes["noise"])
+        return axl.Action.C
+
+    monkeypatch.setattr(axl.Cooperator, "strategy", strategy)
+    with Server(tmp_path / "arena", MANUAL) as server:
+        own = {"flip_chance": 0.3, "house_wait_seconds": 0.01}
+        server.operator().ops_open(game="trust", seconds=600, settings=own)
+        for options, noise in ((), 0.3), (("--practice",), 0.05):
+            told.clear()
+            play("--axelrod", "Cooperator", *options, url=server.url)
+            assert set(told) == {noise}
 
 
 def test_an_unknown_name_gets_the_nearest_one(axl, play):
