@@ -1,6 +1,7 @@
 """Flat rows, written both as JSON Lines and as CSV."""
 
 import csv
+import re
 from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -16,6 +17,8 @@ Row = dict[str, Any]
 # A spreadsheet runs a cell that starts with one of these. Some read the full-width forms too.
 _FORMULA_STARTS = frozenset("=+-@\t\r\uff1d\uff0b\uff0d\uff20")
 _SUSPECT = _FORMULA_STARTS | {" "}
+# These would act on a terminal that shows the file, and a spreadsheet drops some of them.
+_CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
 _PLAIN = frozenset({type(None), bool, int, float})
 _BUFFER_BYTES = 2**18
 _json = json.Encoder()
@@ -114,8 +117,10 @@ def _cells(row: Row) -> Row:
     for column, value in row.items():
         if type(value) in _PLAIN:
             continue
-        if not isinstance(value, str):
-            cells[column] = _json.encode(value).decode()
-        elif value[:1] in _SUSPECT and value.lstrip(" ")[:1] in _FORMULA_STARTS:
-            cells[column] = f"'{value}"
+        text = value if isinstance(value, str) else _json.encode(value).decode()
+        if not text.isprintable():
+            text = _CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+        if text[:1] in _SUSPECT and text.lstrip(" ")[:1] in _FORMULA_STARTS:
+            text = f"'{text}"
+        cells[column] = text
     return cells

@@ -137,12 +137,14 @@ def test_messages_and_scores_of_an_added_game_are_exported_as_text(tmp_path):
         players = server.player(), server.player()
         players[0].arena_join(name="Ada", game="stag-hunt")
         game_id = players[1].arena_join(name="Bob", game="stag-hunt")["games"][0]["game_id"]
-        for player, message in zip(players, (FORMULA, AWKWARD), strict=True):
+        controls = "\0=1\x1b[2J\x9b\nend"
+        for player, message in zip(players, (FORMULA, controls), strict=True):
             player.arena_say(game_id=game_id, turn=1, message=message)
         play_out(game_id, dict.fromkeys(players, "stag"))
         folder = export_from(server)
-    assert [row["message"] for row in rows(folder / "turns.jsonl")[:3]] == [FORMULA, AWKWARD, ""]
-    assert list(pandas.read_csv(folder / "turns.csv").message[:2]) == [f"'{FORMULA}", AWKWARD]
+    assert [row["message"] for row in rows(folder / "turns.jsonl")[:3]] == [FORMULA, controls, ""]
+    spelt = "\\u0000=1\\u001b[2J\\u009b\nend"
+    assert list(pandas.read_csv(folder / "turns.csv").message[:2]) == [f"'{FORMULA}", spelt]
     assert all(row["score"] > 0 for row in rows(folder / "standings.jsonl"))
     assert verify(folder).exit_code == 0
 
