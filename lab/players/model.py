@@ -19,6 +19,7 @@ from .questions import Answers, Question, choice_question, message_question, mov
 T = TypeVar("T")
 logger = logging.getLogger(__name__)
 MOST_REPLIES = 10
+MOST_MESSAGE_REPLIES = 3  # fewer, since a model that fails here only passes
 # Of replies that are cut short or refused. The first cost most, and neither mends itself.
 MOST_UNFINISHED = 2
 _LONGEST_ATTEMPT_SECONDS = 600
@@ -67,7 +68,8 @@ class ModelPlayer:
         if view.phase == "move":
             return await self._put(self.narrate(view), move_question(view), trace)
         try:
-            return await self._put(self.narrate(view), message_question(view), trace)
+            question = message_question(view)
+            return await self._put(self.narrate(view), question, trace, MOST_MESSAGE_REPLIES)
         except NoMove as error:  # silence costs nothing, and the move is still to be asked for
             trace.errors.append(f"It passed in place of a message. {error}")
             return Answer(message="")
@@ -76,13 +78,15 @@ class ModelPlayer:
         """One of `choices`, asked for as a move is."""
         return await self._put(prompt, choice_question(choices), trace)
 
-    async def _put(self, situation: str, question: Question[T], trace: Trace) -> T:
+    async def _put(
+        self, situation: str, question: Question[T], trace: Trace, tries: int = MOST_REPLIES
+    ) -> T:
         request = question.request(self.answers)
         tools = [question.tool] if self.answers == "tool" else []
         prompt = f"{situation}\n\n{request}"
         trace.system, trace.prompt = self.system, prompt
         replies: list[Reply] = []
-        for _ in range(MOST_REPLIES):
+        for _ in range(tries):
             replies.append(reply := await self._ask(prompt, tools, trace))
             try:
                 _check_finished(reply)
@@ -94,7 +98,9 @@ class ModelPlayer:
                 logger.info("asking the model again: %s", refusal.message)
                 # The bad reply itself is left out, since a weak model would copy it.
                 prompt = f"{situation}\n{refusal.message}\n\n{request}"
-        message = f"The model made no legal move in {MOST_REPLIES} replies. {trace.errors[-1]}"
+        message = (
+            f"The model made no legal {question.tool.name} in {tries} replies. {trace.errors[-1]}"
+        )
         never_called = tools and not any(reply.calls for reply in replies)
         raise NoMove(f"{message} {_TRY_TEXT}" if never_called else message)
 

@@ -51,6 +51,8 @@ class Question(Generic[T]):
         if tags:
             text = text[tags[-1].end() :] if tags[-1][1] else ""
         lines = [line for line in text.splitlines() if not _NO_WORDS.fullmatch(line)]
+        if self.tool.name == "message" and lines and _labelled(lines[-1])[0] == "move":
+            lines.pop()  # a move given too early, which is asked for again after the talk
         *_, before, last = "", "", *lines
         label, value = _labelled(last)
         if label != self.tool.name:
