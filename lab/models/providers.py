@@ -69,6 +69,8 @@ def library_model(endpoint: Endpoint, key: str, http: httpx2.AsyncClient) -> Mod
         from pydantic_ai.models.anthropic import AnthropicModel
         from pydantic_ai.providers.anthropic import AnthropicProvider
 
+        if endpoint.temperature is not None:  # later versions of the API take none, on any model
+            options["default_headers"] = {"anthropic-version": "2023-06-01"}
         client = AsyncAnthropic(api_key=key, base_url=base_url, **options)
         return AnthropicModel(name, provider=AnthropicProvider(anthropic_client=client))
     from openai import AsyncOpenAI
@@ -94,8 +96,12 @@ def _on_openai_sdk(endpoint: Endpoint, client: Any) -> Model:
     name = endpoint.name
     # The library would pass off a thinking block that is never closed as text, so we find them.
     profile = OpenAIModelProfile(thinking_tags=("<\0>", "</\0>"))
+    on_openai = _is_openai(endpoint)
+    is_unknown = not on_openai and not openai_model_profile(name).get("openai_supports_reasoning")
     match dialect(endpoint):
         case "openai-responses":
+            if is_unknown:
+                profile["supports_thinking"] = True
             # As on Chat Completions, OpenAI is to keep no copy.
             settings = OpenAIResponsesModelSettings(openai_store=False)
             provider = OpenAIProvider(openai_client=client)
@@ -114,8 +120,7 @@ def _on_openai_sdk(endpoint: Endpoint, client: Any) -> Model:
             profile["supports_thinking"] = True  # the server knows, and refuses if it must
         case _:
             provider = OpenAIProvider(openai_client=client)
-            on_openai = _host(endpoint).endswith((".openai.com", ".azure.com"))
-            if not on_openai and not openai_model_profile(name).get("openai_supports_reasoning"):
+            if is_unknown:
                 profile["supports_thinking"] = True
                 # Only OpenAI's models insist on this. Other servers ignore it, or refuse it.
                 profile["openai_chat_supports_max_completion_tokens"] = False
@@ -140,3 +145,9 @@ def _base_url(endpoint: Endpoint) -> str | None:
 
 def _host(endpoint: Endpoint) -> str:
     return urlsplit(endpoint.base_url or "").hostname or ""
+
+
+def _is_openai(endpoint: Endpoint) -> bool:
+    if not endpoint.base_url:
+        return not os.environ.get("OPENAI_BASE_URL")
+    return _host(endpoint).endswith((".openai.com", ".azure.com"))

@@ -105,8 +105,11 @@ class _Handler(BaseHTTPRequestHandler):
         path = self.path.partition("?")[0]
         [api] = [api for api in PROVIDERS.values() if api.base + api.path == path]
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        checked = body.copy()
+        if self.headers.get("anthropic-version") == "2023-06-01":
+            checked.pop("temperature", None)  # the SDK's types are those of a version without it
         try:
-            said = api.read(body)
+            said = api.read(checked)
         except Rejected as error:
             return self._fail(Fail(400, message=str(error), code="invalid_request_error"))
         headers = {name.lower(): text for name, text in self.headers.items()}

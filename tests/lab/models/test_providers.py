@@ -241,6 +241,7 @@ async def test_a_reply_has_its_billed_or_listed_price_and_never_a_guessed_one():
         ("openai", "gpt-5.5", {"temperature": 0.5}, 'only with reasoning = "none"'),
         ("deepseek", "deepseek-flash", {"temperature": 0.5}, 'only with reasoning = "none"'),
         ("anthropic", "claude-sonnet-5-5", {"temperature": 0.5}, "takes no temperature"),
+        ("anthropic", "claude-haiku-4-5", {"temperature": 0, "reasoning": "low"}, "only with"),
         ("openai", "gpt-4.1", {"reasoning": "low"}, "has no setting for reasoning"),
         ("openai", "gpt-5.5", {"reasoning": "max"}, 'It takes "xhigh"'),
         ("google", "gemini-2.5-pro", {"reasoning": "none"}, "always reasons"),
@@ -263,6 +264,20 @@ async def test_settings_reach_the_server(provider):
         "low",
     )
     assert ("provider" in body) == (provider == "openrouter")
+
+
+async def test_a_temperature_is_sent_in_the_version_of_anthropics_api_that_takes_one():
+    with ScriptedModel(in_order()) as server:
+        await ask(evolve(server.endpoint("anthropic"), name="claude-haiku-4-5", temperature=0.7))
+    [request] = server.requests
+    assert request.body["temperature"] == 0.7
+    assert request.headers["anthropic-version"] == "2023-06-01"
+
+
+async def test_reasoning_reaches_an_unknown_model_on_another_server_of_the_responses_api():
+    with ScriptedModel(in_order()) as server:
+        await ask(evolve(server.endpoint("openai-responses"), name="mine", reasoning="low"))
+    assert server.requests[0].body["reasoning"]["effort"] == "low"
 
 
 @every_provider
