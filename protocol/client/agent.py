@@ -175,10 +175,10 @@ class Agent:
         assert view.open is not None
         answer, began = None, trio.current_time()
         seconds_left = parse_time(view.open.deadline) - parse_time(now)
-        async with plain_nursery() as nursery:
-            nursery.cancel_scope.relative_deadline = max(seconds_left, _POLL_SECONDS)
-            nursery.start_soon(self._cancel_at_the_end, view.game_id, nursery.cancel_scope)
-            answer = await decide(strategy, view)
+        with trio.move_on_after(max(seconds_left, _POLL_SECONDS)) as thinking:
+            async with plain_nursery() as nursery:
+                nursery.start_soon(self._cancel_at_the_end, view.game_id, thinking)
+                answer = await decide(strategy, view)
         if answer is None:
             return await self.status(family_of(view.game))
         if pace:

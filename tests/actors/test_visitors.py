@@ -133,3 +133,15 @@ async def test_a_removal_takes_its_matches_out_of_ratings_even_once_the_games_ar
     await trio.sleep(1)
     assert (await rig.operator.model(model="m"))["rps_rating"] == honest
     assert (await rig.operator.agent(name="Bob"))["rps_rating"]["matches"] == 1
+
+
+async def test_an_empty_filter_is_no_filter(rig):
+    """Models fill in the parameters that they do not want with empty text."""
+    tournament_id, ada = await rig.open(), await rig.player("Ada")
+    game_id = await ada.start(practice=True)
+    await ada.arena_leave(game_id=game_id)
+    empty = {"game": "", "tournament_id": ""}
+    [game] = (await ada.games(**empty, name="", model="", before=""))["games"]
+    assert game["game_id"] == game_id
+    assert len((await ada.records(**empty))["records"]) == 1
+    assert (await ada.leaderboard(**empty))["tournament_id"] == tournament_id
