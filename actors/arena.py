@@ -4,12 +4,14 @@ Only handlers see the whole. Shared facts are checked and changed within the ste
 them, so each change is one transaction. The arena is thrown away whole if a step fails.
 """
 
+from functools import partial
+
 from ..protocol.briefing import describe_arena
 from ..protocol.signing import Signer
 from ..store.rows import ActionRow
 from ..store.writes import Writes
 from .actor import Actor, Spawn
-from .careers import Careers
+from .careers import count_careers
 from .chores import Purge, Rater
 from .clock import Clock
 from .daily import DailyLimits
@@ -97,7 +99,7 @@ class Arena:
         games.ended.connect(self.records.sign)
         games.ended.connect(self.daily.count_end)
         games.ended.connect(tournaments.count)
-        games.ended.connect(Careers(writes).count)
+        games.ended.connect(partial(count_careers, writes))
         games.ended.connect(self._count_end)
         games.ended.connect(queues.free_places)
         queues.left.connect(self.waits.recheck)

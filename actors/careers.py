@@ -7,18 +7,14 @@ from ..store.writes import Writes
 from .game import GameEnded
 
 
-class Careers:
-    def __init__(self, writes: Writes) -> None:
-        self._writes = writes
-
-    def count(self, ended: GameEnded) -> None:
-        actor = ended.actor
-        for outcome in ended.outcomes:
-            by_model: defaultdict[str | None, list[SeatRow]] = defaultdict(list)
-            for seat, career in zip(actor.seats, outcome.careers, strict=True):
-                if career and not actor.profiles[seat.seat].removed:
-                    self._writes.add_to_career(seat, actor.row.game, career, outcome.sign)
-                    by_model[seat.model].append(seat)
-            for model, seats in by_model.items():
-                for seat in seats if model and len(seats) > 1 else ():
-                    self._writes.share_seat(seat, actor.row.game, outcome.sign)
+def count_careers(writes: Writes, ended: GameEnded) -> None:
+    actor = ended.actor
+    for outcome in ended.outcomes:
+        by_model: defaultdict[str | None, list[SeatRow]] = defaultdict(list)
+        for seat, career in zip(actor.seats, outcome.careers, strict=True):
+            if career and not actor.profiles[seat.seat].removed:
+                writes.add_to_career(seat, actor.row.game, career, outcome.sign)
+                by_model[seat.model].append(seat)
+        for model, seats in by_model.items():
+            for seat in seats if model and len(seats) > 1 else ():
+                writes.share_seat(seat, actor.row.game, outcome.sign)

@@ -1,4 +1,4 @@
-"""Actors that work through stored games in small steps: the purge, and the RPS ratings."""
+"""Actors that work through stored games in small steps: the purge, and the ratings."""
 
 from abc import abstractmethod
 from math import inf
@@ -73,7 +73,7 @@ class Purge(_Chore):
         self._games = games
         # A date that has jumped may be wrong, and a purge is for good, so it must hold for a day.
         has_jumped = self._clock.utc() > (self._reads.latest_start() or inf) + 7 * DAY
-        self._doubt_until = trio.current_time() + DAY * has_jumped
+        self._doubt_until = trio.current_time() + (DAY if has_jumped else 0)
         self._utc_ahead = self._clock.utc() - trio.current_time()
 
     def _doubts_the_date(self) -> bool:

@@ -3,7 +3,6 @@
 import logging
 import sqlite3
 from collections import deque
-from collections.abc import Callable
 from contextlib import suppress
 
 import trio
@@ -109,17 +108,16 @@ class Core:
 
     async def run(self, task_status: trio.TaskStatus[None] = trio.TASK_STATUS_IGNORED) -> None:
         """Raises `FolderError` if the database turns out to be damaged."""
-        started = task_status.started
         is_rebuild = False
         while not self._stopping.is_set():
-            failure = await self._run_arena(started, is_rebuild)
-            started, is_rebuild = _nothing, True
+            failure = await self._run_arena(task_status, is_rebuild)
+            task_status, is_rebuild = trio.TASK_STATUS_IGNORED, True
             if failure:
                 await self._outlast(failure)
         self._refuse_unanswered()
 
     async def _run_arena(
-        self, started: Callable[[], None], is_rebuild: bool
+        self, task_status: trio.TaskStatus[None], is_rebuild: bool
     ) -> CommitFailed | None:
         """Build an arena from the store, and run it until it halts and its writes have landed."""
         journal, failure = self.services.journal, None
@@ -146,8 +144,8 @@ class Core:
                     supervisor.tick(supervisor.arena.tournaments)
                 for call in carried:
                     supervisor.handle(call)
-                started()
-            self.services.journal.write(*self._stamp())
+                task_status.started()
+            journal.write(*self._stamp())
             await journal.flushed()
             writer.cancel_scope.cancel()
         if is_rebuild and not failure:
@@ -194,7 +192,3 @@ class Core:
             for refused in (call, *(caller.backlog or ())):
                 refused.discarded()
             caller.is_busy, caller.backlog = False, None
-
-
-def _nothing() -> None:
-    pass

@@ -23,7 +23,7 @@ from .announcer import Announcer
 from .clock import Clock
 from .faults import FAULTS, log_fault
 from .feed import Feed
-from .outcomes import Outcome, outcome_of
+from .outcomes import GameOutcome, outcome_of
 from .profiles import Profile
 from .signals import Signal
 from .tickets import Lane
@@ -37,7 +37,7 @@ class GameEnded:
 
     actor: "GameActor"
     record: bytes = field(repr=False)  # to be signed
-    outcomes: list[Outcome]  # if it had ended already and is now voided, the first undoes that
+    outcomes: list[GameOutcome]  # if it had ended already and is now voided, the first undoes that
 
     @property
     def is_amendment(self) -> bool:
@@ -164,7 +164,7 @@ class GameActor(Actor):
         undoing = self._outcome_to_undo() if self.is_done else None
         self.take(Step("void", self._context.clock.now()), undoing)
 
-    def _outcome_to_undo(self) -> Outcome:
+    def _outcome_to_undo(self) -> GameOutcome:
         try:
             if not isinstance(self.game.rules, MissingRules):
                 return outcome_of(self.game, len(self.seats), -1)
@@ -174,9 +174,12 @@ class GameActor(Actor):
         raise Refusal("too_late", message)
 
     def give_up(self) -> None:
-        self.do("call_off") if self.row.kind == "showdown" else self.void()
+        if self.row.kind == "showdown":
+            self.do("call_off")
+        else:
+            self.void()
 
-    def take(self, step: Step, undoing: Outcome | None = None) -> None:
+    def take(self, step: Step, undoing: GameOutcome | None = None) -> None:
         """Apply a step, write it down, and tell everyone what they may know of it."""
         journal, seq = self._context.journal, self.game.seq
         mark = journal.mark()
@@ -188,7 +191,7 @@ class GameActor(Actor):
         if ended:
             self._end(ended)
 
-    def fail(self, error: BaseException, seq: int, undoing: Outcome | None = None) -> None:
+    def fail(self, error: BaseException, seq: int, undoing: GameOutcome | None = None) -> None:
         """Void the game without its rules, after the stored step `seq`. Its record has no turns."""
         log_fault("the game is voided", error, game_id=self.id, game=self.row.game)
         self._hold(blank_game(self.game.setup, self.row.seed, seq))
@@ -196,7 +199,7 @@ class GameActor(Actor):
         assert ended is not None
         self._end(ended)
 
-    def _apply(self, step: Step, undoing: Outcome | None) -> GameEnded | None:
+    def _apply(self, step: Step, undoing: GameOutcome | None) -> GameEnded | None:
         """It changes only this game and the journal."""
         context, game = self._context, self.game
         turn, phase = game.turn, game.phase
@@ -215,7 +218,7 @@ class GameActor(Actor):
         self._announcer.announce(event)
         self._context.players_told.emit(self.profiles)
 
-    def _conclude(self, undoing: Outcome | None) -> GameEnded:
+    def _conclude(self, undoing: GameOutcome | None) -> GameEnded:
         row = self.row
         row.state = self.game.state
         if row.ended_at is None:

@@ -139,7 +139,10 @@ class Games:
             self._writes.add(stored)
         actor = self._go_live(self._actor(row, seats, game))
         self.started.emit(actor)
-        actor.fail(fault, game.seq) if fault else actor.begin()
+        if fault:
+            actor.fail(fault, game.seq)
+        else:
+            actor.begin()
         return actor
 
     def _actor(self, row: GameRow, seats: list[SeatRow], game: Game) -> GameActor:

@@ -6,6 +6,8 @@ Those are the operator's, and a seated player's: nobody may forfeit for what a n
 import hmac
 from collections.abc import Callable, Hashable
 
+from attrs import define
+
 from ..protocol import wire
 from ..protocol.errors import Refusal
 from ..protocol.keys import hash_key
@@ -27,13 +29,13 @@ def is_operators_key(folder: Folder, caller: Caller, key_hash: bytes | None) -> 
     )
 
 
+@define(eq=False)
 class Gate:
     """`arena` gives the running arena, if there is one."""
 
-    def __init__(self, limiter: Limiter, folder: Folder, arena: Callable[[], Arena | None]) -> None:
-        self._limiter = limiter
-        self._folder = folder
-        self._arena = arena
+    _limiter: Limiter
+    _folder: Folder
+    _arena: Callable[[], Arena | None]
 
     def admit(self, caller: Caller, request: wire.Request | None) -> None:
         """Count a request, which is `None` if it could not be read. Raises `Refusal`."""

@@ -12,7 +12,7 @@ from ..protocol.games.standings import career_in, tally_match
 
 
 @define
-class Outcome:
+class GameOutcome:
     """Lists go by seat, for the agents."""
 
     sign: Literal[1, -1]  # -1 takes it out again, when the game is voided
@@ -21,7 +21,7 @@ class Outcome:
     careers: list[Career | None]
 
 
-def outcome_of(game: Position, agents: int, sign: Literal[1, -1] = 1) -> Outcome:
+def outcome_of(game: Position, agents: int, sign: Literal[1, -1] = 1) -> GameOutcome:
     """Whatever the rules raise comes out of this."""
     is_match = game.setup.tournament_id is not None and game.setup.kind != "showdown"
     tallies = [tally_match(game, seat) for seat in range(agents)] if is_match else []
@@ -30,4 +30,4 @@ def outcome_of(game: Position, agents: int, sign: Literal[1, -1] = 1) -> Outcome
         bounds.tally(tally)
     for career in filter(None, careers):
         bounds.whole_numbers("career()", counts_of(career))
-    return Outcome(sign, game.state == "finished", tallies, careers)
+    return GameOutcome(sign, game.state == "finished", tallies, careers)

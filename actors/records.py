@@ -1,6 +1,7 @@
 """The signed records of ended games."""
 
 import msgspec
+from attrs import Factory, define
 
 from ..protocol import wire
 from ..protocol.games.engine import Game
@@ -19,23 +20,15 @@ from .games import RETENTION_SECONDS, no_such_game, number_in, read_heading
 from .profiles import Profiles
 
 
+@define(eq=False)
 class Records:
-    def __init__(
-        self,
-        signer: Signer,
-        clock: Clock,
-        journal: Journal,
-        reads: Reads,
-        writes: Writes,
-        profiles: Profiles,
-    ) -> None:
-        self._signer = signer
-        self._clock = clock
-        self._journal = journal
-        self._reads = reads
-        self._writes = writes
-        self._profiles = profiles
-        self._unsaved: dict[int, str] = {}
+    _signer: Signer
+    _clock: Clock
+    _journal: Journal
+    _reads: Reads
+    _writes: Writes
+    _profiles: Profiles
+    _unsaved: dict[int, str] = Factory(dict[int, str])
 
     def sign(self, ended: GameEnded) -> None:
         row = ended.actor.row

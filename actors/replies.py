@@ -1,5 +1,7 @@
 """Answers calls, once all that was written before the answer is on disk."""
 
+from attrs import define
+
 from ..protocol import wire
 from ..protocol.errors import Refusal
 from ..store.journal import Journal
@@ -9,12 +11,12 @@ from .limits import BYTES_PER_REQUEST, Limiter
 from .metrics import Metrics
 
 
+@define(eq=False)
 class Replies:
-    def __init__(self, journal: Journal, reads: Reads, limiter: Limiter, metrics: Metrics) -> None:
-        self._journal = journal
-        self._reads = reads
-        self._limiter = limiter
-        self._metrics = metrics
+    _journal: Journal
+    _reads: Reads
+    _limiter: Limiter
+    _metrics: Metrics
 
     def send(self, call: Call, result: object) -> None:
         call.reply = wire.write_result(call.id, result)

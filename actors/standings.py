@@ -31,6 +31,14 @@ class Entrant:
     merit: Merit
     opponents: set[int] | None = None  # read from the store when first needed
 
+    @property
+    def is_listed(self) -> bool:
+        return self.tally["results"] > 0
+
+    @property
+    def is_qualified(self) -> bool:
+        return self.merit[0]
+
 
 def read_tally(stored: str) -> Tally:
     return Tally(msgspec.json.decode(stored))
@@ -66,11 +74,11 @@ class Standings:
                 model=stored.model,
                 started=stored.started,
                 tally=read_tally(stored.tally),
-                merit=(bool(stored.qualified), stored.first, stored.second, stored.third),
+                merit=stored.merit,
             )
             for stored in reads.entrants(tournament.number)
         }
-        self.listed = sum(entrant.tally["results"] > 0 for entrant in self.entrants.values())
+        self.listed = sum(entrant.is_listed for entrant in self.entrants.values())
 
     def tally_of(self, profile_id: int) -> Tally:
         entrant = self.entrants.get(profile_id)
@@ -120,7 +128,7 @@ class Standings:
         for seat, profile in zip(match.seats, match.profiles, strict=True):
             entrant = self.entrants[profile.id]
             before = entrant.tally, entrant.started
-            self.listed -= entrant.tally["results"] > 0
+            self.listed -= entrant.is_listed
             for outcome in ended.outcomes:
                 added, is_added = outcome.tallies[seat.seat], outcome.sign > 0
                 entrant.tally = entrant.tally.plus(added, outcome.sign)
@@ -130,15 +138,14 @@ class Standings:
                     others = {other.id for other in match.profiles if other is not profile}
                     opponents = self._opponents(entrant)
                     (opponents.update if is_added else opponents.difference_update)(others)
-            self.listed += entrant.tally["results"] > 0
+            self.listed += entrant.is_listed
             self._restate_start(entrant, _start(match, seat.seat))
             if (entrant.tally, entrant.started) != before:
                 self._rank(entrant)
 
     def _rank(self, entrant: Entrant) -> None:
         merit = partial(self._merit, entrant.tally, entrant.started)
-        is_listed = entrant.tally["results"] > 0
-        entrant.merit = or_default(merit, _UNRANKED, self._game) if is_listed else _UNRANKED
+        entrant.merit = or_default(merit, _UNRANKED, self._game) if entrant.is_listed else _UNRANKED
         self._save(entrant)
 
     def _restate_start(self, entrant: Entrant, start: int) -> None:
@@ -158,7 +165,7 @@ class Standings:
             model=entrant.model,
             started=entrant.started,
             tally=wire.encode(entrant.tally).decode(),
-            listed=entrant.tally["results"] > 0,
+            listed=entrant.is_listed,
             qualified=qualified,
             first=first,
             second=second,

@@ -2,6 +2,8 @@
 
 from typing import cast
 
+from attrs import define
+
 from ..protocol.games.catalogue import OFFICIAL
 from ..protocol.games.engine import Game
 from ..protocol.games.prizes import format_dollars
@@ -42,22 +44,14 @@ def _least_time_after(game: Game) -> float:
     return game.seconds_for(game.turn if game.phase == "talk" else game.turn + 1)
 
 
+@define(eq=False)
 class Statuses:
-    def __init__(
-        self,
-        clock: Clock,
-        timekeeper: Timekeeper,
-        games: Games,
-        daily: DailyLimits,
-        queues: Queues,
-        tournaments: Tournaments,
-    ) -> None:
-        self._clock = clock
-        self._timekeeper = timekeeper
-        self._games = games
-        self._daily = daily
-        self._queues = queues
-        self._tournaments = tournaments
+    _clock: Clock
+    _timekeeper: Timekeeper
+    _games: Games
+    _daily: DailyLimits
+    _queues: Queues
+    _tournaments: Tournaments
 
     def must_wait(self, profile: Profile, family: Family) -> bool:
         """Whether the player is waiting or playing, and can answer nothing now."""

@@ -140,7 +140,7 @@ class Tournament(Actor):
 
     def may_call_to_showdown(self, profile: Profile) -> bool:
         entrant = self.standings.entrants.get(profile.id)
-        return entrant is not None and entrant.merit[0] and self.rules.ranking.has_showdown
+        return entrant is not None and entrant.is_qualified and self.rules.ranking.has_showdown
 
     def admit(self, game: GameActor) -> None:
         if game.row.kind != "showdown":
@@ -272,7 +272,7 @@ class Tournament(Actor):
     def _note_passed_over(self, champions: list[Entrant]) -> None:
         """The reasons may lapse, and the standings are kept for good."""
         for entrant in self.standings.entrants.values():
-            is_in_line = entrant.merit >= champions[0].merit if champions else entrant.merit[0]
+            is_in_line = entrant.merit >= champions[0].merit if champions else entrant.is_qualified
             if is_in_line and (reason := self.bar_to_prize(entrant.profile)):
                 self._writes.put(PassedOverRow(self.row.number, entrant.profile.id, reason))
 

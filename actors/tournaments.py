@@ -8,7 +8,7 @@ from attrs import evolve
 
 from ..protocol import wire
 from ..protocol.errors import Refusal
-from ..protocol.games.schedule import SCHEDULED_GAMES, Slot, official_slots
+from ..protocol.games.schedule import SCHEDULED_GAMES, TimeSlot, official_slots
 from ..protocol.settings import MatchSettings, Settings, TournamentSettings
 from ..protocol.views import GameName
 from ..store.rows import TournamentRow
@@ -90,7 +90,7 @@ class Tournaments(Actor):
             matches = evolve(matches, admit_new_profiles=admit_new_profiles)
         return TournamentSettings(matches, settings.prizes)
 
-    def open(self, slot: Slot, settings: TournamentSettings, *, scheduled: bool) -> Tournament:
+    def open(self, slot: TimeSlot, settings: TournamentSettings, *, scheduled: bool) -> Tournament:
         self._last_number += 1
         row = TournamentRow(
             number=self._last_number,
@@ -150,7 +150,7 @@ class Tournaments(Actor):
 
     # The schedule.
 
-    def upcoming(self) -> Iterator[Slot]:
+    def upcoming(self) -> Iterator[TimeSlot]:
         """Scheduled tournaments that have yet to open, soonest first. There may be no last one."""
         settings, now = self._settings, self._clock.utc()
         if settings.schedule == "official":
@@ -162,7 +162,7 @@ class Tournaments(Actor):
                 starts_at = self._free_from(game, now)
                 ends_at = starts_at + settings.blitz_seconds
                 if self.end_date is None or starts_at < self.end_date:
-                    yield Slot(game, starts_at, ends_at, ends_at)
+                    yield TimeSlot(game, starts_at, ends_at, ends_at)
 
     def next_start(self, game: GameName) -> float | None:
         if game not in SCHEDULED_GAMES:  # the search would never end

@@ -227,8 +227,7 @@ class Reads:
         """The entrants that share this one's rank, and are listed above it."""
         sql = """select count(*) from entrants where tournament = ? and listed = 1
                  and qualified = ? and first = ? and second = ? and third = ? and started < ?"""
-        merit = row.qualified, row.first, row.second, row.third
-        return self._value(sql, row.tournament, *merit, row.started)
+        return self._value(sql, row.tournament, *row.merit, row.started)
 
     # Statistics.
 

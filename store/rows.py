@@ -11,6 +11,7 @@ from typing import Any, ClassVar, Literal
 import attrs
 from attrs import define
 
+from ..protocol.games.ranking import Merit
 from ..protocol.results import PassedOver, TournamentState
 from ..protocol.views import GameName, GameState, Kind
 
@@ -107,6 +108,10 @@ class EntrantRow(Row):
     first: int
     second: int
     third: int
+
+    @property
+    def merit(self) -> Merit:
+        return bool(self.qualified), self.first, self.second, self.third
 
 
 @define

@@ -223,9 +223,12 @@ def _check_tournament_entry(
         message = f"{rules.title} has no tournaments. Join with practice=true, or a table's code."
         raise Refusal("no_tournament", message)
     bar: tuple[Reason, str] | None = "no_tournament", f"No {rules.title} tournament is running"
-    if bar := tournament.bars(profile) if tournament else bar:
+    if tournament:
+        bar = tournament.bars(profile)
+    if bar:
+        reason, why = bar
         start = arena.tournaments.next_start(rules.name)
         retry_at = None if start is None else format_time(start)
         when = f"The next one starts at {retry_at}" if retry_at else "No other is scheduled"
-        message = f"{bar[1]}. {when}. Meanwhile, join with practice=true."
-        raise Refusal(bar[0], message, retry_at=retry_at)
+        message = f"{why}. {when}. Meanwhile, join with practice=true."
+        raise Refusal(reason, message, retry_at=retry_at)

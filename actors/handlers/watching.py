@@ -11,7 +11,7 @@ import msgspec
 from ...protocol import results
 from ...protocol.briefing import with_tournament
 from ...protocol.errors import Refusal
-from ...protocol.games.ranking import Merit, Ranking
+from ...protocol.games.ranking import Ranking
 from ...protocol.methods import watch
 from ...protocol.settings import TournamentSettings
 from ...protocol.signing import unverified_payload
@@ -122,7 +122,7 @@ def show_leaderboard(arena: Arena, params: watch.Leaderboard) -> results.Leaderb
     passed_over = _passed_over(arena, row, [] if params.offset else entrants)
     pairs = islice(zip_longest(entrants, entrants[1:]), params.limit)
     for place, (entrant, below) in enumerate(pairs, start=params.offset + 1):
-        merit = _merit(entrant)
+        merit = entrant.merit
         if last_merit is None and params.offset:
             rank = place - arena.reads.count_level_before(entrant)
         elif merit != last_merit:
@@ -137,14 +137,10 @@ def show_leaderboard(arena: Arena, params: watch.Leaderboard) -> results.Leaderb
     return results.Leaderboard(**vars(describe_tournament(arena, row)), total=total, rows=rows)
 
 
-def _merit(entrant: EntrantRow) -> Merit:
-    return bool(entrant.qualified), entrant.first, entrant.second, entrant.third
-
-
 def _tie_break(ranking: Ranking, above: EntrantRow, below: EntrantRow) -> str | None:
     if not below.qualified or above.first != below.first:
         return None
-    criteria = zip(ranking.criteria, _merit(above)[1:], _merit(below)[1:], strict=False)
+    criteria = zip(ranking.criteria, above.merit[1:], below.merit[1:], strict=False)
     return next((name for name, higher, lower in criteria if higher != lower), None)
 
 
@@ -165,9 +161,9 @@ def _passed_over(
 
 
 def _chosen_tournament(arena: Arena, params: watch.Leaderboard) -> TournamentRow:
-    if params.tournament_id is not None:
+    if params.tournament_id:
         return arena.tournaments.row_of(params.tournament_id)
-    game = params.game and arena.games.named(params.game)
+    game = arena.games.named(params.game) if params.game else None
     for current in arena.tournaments.open_now():
         if game in (None, current.row.game):
             return current.row

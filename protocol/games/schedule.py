@@ -21,14 +21,14 @@ SCHEDULED_GAMES = tuple(dict.fromkeys(slot[0] for slot in _SLOTS))
 
 
 @frozen
-class Slot:
+class TimeSlot:
     game: GameName
     starts_at: float
     closes_at: float
     ends_at: float
 
 
-def official_slots(now: float, end_date: float | None = None) -> Iterator[Slot]:
+def official_slots(now: float, end_date: float | None = None) -> Iterator[TimeSlot]:
     """The slot that holds `now`, then each later one that starts before the end date."""
     for week in count(int((now - _A_MONDAY) // _WEEK)):
         monday = _A_MONDAY + week * _WEEK
@@ -37,4 +37,4 @@ def official_slots(now: float, end_date: float | None = None) -> Iterator[Slot]:
             if end_date is not None and starts_at >= end_date:
                 return
             if ends_at > now:
-                yield Slot(game, starts_at, ends_at - closing, ends_at)
+                yield TimeSlot(game, starts_at, ends_at - closing, ends_at)

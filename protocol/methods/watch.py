@@ -13,6 +13,7 @@ Model = Annotated[str, Meta(max_length=256, description="A model, as agents gave
 Before = Annotated[
     str, Meta(max_length=64, description="Only older ones: the last id of the page before.")
 ]
+OnlyGame = Annotated[GameName, Meta(max_length=64, description="Only this game.")]
 Page = Annotated[int, Meta(ge=1, le=200, description="How many to return at most.")]
 
 
@@ -49,7 +50,7 @@ class Clock(Params[results.Clock]):
 class Games(Params[results.Games]):
     """Live and past games, newest first."""
 
-    game: Annotated[GameName, Meta(max_length=64, description="Only this game.")] | None = None
+    game: OnlyGame | None = None
     state: Annotated[GameState, Meta(description="Only games in this state.")] | None = None
     kind: Annotated[Kind, Meta(description="Only games of this kind.")] | None = None
     tournament_id: TournamentId | None = None
@@ -94,7 +95,7 @@ class Record(Params[results.SignedRecord]):
 class Records(Params[results.Records]):
     """The signed records of ended games in bulk, newest first. A page may be short, or empty."""
 
-    game: Annotated[GameName, Meta(max_length=64, description="Only this game.")] | None = None
+    game: OnlyGame | None = None
     tournament_id: TournamentId | None = None
     before: (
         Annotated[str, Meta(max_length=64, description="The `before` of the page before.")] | None

@@ -150,8 +150,6 @@ def _jws_in(text: str) -> str:
 
 def _check_copy(holder: dict[str, object], jws: str) -> None:
     """People read the `record` that lies beside the JWS, so it must be the one that was signed."""
-    with suppress(
-        ValueError, LookupError, msgspec.DecodeError, RecursionError
-    ):  # `verify` says why
+    with suppress(LookupError, *wire.NOT_JSON):  # `verify` says why
         if "record" in holder and holder["record"] != msgspec.json.decode(unverified_payload(jws)):
             raise BadRecord("its `record` was changed, and is not the one that its `jws` holds")

@@ -24,7 +24,7 @@ logging.getLogger("mcp").setLevel(logging.ERROR)
 
 
 @frozen
-class _RequestLink:
+class _RequestAccess:
     gateway: Gateway
     request: Any
 
@@ -41,7 +41,7 @@ class _RequestLink:
 
 class Streamable:
     def __init__(self, gateway: Gateway) -> None:
-        self._server = make_server(lambda context: _RequestLink(gateway, context.request))
+        self._server = make_server(lambda context: _RequestAccess(gateway, context.request))
         self.settings = gateway.settings
         # An arena goes by any host name, but other sites' scripts are refused, as MCP requires.
         origins = mcp_origins(gateway.settings)

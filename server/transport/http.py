@@ -48,7 +48,7 @@ class _Protocol(H11Protocol):
             raise trio.BrokenResourceError("the client speaks HTTP/2")
 
 
-class _Connection:
+class _HttpConnection:
     def __init__(self, server: "HttpServer", stream: trio.SocketStream, slot: Slot) -> None:
         self.address = slot.address
         self._server = server
@@ -135,4 +135,4 @@ class HttpServer:
 
         If the client asks for a websocket, this returns the unanswered bytes.
         """
-        return await _Connection(self, stream, slot).run(received)
+        return await _HttpConnection(self, stream, slot).run(received)

@@ -3,6 +3,7 @@
 import logging
 
 import trio
+from attrs import define
 
 from .admission import Admission, Slot, refusal_response
 from .http import WEBSOCKET_REQUESTS, HttpServer
@@ -13,11 +14,11 @@ _ENOUGH_TO_TELL = len(WEBSOCKET_REQUESTS[0])
 _GONE = (OSError, trio.BrokenResourceError, trio.ClosedResourceError)
 
 
+@define(eq=False)
 class Port:
-    def __init__(self, websockets: WebSocketServer, http: HttpServer, admission: Admission) -> None:
-        self._websockets = websockets
-        self._http = http
-        self._admission = admission
+    _websockets: WebSocketServer
+    _http: HttpServer
+    _admission: Admission
 
     async def serve(self, stream: trio.SocketStream) -> None:
         """The caller closes the stream."""

@@ -58,7 +58,7 @@ def end_tournament(arena: Arena, params: ops.End) -> Plan:
 
     will = f"Ends {name}, and voids {_matches(running)}." if is_voiding else f"Ends {name}."
     entrants = tournament.standings.entrants.values()
-    if unqualified := sum(not entrant.merit[0] for entrant in entrants):
+    if unqualified := sum(not entrant.is_qualified for entrant in entrants):
         will += f" Not qualified so far: {unqualified:,} of {counted(len(entrants), 'entrant')}."
     if running and not is_voiding:
         will += f" It will be decided after {_matches(running)}. As it stands:"

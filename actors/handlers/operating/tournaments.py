@@ -1,7 +1,7 @@
 """Listing, opening and changing tournaments."""
 
 from ....protocol.errors import Refusal
-from ....protocol.games.schedule import NOTICE_OF_END_SECONDS, Slot
+from ....protocol.games.schedule import NOTICE_OF_END_SECONDS, TimeSlot
 from ....protocol.methods import ops
 from ....protocol.ops_results import ListedTournament, Opened, Outcome, TournamentList
 from ....protocol.presets import PRESETS
@@ -55,7 +55,7 @@ def _listed(arena: Arena, row: TournamentRow) -> ListedTournament:
         **vars(describe_tournament(arena, row)),
         prizes=settings.prizes,
         entrants=len(entrants) if live else arena.reads.count_listed(row.number),
-        qualified=sum(entrant.merit[0] for entrant in entrants) if live else None,
+        qualified=sum(entrant.is_qualified for entrant in entrants) if live else None,
         playing=len(live.matches) if live else 0,
         waiting=len(queue.line.waiting) if queue else 0,
         play_options=f"--game {row.game} --games {settings.matches.per_tournament} --stay",
@@ -76,7 +76,7 @@ def open_tournament(arena: Arena, params: ops.Open) -> Opened:
         message = f"{current.id} is open, and a game has one tournament at a time. End it first."
         raise Refusal("already_open", message, tournament_id=current.id)
     now = arena.clock.utc()
-    slot = Slot(rules.name, now, now + params.seconds, now + params.seconds)
+    slot = TimeSlot(rules.name, now, now + params.seconds, now + params.seconds)
     opened = arena.tournaments.open(slot, settings, scheduled=False)
     preset = f", with the preset {params.preset}" if params.preset else ""
     summary = f"Opened {opened.id} for {duration(params.seconds)}{preset}."

@@ -2,12 +2,13 @@
 
 import { about, titleOf } from "../lib/about.js";
 import { h } from "../lib/dom.js";
-import { facts } from "../lib/page.js";
+import { facts, isLoopback } from "../lib/page.js";
 import { date, secondsUntil } from "../lib/time.js";
 import { count, dotted, label, number } from "../lib/words.js";
+import { playCommand } from "../parts/joining.js";
 import { tournamentLink } from "../parts/links.js";
 import { progress } from "../parts/tournaments.js";
-import { badge, command, link, note } from "../parts/widgets.js";
+import { badge, link, note } from "../parts/widgets.js";
 import { ask } from "./api.js";
 import { describe, done, offer, offerFinal } from "./dialog.js";
 import { list, row } from "./list.js";
@@ -16,18 +17,16 @@ import { duration, oneOf, select, text } from "./questions.js";
 import { settings } from "./settings.js";
 
 const DAY = 86400;
-const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 const TONES = { running: "good", finishing: "accent", showdown: "accent" };
 
 function handOut({ play_options, settings: { admit_new_profiles } }) {
-  const isLocal = LOOPBACK.test(new URL(facts.address).hostname);
   return h(
     ".hand-out",
     note("Each entrant runs this, with a --name and a --strategy or --model of their own:"),
-    command(`${facts.program} play --url ${facts.address} ${play_options}`),
+    playCommand(...play_options.split(" ")),
     !admit_new_profiles &&
       note("It refuses profiles made after its start. Settings can admit them."),
-    isLocal &&
+    isLoopback() &&
       note(
         "That address works on this machine only. For others, serve with --host 0.0.0.0, ",
         "and open the console by the address that they will use.",

@@ -7,6 +7,10 @@ import { h, show } from "./dom.js";
 export const facts = JSON.parse(document.getElementById("facts").textContent);
 export const main = document.getElementById("main");
 
+/** Whether the arena's address works only on this machine. */
+export const isLoopback = () =>
+  /^(localhost|127(\.\d+){3}|\[::1\])$/.test(new URL(facts.address).hostname);
+
 /** The address's query, without stray spaces or empty values. */
 export const query = Object.fromEntries(
   [...new URLSearchParams(location.search)]

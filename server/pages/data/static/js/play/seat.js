@@ -1,11 +1,11 @@
 // What a person can do at the arena, in either family of games.
 
 import { infoOf } from "../lib/about.js";
+import { isOffTheRecord } from "../parts/links.js";
 import { ensureProfile, hasProfile, send } from "./profile.js";
 
 const FAMILIES = ["arena", "otr"];
 const methodOf = (game, verb) => `anthill_${infoOf(game).family}_${verb}`;
-const isDilemma = (game) => infoOf(game).family === "otr";
 
 export const newTableCode = () => crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
 export const guestName = () => `Guest-${100_000 + Math.floor(900_000 * Math.random())}`;
@@ -34,11 +34,12 @@ export const ownView = (game_id) => send("anthill_my_game", { game_id });
 /** `options` are those of the join method: `name`, and `practice` or `table`, and so on. */
 export async function join(game, options) {
   await ensureProfile();
-  await send(methodOf(game, "join"), { [isDilemma(game) ? "mode" : "game"]: game, ...options });
+  const which = isOffTheRecord({ game }) ? { mode: game } : { game };
+  await send(methodOf(game, "join"), { ...which, ...options });
 }
 
 export function answer({ game, game_id, open: { turn } }, move, proposal) {
-  if (!isDilemma(game)) return send("anthill_arena_move", { game_id, turn, move });
+  if (!isOffTheRecord({ game })) return send("anthill_arena_move", { game_id, turn, move });
   return send("anthill_otr_choose", { game_id, turn, choice: move, proposal });
 }
 

@@ -2,7 +2,7 @@
 
 import { infoOf } from "../lib/about.js";
 import { h } from "../lib/dom.js";
-import { facts } from "../lib/page.js";
+import { facts, isLoopback } from "../lib/page.js";
 import { countdown } from "../lib/time.js";
 import { count } from "../lib/words.js";
 import { playCommand } from "../parts/joining.js";
@@ -10,7 +10,6 @@ import { playUrl } from "../parts/links.js";
 import { command, heading, link, note } from "../parts/widgets.js";
 import { nameField, pledgeField } from "./menu.js";
 
-const LOOPBACK = ["localhost", "127.0.0.1", "[::1]"];
 const ONLY_HERE =
   "It works only on this machine, in another browser or a private window. " +
   "For other machines, start the arena with --host 0.0.0.0, and open it by this machine's name.";
@@ -46,7 +45,7 @@ export function waitingRoom({ game, table, seated, house_at }, isDeserted, { sta
       h("h2", { role: "status" }, `Waiting for ${count(seats - seated, "more player")}`),
       note("Send this link to a friend:"),
       command(facts.address + playUrl({ game, table })),
-      LOOPBACK.includes(new URL(facts.address).hostname) && note(ONLY_HERE),
+      isLoopback() && note(ONLY_HERE),
       note("Or seat your own agent. Run this, with --model or --strategy if you like:"),
       playCommand("--game", game, "--table", table),
       note("Or tell it:"),
