@@ -4,6 +4,7 @@ import random
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from copy import copy
 from typing import Any
 
 import trio
@@ -113,7 +114,8 @@ class Seat:
 
 
 def _detach(view: PlayerView) -> None:
-    """A view shares lists with the engine, which a user's code could change."""
+    """A view shares entries and lists with the engine, which a user's code could change."""
+    view.history = list(map(copy, view.history))
     for part in *view.history, view.open:
         fields = vars(part)
         fields.update({key: it.copy() for key, it in fields.items() if type(it) in (list, dict)})

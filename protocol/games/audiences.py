@@ -11,6 +11,7 @@ from ..views import (
     Entry,
     Heading,
     Open,
+    OwnEntry,
     OwnOpen,
     OwnOpenRound,
     OwnRevealed,
@@ -30,6 +31,7 @@ from .ranking import winner
 E = TypeVar("E", bound=Entry | Round)
 H = TypeVar("H", bound=Heading)
 T = TypeVar("T", bound=Open)
+_SHORT_GAME_TURNS = 20  # the official games are shorter, and spend no memory on entries
 
 
 def mark_winner(heading: Heading) -> None:
@@ -68,11 +70,21 @@ class Audiences:
     def own_view(self, seat: int) -> PlayerView:
         game = self.game
         rules, play, ended = game.rules, game.play, game.state != "playing"
-        history = [
-            self._annotated(rules.own_entry(play, turn, seat, ended), turn) for turn in game.history
-        ]
+        history = self._own_history(seat, ended)
         own = self._own_open(seat), seat, rules.full_score(play, seat, ended)
         return self._headed(PlayerView, self.seq, game.setup.seed_hash, history, *own)
+
+    def _own_history(self, seat: int, ended: bool) -> list[OwnEntry | Round]:
+        """A long game keeps its entries, or a view in each turn would make them all again."""
+        game = self.game
+        rules, play, entries = game.rules, game.play, list[OwnEntry | Round]()
+        if len(game.history) > _SHORT_GAME_TURNS and not ended:
+            entries = game.own_entries.setdefault((seat, *self.removed), entries)
+        entries += [
+            self._annotated(rules.own_entry(play, turn, seat, ended), turn)
+            for turn in game.history[len(entries) :]
+        ]
+        return entries.copy()
 
     def sendable_view(self, seat: int) -> PlayerView | Raw:
         """`own_view`, to be encoded. The final one is JSON already, as every status repeats it."""

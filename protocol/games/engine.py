@@ -304,3 +304,4 @@ class Game(Position):
     def _end(self, state: GameState, reason: EndReason) -> None:
         self.state, self.end_reason = state, reason
         self.present, self.awaited = [], []
+        self.own_entries.clear()

@@ -1,7 +1,7 @@
 """Where a game stands, secrets included. `engine` changes it, and `audiences` shows it."""
 
 from ..settings import MatchSettings
-from ..views import EndReason, GameState, Phase, Proposal
+from ..views import EndReason, GameState, OwnEntry, Phase, Proposal, Round
 from . import bounds
 from .draws import Draws
 from .play import Play
@@ -29,6 +29,8 @@ class Position:
         self.messages: dict[int, list[str | None]] = {}  # by turn, once they are revealed
         self.house = [at for at, seat in enumerate(seats) if seat.house]
         self.present = [at for at, seat in enumerate(seats) if not seat.house]  # and still playing
+        # What `audiences` has made of the closed turns, by seat and then the removed seats.
+        self.own_entries: dict[tuple[int, ...], list[OwnEntry | Round]] = {}
         # The open turn.
         self.turn = 1
         self.phase: Phase = "move"

@@ -38,6 +38,20 @@ def test_messages_are_revealed_together_and_stay_in_the_history(game):
     assert (Audiences(game).revealed().entry.messages, game.phase) == (["Hello", ""], "talk")
 
 
+def test_a_long_game_makes_each_entry_once_and_still_hides_a_removed_author():
+    game = new_game(Trust(talk=True, turns=30))
+    for _ in range(25):
+        earlier = Audiences(game).own_view(0).history
+        say(game, 0, "Mine")
+        say(game, 1, "Theirs")
+        play_turn(game, ["cooperate", "betray"])
+    history = Audiences(game).own_view(0).history
+    assert ([entry.turn for entry in history], len(earlier)) == (list(range(1, 26)), 24)
+    assert history[0] is earlier[0]
+    hidden = Audiences(game, removed=[1]).own_view(0).history
+    assert [entry.messages for entry in hidden] == [["Mine", None]] * 25
+
+
 def test_silence_is_no_miss(game):
     while game.state == "playing":
         game.apply(Step("close", 0))
