@@ -18,11 +18,13 @@ class Backlog:
     def __init__(self, pieces: list[bytes]) -> None:
         self._pieces: deque[bytes] = deque()
         self.size = 0
+        self.largest_piece = 0
         self.add(pieces)
 
     def add(self, pieces: list[bytes]) -> None:
         self._pieces += pieces
         self.size += sum(map(len, pieces))
+        self.largest_piece = max(self.largest_piece, *map(len, pieces))
 
     def front(self) -> list[bytes]:
         return list(islice(self._pieces, _PIECES_PER_WRITE))

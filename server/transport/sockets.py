@@ -96,7 +96,9 @@ class BufferedSocket:
         else:
             self._backlog.add(queued)
         queued.clear()
-        if self._backlog.size > self._pump.limiter.limits.unsent_bytes:
+        # One long game's record can be over the limit, and no reader is quick enough for that.
+        besides_largest = self._backlog.size - self._backlog.largest_piece
+        if besides_largest > self._pump.limiter.limits.unsent_bytes:
             self.drop()
         else:
             self._pump.backlogs.hold(self, self._backlog.size)

@@ -117,6 +117,13 @@ def test_a_slow_reader_gets_every_byte_in_order(tmp_path):
         assert [reader.receive()["id"] for _ in ids] == ids
 
 
+def test_one_reply_may_be_larger_than_what_a_socket_may_leave_unread(tmp_path):
+    terms = "x" * 6_000_000  # more than the system takes in one write
+    config = f"{MANUAL}[limits]\nunsent_bytes = 65536\n[operator]\nterms = '{terms}'"
+    with Server(tmp_path, config) as server:
+        assert len(server.socket(max_size=None).about()["operator"]["terms"]) == len(terms)
+
+
 def resident_mb(server):
     status = Path(f"/proc/{server.process.pid}/status").read_text()
     return int(re.search(r"VmHWM:\s*(\d+)", status)[1]) / 1024
