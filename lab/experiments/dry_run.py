@@ -1,5 +1,6 @@
 """What a run would use, worked out from its real prompts, with no request and no key."""
 
+import random
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
@@ -17,10 +18,11 @@ from .conditions import Contestant, Experiment
 from .database import Results
 from .lineup import Lineup, check_players
 from .referee import play
-from .schedule import unplayed
+from .schedule import Fixture, unplayed
 
 REPLY_TOKENS = 50  # a tool call, with no reasoning
-_MOST_REHEARSED = 200  # of one contestant's games; its others are taken to be alike
+# Games that are rehearsed, for all contestants and at least for each. The rest are taken as alike.
+_REHEARSED_IN_ALL, _LEAST_REHEARSED = 600, 10
 _MESSAGE = "A message of about the length that a model writes when it is asked to say something."
 
 
@@ -60,15 +62,18 @@ class _Counter:
 async def forecast(experiment: Experiment, results: Results) -> list[Forecast]:
     """Raises `BadPlayer` as a run would, except for a missing key."""
     await check_players(experiment)
-    seated, rehearsed = Counter[Contestant](), Counter[Contestant]()
+    games = [each for each in unplayed(experiment, results) if _models(each[1])]
+    seated = Counter(who for _, fixture in games for who in _models(fixture))
+    rehearsed = Counter[Contestant]()
+    share = max(_LEAST_REHEARSED, _REHEARSED_IN_ALL // max(1, len(seated)))
+    random.Random(0).shuffle(games)  # so that a sample has games of many repeats and opponents
     sizes: dict[Contestant, list[int]] = {}
     counter = _Counter()
     endpoints = (who.entrant.model for each in experiment.conditions for who in each.contestants)
     lineup = Lineup(experiment, results, dict.fromkeys(filter(None, endpoints), counter))
-    for repeat, fixture in unplayed(experiment, results):
-        models = [who for who in fixture.seats if who.prompt]
-        seated.update(models)
-        if any(rehearsed[who] < _MOST_REHEARSED for who in models):
+    for repeat, fixture in games:
+        models = _models(fixture)
+        if any(rehearsed[who] < share for who in models):
             rehearsed.update(models)
             seats = lineup.seats(fixture, repeat)
             for seat in (seat for seat in seats if not seat.strategy):
@@ -78,10 +83,14 @@ async def forecast(experiment: Experiment, results: Results) -> list[Forecast]:
                     seat.choose_pledge = _rehearsing(seat.choose_pledge, counter, own)
             await play(fixture, repeat, experiment.seed_of("draws", repeat), seats)
     forecasts: dict[str, Forecast] = {}
-    for who, games in seated.items():
+    for who, count in seated.items():
         own = forecasts.setdefault(who.name, Forecast(who.name))
-        await _add(own, who, games, sizes[who], games / rehearsed[who])
+        await _add(own, who, count, sizes[who], count / rehearsed[who])
     return list(forecasts.values())
+
+
+def _models(fixture: Fixture) -> list[Contestant]:
+    return [who for who in fixture.seats if who.prompt]
 
 
 def _rehearsing(player: Player | None, counter: _Counter, sizes: list[int]) -> Player:
