@@ -10,13 +10,14 @@ from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
 import attrs
+import cattrs
 import msgspec
 import trio
 from trio_websocket import ConnectionClosed, WebSocketConnection
 
 from .. import wire
 from ..errors import Refusal
-from ..methods import METHODS, method_of, ops, watch
+from ..methods import METHODS, method_of, ops
 from ..methods.play import LONGEST_WAIT_SECONDS
 from ..methods.table import Params
 from ..nurseries import plain_nursery
@@ -58,6 +59,13 @@ def _pauses() -> Iterator[float]:
     return (min(0.05 * 2 ** min(attempt, 10), 2) * random.uniform(0.5, 1) for attempt in count())
 
 
+def _without_defaults(params: Params[Any]) -> dict[str, Any]:
+    """An arena refuses a parameter that is newer than itself, so only those in use are sent."""
+    fields = attrs.fields_dict(type(params))
+    values: dict[str, Any] = msgspec.to_builtins(params)
+    return {name: value for name, value in values.items() if value != fields[name].default}
+
+
 @attrs.define
 class _Pending:
     done: trio.Event = attrs.Factory(trio.Event)
@@ -75,12 +83,19 @@ class Client:
         self._connected = trio.Event()
         self._pending: dict[int, _Pending] = {}
         self._ids = count(1)
-        self._about: About | None = None
+        self._about: dict[str, Any] = {}
         self._has_logged_outage = False  # an edge that is cut off takes sockets, and drops them
 
     async def about(self) -> About:
         """The arena's description, as it was when first asked for."""
-        self._about = self._about or await self.call(watch.About())
+        return self._load("anthill_about", await self._description(), About)
+
+    async def arena_id(self) -> str:
+        """What tells arenas at one address apart, whichever release they run."""
+        return (await self._description())["arena_id"]
+
+    async def _description(self) -> dict[str, Any]:
+        self._about = self._about or await self.call_raw("anthill_about", {})
         return self._about
 
     async def call(self, params: Params[R], *, key: str | None = None) -> R:
@@ -89,9 +104,19 @@ class Client:
         `key` stands in for the client's own, so that many profiles can share a connection.
         """
         method = method_of(params)
-        given = {"key": key or self.key, **msgspec.to_builtins(params)}
+        given = {"key": key or self.key, **_without_defaults(params)}
         result = method.brief_result if given.get("brief") else method.result
-        return wire.load(await self.call_raw(method.name, given), result)
+        return self._load(method.name, await self.call_raw(method.name, given), result)
+
+    def _load(self, method: str, result: object, cls: type[R]) -> R:
+        try:
+            return wire.load(result, cls)
+        except cattrs.BaseValidationError as error:
+            fault = f"its reply to {method} does not fit ({cattrs.transform_error(error)[0]})"
+            raise Refusal("internal_error", self._other_release(fault)) from None
+
+    def _other_release(self, fault: str) -> str:
+        return f"{self.url} runs another release: {fault}. Install the release that it runs."
 
     async def call_raw(
         self, method: str, params: dict[str, Any], *, waits_out: Collection[str] = _PASSING_TROUBLES
@@ -109,6 +134,8 @@ class Client:
             pause = next(pauses)
             if reply:
                 refusal = wire.read_error(reply["error"])
+                if refusal.reason == "unknown_method" and method in METHODS:
+                    raise Refusal("unknown_method", self._other_release(f"it has no {method}"))
                 pause += refusal.details.get("retry_after", 0)  # `retry_at` needs a true clock
                 if refusal.reason not in waits_out or pause > _LONGEST_RETRY_SECONDS:
                     raise refusal

@@ -68,6 +68,7 @@ class Bridge:
 
     async def _hold(self, task_status: trio.TaskStatus[Client]) -> None:
         async with connect(self._url) as client:
+            await client.about()  # if it cannot be read, say so before making a profile
             with closing(KeyFiles(client, self._key_file)) as self._key_files:
                 await self._key_files.sign_in()
                 task_status.started(client)
