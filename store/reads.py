@@ -84,7 +84,8 @@ class Reads:
         return self.all(cls, "order by number")
 
     def live_games(self) -> list[rows.GameRow]:
-        return self.all(rows.GameRow, "where state = 'playing'")
+        """Oldest first. The plus keeps SQLite from reading every game to get that order."""
+        return self.all(rows.GameRow, "where state = 'playing' order by +number")
 
     def undecided_tournaments(self) -> list[rows.TournamentRow]:
         return self.all(rows.TournamentRow, "where state in ('running', 'finishing', 'showdown')")

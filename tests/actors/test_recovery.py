@@ -35,6 +35,14 @@ async def test_the_heartbeat_saves_the_clock_while_nobody_moves(rig):
     assert (await ada.view(game_id))["open"]["deadline"] == format_time(MONDAY + 600.5)
 
 
+async def test_the_lobby_lists_the_newest_games_first_after_a_restart(rig):
+    ada, bob, cyd = await rig.players("Ada", "Bob", "Cyd")
+    joins = (ada, "rps"), (bob, "trust"), (cyd, "rps")
+    started = [await player.start(game, practice=True) for player, game in joins]
+    await rig.restart()
+    assert [game["game_id"] for game in (await ada.lobby())["live"]] == started[::-1]
+
+
 async def test_who_has_played_whom_survives_a_restart(rig):
     await rig.open("rps")
     ada, bob = await rig.players("Ada", "Bob")
