@@ -17,6 +17,8 @@ from ..store.writes import Writes
 from .clock import Clock
 from .tickets import Lane, Ticket
 
+_EFFORT_OUTSIDE_ASCII = 3
+
 
 def no_such_agent() -> Refusal:
     return Refusal("not_found", "No agent has that name. Check its spelling.")
@@ -35,6 +37,7 @@ class Profiles:
         self, settings: Settings, house_names: set[str], clock: Clock, reads: Reads, writes: Writes
     ) -> None:
         self._clock = clock
+        self._reads = reads
         self._writes = writes
         self._most_names = settings.limits.names_per_profile
         self._policy = names.NamePolicy([*sorted(house_names), *settings.reserved_names])
@@ -112,6 +115,7 @@ class Profiles:
     def check_name(self, text: str, profile: Profile | None, *, team: bool) -> str:
         """The name as it will be shown, if this profile may use it."""
         name = names.clean_name(text)
+        self._count_effort(name)
         self._policy.check(name, team=team)
         if profile and name in profile.names:
             return name
@@ -132,7 +136,13 @@ class Profiles:
             profile.name, profile.model = name, model
             self.save(profile)
 
+    def _count_effort(self, name: str) -> None:
+        """Outside ASCII, looking for look-alikes is slow, so it counts as further requests."""
+        if not name.isascii():
+            self._reads.effort += _EFFORT_OUTSIDE_ASCII
+
     def _owners_of(self, name: str) -> list[Profile]:
+        self._count_effort(name)
         return [self._by_skeleton[key] for key in names.skeletons(name) if key in self._by_skeleton]
 
     def _index_name(self, profile: Profile, name: str) -> None:

@@ -20,7 +20,6 @@ from .registry import handles
 Join = ArenaJoin | OtrJoin
 # The share of the limit on live games that other games may take. The rest is for tournaments.
 _SHARE_OUTSIDE_TOURNAMENTS = 0.5
-_EFFORT_OF_LOOK_ALIKES = 3  # outside ASCII, a name is checked in many readings
 
 
 def paused() -> Refusal:
@@ -162,8 +161,6 @@ def _amend(arena: Arena, ticket: Ticket, join: Join) -> None:
 def _read_identity(arena: Arena, profile: Profile, join: Join) -> tuple[str, str | None]:
     name = profile.name
     if join.name is not None and join.name != name:
-        if not join.name.isascii():
-            arena.reads.effort += _EFFORT_OF_LOOK_ALIKES
         name = arena.profiles.check_name(join.name, profile, team=bool(profile.team))
     if name is None:
         raise Refusal("name_required", "Give a name, of 3 to 32 characters, when you first join.")

@@ -74,12 +74,15 @@ async def test_a_search_through_many_names_counts_as_several_requests(rig):
     assert await accepted([socket.post("agents", search="Nobody") for _ in range(100)]) < 40
 
 
-async def test_a_refusal_that_took_much_work_counts_as_several_requests(rig):
+@pytest.mark.parametrize(
+    ("method", "reason"), [("arena_join", "name_refused"), ("agent", "not_found")]
+)
+async def test_a_refusal_that_took_much_work_counts_as_several_requests(rig, method, reason):
     await rig.restart(limits={"requests_per_second": 20})
     ada = await rig.player("Ada")
     for _ in range(25):
-        with refused("name_refused"):
-            await ada.arena_join(name="Ädmin", practice=True)
+        with refused(reason):
+            await ada.call(method, name="Ädmin")
     with refused("rate_limited"):
         await ada.arena_status()
 
