@@ -108,6 +108,8 @@ def _on_openai_sdk(endpoint: Endpoint, client: Any) -> Model:
             return OpenAIResponsesModel(name, provider=provider, profile=profile, settings=settings)
         case "deepseek":
             provider = DeepSeekProvider(openai_client=client)
+            # Else the library drops the setting for every model that is newer than itself.
+            profile["supports_thinking"] = name != "deepseek-chat"
         case "openrouter":
             provider = OpenRouterProvider(openai_client=client)
             routing = OpenRouterModelSettings()

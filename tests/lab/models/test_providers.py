@@ -280,6 +280,16 @@ async def test_reasoning_reaches_an_unknown_model_on_another_server_of_the_respo
     assert server.requests[0].body["reasoning"]["effort"] == "low"
 
 
+@pytest.mark.parametrize("level", ["none", "low"])
+async def test_a_deepseek_model_that_the_library_does_not_know_is_sent_its_reasoning(level):
+    with ScriptedModel(in_order()) as server:
+        known = evolve(server.endpoint("deepseek"), name="deepseek-flash", reasoning=level)
+        await ask(known)
+        await ask(evolve(known, name="deepseek-next"))
+    first, second = (request.body for request in server.requests)
+    assert second == first | {"model": "deepseek-next"}
+
+
 @every_provider
 async def test_an_empty_reply_is_the_models_own_and_the_conversation_goes_on(provider):
     script = in_order(Say(cut_short=True), Say(), Say(refused=True, text="No."))
