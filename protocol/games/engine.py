@@ -106,7 +106,8 @@ class Game(Position):
         if said and said[seat] == message:
             return False
         if said and said[seat] is not None:
-            refusal = f"You have spoken in turn {turn}, and a message is final. Check your status."
+            did = "spoken" if said[seat] else "passed, by a move or an empty message,"
+            refusal = f"You have {did} in turn {turn}, and that is final. Check your status."
             raise Refusal("already_moved", refusal)
         if turn == self.turn and seat in self.present:
             refusal = f"The talk of turn {turn} is over. Send your move."

@@ -62,6 +62,9 @@ def test_silence_is_no_miss(game):
 
 def test_a_move_in_the_talk_phase_passes_and_is_sealed(game):
     game.apply(Step("answer", 0, 0, game.check_answer(0, 1, "betray")))
+    with refused("already_moved") as refusal:
+        game.check_message(0, 1, "Trust me")
+    assert "passed, by a move" in refusal.value.message
     say(game, 1, "Let us cooperate")
     assert (game.awaited, Audiences(game).own_view(0).to_answer) == ([1], False)
     game.apply(Step("answer", 0, 1, "cooperate"))
