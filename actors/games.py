@@ -4,8 +4,6 @@ from collections import OrderedDict
 from collections.abc import Callable, Sequence
 from functools import partial
 
-import msgspec
-
 from ..protocol import wire
 from ..protocol.errors import Refusal
 from ..protocol.games.audiences import mark_winner
@@ -15,8 +13,8 @@ from ..protocol.games.engine import Game, new_game
 from ..protocol.games.missing import MissingRules, blank_game
 from ..protocol.games.rules import BrokenRules, Rules
 from ..protocol.games.setup import Seat, Setup
+from ..protocol.records import heading_of
 from ..protocol.settings import MatchSettings, OtrSettings
-from ..protocol.signing import unverified_payload
 from ..protocol.times import DAY, format_time
 from ..protocol.views import GameName, Heading, Kind
 from ..store.reads import Reads
@@ -29,7 +27,6 @@ from .signals import Signal
 
 RETENTION_SECONDS = 90 * DAY
 _RECENT_GAMES = 1024
-read_heading = msgspec.json.Decoder(Heading).decode
 
 
 def number_in(game_id: str) -> int:
@@ -221,7 +218,7 @@ class Games:
             return actor.heading()
         if (jws := self._reads.record(number)) is None:
             return None
-        heading = read_heading(unverified_payload(jws))
+        heading = heading_of(jws)
         for player in heading.players:
             if not player.house:
                 player.name, player.model = self._profiles.shown(player.name, player.model)

@@ -7,7 +7,7 @@ from ..protocol import wire
 from ..protocol.games.engine import Game
 from ..protocol.games.missing import recorded_game
 from ..protocol.games.setup import Setup
-from ..protocol.records import hide_removed
+from ..protocol.records import heading_of, hide_removed
 from ..protocol.signing import Signer, unverified_payload
 from ..protocol.times import parse_time
 from ..store.journal import Journal
@@ -16,7 +16,7 @@ from ..store.rows import GameRow, RecordRow
 from ..store.writes import Writes
 from .clock import Clock
 from .game import GameEnded
-from .games import RETENTION_SECONDS, no_such_game, number_in, read_heading
+from .games import RETENTION_SECONDS, no_such_game, number_in
 from .profiles import Profiles
 
 
@@ -58,7 +58,7 @@ class Records:
         """The record, if there is one to show. It is signed again if a player has been removed."""
         if (jws := self._unsaved.get(number) or self._reads.record(number)) is None:
             return None
-        heading = read_heading(payload := unverified_payload(jws))
+        heading = heading_of(jws)
         assert heading.ended_at is not None
         is_kept = self._clock.utc() < parse_time(heading.ended_at) + RETENTION_SECONDS
         if game_id not in (None, heading.game_id) or not is_kept:
@@ -68,7 +68,7 @@ class Records:
             for seat, player in enumerate(heading.players)
             if not player.house and self._profiles.is_removed(player.name)
         ]:
-            record = msgspec.json.decode(payload)
+            record = msgspec.json.decode(unverified_payload(jws))
             hide_removed(record, removed)
             return self._signer.sign(wire.encode(record))
         return jws

@@ -12,7 +12,7 @@ from ..searches import Search
 from .registry import handles, searches
 
 # Each of these is a few milliseconds' work.
-_EFFORT_AT_ONCE, _NUMBERS_PER_SLICE, _HEADINGS_PER_SLICE = 10, 1000, 50
+_EFFORT_AT_ONCE, _NUMBERS_PER_SLICE, _HEADINGS_PER_SLICE = 10, 1000, 10
 _PAGE_BYTES = 200_000
 
 
