@@ -51,6 +51,7 @@ class MeteredModel:
         system: str,
         messages: Sequence[Message],
         tools: Sequence[Tool],
+        *,
         on_retry: Callable[[str], object],
         **options: Any,
     ) -> Reply:

@@ -83,7 +83,7 @@ class Experiment:
         return self.conditions[0].plan
 
     def seed_of(self, *purpose: object) -> bytes:
-        """It leaves out the condition, so that all conditions have the same draws."""
+        """The seed for one purpose. It leaves out the condition, so all have the same draws."""
         return hashlib.sha256(_encode([self.plan.seed, *purpose])).digest()
 
     def contrasts(self) -> Iterator[tuple[Condition, Condition, str]]:
@@ -115,7 +115,7 @@ def load_experiment(file: Path) -> Experiment:
 
 
 def _checked_game(source: str) -> Rules:
-    """The results of one that plays differently in each process would not follow from the seed."""
+    """Loads a game, unless it plays differently in each process, and so ignores the seed."""
     rules = load_game(source)
     check_restarts(rules, source)
     return rules
@@ -171,7 +171,7 @@ def _alters_play(field: "attrs.Attribute[Any]", value: object) -> bool:
 
 
 def _check_contrasts(experiment: Experiment) -> None:
-    """A key that changes nothing would be reported as having no effect."""
+    """Refuses a varied key that changes nothing, which would be reported as having no effect."""
 
     def content(condition: Condition) -> object:
         seated = [each.digest for each in condition.contestants]

@@ -63,7 +63,7 @@ def _without_temptation(dilemma: Dilemma) -> Dilemma:
 
 def check_fit(plan: Plan, rules: Rules) -> None:
     """Raises `ShapeError` if the plan asks for something that the game does not have."""
-    if not rules.pledges and any(each.pledge or each.chooses_pledge for each in plan.entrants):
+    if not rules.pledges and any(each.may_pledge for each in plan.entrants):
         raise ShapeError(f"pledge: {rules.name} has none; only the Trust Game has pledges")
     if plan.both_ways and rules.family != "otr":
         raise ShapeError(f"both_ways: {rules.name} has no rounds off the record")

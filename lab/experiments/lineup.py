@@ -5,7 +5,7 @@ from collections.abc import AsyncGenerator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 from functools import cache
 from pathlib import Path
-from typing import Any, cast
+from typing import cast
 
 from attrs import frozen
 
@@ -15,6 +15,7 @@ from ..models import Endpoint, ModelError, Usage, open_model, price
 from ..players.axelrod import axelrod_strategy
 from ..players.command import open_command
 from ..players.functions import function_player
+from ..players.model import Replier
 from ..players.modules import forget_sources
 from ..players.player import BadPlayer
 from .budget import Meter, MeteredModel
@@ -37,10 +38,10 @@ class Lineup:
 
     experiment: Experiment
     results: Results
-    models: dict[Endpoint, Any]
+    models: dict[Endpoint, Replier]
 
     def seats(self, fixture: Fixture, repeat: int) -> list[Seat]:
-        """Those that have neither a strategy nor a player are for `start`."""
+        """A seat for each contestant. One with a user's code or program still needs `start`."""
         seed_of, built_in = self.experiment.seed_of, _built_in(fixture.condition)
         seats: list[Seat] = []
         for at, who in enumerate(fixture.seats):
@@ -50,7 +51,7 @@ class Lineup:
             if entrant.model:
                 draws = Draws(seed_of("mask", repeat))
                 seat_model(seat, at, fixture, draws, self.models[entrant.model])
-                game = f"r{repeat}-{fixture.key}"
+                game = fixture.shared_id(repeat)
                 seat.player = seat.player and remembering(seat.player, self.results, game)
                 if seat.choose_pledge:
                     seat.choose_pledge = remembering(seat.choose_pledge, self.results, game)
@@ -94,7 +95,7 @@ async def open_lineup(
 ) -> AsyncGenerator[Lineup]:
     """Opens the models of `needed`, which makes no request. Raises `BadPlayer`."""
     async with AsyncExitStack() as stack:
-        models: dict[Endpoint, Any] = {}
+        models: dict[Endpoint, Replier] = {}
         for who in sorted(needed, key=lambda who: who.name):
             if (endpoint := who.entrant.model) and endpoint not in models:
                 async with _blaming(who):

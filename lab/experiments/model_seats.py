@@ -1,7 +1,6 @@
 """A model in a seat: its prompt, its labels, its pledge, and the answers that it has given."""
 
 import time
-from typing import Any, cast
 
 import msgspec
 from attrs import evolve, fields, frozen
@@ -9,9 +8,8 @@ from attrs import evolve, fields, frozen
 from ...protocol.games.draws import Draws
 from ...protocol.games.strategy import Answer
 from ...protocol.views import PlayerView
-from ..models import Model
 from ..players.entrant import MAX_TOKENS
-from ..players.model import ModelPlayer
+from ..players.model import ModelPlayer, Replier
 from ..players.player import Player, Trace
 from .conditions import digest_of
 from .database import Results
@@ -23,20 +21,18 @@ _DECLINE = "decline"
 _PLEDGE_QUESTION = "The game has not begun. First choose whether to make the pledge, or to decline."
 
 
-def seat_model(seat: Seat, at: int, fixture: Fixture, draws: Draws, model: Any) -> None:
-    """Gives the seat its player. `model` has the `reply` of a `Model`."""
+def seat_model(seat: Seat, at: int, fixture: Fixture, draws: Draws, model: Replier) -> None:
+    """Gives the seat its player."""
     entrant, condition, prompt = seat.who.entrant, fixture.condition, seat.who.prompt
     assert prompt is not None
     rules = condition.rules
     labels = neutral_labels(rules.choices, draws) if entrant.labels == "neutral" else {}
     mask = Mask(labels, draws if entrant.shuffle else None)
     has_pledges = len(fixture.seats) < rules.seats or any(
-        each.entrant.pledge or each.entrant.chooses_pledge for each in fixture.seats
+        each.entrant.may_pledge for each in fixture.seats
     )
     system = prompt.render(rules, condition.settings, mask, has_pledges)
-    player = ModelPlayer(
-        cast(Model, model), system, entrant.max_tokens or MAX_TOKENS, entrant.answers or "tool"
-    )
+    player = ModelPlayer(model, system, entrant.max_tokens or MAX_TOKENS, entrant.answers or "tool")
 
     async def play(view: PlayerView, trace: Trace) -> Answer:
         answer = await player(mask.view(view), trace)

@@ -33,6 +33,10 @@ class NamedEntrant(Entrant):
         if self.chooses_pledge and self.model is None:
             raise ValueError(f'pledge = "{CHOOSE}" goes with model')
 
+    @property
+    def may_pledge(self) -> bool:
+        return self.pledge or self.chooses_pledge
+
 
 @frozen(kw_only=True)
 class Budget:

@@ -9,7 +9,7 @@ Ending = Literal["played", "forfeit", "outage", "called_off"]
 Details = dict[str, Any]  # columns of the `turns` file
 
 
-class Spending(Struct, omit_defaults=True):
+class ModelUsage(Struct, omit_defaults=True):
     """What a model's seat used. `usd` is `None` for a model with no known price."""
 
     replies: int = 0
@@ -32,7 +32,7 @@ class SeatRecord(Struct, omit_defaults=True):
     # By turn: what the seat saw and thought, where that is more than the game's own lists say.
     details: dict[int, Details] | None = None
     pledge_details: Details | None = None  # of a model that was asked whether to pledge
-    spending: Spending | None = None
+    spending: ModelUsage | None = None
 
 
 class Played(Struct, omit_defaults=True):

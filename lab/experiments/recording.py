@@ -8,7 +8,7 @@ from ...protocol.games.trust.pledges import pledge_record
 from ..players.player import Trace
 from ..players.turns import own_turns
 from .conditions import RELEASE
-from .played import Details, Played, SeatRecord, Spending
+from .played import Details, ModelUsage, Played, SeatRecord
 from .rows import OWN_COLUMNS
 from .seats import BEFORE_THE_GAME, Seat
 
@@ -66,9 +66,9 @@ def _add_details(record: SeatRecord, game: Game, at: int, seat: Seat) -> None:
         record.spending = _spending(list(seat.traces.values()))
 
 
-def _spending(traces: list[Trace]) -> Spending:
+def _spending(traces: list[Trace]) -> ModelUsage:
     prices = [trace.usd for trace in traces if trace.usd is not None]
-    return Spending(
+    return ModelUsage(
         replies=sum(len(trace.replies) for trace in traces),
         invalid=sum(trace.invalid for trace in traces),
         input_tokens=sum(trace.input_tokens or 0 for trace in traces),

@@ -58,7 +58,7 @@ class _SharedDraws(Draws):
 def _opening(
     condition: Condition, is_swapped: bool, repeat: int, seed: bytes, pledges: tuple[bool, ...]
 ) -> tuple[Rules, Setup, Draws]:
-    """Rivals see a name that tells them nothing."""
+    """What a `Game` starts from. Seats get names that tell their rivals nothing."""
     rules = condition.swapped_rules if is_swapped else condition.rules
     assert rules is not None
     earlier = rules.ranking.pledge_record(Tally())
@@ -101,7 +101,7 @@ async def _play_by_phases(
                 if seat.choose_pledge:
                     nursery.start_soon(seat.decide_pledge, game, at, seconds)
         game = _start(fixture, repeat, seed, seats)
-    game_id, now = f"r{repeat}-{fixture.key}", format_time(time.time())
+    game_id, now = fixture.shared_id(repeat), format_time(time.time())
     game.setup = evolve(game.setup, game_id=game_id, started_at=now)
     while game.awaited and not _stops(game, seats):
         if thinkers := [at for at in game.awaited if seats[at].player and not seats[at].failure]:

@@ -15,8 +15,8 @@ from .provenance import provenance_of
 from .report import Viewer, write_report
 from .rows import GAME_COLUMNS, TURN_COLUMNS, add_turns, game_rows
 from .schedule import schedule
-from .summary import Behaviour, Difference, Estimate, Pairing, Summary, grouped
-from .tally import Tally
+from .summary import Behaviour, Estimate, PairedDifference, Pairing, Summary, grouped
+from .tally import Summarizer
 
 _FIGURES = ("table", "pairs", "by-turn", "after-outcome", "differences")
 
@@ -48,7 +48,7 @@ def write_results(
         ("table", Estimate, summary.table),
         ("pairs", Pairing, summary.pairs),
         ("behaviour", Behaviour, summary.behaviour),
-        ("differences", Difference, summary.differences),
+        ("differences", PairedDifference, summary.differences),
         ("conditions", _Varied, varied),
     ]
     for name, cls, rows in sheets:
@@ -76,7 +76,7 @@ def _write_games(
     viewer: Viewer,
     releases: set[str],
 ) -> Summary:
-    tally = Tally(experiment)
+    tally = Summarizer(experiment)
     with ExitStack() as stack:
         games = stack.enter_context(open_columns(folder, "games", GAME_COLUMNS))
         turns = with_turns and stack.enter_context(open_columns(folder, "turns", TURN_COLUMNS))

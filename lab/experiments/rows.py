@@ -9,7 +9,7 @@ from attrs import fields
 
 from ..players.turns import OwnTurn
 from ..sheets import Sheet, Span
-from .played import Played, Spending
+from .played import ModelUsage, Played
 from .schedule import Fixture
 
 T = TypeVar("T")
@@ -32,7 +32,7 @@ _BLANK_TURN: Row = dict.fromkeys(OWN_COLUMNS) | {
     "replies": [],
     "invalid": 0,
 }
-_NOTHING_SPENT = Spending()
+_NOTHING_SPENT = ModelUsage()
 
 
 def game_rows(fixture: Fixture, repeat: int, played: Played) -> Iterator[Row]:

@@ -29,8 +29,9 @@ async def play_games(
     on_saved: Callable[[int], object],
     on_trouble: Callable[[str, str], object],
 ) -> None:
-    """`needed` are those who have games to play, and `on_saved` is told how many more count.
+    """Plays and saves every game that is missing.
 
+    `needed` are those who have games to play, and `on_saved` is told how many more count.
     `on_trouble` is told a model's name, and why its request is being repeated.
     Raises `BadPlayer` before any game is played.
     """
@@ -93,7 +94,7 @@ class _Runner:
         if not fixture.has_models:
             return
         if played.counts:
-            self.lineup.results.drop_answers(f"r{repeat}-{fixture.key}")
+            self.lineup.results.drop_answers(fixture.shared_id(repeat))
         seated = list(zip(fixture.seats, played.seats, strict=True))
         self._outages.update({who.digest for who, seat in seated if seat.ending == "outage"})
         for who in fixture.seats if played.counts else ():

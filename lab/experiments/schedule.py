@@ -27,8 +27,12 @@ class Fixture:
     has_models: bool
     is_swapped: bool  # it follows its twin, whose rounds on the record are off it here
 
+    def shared_id(self, repeat: int) -> str:
+        """The same in all conditions that share the game."""
+        return f"r{repeat}-{self.key}"
+
     def game_id(self, repeat: int) -> str:
-        return f"r{repeat}-{self.key}{self.condition.id_suffix}"
+        return self.shared_id(repeat) + self.condition.id_suffix
 
 
 class Repeat(NamedTuple):

@@ -43,7 +43,7 @@ class Behaviour(Estimate):
 
 
 @frozen(kw_only=True)
-class Difference(Estimate):
+class PairedDifference(Estimate):
     """The figure under `condition` less that under `baseline`, repeat by repeat."""
 
     baseline: str
@@ -55,7 +55,7 @@ class Difference(Estimate):
 
 
 @define
-class Line:
+class EntrantSummary:
     """One entrant under one condition."""
 
     condition: str
@@ -88,10 +88,10 @@ class Line:
 @frozen(kw_only=True)
 class Summary:
     measures: dict[str, Measure]
-    lines: list[Line]  # by condition, and then best first
+    lines: list[EntrantSummary]  # by condition, and then best first
     pairs: list[Pairing]
     behaviour: list[Behaviour]
-    differences: list[Difference]
+    differences: list[PairedDifference]
     missing: int  # games
 
     @property
@@ -101,7 +101,7 @@ class Summary:
     def words(self, estimate: Estimate) -> tuple[str, str]:
         """The mean and its interval, as a reader sees them."""
         measure = self.measures[estimate.measure]
-        sign = "+" if isinstance(estimate, Difference) or measure.is_difference else ""
+        sign = "+" if isinstance(estimate, PairedDifference) or measure.is_difference else ""
         form = f"{sign}z.0%" if measure.is_share else f"{sign}z.2f"
         if estimate.mean is None:
             return "-", ""

@@ -14,7 +14,7 @@ from .measures import Measure, choice_measure, measures_of, points_measure
 from .played import Played
 from .schedule import Fixture
 from .statistics import SHARE, UNBOUNDED, Interval, Ratio
-from .summary import Behaviour, Difference, Estimate, Line, Pairing, Summary
+from .summary import Behaviour, EntrantSummary, Estimate, PairedDifference, Pairing, Summary
 
 
 def _ratios() -> defaultdict[Any, Ratio]:
@@ -25,7 +25,7 @@ def _ratios() -> defaultdict[Any, Ratio]:
 class _Entrant:
     """One entrant under one condition."""
 
-    line: Line
+    line: EntrantSummary
     condition: Condition
     measures: list[Measure]
     counts: Counts = Factory(Counts)  # of the open repeat
@@ -71,18 +71,20 @@ class _Entrant:
             self.by_outcome[outcome].add(firsts, times)
 
 
-class Tally:
-    """Give it a repeat's games in the schedule's order, and then call `end_repeat`."""
+class Summarizer:
+    """Makes a `Summary`. Give it a repeat's games in order, and then call `end_repeat`."""
 
     def __init__(self, experiment: Experiment) -> None:
         seated = [who.entrant for each in experiment.conditions for who in each.entrants]
-        has_pledges = any(entrant.pledge or entrant.chooses_pledge for entrant in seated)
+        has_pledges = any(entrant.may_pledge for entrant in seated)
         has_models = any(entrant.model for entrant in seated)
         self._entrants: dict[Contestant, _Entrant] = {}
         for condition in experiment.conditions:
             measures = measures_of(condition.rules, has_pledges, has_models)
             for who in condition.entrants:
-                self._entrants[who] = _Entrant(Line(condition.name, who.name), condition, measures)
+                self._entrants[who] = _Entrant(
+                    EntrantSummary(condition.name, who.name), condition, measures
+                )
         self._contrasts = [
             (self._entrants[old], self._entrants[new], _ratios())
             for baseline, other, _ in experiment.contrasts()
@@ -144,7 +146,7 @@ def _estimate(entrant: _Entrant) -> None:
         entrant.line.estimates[measure.name] = Estimate(**_row(entrant, measure, interval))
 
 
-def _merit(line: Line) -> float:
+def _merit(line: EntrantSummary) -> float:
     mean = next(iter(line.estimates.values())).mean
     return -math.inf if mean is None else mean
 
@@ -167,13 +169,15 @@ def _behaviour(entrant: _Entrant) -> Iterator[Behaviour]:
             yield Behaviour(**row, by="outcome", own_move=own, opponent_move=theirs)
 
 
-def _differences(old: _Entrant, new: _Entrant, ratios: dict[Any, Ratio]) -> Iterator[Difference]:
+def _differences(
+    old: _Entrant, new: _Entrant, ratios: dict[Any, Ratio]
+) -> Iterator[PairedDifference]:
     for measure in new.measures:
         if ratio := ratios.get(measure.name):
             least, most = measure.bounds
             bounds = (least - most, most - least) if measure.is_share else UNBOUNDED
             interval = ratio.interval(bounds).as_difference()
-            yield Difference(**_row(new, measure, interval), baseline=old.line.condition)
+            yield PairedDifference(**_row(new, measure, interval), baseline=old.line.condition)
 
 
 def _row(entrant: _Entrant, measure: Measure, interval: Interval) -> dict[str, Any]:

@@ -15,7 +15,7 @@ _TABLES = ("games.jsonl", "games.csv", "turns.jsonl", "turns.csv")
 
 
 @define
-class Checked:
+class CheckedExport:
     games: int = 0
     amended: int = 0
     tables: list[str] = Factory(list[str])  # those that were there to be compared
@@ -23,9 +23,9 @@ class Checked:
 
 def check_export(
     folder: Path, verify: Callable[[str], Record], on_games: Callable[[int], object]
-) -> Checked:
+) -> CheckedExport:
     """Raises `BadRecord` or `UnknownRules` at the first fault, and names its file and line."""
-    checked, seen = Checked(), set[str]()
+    checked, seen = CheckedExport(), set[str]()
     with tempfile.TemporaryDirectory() as scratch:
         with open_game_sheets(Path(scratch)) as add_game:
             for number, jws in _lines(folder / RECORDS_FILE):

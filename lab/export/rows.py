@@ -32,7 +32,7 @@ _BY_SEAT = {
 
 
 @define
-class GameRow:
+class SeatRow:
     """One seat of one game."""
 
     game_id: str
@@ -82,7 +82,7 @@ class StandingRow:
 def open_game_sheets(folder: Path) -> Generator[Callable[[Record], None]]:
     """Gives a function that adds a record's rows to `games` and `turns`."""
     with (
-        open_sheet(folder, "games", GameRow) as add_games,
+        open_sheet(folder, "games", SeatRow) as add_games,
         open_columns(folder, "turns", _TURN_COLUMNS) as turns,
     ):
 
@@ -93,9 +93,9 @@ def open_game_sheets(folder: Path) -> Generator[Callable[[Record], None]]:
         yield add
 
 
-def _game_rows(record: Record) -> Iterator[GameRow]:
+def _game_rows(record: Record) -> Iterator[SeatRow]:
     for seat, player in enumerate(record["players"]):
-        yield GameRow(
+        yield SeatRow(
             game_id=record["game_id"],
             game=record["game"],
             kind=record["kind"],

@@ -8,7 +8,7 @@ speaks to the providers. It is the `models` extra, and is imported only when a m
 """
 
 from .conversation import Message, Prompt, Reply, Tool, ToolCall, ToolResult, Usage
-from .endpoint import Api, Endpoint, Reasoning, check_endpoint, environment_for, usual_api
+from .endpoint import Api, Endpoint, Reasoning, check_endpoint, usual_api
 from .errors import ContextOverflow, ModelError, ToolsUnsupported
 from .model import Model, check_settings, open_model
 from .prices import price
@@ -30,7 +30,6 @@ __all__ = [
     "Usage",
     "check_endpoint",
     "check_settings",
-    "environment_for",
     "open_model",
     "price",
     "usual_api",

@@ -32,7 +32,7 @@ _FAILURES = ("error", "insufficient_system_resource", "OTHER")
 _MODELS_MISTAKES = ("MALFORMED_FUNCTION_CALL", "UNEXPECTED_TOOL_CALL", "TOO_MANY_TOOL_CALLS")
 
 
-class Client:
+class ModelClient:
     def __init__(self, endpoint: Endpoint, key: str, http: httpx2.AsyncClient) -> None:
         self._endpoint, self._has_answered = endpoint, False
         if endpoint.base_url:

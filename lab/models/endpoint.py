@@ -91,16 +91,6 @@ def read_key(endpoint: Endpoint) -> str:
     )
 
 
-def environment_for(endpoint: Endpoint) -> dict[str, str]:
-    """This process's variables, for a program that would let an SDK send any that it finds."""
-    hidden = ("OPENAI_", "ANTHROPIC_") if endpoint.base_url else ()
-    return {
-        name: value
-        for name, value in os.environ.items()
-        if name == endpoint.key_variable or not name.startswith(hidden)
-    }
-
-
 def _read_variable(variable: str) -> str:
     key = os.environ.get(variable, "").strip()
     if not (key.isascii() and key.isprintable()):  # the HTTP library's own error would quote it

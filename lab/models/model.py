@@ -79,12 +79,12 @@ async def open_model(endpoint: Endpoint) -> AsyncGenerator[Model]:
     """Raises as `check_endpoint` and `check_settings` do. Opening makes no request."""
     check_endpoint(endpoint)
     await check_settings(endpoint)
-    from .client import Client
+    from .client import ModelClient
     from .providers import http_client
 
     key = read_key(endpoint)
     async with http_client(endpoint, key) as http:
-        yield Model(Client(endpoint, key, http).ask, key)
+        yield Model(ModelClient(endpoint, key, http).ask, key)
 
 
 async def check_settings(endpoint: Endpoint) -> None:

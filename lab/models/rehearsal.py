@@ -12,7 +12,7 @@ from typing import Any
 import httpx2
 from attrs import evolve
 
-from .client import Client
+from .client import ModelClient
 from .conversation import Prompt
 from .endpoint import NO_KEY, Endpoint
 from .errors import ModelError
@@ -64,7 +64,7 @@ async def _request_body(endpoint: Endpoint) -> tuple[dict[str, Any], Any]:
         return httpx2.Response(400, json={"error": {"message": "a rehearsal"}})
 
     async with http_client(endpoint, NO_KEY, transport=httpx2.MockTransport(keep)) as http:
-        client = Client(endpoint, NO_KEY, http)
+        client = ModelClient(endpoint, NO_KEY, http)
         try:
             with warnings.catch_warnings(action="ignore"):
                 await client.ask("Be terse.", [Prompt("Hello")], (), _AMPLE_TOKENS)

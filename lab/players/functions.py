@@ -2,35 +2,23 @@
 
 import traceback
 from collections.abc import Mapping
-from functools import cache
 from pathlib import Path
 
 from ...protocol.client import Answer, Refusal, Strategy
 from ...protocol.client.answers import decide
-from ...protocol.games.strategy import BuiltIn, at_random, dice
-from ...protocol.plugins import load_installed
+from ...protocol.games.strategy import BuiltIn, dice
 from ...protocol.views import GameName, PlayerView
 from .modules import PrivateModules
 from .player import BadPlayer, NoMove, Player, Trace
 
 
-@cache
-def built_in(game: GameName) -> dict[str, BuiltIn]:
-    """The default comes first. A game that is not installed here can still be played at random."""
-    rules = load_installed(game)
-    return rules.strategies if rules else {"random": at_random}
-
-
-def load_strategy(
-    name: str, game: GameName, known: Mapping[str, BuiltIn] | None = None
-) -> Strategy:
-    """A name in `known` or among the game's own, `file.py:function` or `module:function`.
+def _load_strategy(name: str, game: GameName, known: Mapping[str, BuiltIn]) -> Strategy:
+    """A name in `known`, `file.py:function` or `module:function`.
 
     Each call loads a user's code afresh, with variables of its own. Raises `BadPlayer`.
     """
     source, _, function = name.rpartition(":")
     if not source:
-        known = known or built_in(game)
         if name not in known:
             choices = ", ".join(known)
             raise BadPlayer(f"For {game}, a strategy is one of {choices}, or file.py:function.")
@@ -47,11 +35,9 @@ def load_strategy(
     return strategy  # pyright: ignore[reportReturnType]
 
 
-def function_player(
-    name: str, game: GameName, known: Mapping[str, BuiltIn] | None = None
-) -> Player:
+def function_player(name: str, game: GameName, known: Mapping[str, BuiltIn]) -> Player:
     """A player for one seat of one game."""
-    strategy = load_strategy(name, game, known)
+    strategy = _load_strategy(name, game, known)
 
     async def player(view: PlayerView, trace: Trace) -> Answer:
         try:

@@ -3,7 +3,7 @@
 import json
 import logging
 from collections.abc import Callable, Sequence
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 import trio
 from attrs import frozen
@@ -11,7 +11,7 @@ from attrs import frozen
 from ...protocol.client import Answer, PlayerView, Refusal
 from ...protocol.results import About
 from ...protocol.views import GameName
-from ..models import ContextOverflow, Model, Prompt, Reply, Tool, ToolsUnsupported
+from ..models import ContextOverflow, Message, Prompt, Reply, Tool, ToolsUnsupported
 from .narration import narrate
 from .player import NoMove, Trace
 from .questions import Answers, Question, choice_question, message_question, move_question
@@ -54,22 +54,36 @@ def system_prompt(
     return "\n\n".join(filter(None, parts))
 
 
+class Replier(Protocol):
+    """What a player uses of a `Model`. An experiment puts its meter in between."""
+
+    async def reply(
+        self,
+        system: str,
+        messages: Sequence[Message],
+        tools: Sequence[Tool],
+        *,
+        max_tokens: int,
+        attempt_s: float,
+        on_retry: Callable[[str], object],
+    ) -> Reply: ...
+
+
 @frozen
 class ModelPlayer:
     """Its calls raise `NoMove` for the model's own failure, and `ModelError` for its API's."""
 
-    model: Model
+    model: Replier
     system: str
     max_tokens: int
     answers: Answers = "tool"
-    narrate: Callable[[PlayerView], str] = narrate
 
     async def __call__(self, view: PlayerView, trace: Trace) -> Answer:
         if view.phase == "move":
-            return await self._put(self.narrate(view), move_question(view), trace)
+            return await self._put(narrate(view), move_question(view), trace)
         try:
             question = message_question(view)
-            return await self._put(self.narrate(view), question, trace, MOST_MESSAGE_REPLIES)
+            return await self._put(narrate(view), question, trace, MOST_MESSAGE_REPLIES)
         except NoMove as error:  # silence costs nothing, and the move is still to be asked for
             trace.errors.append(f"It passed in place of a message. {error}")
             return Answer(message="")

@@ -17,9 +17,14 @@ class Result:
     stderr: bytes = b""
     stopped: Stop | None = None  # the limit that ended it, in which case the output is partial
 
+    @property
+    def output(self) -> str:
+        """Both streams, as text."""
+        return (self.stdout + self.stderr).decode(errors="replace")
+
     def shown(self, most: int = 30_000) -> str:
         """The output and the ending, for a reader. It says so wherever anything is missing."""
-        text = (self.stdout + self.stderr).decode(errors="replace").rstrip("\n")
+        text = self.output.rstrip("\n")
         if len(text) > most:
             cut = f"\n[{len(text) - most:,} characters of output cut]\n"
             text = text[: most // 2] + cut + text[-most // 2 :]
@@ -90,7 +95,7 @@ class Capture:
         self.stream.close()
 
     def so_far(self) -> bytes:
-        """Does not wait for the end, which a background process may put off for ever."""
+        """What has come. A background process may put off the stream's end for ever."""
         if self.stream.fileno() >= 0:
             self._read_waiting()
         return bytes(self.data[: self.most])

@@ -29,7 +29,7 @@ class Sandbox:
     """Made by `open_sandbox`. A program that hits a limit takes every other one along."""
 
     limits: Limits
-    door: trio.SocketListener | None
+    listener: trio.SocketListener | None
     _process: subprocess.Popen[bytes]
     _control: trio.socket.SocketType
     _meters: Meters
@@ -161,17 +161,17 @@ async def open_sandbox(
     read_only: Mapping[str, Files | Path] | None = None,
     env: Mapping[str, str] | None = None,
     image: Path | None = None,
-    door: bool = False,
+    listens: bool = False,
 ) -> AsyncGenerator[Sandbox]:
     """A fresh sandbox, which ends with the block. Raises `CannotConfine`.
 
     `read_only` maps a path inside to the files there, or to a `shared_folder`. Programs in
     "/tools" are on the PATH.
     `image` is an unpacked root filesystem to use in place of the host's system files.
-    With `door`, `Sandbox.door` accepts connections to the abstract Unix socket "door" inside.
+    If it `listens`, `Sandbox.listener` accepts connections to the abstract Unix socket "host".
     """
     require_linux()
-    walls = Walls(limits, workspace or {}, read_only or {}, env or {}, image, door)
+    walls = Walls(limits, workspace or {}, read_only or {}, env or {}, image, listens)
     with ExitStack() as cleanup:
         ours, its = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
         control = cleanup.enter_context(trio.socket.from_stdlib_socket(ours))
@@ -179,10 +179,10 @@ async def open_sandbox(
             # Not trio's way of spawning: its worker thread retires, and would end the sandbox.
             process = cleanup.enter_context(walls.launch(its.fileno()))
         cleanup.callback(process.kill)
-        workspace_fd, proc_fd, *door_fds = await _greeting(ours, process)
+        workspace_fd, proc_fd, *socket_fds = await _greeting(ours, process)
         cleanup.callback(_close, [workspace_fd, proc_fd])
-        doors = [cleanup.enter_context(trio.socket.socket(fileno=fd)) for fd in door_fds]
-        listener = trio.SocketListener(doors[0]) if doors else None
+        sockets = [cleanup.enter_context(trio.socket.socket(fileno=fd)) for fd in socket_fds]
+        listener = trio.SocketListener(sockets[0]) if sockets else None
         async with plain_nursery() as nursery:
             meters = Meters(proc_fd, workspace_fd)
             sandbox = Sandbox(limits, listener, process, control, meters, nursery, cleanup)

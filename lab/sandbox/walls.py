@@ -79,7 +79,7 @@ class Walls:
     read_only: Mapping[str, Files | Path]
     env: Mapping[str, str]
     image: Path | None
-    door: bool
+    listens: bool
 
     def launch(self, control_fd: int) -> subprocess.Popen[bytes]:
         """Start the sandbox. Call this on a thread that lasts: the sandbox dies with it."""
@@ -146,7 +146,12 @@ class Walls:
                 words += ["--ro-bind", str(folder), path]
         for name, value in {**_ENVIRONMENT, **self.env}.items():
             words += ["--setenv", name, value]
-        settings = (control_fd, self.limits.processes, self.limits.memory_mb << 20, int(self.door))
+        settings = (
+            control_fd,
+            self.limits.processes,
+            self.limits.memory_mb << 20,
+            int(self.listens),
+        )
         return [
             *words,
             *["--remount-ro", "/proc", "--remount-ro", "/dev", "--remount-ro", "/"],

@@ -1,4 +1,4 @@
-"""The one narrow door: once a run, the host shows a pinned file to a model that has no tools."""
+"""The delegated step: once a run, the host shows a pinned file to a model that has no tools."""
 
 import hashlib
 from contextlib import suppress
@@ -21,7 +21,9 @@ class _Refused(Exception):
 
 
 @define
-class Door:
+class DelegateServer:
+    """Answers the `delegate` command of one run's sandbox."""
+
     step: Delegate
     model: Model
     sandbox: Sandbox
@@ -30,9 +32,9 @@ class Door:
     error: ModelError | None = None
 
     async def serve(self) -> None:
-        assert self.sandbox.door
+        assert self.sandbox.listener
         while True:
-            async with await self.sandbox.door.accept() as caller:
+            async with await self.sandbox.listener.accept() as caller:
                 with suppress(trio.BrokenResourceError):
                     await self._attend(caller)
 

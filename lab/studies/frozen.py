@@ -14,9 +14,9 @@ from attrs import evolve, frozen
 
 from ..sandbox import CopyFailed, Entry, Files, read_folder, write_folder
 from . import manifest, packages
-from .manifest import Installed, Manifest, Record
+from .manifest import FileRecord, Installed, Manifest
 from .plan import GRADING_PLACES, Plan, assemble, origins
-from .spec import Budget, Review, Study, StudyError, Task, read_study
+from .spec import Review, Study, StudyBudget, StudyError, Task, read_study
 from .toolchain import python_version
 
 _ARENA = Path(__file__).resolve().parents[2]
@@ -67,7 +67,7 @@ class FrozenCopy:
     def make(self, plan: Plan, study_file: Path) -> None:
         """The manifest is written last, so a copy that was cut off does not exist."""
         self.discard()
-        files: dict[str, Record] = {}
+        files: dict[str, FileRecord] = {}
         for place, origin, folder in self._sources(plan, study_file):
             (self.root / place).mkdir(parents=True, exist_ok=True)
             write_folder(self.root / place, folder)
@@ -161,7 +161,7 @@ class FrozenCopy:
             path: each for path, each in recorded.files.items() if not path.startswith(_GRADING)
         }
         then |= latest.manifest().files
-        now: dict[str, Record] = {}
+        now: dict[str, FileRecord] = {}
         for source in self._sources(plan, study_file):
             now |= manifest.records(*source)
         changed = [path for path in manifest.differing(then, now) if path != _STUDY]
@@ -185,7 +185,7 @@ class FrozenCopy:
 
         return {task.name: of(task) for task in study.tasks}
 
-    def _records(self) -> dict[str, Record]:
+    def _records(self) -> dict[str, FileRecord]:
         try:
             return manifest.records(".", self.root, read_folder(self.root, most_mb=1 << 16))
         except CopyFailed as error:
@@ -206,8 +206,8 @@ class FrozenCopy:
 
 
 def _fixed_part(study: Study) -> Study:
-    """The rest may change while a study is under way."""
-    return evolve(study, budget=Budget(), reviewed=(), repeats=1)
+    """The study without the settings that may change while it is under way."""
+    return evolve(study, budget=StudyBudget(), reviewed=(), repeats=1)
 
 
 def _has_tests(review: Review, home: Path) -> bool:

@@ -6,7 +6,7 @@ import trio
 from attrs import asdict, define
 
 from ..models import Message, Model, Reply, Tool
-from .spec import Budget, RunLimits
+from .spec import RunLimits, StudyBudget
 from .store import Event, EventKind, ModelCall, StudyStore
 
 
@@ -15,7 +15,7 @@ class Spending:
     turns: int = 0
     tokens: int = 0
 
-    def exhausts(self, budget: Budget) -> bool:
+    def exhausts(self, budget: StudyBudget) -> bool:
         return self.turns >= budget.turns or self.tokens >= budget.tokens
 
 

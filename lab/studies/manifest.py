@@ -7,12 +7,13 @@ import msgspec
 from attrs import frozen
 
 from ..sandbox import Files
+from ..sheets import replacing
 from .packages import Pin
 from .spec import StudyError
 
 
 @frozen
-class Record:
+class FileRecord:
     origin: str
     sha256: str
     executable: bool
@@ -26,9 +27,9 @@ class Installed:
 
 @frozen
 class Manifest:
-    files: dict[str, Record]  # by path in the copy
+    files: dict[str, FileRecord]  # by path in the copy
     # An image is too big to copy, so this only notices a change: in a name, a size or a date.
-    image: Record | None
+    image: FileRecord | None
     packages: Installed | None = None
 
     @classmethod
@@ -39,14 +40,13 @@ class Manifest:
             raise StudyError(f"{path} is damaged: {error}") from None
 
     def write(self, path: Path) -> None:
-        draft = path.with_suffix(".tmp")
-        draft.write_bytes(msgspec.json.format(msgspec.json.encode(self)))
-        draft.replace(path)
+        with replacing(path) as file:
+            file.write(msgspec.json.format(msgspec.json.encode(self)).decode())
 
 
-def records(place: str, origin: Path, files: Files) -> dict[str, Record]:
+def records(place: str, origin: Path, files: Files) -> dict[str, FileRecord]:
     return {
-        _printable(Path(place, name)): Record(
+        _printable(Path(place, name)): FileRecord(
             _printable(origin if origin.is_file() else origin / name),
             sha256(entry.data),
             bool(entry.mode & 0o100),
@@ -56,20 +56,20 @@ def records(place: str, origin: Path, files: Files) -> dict[str, Record]:
     }
 
 
-def contents(files: dict[str, Record]) -> dict[str, tuple[str, bool]]:
+def contents(files: dict[str, FileRecord]) -> dict[str, tuple[str, bool]]:
     return {path: (record.sha256, record.executable) for path, record in files.items()}
 
 
-def differing(before: dict[str, Record], after: dict[str, Record]) -> list[str]:
+def differing(before: dict[str, FileRecord], after: dict[str, FileRecord]) -> list[str]:
     return sorted({path for path, _ in contents(before).items() ^ contents(after).items()})
 
 
-def image_record(image: Path | None) -> Record | None:
+def image_record(image: Path | None) -> FileRecord | None:
     if image is None:
         return None
     found = {path.relative_to(image): path.lstat() for path in image.rglob("*")}
     listing = sorted((bytes(path), each.st_size, each.st_mtime_ns) for path, each in found.items())
-    return Record(str(image), sha256(repr(listing).encode()), executable=False)
+    return FileRecord(str(image), sha256(repr(listing).encode()), executable=False)
 
 
 def folder_sha256(folder: Path) -> str:

@@ -121,7 +121,7 @@ def build_report(copy: FrozenCopy) -> Report:
     return Report(
         name=study.name,
         model=study.model.name,
-        judge=(study.judge or study.model).name if any(t.criteria for t in study.tasks) else None,
+        judge=study.judging_model and study.judging_model.name,
         model_versions=sorted(filter(None, versions)),
         baseline=study.baseline,
         margin=study.margin,
@@ -141,7 +141,7 @@ def build_report(copy: FrozenCopy) -> Report:
 
 
 def _was_rejected(attempt: Attempt, store: StudyStore) -> bool:
-    """For what the assistant had put in the conversation, as far as can be told."""
+    """Whether the API seems to have refused what the assistant had put in the conversation."""
     bad_request = attempt.ending.reason.startswith(("HTTP 400", "HTTP 413", "HTTP 422"))
     return bad_request and any(event.kind == "reply" for event in store.transcript(attempt.id))
 

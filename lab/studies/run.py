@@ -6,7 +6,7 @@ from attrs import define, evolve
 from ...protocol.nurseries import plain_nursery
 from ..models import ContextOverflow, Message, Model, ModelError, Prompt, Reply, ToolResult
 from ..sandbox import WORKSPACE, CopyFailed, Sandbox, TooLarge
-from .delegate import CLIENT, Door
+from .delegate import CLIENT, DelegateServer
 from .ledger import Ledger
 from .plan import Plan
 from .results import BUDGET_SPENT, TOO_LARGE
@@ -50,7 +50,7 @@ class Run:
             self.plan.workspace(self.task),
             read_only=values.mounts | ({"/tools": CLIENT} if self.arm.delegate else {}),
             env=values.environment,
-            door=bool(self.arm.delegate),
+            listens=bool(self.arm.delegate),
         ) as sandbox:
             ending = await self._work(sandbox, values)
             if ending.outcome == "model_error":
@@ -65,14 +65,14 @@ class Run:
 
     async def _work(self, sandbox: Sandbox, values: Substitutions) -> Ending:
         step = self.arm.delegate
-        door = Door(step, self.delegate_model, sandbox, self.ledger) if step else None
+        delegate = DelegateServer(step, self.delegate_model, sandbox, self.ledger) if step else None
         async with plain_nursery() as nursery:
-            if door:
-                nursery.start_soon(door.serve)
+            if delegate:
+                nursery.start_soon(delegate.serve)
             hooks = HookRunner([], values, sandbox, self.ledger, nursery)
             toolbox = Toolbox(self.arm, values, self.toolchain, sandbox, hooks, self.ledger)
             try:
-                stop_reason, error = await self._converse(toolbox), door and door.error
+                stop_reason, error = await self._converse(toolbox), delegate and delegate.error
             except ContextOverflow:
                 stop_reason, error = "context", None
             except ModelError as raised:

@@ -20,7 +20,7 @@ from .work import Work, keep, reopen
 
 
 @define
-class _Crew:
+class _Scheduler:
     plan: Plan
     store: StudyStore
     digest: str
@@ -121,24 +121,24 @@ async def run_study(
         }
         store.start_session(study.repeats, checks.grader_notes)
         on_progress(ended, total, spending)
-        judge = models.get(study.judge or study.model)
+        judge = study.judging_model and models[study.judging_model]
         graders = Graders(plan, checks.grader_toolchain, checks.trials, judge)
-        crew = _Crew(plan, store, digest, checks, graders, models, spending, on_retry)
+        scheduler = _Scheduler(plan, store, digest, checks, graders, models, spending, on_retry)
         queue = iter(due)
         async with trio.open_nursery() as nursery:
             for _ in range(jobs):
-                nursery.start_soon(crew.work_through, queue, count_one)
+                nursery.start_soon(scheduler.work_through, queue, count_one)
 
 
 def endpoints(study: Study, *, grade_only: bool = False) -> set[Endpoint]:
     """The models that will be asked."""
-    judges = {study.judge or study.model for task in study.tasks if task.criteria}
+    judges = set(filter(None, [study.judging_model]))
     assistants = {study.model, *(_delegate_endpoint(study, arm) for arm in study.arms)}
     return judges if grade_only else judges | assistants
 
 
 def _delegate_endpoint(study: Study, arm: Arm) -> Endpoint:
-    """Another model need not take the assistant's settings."""
+    """The delegated step's model. If it is another, it gets none of the assistant's settings."""
     if arm.delegate and arm.delegate.model:
         return evolve(study.model, name=arm.delegate.model, temperature=None, reasoning=None)
     return study.model

@@ -68,7 +68,7 @@ def unwrapped(words: list[str]) -> list[str]:
 
 
 def succeeded(command: str, status: int | None) -> bool:
-    """As Claude Code judges it."""
+    """Whether a command worked, as Claude Code judges it."""
     if status != 1:
         return status == 0
     script = Script.parse(command)

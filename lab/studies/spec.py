@@ -48,7 +48,7 @@ class RunLimits(Limits):
 
 
 @frozen
-class Budget:
+class StudyBudget:
     """For the whole study, over every time that it is resumed."""
 
     turns: Count = 5000
@@ -129,8 +129,13 @@ class Study:
     packages: Packages = Factory(Packages)
     judge: Endpoint | None = None
     limits: RunLimits = Factory(RunLimits)
-    budget: Budget = Factory(Budget)
+    budget: StudyBudget = Factory(StudyBudget)
     reviewed: tuple[Review, ...] = ()
+
+    @property
+    def judging_model(self) -> Endpoint | None:
+        """`None` if no task has criteria."""
+        return (self.judge or self.model) if any(task.criteria for task in self.tasks) else None
 
     def graded_as(self, newer: "Study") -> "Study":
         """This study, with the parts of `newer` that a regrade takes."""

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from contextlib import AbstractAsyncContextManager
 from pathlib import Path
+from typing import Literal
 
 from attrs import frozen
 
@@ -47,7 +48,7 @@ class Toolchain:
         read_only: Mapping[str, Files] | None = None,
         env: Mapping[str, str] | None = None,
         python_startup: str = "",
-        door: bool = False,
+        listens: bool = False,
     ) -> AbstractAsyncContextManager[Sandbox]:
         """As `open_sandbox`. Every Python inside first runs `python_startup`, as a .pth file."""
         mounts: dict[str, Files | Path] = dict(read_only or {})
@@ -65,7 +66,7 @@ class Toolchain:
             read_only=mounts,
             env={**_ENVIRONMENT, **(env or {})},
             image=self.image,
-            door=door,
+            listens=listens,
         )
 
 
@@ -79,8 +80,10 @@ async def python_version(image: Path | None) -> str:
     return result.stdout.decode().strip()
 
 
-async def lacking(sandbox: Sandbox, kind: str, names: Iterable[str]) -> list[str]:
-    """Those of these that the sandbox lacks. `kind` is program, module (Python's) or package."""
+async def lacking(
+    sandbox: Sandbox, kind: Literal["program", "module", "package"], names: Iterable[str]
+) -> list[str]:
+    """The names that the sandbox lacks. A module is Python's, and a package is pip's or npm's."""
     probe = ["bash", "-c", _FIND[kind], "bash"]
     return [
         name

@@ -25,7 +25,7 @@ class Work:
 
 
 def keep(work: Work, before: Files, out: Path, attempt: int) -> KeptWork:
-    """As an archive, since the host's own tools would obey a loose conftest.py or .git/config."""
+    """Saves the work as an archive: the host's tools would obey a loose conftest.py."""
     plain = io.BytesIO()
     write_tar(plain, {"workspace": work.files})
     packed = gzip.compress(plain.getbuffer(), compresslevel=1)

@@ -11,7 +11,7 @@ from rich.text import Text
 from ...lab.experiments.dry_run import REPLY_TOKENS, Forecast
 from ...lab.experiments.plan import Budget
 from ...lab.experiments.report import counted
-from ...lab.experiments.summary import Estimate, Line, Summary, grouped
+from ...lab.experiments.summary import EntrantSummary, Estimate, Summary, grouped
 from ...protocol.terminal import printable
 
 _MOST_DIFFERENCES = 20
@@ -38,7 +38,7 @@ def show_summary(summary: Summary) -> None:
         click.echo("The others are in the report.")
 
 
-def _show_lines(summary: Summary, lines: list[Line]) -> None:
+def _show_lines(summary: Summary, lines: list[EntrantSummary]) -> None:
     def cell(estimate: Estimate) -> str:
         return "\n".join(filter(None, summary.words(estimate)))
 

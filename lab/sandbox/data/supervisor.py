@@ -79,21 +79,21 @@ def handle(control: _socket.socket) -> None:
         kill_everything(status)
 
 
-def greet(control: _socket.socket, wants_door: int) -> None:
+def greet(control: _socket.socket, listens: int) -> None:
     """Before anything untrusted runs, give the host its own view of the inside."""
     fds = [os.open(".", os.O_RDONLY), os.open("/proc", os.O_RDONLY)]
-    if wants_door:
-        door = _socket.socket(_socket.AF_UNIX)
-        door.bind(b"\0door")
-        door.listen(4)
-        fds.append(door.detach())
+    if listens:
+        listener = _socket.socket(_socket.AF_UNIX)
+        listener.bind(b"\0host")
+        listener.listen(4)
+        fds.append(listener.detach())
     packed = b"".join(fd.to_bytes(4, sys.byteorder) for fd in fds)
     control.sendmsg([b"ready"], [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, packed)])
     for fd in fds:
         os.close(fd)
 
 
-def main(control_fd: int, processes: int, memory_bytes: int, wants_door: int) -> None:
+def main(control_fd: int, processes: int, memory_bytes: int, listens: int) -> None:
     for limit, most in [
         (resource.RLIMIT_NPROC, processes),
         (resource.RLIMIT_DATA, memory_bytes),  # RLIMIT_AS would crash Node
@@ -107,7 +107,7 @@ def main(control_fd: int, processes: int, memory_bytes: int, wants_door: int) ->
     _signal.set_wakeup_fd(wake, warn_on_full_buffer=False)
     _signal.signal(_signal.SIGCHLD, lambda *_: None)
     _signal.signal(_signal.SIGINT, _signal.SIG_DFL)  # process 1 gets only signals that it handles
-    greet(control, wants_door)
+    greet(control, listens)
     waiting = select.poll()
     waiting.register(control_fd, select.POLLIN)
     waiting.register(woken, select.POLLIN)

@@ -4,11 +4,11 @@
 import socket
 import sys
 
-with socket.socket(socket.AF_UNIX) as door:
-    door.connect("\0door")
-    door.sendall(" ".join(sys.argv[1:]).encode(errors="replace"))
-    door.shutdown(socket.SHUT_WR)
-    verdict, _, text = door.makefile(encoding="utf-8").read().partition("\n")
+with socket.socket(socket.AF_UNIX) as host:
+    host.connect("\0host")
+    host.sendall(" ".join(sys.argv[1:]).encode(errors="replace"))
+    host.shutdown(socket.SHUT_WR)
+    verdict, _, text = host.makefile(encoding="utf-8").read().partition("\n")
 if verdict != "answer":
     sys.exit(f"delegate: {text}")
 print(text)

@@ -23,7 +23,7 @@ _SHUT_OUT = re.compile(r"(?i)permission denied.{0,20}/grader/|/grader/.{0,200}pe
 
 async def try_graders(plan: Plan, toolchain: Toolchain) -> dict[str, Trial]:
     """By task. Raises `GraderBroken`."""
-    if any(task.criteria for task in plan.study.tasks):
+    if plan.study.judging_model:
         reader_files()  # a missing library must show before the runs are paid for
     return {
         task.name: await try_grader(CommandGrader(plan, task, toolchain))
@@ -72,7 +72,7 @@ class Graders:
         # If it still ends on the control, it was this work that hung, crashed or flooded it.
         if not ended(result) and not ended(await grader.run(trial.control)):
             return Grade("grader_error", reason)
-        said = (result.stdout + result.stderr).decode(errors="replace")
+        said = result.output
         missing = NOT_FOUND.findall(said)
         missing += [name for name in NO_MODULE.findall(said) if name in trial.doubtful_modules]
         flags = [f"The grader could not find {name}." for name in list(dict.fromkeys(missing))[:5]]

@@ -76,7 +76,7 @@ class _Examiner:
         if task.trust_game:
             return Trial(untouched)
         result = await self.grader.run(untouched)
-        said = (result.stdout + result.stderr).decode(errors="replace")
+        said = result.output
         if _NEVER_STARTED.search(said):
             raise self._broken("does not start", result)
         if not all(map(self._may_supply, NOT_FOUND.findall(said))):

@@ -44,7 +44,7 @@ async def prepare(
         ledger.note("precompute", f"$ {command}\n{result.shown()}")
         if not succeeded(command, result.status):
             raise LoadFailed(f"`{command}` failed: {result.shown(most=2000)}")
-        facts[command] = (result.stdout + result.stderr).decode(errors="replace").rstrip("\n")
+        facts[command] = result.output.rstrip("\n")
     return facts
 
 

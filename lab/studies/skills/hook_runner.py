@@ -68,8 +68,7 @@ class HookRunner:
     async def after_shell(self, command: str, result: Result) -> Ruling:
         if not succeeded(command, result.status):
             first_line = result.ending if result.status is None else f"Exit code {result.status}"
-            output = (result.stdout + result.stderr).decode(errors="replace")
-            error = f"{first_line}\n{output}"
+            error = f"{first_line}\n{result.output}"
             return await self._fire("PostToolUseFailure", command, error=error, is_interrupt=False)
         response = {
             "stdout": result.stdout.decode(errors="replace"),

@@ -88,7 +88,7 @@ async def test_a_cancelled_sandbox_leaves_no_process_or_descriptor():
     sleep, descriptors = unique_sleep(), Path("/proc/self/fd")
     before = len(list(descriptors.iterdir()))
     with trio.move_on_after(0.5):
-        async with open_sandbox(Limits(), door=True) as sandbox:
+        async with open_sandbox(Limits(), listens=True) as sandbox:
             await shell(sandbox, sleep)
     assert not host_processes(sleep)
     assert len(list(descriptors.iterdir())) <= before

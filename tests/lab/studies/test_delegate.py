@@ -14,7 +14,7 @@ STEP = {
 }
 
 
-def run_with_door(lab, *steps, **limits):
+def run_with_step(lab, *steps, **limits):
     lab.write("files/manual.md", REFERENCE)
     lab.describe(arm={"delegate": STEP}, task={"files": "files"}, limits=limits)
     report = lab.run(in_order(*steps))
@@ -23,7 +23,7 @@ def run_with_door(lab, *steps, **limits):
 
 def test_the_step_asks_once_with_no_tools_and_has_its_own_usage(lab):
     answer = Say("Page 3.", usage=Usage(900, 5))
-    report, [asked] = run_with_door(lab, sh("delegate Which page"), answer, sh("delegate Again"))
+    report, [asked] = run_with_step(lab, sh("delegate Which page"), answer, sh("delegate Again"))
     assert (asked.system, asked.prompts) == (STEP["prompt"], [f"{REFERENCE}\n\nWhich page"])
     assert (asked.max_tokens, asked.body["model"]) == (77, "small")
     assert lab.results[0] == "Page 3.\n[exit status 0]"
@@ -33,27 +33,27 @@ def test_the_step_asks_once_with_no_tools_and_has_its_own_usage(lab):
 
 
 def test_a_file_without_the_pinned_hash_is_refused(lab):
-    report, asked = run_with_door(lab, sh("echo more >> manual.md; delegate"))
+    report, asked = run_with_step(lab, sh("echo more >> manual.md; delegate"))
     assert not asked
     assert "pinned hash" in lab.results[0] and "pinned hash" in report.runs[0].flags[0]
 
 
 def test_a_question_cannot_carry_another_file(lab):
-    _, asked = run_with_door(lab, sh("delegate $(seq 9999)"))
+    _, asked = run_with_step(lab, sh("delegate $(seq 9999)"))
     assert not asked and "at most 2000 bytes" in lab.results[0]
 
 
 def test_a_rate_limit_does_not_use_up_the_commands_time(lab):
-    run_with_door(lab, sh("delegate"), Fail(429, retry_after=3), Say("Late."), command_seconds=3)
+    run_with_step(lab, sh("delegate"), Fail(429, retry_after=3), Say("Late."), command_seconds=3)
     assert lab.results == ["Late.\n[exit status 0]"]
 
 
 def test_a_step_whose_model_fails_is_a_model_error(lab):
-    report, _ = run_with_door(lab, sh("delegate"), Fail(404))
+    report, _ = run_with_step(lab, sh("delegate"), Fail(404))
     assert report.runs[0].outcome == "model_error"
 
 
-def test_an_arm_that_declares_no_step_has_no_door(lab):
-    knock = "import socket; socket.socket(socket.AF_UNIX).connect('\\0door')"
-    lab.one_run(sh("delegate"), sh(f'python3 -c "{knock}"'))
+def test_an_arm_that_declares_no_step_cannot_reach_the_host(lab):
+    connect = "import socket; socket.socket(socket.AF_UNIX).connect('\\0host')"
+    lab.one_run(sh("delegate"), sh(f'python3 -c "{connect}"'))
     assert "command not found" in lab.results[0] and "refused" in lab.results[1]
