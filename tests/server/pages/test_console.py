@@ -242,7 +242,7 @@ def test_after_a_removal_the_name_is_nowhere_and_the_records_still_verify(page, 
     for path in (career_path("agent", name), career_path("model", model)):
         page.goto(server.url + path)
         expect(page.get_by_role("main")).to_contain_text(
-            re.compile("Nothing here|No agent is called")
+            re.compile("Nothing here|No (agent|model) is called")
         )
     assert "scoundrel" not in export().lower()
     for game_id in (match.game_id, solo):
