@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Callable, Iterable
 from typing import Any, Literal, TypeVar, get_args
 
+import trio
 from sqlite_utils import Database
 
 from ..protocol.games.careers import Career
@@ -43,16 +44,20 @@ class Reads:
     def __init__(self, db: Database) -> None:
         self._execute = db.conn.execute
         self.effort = 0  # rises with the work done, by about one for each 0.2 ms
-        self._most_effort = NO_LIMIT
+        self._is_too_long: Callable[[], bool] | None = None
         db.conn.set_progress_handler(self._count_effort, _STEPS_PER_EFFORT)
 
     def _count_effort(self) -> bool:
         self.effort += 1
-        return self.effort > self._most_effort
+        return self._is_too_long is not None and self._is_too_long()
 
-    def unless_long(self, read: Callable[[], T], effort: int) -> T | None:
-        """What `read` returns, or `None` as soon as it has taken more than this effort."""
-        self._most_effort = self.effort + effort
+    def unless_long(self, read: Callable[[], T], effort: int, seconds: float) -> T | None:
+        """What `read` returns, or `None` once it has taken more than this effort or time.
+
+        Effort alone would miss the waits for pages that the system has not cached.
+        """
+        most_effort, deadline = self.effort + effort, trio.current_time() + seconds
+        self._is_too_long = lambda: self.effort > most_effort or trio.current_time() > deadline
         try:
             return read()
         except sqlite3.OperationalError as error:
@@ -60,7 +65,7 @@ class Reads:
                 raise
             return None
         finally:
-            self._most_effort = NO_LIMIT
+            self._is_too_long = None
 
     def all(self, cls: type[R], clause: str = "", *values: Any) -> list[R]:
         sql = f"select {', '.join(columns(cls))} from {cls.TABLE} {clause}"

@@ -12,7 +12,8 @@ from ..searches import Search
 from .registry import handles, searches
 
 # Each of these is a few milliseconds' work.
-_EFFORT_AT_ONCE, _NUMBERS_PER_SLICE, _HEADINGS_PER_SLICE = 10, 1000, 10
+_EFFORT_AT_ONCE, _NUMBERS_PER_SLICE, _HEADINGS_PER_SLICE = 10, 250, 10
+_SECONDS_AT_ONCE = 0.01
 _PAGE_BYTES = 200_000
 
 
@@ -89,7 +90,7 @@ def _find_numbers(
     reads, end = arena.reads, arena.games.last_number + 1
     below = min(number_in(before), end) if before else end
     passing = partial(reads.game_numbers, limit=limit + 1, flagged=flagged, **filters)
-    numbers = reads.unless_long(partial(passing, range(below)), _EFFORT_AT_ONCE)
+    numbers = reads.unless_long(partial(passing, range(below)), _EFFORT_AT_ONCE, _SECONDS_AT_ONCE)
     if numbers is None:
         numbers, first = [], reads.first_game_number()
         while below > first and len(numbers) <= limit:

@@ -1,7 +1,10 @@
 """Work that grows with the arena is done in slices, and comes out the same."""
 
+from functools import partial
+
 import pytest
 import trio
+from sqlite_utils import Database
 
 from anthill.actors import queues, sweeper, waits
 from anthill.actors.handlers import finding
@@ -101,3 +104,14 @@ async def test_new_deadlines_go_out_in_slices_and_all_fall_due(rig, busy):
     assert [len(player.events("updated")) for player in busy.values()] == [1] * 6
     await trio.sleep(600)
     assert not rig.arena.games.live
+
+
+@pytest.mark.parametrize(("disk_seconds", "found"), [(0, [1]), (0.02, None)])
+async def test_a_read_that_waits_on_the_disk_counts_as_long(autojump_clock, disk_seconds, found):
+    db = Database(memory=True)
+    db.conn.create_function("wait", 0, lambda: autojump_clock.jump(disk_seconds))
+    sql = """with recursive n(i) as (select coalesce(wait(), 0) union all
+             select i + 1 from n where i < 1000) select count(*) > 0 from n"""
+    read = partial(db.conn.execute, sql)
+    rows = reads.Reads(db).unless_long(read, effort=100, seconds=0.01)
+    assert (rows and list(rows.fetchone())) == found

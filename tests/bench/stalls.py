@@ -1,5 +1,6 @@
 """The longest that play is held up by a big job."""
 
+import os
 import time
 from contextlib import closing
 from functools import partial
@@ -57,6 +58,13 @@ def back_up(folder):
         backup.read_until("checked copy")
 
 
+def search_from_disk(operate, data):
+    """As on a machine with less memory than data."""
+    with (data / "arena.db").open("rb") as file:
+        os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+    operate("games", model="model-7", kind="practice")
+
+
 def call_a_tool(url):
     with closing(Http(url)) as http:
         http.mcp("lobby")
@@ -75,8 +83,8 @@ def measure(games, plan):
                 "a removal": partial(operate, "ops_remove", name=history.name_of(7, copy=9)),
                 "an export": partial(export_for, 5, server.url, folder),
                 "a backup": partial(back_up, folder),
-                "a search of a model's games": partial(
-                    operate, "games", model="model-7", kind="practice"
+                "a search of a model's games, none of them cached": partial(
+                    search_from_disk, operate, folder / "data"
                 ),
                 "the first MCP request": partial(call_a_tool, server.url),
                 "a tournament's end": partial(operate, "ops_end", tournament_id="trust-1"),
