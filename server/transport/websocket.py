@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 import trio
 import wsproto
 from trio_websocket import WebSocketConnection
-from wsproto import events
+from wsproto import ConnectionState, events
 
 from ...actors.calls import Caller
 from ...protocol import wire
@@ -29,6 +29,7 @@ from .throttle import Throttle
 _GOING_AWAY, _CUT_OFF, _TOO_BIG, _TRY_AGAIN = 1001, 1006, 1009, 1013
 _PERIODS_PER_KEEPALIVE = 3
 _PINGS_PER_PASS = 100
+_CLIENTS_CLOSE = bytes([CLOSE, 0x80, 0, 0, 0, 0])  # empty, and masked with zeros
 _frame_once = lru_cache(maxsize=1)(frame)
 
 
@@ -87,9 +88,17 @@ class _Connection(WebSocketConnection):
             await self._reader_task()
         except UnicodeError:  # the library's, for a handshake whose headers are not ASCII
             self._client.socket.write_now(b"HTTP/1.1 400 Bad Request\r\ncontent-length: 0\r\n\r\n")
+        finally:
+            self._end_parser()
         # For a frame that breaks the protocol, the library names a code but does not send it.
         if self.closed and self.closed.code != _CUT_OFF:
             self._client.close(self.closed.code)
+
+    def _end_parser(self) -> None:
+        """Until it has read a close frame, wsproto's parser is in a reference cycle."""
+        if self._wsproto.state in (ConnectionState.OPEN, ConnectionState.LOCAL_CLOSING):
+            self._wsproto.receive_data(_CLIENTS_CLOSE)
+            list(self._wsproto.events())
 
     async def _handle_request_event(self, event: events.Request) -> None:
         try:

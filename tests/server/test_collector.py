@@ -5,6 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 import trio
+from wsproto.frame_protocol import FrameProtocol
 
 from anthill.actors.environment import Environment
 from anthill.protocol.settings import Limits, Settings
@@ -77,6 +78,26 @@ def call_a_tool(server, _):
     call = {"name": "anthill_lobby", "arguments": {}}
     body = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": call}
     ask(server, b"/mcp", json.dumps(body).encode())
+
+
+def hang_up_abruptly(server):
+    with upgraded(server) as wire:
+        wire.sendall(frame(request("clock")))
+        wire.recv(100)
+
+
+async def test_a_socket_that_ends_without_a_close_frame_leaves_no_parser(tmp_path, no_collection):
+    def parsers():
+        return sum(type(each) is FrameProtocol for each in gc.get_objects())
+
+    with open_folder(tmp_path) as folder:
+        async with open_server(Environment(folder, Settings(schedule="manual"))) as serving:
+            server = SimpleNamespace(port=int(serving.url.rpartition(":")[2]))
+            gc.collect()
+            before = parsers()
+            for _ in range(5):
+                await trio.to_thread.run_sync(hang_up_abruptly, server)
+    assert parsers() == before
 
 
 @pytest.mark.parametrize(("visit", "most_objects"), [(play_and_be_refused, 0), (call_a_tool, 30)])
