@@ -13,7 +13,8 @@ from urllib.parse import urlsplit
 import trio
 import wsproto
 from trio_websocket import WebSocketConnection
-from wsproto import ConnectionState, events
+from wsproto import events
+from wsproto.connection import ConnectionState
 
 from ...actors.calls import Caller
 from ...protocol import wire
