@@ -1,6 +1,9 @@
 """The one port. Each connection goes to the HTTP or the websocket server, and harms no other."""
 
 import logging
+import socket
+import sys
+from contextlib import suppress
 
 import trio
 from attrs import define
@@ -11,6 +14,9 @@ from .websocket import WebSocketServer
 
 logger = logging.getLogger(__name__)
 _ENOUGH_TO_TELL = len(WEBSOCKET_REQUESTS[0])
+# Without it the system holds megabytes for a client that does not read, outside our limits. Trio
+# sets it only if Python has its name, which conda's builds lack.
+_TCP_NOTSENT_LOWAT, _UNSENT_IN_THE_SYSTEM = 25, 2**14
 _GONE = (OSError, trio.BrokenResourceError, trio.ClosedResourceError)
 
 
@@ -23,6 +29,9 @@ class Port:
     async def serve(self, stream: trio.SocketStream) -> None:
         """The caller closes the stream."""
         try:
+            if sys.platform == "linux":
+                with suppress(OSError):  # as trio does, for a system that has no such option
+                    stream.setsockopt(socket.IPPROTO_TCP, _TCP_NOTSENT_LOWAT, _UNSENT_IN_THE_SYSTEM)
             with Slot(self._admission, stream.socket.getpeername()[0]) as slot:
                 received = b""
                 with slot.scope:
