@@ -37,7 +37,9 @@ def test_an_edge_never_follows_a_backup_and_both_cores_are_told(tmp_path):
                 eventually(lambda: "two cores" in new.log.read_text())
                 assert not is_healthy(new)
                 core.kill()
+                eventually(lambda: not is_healthy(edge))  # each edge takes its own time to notice
                 eventually(lambda: is_healthy(new))  # as after a restore that is meant
+                assert new.socket().login(key=key) == {}
                 assert not is_healthy(edge)
 
 
