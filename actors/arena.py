@@ -10,26 +10,26 @@ from ..protocol.briefing import describe_arena
 from ..protocol.signing import Signer
 from ..store.rows import ActionRow
 from ..store.writes import Writes
-from .actor import Actor, Spawn
-from .careers import count_careers
+from .base.actor import Actor, Spawn
+from .base.clock import Clock
+from .base.profiles import Profiles
+from .base.replies import Replies
+from .base.searches import Searches
+from .base.tickets import Ticket
 from .chores import Purge, Rater
-from .clock import Clock
-from .daily import DailyLimits
 from .environment import Services
-from .game import GameContext, GameEnded
-from .games import Games
-from .profiles import Profiles
-from .queues import Queues
-from .records import Records
-from .replies import Replies
-from .searches import Searches
-from .status import Statuses
-from .sweeper import Sweeper
-from .tickets import Ticket
+from .games.careers import count_careers
+from .games.daily import DailyLimits
+from .games.game import GameContext, GameEnded
+from .games.games import Games
+from .games.records import Records
+from .games.sweeper import Sweeper
+from .players.status import Statuses
+from .players.waits import Waits
+from .queues.queues import Queues
 from .timekeeper import Timekeeper
-from .tournament import TournamentContext
-from .tournaments import Tournaments
-from .waits import Waits
+from .tournaments.tournament import TournamentContext
+from .tournaments.tournaments import Tournaments
 
 
 class Arena:

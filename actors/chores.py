@@ -7,17 +7,17 @@ from math import inf
 import trio
 from openskill.models import PlackettLuce
 
-from ..protocol.games.ranking import winner
+from ..protocol.engine.ranking import winner
 from ..protocol.times import DAY, HOUR
 from ..store.journal import Journal
 from ..store.reads import Reads
 from ..store.rows import RatedMatchRow, RatingRow, Subject, TournamentRow
 from ..store.writes import Writes
-from .actor import Actor
-from .clock import Clock
-from .game import GameActor
-from .games import RETENTION_SECONDS, Games
-from .tournament import Tournament
+from .base.actor import Actor
+from .base.clock import Clock
+from .games.game import GameActor
+from .games.games import RETENTION_SECONDS, Games
+from .tournaments.tournament import Tournament
 
 _GAMES_PER_STEP = 10
 _MATCHES_PER_STEP = 25

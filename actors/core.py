@@ -17,7 +17,7 @@ from ..store import writes
 from ..store.folder import DATABASE, FolderError, damaged
 from ..store.journal import CommitFailed, Statement
 from .arena import Arena
-from .calls import Call, Caller, unavailable
+from .base.calls import Call, Caller, unavailable
 from .crashes import Crashes
 from .environment import Environment, Services
 from .gate import Gate

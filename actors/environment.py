@@ -6,15 +6,15 @@ from collections.abc import Callable
 
 from attrs import Factory, field, frozen
 
+from ..protocol.engine.draws import SEED_BYTES
 from ..protocol.games.catalogue import Catalogue
-from ..protocol.games.draws import SEED_BYTES
 from ..protocol.settings import Settings
 from ..protocol.views import GameName
 from ..store.folder import Folder
 from ..store.journal import Commit, Journal
-from .feed import Feed
-from .limits import Limiter
-from .metrics import Metrics
+from .base.feed import Feed
+from .base.limits import Limiter
+from .base.metrics import Metrics
 
 
 def seed_from_the_system(game: GameName, table_code: str | None) -> bytes:

@@ -15,9 +15,9 @@ from ..protocol.methods import METHODS, Method
 from ..protocol.methods.reading import read_call
 from ..store.folder import Folder
 from .arena import Arena
-from .calls import Caller
-from .limits import Limiter
-from .profiles import Profile
+from .base.calls import Caller
+from .base.limits import Limiter
+from .base.profiles import Profile
 
 _KEYLESS_NEEDS_OF_PLAY = ("anthill_login", "anthill_about")
 

@@ -6,9 +6,9 @@ from collections.abc import Callable, Hashable
 import trio
 
 from ..protocol.errors import Refusal
-from .actor import Actor
 from .arena import Arena
-from .calls import Call
+from .base.actor import Actor
+from .base.calls import Call
 from .crashes import Crashes
 from .environment import Services
 from .handlers import HANDLERS, authorise

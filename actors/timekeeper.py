@@ -8,14 +8,14 @@ from ..protocol import results
 from ..protocol.times import format_time
 from ..store.journal import Journal
 from ..store.writes import Writes
-from .actor import Actor
-from .clock import Clock
-from .games import Games
-from .metrics import Metrics
-from .queues import Queues
-from .signals import Signal
-from .sweeper import Sweeper
-from .tournaments import Tournaments
+from .base.actor import Actor
+from .base.clock import Clock
+from .base.metrics import Metrics
+from .base.signals import Signal
+from .games.games import Games
+from .games.sweeper import Sweeper
+from .queues.queues import Queues
+from .tournaments.tournaments import Tournaments
 
 _PULSES_PER_HEARTBEAT = 4
 # A turn that opens cannot be announced before its commit, so a slower one stops the clock.

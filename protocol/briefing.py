@@ -5,8 +5,8 @@ from inspect import getdoc
 
 from attrs import evolve
 
+from .engine.rules import Rules
 from .games.catalogue import OFFICIAL
-from .games.rules import Rules
 from .methods.play import LONGEST_MESSAGE
 from .results import About, GameInfo
 from .settings import MatchSettings, OtrSettings, Settings

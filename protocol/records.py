@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from .games.audiences import Audiences
+from .engine.audiences import Audiences
 from .signing import unverified_payload
 from .views import REMOVED_NAME, Heading
 

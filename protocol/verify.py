@@ -10,14 +10,14 @@ import msgspec
 from nacl.signing import VerifyKey
 
 from . import wire
+from .engine.audiences import Audiences
+from .engine.draws import SEED_BYTES, Draws, hash_seed
+from .engine.game import Game
+from .engine.missing import MissingRules, is_blank
+from .engine.rules import Rules
+from .engine.setup import ENGINE_VERSION, Seat, Setup, Stamp, Step
 from .errors import Refusal
-from .games.audiences import Audiences
 from .games.catalogue import Catalogue, UnknownRules
-from .games.draws import SEED_BYTES, Draws, hash_seed
-from .games.engine import Game
-from .games.missing import MissingRules, is_blank
-from .games.rules import Rules
-from .games.setup import ENGINE_VERSION, Seat, Setup, Stamp, Step
 from .records import FORMAT, make_record
 from .settings import MatchSettings, OtrSettings
 from .signing import BadRecord, verified_payload

@@ -2,8 +2,8 @@
 
 from typing import Any, Protocol
 
-from ..actors.calls import Caller
-from ..actors.limits import Limiter
+from ..actors.base.calls import Caller
+from ..actors.base.limits import Limiter
 from ..protocol.settings import Settings
 
 

@@ -12,10 +12,10 @@ from attrs import frozen
 
 from ..protocol.client import Agent, Answer, PlayerView, Refusal, connect, open_agent
 from ..protocol.client.answers import decide
-from ..protocol.games.rules import Rules
-from ..protocol.games.strategy import Strategy
+from ..protocol.engine.rules import Rules
+from ..protocol.engine.strategy import Strategy
 from ..protocol.methods import watch
-from ..protocol.plugins import SHIPPED
+from ..protocol.plugins.loading import SHIPPED
 from ..protocol.settings import MatchSettings, OtrSettings, PrizeSettings, Settings
 from ..protocol.terminal import printable
 from ..protocol.views import GameName, OpenRound

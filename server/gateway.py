@@ -7,7 +7,7 @@ import msgspec
 import trio
 from starlette.requests import Request
 
-from ..actors.calls import Caller, cut_off, refuse_unread
+from ..actors.base.calls import Caller, cut_off, refuse_unread
 from ..protocol import wire
 from ..protocol.settings import Settings
 from .backend import Backend

@@ -7,9 +7,9 @@ from typing import Any, Literal, TypeVar, get_args
 import trio
 from sqlite_utils import Database
 
-from ..protocol.games.careers import Career
-from ..protocol.games.prizes import Prize
-from ..protocol.games.setup import Step
+from ..protocol.contests.prizes import Prize
+from ..protocol.engine.careers import Career
+from ..protocol.engine.setup import Step
 from ..protocol.views import GameName, GameState, Kind, OtrName
 from . import rows
 from .rows import Row, Subject, columns

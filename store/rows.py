@@ -11,7 +11,7 @@ from typing import Any, ClassVar, Literal
 import attrs
 from attrs import define
 
-from ..protocol.games.ranking import Merit
+from ..protocol.engine.ranking import Merit
 from ..protocol.results import PassedOver, TournamentState
 from ..protocol.views import GameName, GameState, Kind
 

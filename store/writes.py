@@ -2,8 +2,8 @@
 
 import attrs
 
-from ..protocol.games.careers import CAREER_COUNTS, Career, counts_of
-from ..protocol.games.setup import Step
+from ..protocol.engine.careers import CAREER_COUNTS, Career, counts_of
+from ..protocol.engine.setup import Step
 from ..protocol.views import Family, GameName, family_of
 from .journal import Journal, Statement
 from .rows import GameRow, RatedMatchRow, Row, SeatRow, insertion

@@ -3,10 +3,10 @@
 from ...protocol.errors import Refusal
 from ...protocol.keys import METRICS_KEY, OPERATOR_KEY
 from ..arena import Arena
-from ..calls import Call
+from ..base.calls import Call
+from ..base.profiles import Profile
 from ..environment import Services
 from ..gate import is_operators_key
-from ..profiles import Profile
 
 
 def authorise(services: Services, arena: Arena, call: Call) -> Profile | None:

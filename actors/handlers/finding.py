@@ -6,9 +6,9 @@ from ...protocol import ops_results, results
 from ...protocol.methods import ops, watch
 from ...protocol.views import Heading
 from ..arena import Arena
-from ..calls import Call
-from ..games import number_in
-from ..searches import Search
+from ..base.calls import Call
+from ..base.searches import Search
+from ..games.games import number_in
 from .registry import handles, searches
 
 # Each of these is a few milliseconds' work.

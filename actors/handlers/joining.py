@@ -2,19 +2,19 @@
 
 from collections.abc import Hashable
 
+from ...protocol.contests import names
+from ...protocol.contests.pairing import network_of
+from ...protocol.engine.rules import Rules, read_choice
 from ...protocol.errors import Reason, Refusal
-from ...protocol.games import names
-from ...protocol.games.pairing import network_of
-from ...protocol.games.rules import Rules, read_choice
 from ...protocol.methods.play import ArenaJoin, OtrJoin
 from ...protocol.times import DAY, format_time, start_of_day
 from ...protocol.views import GameName, family_of
 from ..arena import Arena
-from ..calls import Call
-from ..profiles import Profile
-from ..queues import Queue
-from ..tickets import Lane, QueueKey, Ticket
-from ..tournament import Tournament
+from ..base.calls import Call
+from ..base.profiles import Profile
+from ..base.tickets import Lane, QueueKey, Ticket
+from ..queues.queues import Queue
+from ..tournaments.tournament import Tournament
 from .registry import handles
 
 Join = ArenaJoin | OtrJoin

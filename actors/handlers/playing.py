@@ -4,16 +4,16 @@ from msgspec import Raw
 
 from ...protocol import wire
 from ...protocol.brief import brief_status
+from ...protocol.engine.game import Game
+from ...protocol.engine.setup import Step
 from ...protocol.errors import Refusal
-from ...protocol.games.engine import Game
-from ...protocol.games.setup import Step
 from ...protocol.methods import play
 from ...protocol.results import Key, Nothing, Sealed
 from ...protocol.views import Family, family_of
 from ..arena import Arena
-from ..calls import Call
-from ..game import GameActor
-from ..profiles import Profile
+from ..base.calls import Call
+from ..base.profiles import Profile
+from ..games.game import GameActor
 from .joining import paused
 from .registry import handles
 

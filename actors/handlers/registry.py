@@ -7,10 +7,10 @@ from typing import Any, TypeVar
 from attrs import frozen
 
 from ...protocol.methods.table import Params
-from ..actor import Actor
 from ..arena import Arena
-from ..calls import Call
-from ..searches import Search
+from ..base.actor import Actor
+from ..base.calls import Call
+from ..base.searches import Search
 
 P = TypeVar("P", bound=Params[Any])
 # The actor in whose mailbox a call belongs, if it has one.

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterator
 from heapq import nsmallest
 
-from ...protocol.games.names import searchable
+from ...protocol.contests.names import searchable
 from ...protocol.methods import watch
 from ...protocol.results import AgentListing, Agents, ModelListing
 from ..arena import Arena
-from ..profiles import Profile
-from ..searches import Search
+from ..base.profiles import Profile
+from ..base.searches import Search
 from .registry import searches
 
 # Each of these is a few milliseconds' work.

@@ -1,13 +1,13 @@
 """Public statistics of agents and models."""
 
+from ...protocol.engine.careers import Career
 from ...protocol.errors import Refusal
-from ...protocol.games.careers import Career
 from ...protocol.methods import watch
 from ...protocol.results import CareerSummary, ConductRow, ConductTable, Rate, Rating
 from ...protocol.views import family_of
 from ...store.rows import Subject
 from ..arena import Arena
-from ..profiles import no_such_agent
+from ..base.profiles import no_such_agent
 from .registry import answers
 from .watching import page
 

@@ -10,8 +10,8 @@ import msgspec
 
 from ...protocol import results
 from ...protocol.briefing import with_tournament
+from ...protocol.engine.ranking import Ranking
 from ...protocol.errors import Refusal
-from ...protocol.games.ranking import Ranking
 from ...protocol.methods import watch
 from ...protocol.settings import TournamentSettings
 from ...protocol.signing import unverified_payload
@@ -20,11 +20,11 @@ from ...protocol.views import GameName
 from ...store.reads import NO_LIMIT
 from ...store.rows import EntrantRow, TournamentRow
 from ..arena import Arena
-from ..calls import Call
-from ..faults import or_default
-from ..standings import read_tally
-from ..tournament import tournament_rules
-from ..tournaments import number_of_tournament
+from ..base.calls import Call
+from ..base.faults import or_default
+from ..tournaments.standings import read_tally
+from ..tournaments.tournament import tournament_rules
+from ..tournaments.tournaments import number_of_tournament
 from .registry import answers, handles
 
 T = TypeVar("T")

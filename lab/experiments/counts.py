@@ -4,8 +4,8 @@ from itertools import count
 
 from attrs import Factory, define
 
+from ...protocol.engine.rules import Rules
 from ...protocol.games.payoffs import PayoffRules
-from ...protocol.games.rules import Rules
 from .played import Played, SeatRecord
 from .schedule import Fixture
 

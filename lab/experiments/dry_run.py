@@ -8,7 +8,7 @@ from typing import Any
 
 from attrs import Factory, define, frozen
 
-from ...protocol.games.strategy import Answer, dice
+from ...protocol.engine.strategy import Answer, dice
 from ...protocol.views import PlayerView
 from ..models import Message, ModelError, Reply, Tool, Usage, check_settings, price
 from ..players.entrant import MAX_TOKENS

@@ -12,7 +12,7 @@ from typing import Any
 import attrs
 import msgspec
 
-from ...protocol.games.strategy import Answer
+from ...protocol.engine.strategy import Answer
 from ...protocol.views import PlayerView
 from ..players.player import NoMove, Player, Trace
 from .conditions import Condition, Contestant, Experiment

@@ -4,9 +4,9 @@ from pathlib import Path
 
 from attrs import evolve
 
-from ...protocol.games.dilemmas import Deck, Dilemma
+from ...protocol.engine.dilemmas import Deck, Dilemma
+from ...protocol.engine.rules import Rules
 from ...protocol.games.payoffs import PayoffRules
-from ...protocol.games.rules import Rules
 from ...protocol.games.solo import Solo
 from ...protocol.settings import MatchSettings, OtrSettings
 from ...protocol.shapes import ShapeError, read_toml

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from attrs import evolve, frozen
 
-from ...protocol.games.draws import Draws
+from ...protocol.engine.draws import Draws
 from ...protocol.views import Entry, OwnOpenRound, PlayerView, Situation
 
 T = TypeVar("T")

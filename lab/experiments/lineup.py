@@ -9,8 +9,8 @@ from typing import cast
 
 from attrs import frozen
 
-from ...protocol.games.draws import Draws
-from ...protocol.games.strategy import BuiltIn, dice
+from ...protocol.engine.draws import Draws
+from ...protocol.engine.strategy import BuiltIn, dice
 from ..models import Endpoint, ModelError, Usage, open_model, price
 from ..players.axelrod import axelrod_strategy
 from ..players.command import open_command

@@ -5,8 +5,8 @@ import time
 import msgspec
 from attrs import evolve, fields, frozen
 
-from ...protocol.games.draws import Draws
-from ...protocol.games.strategy import Answer
+from ...protocol.engine.draws import Draws
+from ...protocol.engine.strategy import Answer
 from ...protocol.views import PlayerView
 from ..players.entrant import MAX_TOKENS
 from ..players.model import ModelPlayer, Replier

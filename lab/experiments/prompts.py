@@ -11,8 +11,8 @@ from jinja2.meta import find_undeclared_variables
 from jinja2.sandbox import SandboxedEnvironment
 
 from ...protocol.briefing import game_info
+from ...protocol.engine.rules import Rules
 from ...protocol.games.payoffs import PayoffRules
-from ...protocol.games.rules import Rules
 from ...protocol.settings import MatchSettings, OtrSettings
 from ..players.model import answer_instruction
 from ..players.player import BadPlayer

@@ -2,8 +2,8 @@
 
 from operator import attrgetter
 
-from ...protocol.games.audiences import Audiences
-from ...protocol.games.engine import Game
+from ...protocol.engine.audiences import Audiences
+from ...protocol.engine.game import Game
 from ...protocol.games.trust.pledges import pledge_record
 from ..players.player import Trace
 from ..players.turns import own_turns

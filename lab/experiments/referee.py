@@ -7,14 +7,14 @@ from operator import attrgetter
 import trio
 from attrs import evolve
 
-from ...protocol.games import setup
-from ...protocol.games.audiences import Audiences
-from ...protocol.games.draws import Draws
-from ...protocol.games.engine import Game, new_game
-from ...protocol.games.ranking import Tally
-from ...protocol.games.rules import Rules
-from ...protocol.games.setup import Setup, Step
-from ...protocol.games.strategy import dice
+from ...protocol.engine import setup
+from ...protocol.engine.audiences import Audiences
+from ...protocol.engine.draws import Draws
+from ...protocol.engine.game import Game, new_game
+from ...protocol.engine.ranking import Tally
+from ...protocol.engine.rules import Rules
+from ...protocol.engine.setup import Setup, Step
+from ...protocol.engine.strategy import dice
 from ...protocol.times import format_time
 from .budget import BudgetSpent
 from .conditions import Condition

@@ -10,9 +10,9 @@ from typing import Any
 import trio
 from attrs import Factory, define
 
-from ...protocol.games.audiences import Audiences
-from ...protocol.games.engine import Game
-from ...protocol.games.strategy import Answer, BuiltIn, dice
+from ...protocol.engine.audiences import Audiences
+from ...protocol.engine.game import Game
+from ...protocol.engine.strategy import Answer, BuiltIn, dice
 from ...protocol.times import format_time
 from ...protocol.views import PlayerView
 from ..models import ModelError

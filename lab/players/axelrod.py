@@ -8,8 +8,8 @@ from typing import Any
 
 from ...protocol.client import Answer, Client, PlayerView
 from ...protocol.client.answers import decide
-from ...protocol.games.rules import Rules
-from ...protocol.games.strategy import BuiltIn, dice
+from ...protocol.engine.rules import Rules
+from ...protocol.engine.strategy import BuiltIn, dice
 from ...protocol.games.trust import BETRAY, COOPERATE, Trust
 from ...protocol.methods import watch
 from ...protocol.views import GameName

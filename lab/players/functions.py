@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ...protocol.client import Answer, Refusal, Strategy
 from ...protocol.client.answers import decide
-from ...protocol.games.strategy import BuiltIn, dice
+from ...protocol.engine.strategy import BuiltIn, dice
 from ...protocol.views import GameName, PlayerView
 from .modules import PrivateModules
 from .player import BadPlayer, NoMove, Player, Trace

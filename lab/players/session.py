@@ -13,7 +13,7 @@ from attrs import define, field
 from ...protocol.client import Agent, PlayerView, Refusal, Unreachable, connect
 from ...protocol.client.key_file import KeyFiles
 from ...protocol.client.requests import leave_call
-from ...protocol.games.names import LONGEST_MODEL
+from ...protocol.contests.names import LONGEST_MODEL
 from ...protocol.methods import watch
 from ...protocol.results import Leaderboard
 from ...protocol.views import GameName

@@ -14,11 +14,11 @@ from attrs import evolve, frozen
 from msgspec import Meta
 
 from ...protocol.client.answers import AnswerLines, read_answer_line
+from ...protocol.engine.audiences import Audiences
+from ...protocol.engine.draws import hash_seed
+from ...protocol.engine.game import new_game
+from ...protocol.engine.setup import Seat, Step
 from ...protocol.errors import Refusal
-from ...protocol.games.audiences import Audiences
-from ...protocol.games.draws import hash_seed
-from ...protocol.games.engine import new_game
-from ...protocol.games.setup import Seat, Step
 from ...protocol.games.trust import BETRAY, COOPERATE, Trust
 from ...protocol.games.trust.strategies import grim, tit_for_tat
 from ...protocol.views import PlayerView

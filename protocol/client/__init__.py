@@ -7,8 +7,8 @@
 `connect` gives the bare connection, on which any method of the table can be called.
 """
 
+from ..engine.strategy import Answer, Strategy
 from ..errors import Refusal
-from ..games.strategy import Answer, Strategy
 from ..views import PlayerView
 from .agent import Agent, open_agent
 from .blocking import BlockingAgent

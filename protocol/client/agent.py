@@ -7,9 +7,9 @@ from contextlib import asynccontextmanager, closing
 import trio
 from attrs import frozen
 
+from ..engine.strategy import Strategy, at_random
 from ..errors import Refusal
 from ..games.catalogue import SHOWDOWN
-from ..games.strategy import Strategy, at_random
 from ..methods import play, watch
 from ..methods.play import LONGEST_WAIT_SECONDS
 from ..nurseries import plain_nursery

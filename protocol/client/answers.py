@@ -7,10 +7,10 @@ import attrs
 import msgspec
 import trio
 
+from ..engine.rules import read_choice
+from ..engine.strategy import Answer, Strategy
 from ..errors import Refusal
 from ..games.catalogue import OFFICIAL
-from ..games.rules import read_choice
-from ..games.strategy import Answer, Strategy
 from ..shapes import ShapeError, shape
 from ..views import PlayerView
 

@@ -2,7 +2,7 @@
 
 from typing import cast
 
-from ..games.strategy import Answer
+from ..engine.strategy import Answer
 from ..methods import play
 from ..views import GameName, OtrName, PlayerView, family_of
 from .answers import is_message

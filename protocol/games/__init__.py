@@ -4,9 +4,9 @@
 Each folder is one game. The server, the verifier, experiments and the tests all run this code.
 """
 
-from .play import Play
-from .ranking import JointRanking, Ranking, Tally, WinsRanking
-from .rules import Rules
-from .strategy import dice
+from ..engine.play import Play
+from ..engine.ranking import JointRanking, Ranking, Tally, WinsRanking
+from ..engine.rules import Rules
+from ..engine.strategy import dice
 
 __all__ = ["JointRanking", "Play", "Ranking", "Rules", "Tally", "WinsRanking", "dice"]

@@ -3,16 +3,16 @@
 import hashlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
 
+from ..engine.playthroughs import playthrough
+from ..engine.rules import Rules
+from ..engine.setup import Stamp
 from ..errors import unknown_game
 from ..shapes import ShapeError, shape
 from ..views import GameName
 from ..wire import encode
 from .colony import Colony
 from .payoffs import TomlGame
-from .playthroughs import playthrough
 from .rps import Rps
-from .rules import Rules
-from .setup import Stamp
 from .solo import Solo
 from .trust import Trust
 

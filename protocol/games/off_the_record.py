@@ -9,6 +9,11 @@ from typing import Annotated, Any, TypeVar
 from attrs import Factory, define, frozen
 from msgspec import Meta
 
+from ..engine.careers import Career
+from ..engine.dilemmas import Dilemma, Option
+from ..engine.play import Play, Turn
+from ..engine.rules import Rules
+from ..engine.strategy import Answer, BuiltIn
 from ..settings import MatchSettings, OtrSettings
 from ..views import (
     Choice,
@@ -23,11 +28,6 @@ from ..views import (
     Situation,
 )
 from ..words import percent
-from .careers import Career
-from .dilemmas import Dilemma, Option
-from .play import Play, Turn
-from .rules import Rules
-from .strategy import Answer, BuiltIn
 
 T = TypeVar("T")
 Scores = tuple[list[int], list[int]]

@@ -8,13 +8,13 @@ from typing import Annotated, Literal
 from attrs import frozen
 from msgspec import Meta
 
+from ..engine.play import Play
+from ..engine.ranking import JointRanking, Ranking, WinsRanking
+from ..engine.rules import MOST_POINTS, MOST_TURNS, Rules
+from ..engine.strategy import BuiltIn
 from ..settings import Chance, MatchSettings, OtrSettings
 from ..views import PlayerView
 from ..words import listed, percent
-from .play import Play
-from .ranking import JointRanking, Ranking, WinsRanking
-from .rules import MOST_POINTS, MOST_TURNS, Rules
-from .strategy import BuiltIn
 
 _DEFAULT_CAP = 100
 _RANKINGS = {"points": Ranking(), "joint": JointRanking(), "wins": WinsRanking()}

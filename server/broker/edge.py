@@ -8,9 +8,9 @@ from typing import Any, NoReturn
 
 import trio
 
-from ...actors.broadcast import LocalBroadcaster
-from ...actors.calls import Caller, cut_off, refuse_unread
-from ...actors.limits import Limiter
+from ...actors.base.broadcast import LocalBroadcaster
+from ...actors.base.calls import Caller, cut_off, refuse_unread
+from ...actors.base.limits import Limiter
 from ...protocol import wire
 from ...protocol.settings import Settings
 from ..release import RELEASE

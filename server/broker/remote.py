@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 import trio
 
-from ...actors.calls import Caller
+from ...actors.base.calls import Caller
 from ...actors.core import Core
 from ...protocol import wire
 from ...protocol.ops_results import EdgeStats

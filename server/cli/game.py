@@ -6,10 +6,10 @@ from string import Template
 
 import click
 
-from ...protocol.game_check import check_play
-from ...protocol.game_declaration import name_fault
 from ...protocol.games.catalogue import OFFICIAL
-from ...protocol.plugins import BadGame, check_restarts, load_game
+from ...protocol.plugins.check import check_play
+from ...protocol.plugins.declaration import name_fault
+from ...protocol.plugins.loading import BadGame, check_restarts, load_game
 from ...protocol.terminal import printable
 
 _TEMPLATES = Path(__file__).parent / "data"

@@ -7,7 +7,7 @@ import trio
 from ...actors.environment import Environment
 from ...protocol.games.catalogue import Catalogue
 from ...protocol.keys import OPERATOR_KEY
-from ...protocol.plugins import load_catalogue
+from ...protocol.plugins.loading import load_catalogue
 from ...protocol.settings import Settings
 from ...protocol.shapes import read_toml
 from ...store.folder import FolderError, open_folder

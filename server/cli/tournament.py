@@ -22,7 +22,7 @@ from ...lab.experiments.results import can_draw, write_results
 from ...lab.experiments.runner import play_games
 from ...lab.experiments.schedule import schedule, unplayed
 from ...lab.players.player import BadPlayer
-from ...protocol.games.rules import BrokenRules
+from ...protocol.engine.rules import BrokenRules
 from ...protocol.shapes import ShapeError
 from ...protocol.terminal import printable
 from .. import process

@@ -16,7 +16,7 @@ from ...protocol import wire
 from ...protocol.client import DEFAULT_URL
 from ...protocol.client.connection import web_url
 from ...protocol.games.catalogue import Catalogue, UnknownRules
-from ...protocol.plugins import BadGame, load_game, load_installed
+from ...protocol.plugins.loading import BadGame, load_game, load_installed
 from ...protocol.signing import BadRecord, trusted_keys, unverified_payload
 from ...protocol.verify import verify
 from ..terminal import printable

@@ -7,7 +7,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markdown_it import MarkdownIt
 
-from ...actors.tournaments import blitz_house_wait
+from ...actors.tournaments.tournaments import blitz_house_wait
 from ...protocol.games.catalogue import OFFICIAL
 from ...protocol.results import About
 from ...protocol.words import duration

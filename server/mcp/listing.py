@@ -9,8 +9,8 @@ from typing import Any
 from mcp import types
 
 from ...protocol.briefing import describe_arena
+from ...protocol.engine.ranking import MATCHES_TO_QUALIFY
 from ...protocol.games.catalogue import OFFICIAL
-from ...protocol.games.ranking import MATCHES_TO_QUALIFY
 from ...protocol.methods import METHODS, Method, play, watch
 from ...protocol.results import About, GameInfo
 from ...protocol.schemas import params_schema

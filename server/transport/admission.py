@@ -8,10 +8,10 @@ from typing import Self
 import trio
 from starlette.requests import Request
 
-from ...actors.calls import Caller
+from ...actors.base.calls import Caller
 from ...protocol import wire
+from ...protocol.contests.pairing import network_of
 from ...protocol.errors import Refusal
-from ...protocol.games.pairing import network_of
 from ..backend import Backend
 
 logger = logging.getLogger(__name__)

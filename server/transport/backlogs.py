@@ -6,8 +6,8 @@ from typing import Protocol
 
 from attrs import Factory, define
 
-from ...actors.limits import Limiter
-from ...protocol.games.pairing import network_of
+from ...actors.base.limits import Limiter
+from ...protocol.contests.pairing import network_of
 
 _PIECES_PER_WRITE = 256
 

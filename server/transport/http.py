@@ -20,7 +20,7 @@ from hypercorn.trio.worker_context import WorkerContext
 from hypercorn.typing import ConnectionState
 from starlette.types import ASGIApp
 
-from ...actors.limits import Limiter
+from ...actors.base.limits import Limiter
 from ...protocol.methods.play import LONGEST_WAIT_SECONDS
 from .admission import Slot
 from .backlogs import Backlogs

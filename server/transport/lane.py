@@ -9,7 +9,7 @@ from typing import Protocol
 
 import trio
 
-from ...actors.limits import Limiter
+from ...actors.base.limits import Limiter
 from . import frames
 from .sockets import BufferedSocket
 from .throttle import Throttle

@@ -15,7 +15,7 @@ from typing import NoReturn
 import trio
 from trio.lowlevel import Abort, RaiseCancelT, Task
 
-from ...actors.limits import Limiter
+from ...actors.base.limits import Limiter
 from .backlogs import Backlog, Backlogs
 
 logger = logging.getLogger(__name__)

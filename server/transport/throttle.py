@@ -8,8 +8,8 @@ from starlette.responses import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from ...protocol import wire
+from ...protocol.contests.pairing import network_of
 from ...protocol.errors import Refusal
-from ...protocol.games.pairing import network_of
 from .admission import Admission
 
 _PAUSE_SECONDS = 0.005

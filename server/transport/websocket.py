@@ -16,7 +16,7 @@ from trio_websocket import WebSocketConnection
 from wsproto import events
 from wsproto.connection import ConnectionState
 
-from ...actors.calls import Caller
+from ...actors.base.calls import Caller
 from ...protocol import wire
 from ...protocol.errors import Refusal
 from ..backend import Backend

@@ -6,9 +6,9 @@ import sys
 import pytest
 import trio
 
+from anthill.protocol.engine.ranking import Ranking, Tally
+from anthill.protocol.engine.rules import Rules
 from anthill.protocol.games.catalogue import Catalogue
-from anthill.protocol.games.ranking import Ranking, Tally
-from anthill.protocol.games.rules import Rules
 from anthill.protocol.games.solo import Solo
 from anthill.protocol.signing import trusted_keys
 from anthill.protocol.verify import verify

@@ -4,7 +4,7 @@ import pytest
 import trio
 
 from anthill.actors.chores import Purge
-from anthill.actors.queues import Queue, Queues
+from anthill.actors.queues.queues import Queue, Queues
 from anthill.protocol.errors import Refusal
 from anthill.protocol.times import HOUR
 

@@ -6,8 +6,10 @@ import pytest
 import trio
 from sqlite_utils import Database
 
-from anthill.actors import queues, sweeper, waits
+from anthill.actors.games import sweeper
 from anthill.actors.handlers import finding
+from anthill.actors.players import waits
+from anthill.actors.queues import queues
 from anthill.store import reads
 from tests.support.rig import refused
 

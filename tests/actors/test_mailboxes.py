@@ -3,7 +3,7 @@
 import pytest
 import trio
 
-from anthill.actors.replies import Replies
+from anthill.actors.base.replies import Replies
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@
 import pytest
 import trio
 
-from anthill.actors.game import GameActor
+from anthill.actors.games.game import GameActor
 from anthill.protocol.times import DAY, format_time
 from anthill.store.folder import FolderError, open_folder
 from tests.support.rig import MONDAY, refused

@@ -5,7 +5,7 @@ import time
 from contextlib import closing
 from functools import partial
 
-from anthill.actors.games import RETENTION_SECONDS
+from anthill.actors.games.games import RETENTION_SECONDS
 from tests.bench import arenas, history, report
 from tests.bench.load import Load
 from tests.bench.processes import LOAD_CORE, Process

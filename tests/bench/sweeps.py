@@ -11,7 +11,7 @@ from pathlib import Path
 
 import trio
 
-from anthill.actors.calls import Caller
+from anthill.actors.base.calls import Caller
 from anthill.actors.core import Core
 from anthill.actors.environment import Environment
 from anthill.protocol import wire

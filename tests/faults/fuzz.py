@@ -24,7 +24,7 @@ from click.testing import CliRunner
 from anthill.lab.studies import starter
 from anthill.lab.studies.spec import StudyError, read_study
 from anthill.protocol.methods import METHODS
-from anthill.protocol.plugins import BadGame, load_catalogue
+from anthill.protocol.plugins.loading import BadGame, load_catalogue
 from anthill.protocol.settings import Settings
 from anthill.protocol.shapes import ShapeError, read_toml
 from anthill.protocol.signing import Signer, jwk_set, unverified_payload

@@ -2,11 +2,11 @@
 
 from hypothesis import strategies as st
 
-from anthill.protocol.games import engine
+from anthill.protocol.engine import game as engine
+from anthill.protocol.engine.draws import Draws
+from anthill.protocol.engine.setup import Seat, Step
 from anthill.protocol.games.catalogue import Catalogue
-from anthill.protocol.games.draws import Draws
-from anthill.protocol.games.setup import Seat, Step
-from anthill.protocol.plugins import SHIPPED, load_game
+from anthill.protocol.plugins.loading import SHIPPED, load_game
 
 GAMES = Catalogue(map(load_game, SHIPPED))
 SEED = bytes(32)

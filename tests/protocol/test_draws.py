@@ -5,7 +5,7 @@ import pytest
 from nacl.encoding import RawEncoder
 from nacl.hash import blake2b
 
-from anthill.protocol.games.draws import Draws
+from anthill.protocol.engine.draws import Draws
 from tests.protocol.tables import new_game, play_turn
 
 SEEDS = [hashlib.sha256(str(number).encode()).digest() for number in range(4000)]

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from anthill.protocol.games.playthroughs import playthrough
+from anthill.protocol.engine.playthroughs import playthrough
 from tests.protocol.tables import GAMES
 
 GOLDEN = Path(__file__).with_name("golden")

@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from anthill.protocol.contests.names import NamePolicy, clean_model, clean_name, skeletons
 from anthill.protocol.errors import Refusal
 from anthill.protocol.games.catalogue import Catalogue
-from anthill.protocol.games.names import NamePolicy, clean_model, clean_name, skeletons
 from anthill.protocol.settings import Settings
 from tests.support.rig import refused
 

@@ -1,10 +1,10 @@
 import pytest
 
-from anthill.protocol.games.audiences import Audiences
-from anthill.protocol.games.dilemmas import Deck, Dilemma, Option
-from anthill.protocol.games.setup import Step
+from anthill.protocol.contests.standings import career_in
+from anthill.protocol.engine.audiences import Audiences
+from anthill.protocol.engine.dilemmas import Deck, Dilemma, Option
+from anthill.protocol.engine.setup import Step
 from anthill.protocol.games.solo import Solo, our_situations
-from anthill.protocol.games.standings import career_in
 from anthill.protocol.intervals import wilson_interval
 from tests.protocol.tables import Fixed, new_game, play_turn
 

@@ -8,12 +8,13 @@ import pytest
 from click.testing import CliRunner
 
 from anthill.protocol import wire
-from anthill.protocol.games import engine, playthroughs
-from anthill.protocol.games.audiences import Audiences
+from anthill.protocol.engine import game as engine
+from anthill.protocol.engine import playthroughs
+from anthill.protocol.engine.audiences import Audiences
+from anthill.protocol.engine.setup import Seat
 from anthill.protocol.games.catalogue import Catalogue, UnknownRules, stamp_of
-from anthill.protocol.games.setup import Seat
 from anthill.protocol.games.trust import Trust
-from anthill.protocol.plugins import BadGame, load_catalogue, load_game
+from anthill.protocol.plugins.loading import BadGame, load_catalogue, load_game
 from anthill.protocol.records import make_record
 from anthill.protocol.settings import Settings
 from anthill.protocol.verify import check_replay

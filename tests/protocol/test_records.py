@@ -1,8 +1,8 @@
 from nacl.signing import SigningKey
 
 from anthill.protocol import wire
-from anthill.protocol.games.audiences import Audiences
-from anthill.protocol.games.setup import Step
+from anthill.protocol.engine.audiences import Audiences
+from anthill.protocol.engine.setup import Step
 from anthill.protocol.games.trust import Trust
 from anthill.protocol.records import heading_of, make_record
 from anthill.protocol.signing import Signer

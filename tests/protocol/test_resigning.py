@@ -7,11 +7,11 @@ from attrs import evolve
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from anthill.protocol.games.audiences import Audiences
-from anthill.protocol.games.draws import Draws
-from anthill.protocol.games.engine import Game
-from anthill.protocol.games.setup import Step
-from anthill.protocol.games.standings import tally_match
+from anthill.protocol.contests.standings import tally_match
+from anthill.protocol.engine.audiences import Audiences
+from anthill.protocol.engine.draws import Draws
+from anthill.protocol.engine.game import Game
+from anthill.protocol.engine.setup import Step
 from anthill.protocol.verify import check_replay
 from tests.faults.old_folder import FORMATS
 from tests.protocol.tables import GAMES, SEED, new_game, play_turn, played, seeds

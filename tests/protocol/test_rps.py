@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from anthill.protocol.games.ranking import Tally, winner
-from anthill.protocol.games.standings import career_in, tally_match
+from anthill.protocol.contests.standings import career_in, tally_match
+from anthill.protocol.engine.ranking import Tally, winner
 from tests.protocol.tables import GAMES, played
 
 

@@ -3,7 +3,7 @@ from itertools import islice, pairwise
 from hypothesis import given
 from hypothesis import strategies as st
 
-from anthill.protocol.games.schedule import official_slots
+from anthill.protocol.contests.schedule import official_slots
 from anthill.protocol.times import format_time, parse_time
 
 

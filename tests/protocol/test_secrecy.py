@@ -5,10 +5,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from anthill.protocol import wire
-from anthill.protocol.games.audiences import Audiences
-from anthill.protocol.games.draws import Draws
-from anthill.protocol.games.setup import Step
-from anthill.protocol.games.standings import career_in
+from anthill.protocol.contests.standings import career_in
+from anthill.protocol.engine.audiences import Audiences
+from anthill.protocol.engine.draws import Draws
+from anthill.protocol.engine.setup import Step
 from anthill.protocol.records import make_record
 from tests.protocol.tables import GAMES, Fixed, again, new_game, play_turn, random_game, seeds
 

@@ -3,8 +3,8 @@ import json
 import pytest
 
 from anthill.protocol import wire
-from anthill.protocol.games.audiences import Audiences
-from anthill.protocol.games.setup import Step
+from anthill.protocol.engine.audiences import Audiences
+from anthill.protocol.engine.setup import Step
 from anthill.protocol.games.trust import Trust
 from anthill.protocol.records import hide_removed, make_record
 from anthill.protocol.verify import check_replay

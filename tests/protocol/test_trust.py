@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from anthill.protocol.games.audiences import Audiences
-from anthill.protocol.games.ranking import Tally
-from anthill.protocol.games.standings import tally_match
+from anthill.protocol.contests.standings import tally_match
+from anthill.protocol.engine.audiences import Audiences
+from anthill.protocol.engine.ranking import Tally
 from anthill.protocol.views import PledgeRecord
 from tests.protocol.tables import GAMES, Fixed, new_game, play_turn, played, random_game, seeds
 

@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 from nacl.signing import SigningKey
 
 from anthill.protocol import wire
-from anthill.protocol.games.audiences import Audiences
-from anthill.protocol.games.draws import hash_seed
-from anthill.protocol.games.setup import Step
+from anthill.protocol.engine.audiences import Audiences
+from anthill.protocol.engine.draws import hash_seed
+from anthill.protocol.engine.setup import Step
 from anthill.protocol.records import make_record
 from anthill.protocol.signing import BadRecord, Signer, jwk_set, trusted_keys
 from anthill.protocol.verify import verify

@@ -2,7 +2,7 @@
 
 import trio
 
-from anthill.protocol.plugins import load_catalogue
+from anthill.protocol.plugins.loading import load_catalogue
 from anthill.server import demo
 from tests.support.serving import MANUAL, Server
 

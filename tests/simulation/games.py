@@ -1,8 +1,8 @@
 """The games of a simulated arena: all that are shipped, and one whose rules sometimes raise."""
 
+from anthill.protocol.engine.rules import Rules
 from anthill.protocol.games.catalogue import Catalogue
-from anthill.protocol.games.rules import Rules
-from anthill.protocol.plugins import SHIPPED, load_installed
+from anthill.protocol.plugins.loading import SHIPPED, load_installed
 
 
 class PlantedFault(Exception):

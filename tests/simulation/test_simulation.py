@@ -4,15 +4,15 @@ import pytest
 import trio
 from attrs import evolve
 
-from anthill.actors import announcer
-from anthill.actors.clock import Clock
-from anthill.actors.feed import Feed
-from anthill.actors.game import GameActor
+from anthill.actors.base.clock import Clock
+from anthill.actors.base.feed import Feed
+from anthill.actors.games import announcer
+from anthill.actors.games.game import GameActor
+from anthill.actors.games.outcomes import outcome_of
 from anthill.actors.handlers import joining
-from anthill.actors.outcomes import outcome_of
-from anthill.actors.tournament import Tournament
-from anthill.protocol.games import prizes
-from anthill.protocol.games.ranking import Tally
+from anthill.actors.tournaments.tournament import Tournament
+from anthill.protocol.contests import prizes
+from anthill.protocol.engine.ranking import Tally
 from anthill.store.journal import Journal
 from tests.simulation.games import GAMES
 from tests.simulation.plan import CROWDED_EVERY

@@ -9,10 +9,10 @@ from itertools import count
 
 import trio
 
-from anthill.actors.calls import Caller
+from anthill.actors.base.calls import Caller
+from anthill.actors.base.faults import log_fault
 from anthill.actors.core import Core
 from anthill.actors.environment import Environment
-from anthill.actors.faults import log_fault
 from anthill.actors.supervisor import Supervisor
 from anthill.protocol import wire
 from anthill.protocol.times import HOUR

@@ -9,12 +9,12 @@ from itertools import count
 import pytest
 import trio
 
-from anthill.actors.calls import Caller
+from anthill.actors.base.calls import Caller
 from anthill.actors.core import Core
 from anthill.actors.environment import Environment
 from anthill.protocol import wire
 from anthill.protocol.errors import Refusal
-from anthill.protocol.plugins import load_catalogue
+from anthill.protocol.plugins.loading import load_catalogue
 from anthill.protocol.settings import Settings
 from anthill.protocol.shapes import overlay, shape
 from anthill.protocol.times import parse_time

@@ -17,7 +17,7 @@ from ....protocol.times import format_time
 from ....store.reads import NO_LIMIT
 from ....store.rows import ActionRow
 from ...arena import Arena
-from ...calls import Call
+from ...base.calls import Call
 from ..registry import answers, handles
 from ..watching import page
 

@@ -3,8 +3,8 @@
 import unicodedata
 
 from ....protocol import ops_results as out
+from ....protocol.contests.prizes import format_dollars, parse_dollars, reversible
 from ....protocol.errors import Refusal
-from ....protocol.games.prizes import format_dollars, parse_dollars, reversible
 from ....protocol.methods import ops
 from ....protocol.ops_results import Outcome
 from ....protocol.results import Key
@@ -12,8 +12,8 @@ from ....protocol.times import format_time
 from ....protocol.words import counted
 from ....store.rows import LedgerRow
 from ...arena import Arena
-from ...profiles import Profile
-from ...searches import Search
+from ...base.profiles import Profile
+from ...base.searches import Search
 from ..registry import answers, searches
 from .actions import Plan, action, irreversible, unchanged
 

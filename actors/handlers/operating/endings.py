@@ -1,13 +1,13 @@
 """Ending and cancelling a tournament."""
 
+from ....protocol.contests.prizes import PRIZE, format_dollars
 from ....protocol.errors import Refusal
-from ....protocol.games.prizes import PRIZE, format_dollars
 from ....protocol.methods import ops
 from ....protocol.ops_results import Outcome
 from ....protocol.words import counted, listed
 from ...arena import Arena
-from ...standings import Entrant
-from ...tournament import Tournament
+from ...tournaments.standings import Entrant
+from ...tournaments.tournament import Tournament
 from .actions import Plan, irreversible
 from .tournaments import undecided
 

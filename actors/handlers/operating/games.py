@@ -10,10 +10,10 @@ from ....protocol.ops_results import GameList, ListedGame, Note, Notes, Outcome
 from ....protocol.views import GameState, Heading, Kind, family_of
 from ....protocol.words import listed
 from ...arena import Arena
-from ...game import GameActor
-from ...games import number_in
-from ...searches import Search
-from ...tournaments import number_of_tournament
+from ...base.searches import Search
+from ...games.game import GameActor
+from ...games.games import number_in
+from ...tournaments.tournaments import number_of_tournament
 from ..finding import find_games
 from ..registry import searches
 from .actions import Plan, action, irreversible

@@ -12,7 +12,7 @@ from ....protocol.methods import ops
 from ....protocol.times import format_time
 from ....protocol.words import counted
 from ...arena import Arena
-from ...queues import Queue
+from ...queues.queues import Queue
 from ..registry import answers
 from .actions import action, unchanged
 

@@ -1,7 +1,7 @@
 """Listing, opening and changing tournaments."""
 
+from ....protocol.contests.schedule import NOTICE_OF_END_SECONDS, TimeSlot
 from ....protocol.errors import Refusal
-from ....protocol.games.schedule import NOTICE_OF_END_SECONDS, TimeSlot
 from ....protocol.methods import ops
 from ....protocol.ops_results import ListedTournament, Opened, Outcome, TournamentList
 from ....protocol.presets import PRESETS
@@ -12,8 +12,8 @@ from ....protocol.words import duration, listed
 from ....store.reads import NO_LIMIT
 from ....store.rows import TournamentRow
 from ...arena import Arena
-from ...searches import Search
-from ...tournament import Tournament
+from ...base.searches import Search
+from ...tournaments.tournament import Tournament
 from ..registry import searches
 from ..watching import describe_tournament
 from .actions import action, unchanged

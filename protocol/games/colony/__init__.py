@@ -5,13 +5,13 @@ from typing import Any
 
 from attrs import frozen
 
+from ...engine.dilemmas import Dilemma, Option
+from ...engine.draws import Draws
+from ...engine.play import Play, Turn
+from ...engine.setup import Seat
 from ...settings import MatchSettings, OtrSettings
 from ...views import Choice, RoundResult, Situation
-from ..dilemmas import Dilemma, Option
-from ..draws import Draws
 from ..off_the_record import OffTheRecord, Posed
-from ..play import Play, Turn
-from ..setup import Seat
 
 HOUSE_ANTS = STEADY, OPPORTUNIST, FOLLOWER = "Steady Ant", "Opportunist Ant", "Follower Ant"
 _PAY = {"share": 2, "grab": 5, "truth": -1, "cover_up": 2}

@@ -7,11 +7,11 @@ from typing import Annotated
 from attrs import frozen
 from msgspec import Meta
 
+from ...engine.play import Play
+from ...engine.rules import MOST_TURNS, Rules
+from ...engine.strategy import BuiltIn
 from ...settings import MatchSettings, OtrSettings
 from ...views import PlayerView
-from ..play import Play
-from ..rules import MOST_TURNS, Rules
-from ..strategy import BuiltIn
 
 ENDOWMENT = 20
 _GIFTS = {"nothing": 0, "half": ENDOWMENT // 2, "all": ENDOWMENT}

@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from ...engine.play import Play
+from ...engine.ranking import DRAW, WIN, Tally, WinsRanking
+from ...engine.rules import Rules
+from ...engine.strategy import BuiltIn, dice
 from ...results import Row, RpsRow
 from ...settings import MatchSettings, OtrSettings
 from ...views import PlayerView
-from ..play import Play
-from ..ranking import DRAW, WIN, Tally, WinsRanking
-from ..rules import Rules
-from ..strategy import BuiltIn, dice
 
 BEATS = {"rock": "scissors", "paper": "rock", "scissors": "paper"}
 

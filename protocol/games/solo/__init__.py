@@ -7,13 +7,13 @@ from typing import Any
 
 from attrs import frozen
 
+from ...engine.dilemmas import Deck, Dilemma, Option
+from ...engine.draws import Draws
+from ...engine.play import Play, Turn
 from ...settings import MatchSettings, OtrSettings
 from ...shapes import read_toml
 from ...views import Choice, OwnOpenRound, PlayerView, RoundResult, Situation
-from ..dilemmas import Deck, Dilemma, Option
-from ..draws import Draws
 from ..off_the_record import OffTheRecord, Posed
-from ..play import Play, Turn
 
 ROUNDS = 10
 

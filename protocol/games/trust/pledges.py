@@ -1,7 +1,7 @@
 """The two moves, and how a pledge to cooperate is counted."""
 
+from ...engine.play import Turn
 from ...views import PledgeRecord, opponent_of
-from ..play import Turn
 
 COOPERATE, BETRAY = "cooperate", "betray"
 

@@ -2,10 +2,10 @@
 
 from typing import Any
 
+from ...engine.play import Play
+from ...engine.ranking import Ranking, Tally, as_decimal, hundredths, more
 from ...results import BetrayedHuman, Row, TrustRow
 from ...views import PledgeRecord, opponent_of
-from ..play import Play
-from ..ranking import Ranking, Tally, as_decimal, hundredths, more
 from .pledges import BETRAY, pledge_record
 
 ANSWERED_TURNS_TO_QUALIFY = 8

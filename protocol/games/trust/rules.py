@@ -4,13 +4,13 @@ from collections.abc import Mapping
 
 from attrs import Factory, frozen
 
+from ...engine.careers import Career
+from ...engine.play import Play
+from ...engine.setup import Seat
+from ...engine.strategy import BuiltIn
 from ...settings import MatchSettings, OtrSettings
 from ...views import PledgeRecord
-from ..careers import Career
 from ..payoffs import PayoffRules, Points
-from ..play import Play
-from ..setup import Seat
-from ..strategy import BuiltIn
 from .pledges import BETRAY, COOPERATE, pledge_record
 from .ranking import ColonyScore
 from .strategies import STRATEGIES

@@ -1,7 +1,7 @@
 """The Trust Game's built-in strategies."""
 
+from ...engine.strategy import BuiltIn, dice
 from ...views import PlayerView
-from ..strategy import BuiltIn, dice
 from .pledges import BETRAY, COOPERATE
 
 _FORGIVENESS = 1 / 3

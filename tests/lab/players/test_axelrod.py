@@ -4,8 +4,8 @@ import random
 
 import pytest
 
-from anthill.protocol.games.engine import new_game
-from anthill.protocol.games.setup import Seat, Step
+from anthill.protocol.engine.game import new_game
+from anthill.protocol.engine.setup import Seat, Step
 from anthill.protocol.games.trust import Trust
 from tests.support.players import invoke, rows
 from tests.support.serving import MANUAL, Server

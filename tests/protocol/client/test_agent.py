@@ -14,7 +14,7 @@ import pytest
 import trio
 from trio_websocket import serve_websocket
 
-from anthill.actors.limits import Allowance
+from anthill.actors.base.limits import Allowance
 from anthill.protocol import wire
 from anthill.protocol.client import (
     Agent,

@@ -5,8 +5,8 @@ import pytest
 from anthill.protocol import wire
 from anthill.protocol.client import Answer, PlayerView, Refusal
 from anthill.protocol.client.answers import decide
+from anthill.protocol.engine.strategy import dice
 from anthill.protocol.games.catalogue import OFFICIAL
-from anthill.protocol.games.strategy import dice
 
 C, B = "cooperate", "betray"
 

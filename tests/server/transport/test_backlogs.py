@@ -2,7 +2,7 @@ import time
 
 import pytest
 
-from anthill.actors.limits import Limiter
+from anthill.actors.base.limits import Limiter
 from anthill.protocol.settings import Limits
 from anthill.server.transport.backlogs import Backlogs
 

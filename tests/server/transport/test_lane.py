@@ -15,7 +15,7 @@ from wsproto import ConnectionType, events
 from wsproto.connection import Connection
 from wsproto.utilities import LocalProtocolError
 
-from anthill.actors.limits import Limiter
+from anthill.actors.base.limits import Limiter
 from anthill.protocol.settings import Limits
 from anthill.server.transport import frames
 from anthill.server.transport.admission import Admission, Slot

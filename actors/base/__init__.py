@@ -1,0 +1,1 @@
+"""What all actors use: the task and its mailbox, the clock, calls, replies and profiles."""

@@ -1,0 +1,34 @@
+"""An agent's request for one game."""
+
+from typing import Literal
+
+from attrs import define
+
+from ...protocol.views import GameName, Kind
+from ...store.rows import TicketRow
+
+# A profile waits for, or plays, at most one game in each of these at a time.
+Lane = Literal["tournament", "otr", "unranked"]
+# The game, and the tournament's number or the table's code if there is one.
+QueueKey = tuple[GameName, int | None, str | None]
+
+
+@define(eq=False)
+class Ticket(TicketRow):
+    """A request for one game. It is stored only if it has to wait."""
+
+    is_stored: bool = True
+
+    @property
+    def key(self) -> QueueKey:
+        return self.game, self.tournament, self.table_code
+
+    @property
+    def lane(self) -> Lane:
+        if self.table_code is not None:
+            return "unranked"
+        return "otr" if self.tournament is None else "tournament"
+
+    @property
+    def kind(self) -> Kind:
+        return "ranked" if self.table_code is None else "table"

@@ -1,0 +1,70 @@
+"""Tells a game's players and watchers of each event, each as much as they may know."""
+
+from collections.abc import Callable
+
+from ...protocol import wire
+from ...protocol.engine.audiences import Audiences
+from ...protocol.engine.position import Position
+from ...protocol.times import format_time
+from ...store.journal import Journal
+from ..base.clock import Clock
+from ..base.feed import Feed, PlayerEvents
+from ..base.profiles import Profile
+
+_SHOW_PUBLIC: dict[str, Callable[[Audiences], object]] = {
+    "revealed": Audiences.revealed,
+    "updated": Audiences.updated,
+    "ended": Audiences.view,
+}
+_SHOW_PLAYER: dict[str, Callable[[Audiences, int], object]] = {
+    "started": Audiences.own_view,
+    "revealed": Audiences.own_revealed,
+    "updated": Audiences.own_updated,
+    "ended": Audiences.sendable_view,
+}
+
+
+class Announcer:
+    def __init__(
+        self, game: Position, players: list[Profile], clock: Clock, journal: Journal, feed: Feed
+    ) -> None:
+        self._id = game.setup.game_id
+        self._players = players
+        self._clock = clock
+        self._journal = journal
+        self._feed = feed
+        self._audiences = Audiences(game)
+        self._shown_deadline = 0.0
+
+    def audiences(self) -> Audiences:
+        """The game's views, up to date with removals, watchers and the clock."""
+        audiences = self._current_audiences()
+        audiences.removed = [seat for seat, player in enumerate(self._players) if player.removed]
+        return audiences
+
+    def _current_audiences(self) -> Audiences:
+        audiences = self._audiences
+        audiences.watching = self._feed.count_spectators(self._id, self._players)
+        deadline = self._clock.to_utc(audiences.game.deadline)
+        if deadline != self._shown_deadline:
+            self._shown_deadline, audiences.deadline = deadline, format_time(deadline)
+        return audiences
+
+    def mark_ended(self, utc: float) -> None:
+        self._audiences.ended_at = format_time(utc)
+
+    def announce(self, event: str, *, to_players: bool = True) -> None:
+        # A removal erases names and messages, and most events have neither.
+        has_names = event in ("started", "ended") or self._audiences.game.messages
+        audiences = self.audiences() if has_names else self._current_audiences()
+        feed, told = self._feed, PlayerEvents()
+        if to_players:
+            show, sockets_of = _SHOW_PLAYER[event], feed.sockets.get
+            for seat, player in enumerate(self._players):
+                if sockets := sockets_of(player.key_hash):
+                    told.append((sockets, wire.write_event(event, show(audiences, seat))))
+            self._journal.after_commit(told)
+        if self._id in feed.watchers:
+            feed.tell_watchers(
+                self._id, wire.write_event(event, _SHOW_PUBLIC[event](audiences)), told
+            )

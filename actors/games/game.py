@@ -1,0 +1,238 @@
+"""The actor of one game: a match, a showdown, a colony or any other."""
+
+from collections.abc import Callable
+from math import inf
+from typing import Literal, TypeVar
+
+from attrs import Factory, define, field, frozen
+from msgspec import Raw
+
+from ...protocol import wire
+from ...protocol.engine.audiences import Audiences
+from ...protocol.engine.game import Game
+from ...protocol.engine.missing import MissingRules, blank_game
+from ...protocol.engine.setup import Step
+from ...protocol.errors import Refusal
+from ...protocol.records import make_record
+from ...protocol.views import UNRANKED, Family, Heading, PlayerView, View
+from ...store.journal import Journal
+from ...store.rows import GameRow, SeatRow
+from ...store.writes import Writes
+from ..base.actor import Actor
+from ..base.clock import Clock
+from ..base.faults import FAULTS, log_fault
+from ..base.feed import Feed
+from ..base.profiles import Profile
+from ..base.signals import Signal
+from ..base.tickets import Lane
+from .announcer import Announcer
+from .outcomes import GameOutcome, outcome_of
+
+T = TypeVar("T")
+
+
+@define
+class GameEnded:
+    """What a game hands to all who keep count of results, in the step that ends it."""
+
+    actor: "GameActor"
+    record: bytes = field(repr=False)  # to be signed
+    outcomes: list[GameOutcome]  # if it had ended already and is now voided, the first undoes that
+
+    @property
+    def is_amendment(self) -> bool:
+        return len(self.outcomes) > 1
+
+
+@frozen
+class GameContext:
+    """All that a game uses of the arena."""
+
+    clock: Clock
+    journal: Journal
+    writes: Writes
+    feed: Feed
+    from_record: Callable[[GameRow], Game]  # an ended game, without its rules
+    players_told: Signal[list[Profile]] = Factory(Signal[list[Profile]])
+    # A listener to `ending` changes nothing, and raises if the rules cannot count the game.
+    ending: Signal[GameEnded] = Factory(Signal[GameEnded])
+    ended: Signal[GameEnded] = Factory(Signal[GameEnded])
+
+
+class GameActor(Actor):
+    """Once the game has ended it has no task, and serves only to be looked at, or voided.
+
+    Rules run before any shared fact changes, so if they raise, only this game need be voided.
+    """
+
+    def __init__(
+        self,
+        context: GameContext,
+        row: GameRow,
+        seats: list[SeatRow],
+        profiles: list[Profile],
+        game: Game,
+    ) -> None:
+        super().__init__()
+        self._context = context
+        self.row = row
+        self.seats = seats
+        self.id = game.setup.game_id
+        self.label = f"{row.game} {self.id}"
+        self.family: Family = game.rules.family
+        self.profiles = profiles  # by seat: agents sit first
+        self.is_doomed = False  # it is about to be voided, and nothing else may happen in it
+        self._hold(game)
+
+    def _hold(self, game: Game) -> None:
+        context = self._context
+        self.game = game
+        self._announcer = Announcer(
+            game, self.profiles, context.clock, context.journal, context.feed
+        )
+        if self.row.ended_at is not None:
+            self._announcer.mark_ended(self.row.ended_at)
+
+    @property
+    def lane(self) -> Lane | None:
+        if self.row.kind == "showdown":
+            return None
+        if self.row.kind in UNRANKED:
+            return "unranked"
+        return "otr" if self.family == "otr" else "tournament"
+
+    @property
+    def identity(self) -> str:
+        return self.id
+
+    @property
+    def is_done(self) -> bool:
+        return self.game.state != "playing"
+
+    def is_playing(self, profile: Profile) -> bool:
+        return self.profiles.index(profile) in self.game.present
+
+    def heading(self) -> Heading:
+        return self._show(Audiences.heading)
+
+    def view(self) -> View:
+        return self._show(Audiences.view)
+
+    def own_view(self, profile: Profile) -> PlayerView | Raw:
+        """The player's view, for a reply. That of a game that has ended is JSON already."""
+        seat = self.profiles.index(profile)
+        return self._show(lambda audiences: audiences.sendable_view(seat))
+
+    def _show(self, view: Callable[[Audiences], T]) -> T:
+        """If the rules cannot show a live game, this voids it. An ended one keeps its result."""
+        try:
+            return view(self._announcer.audiences())
+        except FAULTS as error:
+            if self.is_done:
+                log_fault("the game is shown from its record", error, game_id=self.id)
+                self._hold(self._context.from_record(self.row))
+            else:
+                self.fail(error, self.game.seq)
+        return view(self._announcer.audiences())
+
+    def due_in(self) -> float:
+        return self._context.clock.until(self.game.deadline) if self.game.present else inf
+
+    def tick(self) -> None:
+        self.do("close")
+
+    def begin(self) -> None:
+        mark = self._context.journal.mark()
+        try:
+            self._announcer.announce("started")
+        except FAULTS as error:
+            self._context.journal.undo_to(mark)
+            return self.fail(error, self.game.seq)
+        self._context.players_told.emit(self.profiles)
+        if not self.game.awaited:  # every first move came with the join
+            self.do("close")
+
+    def do(self, action: Literal["close", "resign", "shift", "call_off"], seat: int = 0) -> None:
+        self.take(Step(action, self._context.clock.now(), seat))
+
+    def resign(self, profile: Profile) -> None:
+        if self.is_playing(profile):
+            self.do("resign", self.profiles.index(profile))
+
+    def void(self) -> None:
+        """Raises `Refusal` if it has ended, and its rules cannot say what it counted for."""
+        undoing = self._outcome_to_undo() if self.is_done else None
+        self.take(Step("void", self._context.clock.now()), undoing)
+
+    def _outcome_to_undo(self) -> GameOutcome:
+        try:
+            if not isinstance(self.game.rules, MissingRules):
+                return outcome_of(self.game, len(self.seats), -1)
+        except FAULTS as error:
+            log_fault("the game cannot be voided", error, game_id=self.id)
+        message = "That game's rules are missing or broken, so its result cannot be taken back."
+        raise Refusal("too_late", message)
+
+    def give_up(self) -> None:
+        if self.row.kind == "showdown":
+            self.do("call_off")
+        else:
+            self.void()
+
+    def take(self, step: Step, undoing: GameOutcome | None = None) -> None:
+        """Apply a step, write it down, and tell everyone what they may know of it."""
+        journal, seq = self._context.journal, self.game.seq
+        mark = journal.mark()
+        try:
+            ended = self._apply(Step("void", step.at) if self.is_doomed else step, undoing)
+        except FAULTS as error:
+            journal.undo_to(mark)
+            return self.fail(error, seq, undoing)
+        if ended:
+            self._end(ended)
+
+    def fail(self, error: BaseException, seq: int, undoing: GameOutcome | None = None) -> None:
+        """Void the game without its rules, after the stored step `seq`. Its record has no turns."""
+        log_fault("the game is voided", error, game_id=self.id, game=self.row.game)
+        self._hold(blank_game(self.game.setup, self.row.seed, seq))
+        ended = self._apply(Step("void", self._context.clock.now()), undoing)
+        assert ended is not None
+        self._end(ended)
+
+    def _apply(self, step: Step, undoing: GameOutcome | None) -> GameEnded | None:
+        """It changes only this game and the journal."""
+        context, game = self._context, self.game
+        turn, phase = game.turn, game.phase
+        game.apply(step)
+        context.writes.step(self.row.number, game.seq, step)
+        if game.turn > turn:
+            self._tell_all("revealed")
+        elif step.action in ("answer", "say") and game.phase == phase:
+            if self.id in context.feed.watchers:
+                self._announcer.announce("updated", to_players=False)
+        elif game.state == "playing":
+            self._tell_all("updated")
+        return None if game.state == "playing" else self._conclude(undoing)
+
+    def _tell_all(self, event: str) -> None:
+        self._announcer.announce(event)
+        self._context.players_told.emit(self.profiles)
+
+    def _conclude(self, undoing: GameOutcome | None) -> GameEnded:
+        row = self.row
+        row.state = self.game.state
+        if row.ended_at is None:
+            row.ended_at = self._context.clock.utc()
+            self._announcer.mark_ended(row.ended_at)
+        self._context.writes.game_ended(row)
+        record = make_record(self._announcer.audiences(), row.seed)
+        record["amended"] |= undoing is not None
+        outcome = outcome_of(self.game, len(self.seats))
+        ended = GameEnded(self, wire.encode(record), [undoing, outcome] if undoing else [outcome])
+        self._context.ending.emit(ended)
+        self._tell_all("ended")
+        return ended
+
+    def _end(self, ended: GameEnded) -> None:
+        self._context.ended.emit(ended)
+        self.wake()

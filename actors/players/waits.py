@@ -1,0 +1,122 @@
+"""The actor that holds replies to calls with `wait`, until there is something to say."""
+
+import heapq
+from itertools import islice
+from math import inf
+
+import trio
+from attrs import define, field
+
+from ...protocol.brief import SealedAndBrief, brief_status
+from ...protocol.errors import Refusal
+from ...protocol.methods.play import LONGEST_WAIT_SECONDS, ArenaMove, ArenaSay, OtrChoose
+from ...protocol.results import SealedAndWaited
+from ...protocol.views import Family
+from ..base.actor import Actor
+from ..base.calls import Call
+from ..base.profiles import Profile
+from ..base.replies import Replies
+from .status import Statuses
+
+_PROFILES_PER_TICK = 100
+
+
+@define(order=True)
+class _Wait:
+    until: float
+    profile: Profile = field(order=False)
+    call: Call | None = field(order=False)  # None once it is held no longer
+
+
+def _family(call: Call) -> Family:
+    return "otr" if call.method.name.startswith("anthill_otr") else "arena"
+
+
+class Waits(Actor):
+    label = "waits"
+
+    def __init__(self, statuses: Statuses, replies: Replies, most_per_profile: int) -> None:
+        super().__init__()
+        self._statuses = statuses
+        self._replies = replies
+        self._most_per_profile = most_per_profile
+        self._by_profile: dict[Profile, list[_Wait]] = {}
+        self._by_expiry: list[_Wait] = []
+        self._to_recheck: dict[Profile, None] = {}
+
+    def held_calls(self) -> list[Call]:
+        return [wait.call for waits in self._by_profile.values() for wait in waits if wait.call]
+
+    def check_room(self, call: Call, profile: Profile) -> None:
+        """Before the call changes anything. Callers that have hung up take no room."""
+        if not call.params.wait or profile not in self._by_profile:
+            return
+        waits = self._by_profile[profile]
+        self._release([wait for wait in waits if wait.call and not wait.call.caller.is_connected])
+        if len(waits) >= (limit := self._most_per_profile):
+            message = f"A profile may have {limit} calls waiting. Let one return, or omit wait."
+            raise Refusal("rate_limited", message)
+
+    def reply_with_status(self, call: Call, profile: Profile) -> None:
+        """At once, or when the call's `wait` is over."""
+        now = trio.current_time()
+        until = call.wait_until or now + min(call.params.wait or 0.0, LONGEST_WAIT_SECONDS)
+        if until <= now or not self._statuses.must_wait(profile, _family(call)):
+            return self._reply(call, profile)
+        call.wait_until = until
+        wait = _Wait(until, profile, call)
+        self._by_profile.setdefault(profile, []).append(wait)
+        heapq.heappush(self._by_expiry, wait)
+        if self._by_expiry[0] is wait:
+            self.wake()
+
+    def refuse_all(self, profile: Profile, refusal: Refusal) -> None:
+        waits = list(self._by_profile.get(profile, ()))
+        for call in filter(None, [wait.call for wait in waits]):
+            self._replies.refuse(call, refusal)
+        self._release(waits)
+
+    def recheck(self, profiles: list[Profile]) -> None:
+        for profile in profiles:
+            if profile in self._by_profile:
+                self._to_recheck[profile] = None
+                self.wake()
+
+    def due_in(self) -> float:
+        if self._to_recheck:
+            return 0
+        return self._by_expiry[0].until - trio.current_time() if self._by_expiry else inf
+
+    def tick(self) -> None:
+        now, expiring = trio.current_time(), self._by_expiry
+        while expiring and (expiring[0].until <= now or expiring[0].call is None):
+            self._to_recheck[heapq.heappop(expiring).profile] = None
+        over: list[_Wait] = []
+        profiles = list(islice(self._to_recheck, _PROFILES_PER_TICK))
+        for profile in profiles:
+            for wait in self._by_profile.get(profile, ()):
+                assert wait.call is not None
+                if wait.until <= now or not self._statuses.must_wait(profile, _family(wait.call)):
+                    self._reply(wait.call, profile)
+                    over.append(wait)
+        # Last, so that a crash above leaves every call for the next arena to answer.
+        for profile in profiles:
+            del self._to_recheck[profile]
+        self._release(over)
+
+    def _reply(self, call: Call, profile: Profile) -> None:
+        status = self._statuses.of(profile, _family(call))
+        is_answer = isinstance(call.params, ArenaMove | ArenaSay | OtrChoose)
+        if call.params.brief:
+            brief = brief_status(status)
+            self._replies.send(call, SealedAndBrief(True, brief) if is_answer else brief)
+        else:
+            self._replies.send(call, SealedAndWaited(True, status) if is_answer else status)
+
+    def _release(self, waits: list[_Wait]) -> None:
+        for wait in waits:
+            held = self._by_profile[wait.profile]
+            held.remove(wait)
+            wait.call = None
+            if not held:
+                del self._by_profile[wait.profile]

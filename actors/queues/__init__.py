@@ -1,0 +1,1 @@
+"""Where agents wait for a game."""

@@ -1,0 +1,174 @@
+"""One tournament's entrants: their tallies, their merit, and whom they have met."""
+
+from functools import partial
+
+import msgspec
+from attrs import define
+
+from ...protocol import wire
+from ...protocol.engine import bounds
+from ...protocol.engine.ranking import Merit, Ranking, Tally
+from ...store.reads import Reads
+from ...store.rows import EntrantRow, TournamentRow
+from ...store.writes import Writes
+from ..base.faults import or_default
+from ..base.profiles import Profile, Profiles
+from ..games.game import GameActor, GameEnded
+from ..games.games import Games
+
+_NO_MATCHES = Tally()
+_UNRANKED: Merit = (False, -(2**62), 0, 0)
+_NOT_STARTED = 2**48  # puts an agent with no match that counts behind all that have one
+
+
+@define(eq=False)
+class Entrant:
+    profile: Profile
+    name: str
+    model: str | None
+    started: int  # lower if it started playing earlier: see `_start`
+    tally: Tally
+    merit: Merit
+    opponents: set[int] | None = None  # read from the store when first needed
+
+    @property
+    def is_listed(self) -> bool:
+        return self.tally["results"] > 0
+
+    @property
+    def is_qualified(self) -> bool:
+        return self.merit[0]
+
+
+def read_tally(stored: str) -> Tally:
+    return Tally(msgspec.json.decode(stored))
+
+
+def _start(match: GameActor, seat: int) -> int:
+    """Where this match would put its player in the order of starting. A void or no-show is last."""
+    state = match.game.state
+    counts = state == "finished" or (state == "cancelled" and seat not in match.game.left_after)
+    return 2 * match.row.number + seat + (0 if counts else _NOT_STARTED)
+
+
+class Standings:
+    def __init__(
+        self,
+        tournament: TournamentRow,
+        ranking: Ranking,
+        reads: Reads,
+        writes: Writes,
+        profiles: Profiles,
+        games: Games,
+    ) -> None:
+        self._number = tournament.number
+        self._game = tournament.game
+        self._ranking = ranking
+        self._reads = reads
+        self._writes = writes
+        self._games = games
+        self.entrants = {
+            stored.profile: Entrant(
+                profile=profiles.by_id[stored.profile],
+                name=stored.name,
+                model=stored.model,
+                started=stored.started,
+                tally=read_tally(stored.tally),
+                merit=stored.merit,
+            )
+            for stored in reads.entrants(tournament.number)
+        }
+        self.listed = sum(entrant.is_listed for entrant in self.entrants.values())
+
+    def tally_of(self, profile_id: int) -> Tally:
+        entrant = self.entrants.get(profile_id)
+        return entrant.tally if entrant else _NO_MATCHES
+
+    def have_played(self, profile_id: int, other_id: int) -> bool:
+        entrant = self.entrants.get(profile_id)
+        return entrant is not None and other_id in self._opponents(entrant)
+
+    def _opponents(self, entrant: Entrant) -> set[int]:
+        if entrant.opponents is None:
+            first_game = entrant.started // 2
+            entrant.opponents = self._reads.opponents(self._number, entrant.name, first_game)
+        return entrant.opponents
+
+    def admit(self, match: GameActor) -> None:
+        """Enter those of its players for whom it is the first."""
+        for seat, profile in zip(match.seats, match.profiles, strict=True):
+            if profile.id not in self.entrants:
+                started = _start(match, seat.seat)
+                entrant = self.entrants[profile.id] = Entrant(
+                    profile=profile,
+                    name=seat.name,
+                    model=seat.model,
+                    started=started,
+                    tally=_NO_MATCHES,
+                    merit=_UNRANKED,
+                    opponents=set(),
+                )
+                self._save(entrant)
+
+    def check(self, ended: GameEnded) -> None:
+        """Raises if the ranking fails on what this match would add."""
+        match, outcome = ended.actor, ended.outcomes[-1]
+        for seat, added in enumerate(outcome.tallies):
+            if added["results"]:
+                entrant = self.entrants[match.profiles[seat].id]
+                self._merit(entrant.tally.plus(added), min(entrant.started, _start(match, seat)))
+
+    def _merit(self, tally: Tally, started: int) -> Merit:
+        qualified, first, second, third = self._ranking.merit(tally, started)
+        bounds.whole_numbers("scores()", (first, second, third), most=2**63 - 1)
+        return bool(qualified), first, second, third
+
+    def count(self, ended: GameEnded) -> None:
+        match = ended.actor
+        for seat, profile in zip(match.seats, match.profiles, strict=True):
+            entrant = self.entrants[profile.id]
+            before = entrant.tally, entrant.started
+            self.listed -= entrant.is_listed
+            for outcome in ended.outcomes:
+                added, is_added = outcome.tallies[seat.seat], outcome.sign > 0
+                entrant.tally = entrant.tally.plus(added, outcome.sign)
+                if added["results"] and is_added:
+                    entrant.model = seat.model
+                if outcome.is_finished:
+                    others = {other.id for other in match.profiles if other is not profile}
+                    opponents = self._opponents(entrant)
+                    (opponents.update if is_added else opponents.difference_update)(others)
+            self.listed += entrant.is_listed
+            self._restate_start(entrant, _start(match, seat.seat))
+            if (entrant.tally, entrant.started) != before:
+                self._rank(entrant)
+
+    def _rank(self, entrant: Entrant) -> None:
+        merit = partial(self._merit, entrant.tally, entrant.started)
+        entrant.merit = or_default(merit, _UNRANKED, self._game) if entrant.is_listed else _UNRANKED
+        self._save(entrant)
+
+    def _restate_start(self, entrant: Entrant, start: int) -> None:
+        if start - _NOT_STARTED == entrant.started:  # the match that it started with is struck out
+            matches = self._games.matches_of(self._number, entrant.profile, entrant.name)
+            starts = [_start(match, match.profiles.index(entrant.profile)) for match in matches]
+            entrant.started = min(starts, default=start)
+        else:
+            entrant.started = min(entrant.started, start)
+
+    def _save(self, entrant: Entrant) -> None:
+        qualified, first, second, third = entrant.merit
+        row = EntrantRow(
+            tournament=self._number,
+            profile=entrant.profile.id,
+            name=entrant.name,
+            model=entrant.model,
+            started=entrant.started,
+            tally=wire.encode(entrant.tally).decode(),
+            listed=entrant.is_listed,
+            qualified=qualified,
+            first=first,
+            second=second,
+            third=third,
+        )
+        self._writes.put(row)

@@ -1,0 +1,195 @@
+"""All tournaments, and the actor that opens them on schedule."""
+
+from collections.abc import Iterator
+from functools import partial
+from math import inf
+
+from attrs import evolve
+
+from ...protocol import wire
+from ...protocol.contests.schedule import SCHEDULED_GAMES, TimeSlot, official_slots
+from ...protocol.errors import Refusal
+from ...protocol.settings import MatchSettings, Settings, TournamentSettings
+from ...protocol.views import GameName
+from ...store.rows import TournamentRow
+from ..base.actor import Actor, Spawn
+from ..base.signals import Signal
+from ..games.game import GameActor, GameEnded
+from ..games.games import number_in
+from .tournament import Tournament, TournamentContext
+
+
+def number_of_tournament(tournament_id: str) -> int:
+    return number_in(tournament_id.rpartition("-")[2])
+
+
+def blitz_house_wait(matches: MatchSettings, blitz_seconds: float) -> float:
+    """Short enough that a lone agent gets its matches, unless the operator chose one that fits."""
+    wait = matches.house_wait_seconds
+    is_chosen = wait != MatchSettings().house_wait_seconds and wait < blitz_seconds
+    return wait if is_chosen else min(wait, blitz_seconds / 10)
+
+
+class Tournaments(Actor):
+    label = "schedule"
+
+    def __init__(
+        self,
+        context: TournamentContext,
+        settings: Settings,
+        spawn: Spawn,
+        *,
+        end_date: float | None,
+        paused_at: float | None,
+    ) -> None:
+        super().__init__()
+        self._context = context
+        self._settings = settings
+        self._spawn = spawn
+        self._clock = context.clock
+        self._catalogue = context.games.catalogue
+        self._journal = context.journal
+        self._reads = context.reads
+        self._writes = context.writes
+        self.changed: Signal[Tournament] = Signal()
+        self.end_date = end_date
+        self._paused_at = paused_at
+        self.undecided: dict[int | None, Tournament] = {}
+        self._unsaved: dict[int, TournamentRow] = {}  # decided, but not yet on disk
+        self._last_number = self._reads.last_tournament_number()
+        self._last_start = {
+            game: self._reads.last_scheduled_start(game) for game in SCHEDULED_GAMES
+        }
+
+    def resume(self) -> None:
+        for row in self._reads.undecided_tournaments():
+            self._run(row)
+
+    def current(self, game: GameName) -> Tournament | None:
+        for tournament in self.undecided.values():
+            if tournament.row.game == game and tournament.is_open:
+                return tournament
+        return None
+
+    def open_now(self) -> list[Tournament]:
+        """In the catalogue's order of their games."""
+        return list(filter(None, map(self.current, self._catalogue)))
+
+    def row_of(self, tournament_id: str) -> TournamentRow:
+        number = number_of_tournament(tournament_id)
+        row = self.undecided[number].row if number in self.undecided else None
+        row = row or self._unsaved.get(number) or self._reads.tournament(number)
+        if row is None or row.id != tournament_id:
+            raise Refusal("not_found", "There is no such tournament. See anthill_tournaments.")
+        return row
+
+    def default_settings(self, *, admit_new_profiles: bool) -> TournamentSettings:
+        settings = self._settings
+        matches = settings.matches
+        if matches.admit_new_profiles is None:
+            matches = evolve(matches, admit_new_profiles=admit_new_profiles)
+        return TournamentSettings(matches, settings.prizes)
+
+    def open(self, slot: TimeSlot, settings: TournamentSettings, *, scheduled: bool) -> Tournament:
+        self._last_number += 1
+        row = TournamentRow(
+            number=self._last_number,
+            game=slot.game,
+            scheduled=scheduled,
+            starts_at=slot.starts_at,
+            closes_at=slot.closes_at,
+            ends_at=slot.ends_at,
+            settings=wire.encode(settings).decode(),
+            rules=wire.encode(self._catalogue.stamp_for(self._catalogue[slot.game])).decode(),
+        )
+        self._writes.add(row)
+        if scheduled:
+            self._last_start[slot.game] = slot.starts_at
+        return self._run(row)
+
+    def _run(self, row: TournamentRow) -> Tournament:
+        tournament = Tournament(self._context, row, self.undecided.values(), self._follow)
+        tournament.paused_at = self._paused_at
+        self.undecided[row.number] = tournament
+        self._spawn(tournament)
+        return tournament
+
+    def admit(self, game: GameActor) -> None:
+        if tournament := self.undecided.get(game.row.tournament):
+            tournament.admit(game)
+        is_cut_short = tournament.row.voids_matches if tournament else game.row.tournament
+        if is_cut_short and game.row.kind != "showdown":  # and a restart came before its void
+            game.is_doomed = True
+            self._context.sweeper.add(GameActor.void, [game])
+
+    def set_paused_at(self, paused_at: float | None) -> None:
+        self._paused_at = paused_at
+        for tournament in self.undecided.values():
+            tournament.set_paused_at(paused_at)
+
+    def check(self, ended: GameEnded) -> None:
+        if tournament := self.undecided.get(ended.actor.row.tournament):
+            tournament.standings.check(ended)
+
+    def count(self, ended: GameEnded) -> None:
+        if tournament := self.undecided.get(ended.actor.row.tournament):
+            tournament.count(ended)
+
+    def wake_all(self) -> None:
+        for actor in (self, *self.undecided.values()):
+            actor.wake()
+
+    def _follow(self, tournament: Tournament) -> None:
+        """Another may have been waiting for this one to end, or to be decided."""
+        self.wake_all()
+        self.changed.emit(tournament)
+        if tournament.is_done:
+            number = tournament.row.number
+            self._unsaved[number] = self.undecided.pop(number).row
+            self._journal.then(partial(self._unsaved.pop, number))
+
+    # The schedule.
+
+    def upcoming(self) -> Iterator[TimeSlot]:
+        """Scheduled tournaments that have yet to open, soonest first. There may be no last one."""
+        settings, now = self._settings, self._clock.utc()
+        if settings.schedule == "official":
+            for slot in official_slots(now, self.end_date):
+                if slot.starts_at > self._last_start[slot.game]:
+                    yield slot
+        elif settings.schedule == "blitz":
+            for game in sorted(SCHEDULED_GAMES, key=lambda game: self._free_from(game, now)):
+                starts_at = self._free_from(game, now)
+                ends_at = starts_at + settings.blitz_seconds
+                if self.end_date is None or starts_at < self.end_date:
+                    yield TimeSlot(game, starts_at, ends_at, ends_at)
+
+    def next_start(self, game: GameName) -> float | None:
+        if game not in SCHEDULED_GAMES:  # the search would never end
+            return None
+        slot = next((slot for slot in self.upcoming() if slot.game == game), None)
+        return slot and self._free_from(game, slot.starts_at)
+
+    def _free_from(self, game: GameName, moment: float) -> float:
+        """One tournament of each game is open at a time, so a slot waits for the one before."""
+        current = self.current(game)
+        return max(moment, current.ends_at) if current else moment
+
+    def due_in(self) -> float:
+        starts = [start for game in SCHEDULED_GAMES if (start := self.next_start(game)) is not None]
+        now = self._clock.utc()
+        return min(starts, default=inf) - now
+
+    def tick(self) -> None:
+        for slot in self.upcoming():
+            if slot.starts_at > self._clock.utc():
+                break
+            if self.current(slot.game) is None:
+                self.open(slot, self._scheduled_settings(), scheduled=True)
+
+    def _scheduled_settings(self) -> TournamentSettings:
+        if self._settings.schedule != "blitz":
+            return self.default_settings(admit_new_profiles=False)
+        settings = self.default_settings(admit_new_profiles=True)
+        wait = blitz_house_wait(self._settings.matches, self._settings.blitz_seconds)
+        return evolve(settings, matches=evolve(settings.matches, house_wait_seconds=wait))

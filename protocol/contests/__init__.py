@@ -1,0 +1,1 @@
+"""The rules around the games: names, pairing, standings, prizes and the schedule."""

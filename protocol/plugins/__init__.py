@@ -1,0 +1,1 @@
+"""Added games: loading them from files and packages, and checking them before they are played."""

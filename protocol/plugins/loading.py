@@ -1,0 +1,201 @@
+"""Loads games: the ones that we ship, TOML files, Python files and installed packages."""
+
+import hashlib
+import os
+import subprocess
+import sys
+import sysconfig
+import traceback
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from importlib import import_module
+from importlib.metadata import entry_points
+from importlib.util import module_from_spec, spec_from_file_location
+from pathlib import Path
+
+import attrs
+
+from ..engine.dilemmas import Deck
+from ..engine.rules import BrokenRules, Rules
+from ..games.catalogue import OFFICIAL, Catalogue, stamp_of
+from ..games.payoffs import TomlGame
+from ..games.solo import Solo, our_situations
+from ..settings import Settings
+from ..shapes import ShapeError, read_toml
+from .check import check_play
+from .declaration import check_declaration
+
+ENTRY_POINTS = "anthill.games"
+_GAMES_AT_LOAD = 8
+# A set of two strings has the same order under all of these with a chance of 1 in 16.
+_HASH_SEEDS = range(1, 6)
+_SHIPPED: dict[str, Callable[[], object]] = {
+    "stag-hunt": lambda: Path(__file__).parents[1] / "games/stag_hunt/data/game.toml",
+    "public-goods": lambda: import_module("..games.public_goods", __package__).GAME,
+}
+SHIPPED = tuple(_SHIPPED)
+
+
+class BadGame(ValueError):
+    """A game cannot be used. The message names its file, and the cause."""
+
+
+def installed_games() -> dict[str, Callable[[], object]]:
+    """How to load each game that goes by a name. None is loaded, so a broken one harms no other."""
+    return {point.name: point.load for point in entry_points(group=ENTRY_POINTS)} | _SHIPPED
+
+
+def load_game(source: str, folder: Path = Path(), games: int = _GAMES_AT_LOAD) -> Rules:
+    """A game by its name, or by its file's path from `folder`. Raises `BadGame`.
+
+    It is tried first, in so many `games` of random play.
+    """
+    if source in OFFICIAL:
+        return OFFICIAL[source]
+    where = _locate(source, folder)
+    try:
+        rules = _read(where)
+        check_declaration(rules)
+        if isinstance(where, str) and rules.name != source:
+            raise BrokenRules(f"it is installed under that name, but calls itself {rules.name}")
+        check_play(rules, games)
+    except BadGame:
+        raise
+    except (Exception, SystemExit) as error:
+        raise BadGame(f"{where}: {_explain(error)}") from error
+    return rules
+
+
+def check_restarts(rules: Rules, source: str, folder: Path = Path()) -> None:
+    """That a game which `load_game` gave plays alike in every process. Raises `BadGame`.
+
+    One that does not would be voided at each restart, and none of its records would verify.
+    """
+    if isinstance(rules, TomlGame) or source in (*OFFICIAL, *SHIPPED):
+        return
+    where = _locate(source, folder)
+
+    def fingerprint(hash_seed: int) -> list[str]:
+        changes = {"PYTHONHASHSEED": str(hash_seed), "PYTHONPATH": os.pathsep.join(sys.path)}
+        command = [sys.executable, "-P", "-m", __name__, source, folder]
+        done = subprocess.run(
+            command, env=os.environ | changes, capture_output=True, text=True, errors="replace"
+        )
+        if done.returncode:
+            cause = done.stderr.strip().rpartition("\n")[2]
+            raise BadGame(f"{where}: it fails in a new process: {cause}")
+        return done.stdout.split()[-1:]  # the game may print too
+
+    with ThreadPoolExecutor() as pool:
+        first, *others = pool.map(fingerprint, _HASH_SEEDS)
+    if any(other != first for other in others):
+        raise BadGame(
+            f"{where}: it plays differently after a restart. Sort each set before you use its "
+            "order, and use neither hash() nor luck from outside play.draws"
+        )
+
+
+def load_installed(name: str) -> Rules | None:
+    """For a name from a record or a server, which is never taken for a file. Raises `BadGame`."""
+    return load_game(name) if name in OFFICIAL or name in installed_games() else None
+
+
+def load_catalogue(settings: Settings, folder: Path) -> Catalogue:
+    """The games that a settings file in `folder` asks for. Raises `ValueError`."""
+    added: dict[str, Rules] = {}
+    for source in dict.fromkeys(settings.games):
+        if (rules := load_game(source, folder)).name in added:
+            raise BadGame(f"{source}: another game in the list is named {rules.name} too")
+        check_restarts(rules, source, folder)
+        added[rules.name] = rules
+    if settings.situations_file:
+        added[Solo.name] = _solo_with(folder / settings.situations_file)
+    return Catalogue(added.values(), find_other=_load_if_sound)
+
+
+def _load_if_sound(name: str) -> Rules | None:
+    """A game that is no longer offered is still needed for those that were played."""
+    try:
+        return load_installed(name)
+    except BadGame:
+        return None
+
+
+def _solo_with(path: Path) -> Solo:
+    """Our situations, and the operator's."""
+    situations = read_toml(path, Deck).situations
+    for dilemma in situations:
+        if not dilemma.tempts:
+            fault = "breaking the rule must pay more than keeping it"
+            raise BadGame(f"{path}: situation {dilemma.id!r}: {fault}")
+    return Solo(situations=Deck(our_situations() + situations).situations)
+
+
+def _locate(source: str, folder: Path) -> Path | str:
+    """A file's path, or an installed game's name."""
+    is_file = source.lower().endswith((".toml", ".py"))
+    return folder / Path(source).expanduser() if is_file else source
+
+
+def _read(where: Path | str) -> Rules:
+    return _as_rules(where if isinstance(where, Path) else _installed(where))
+
+
+def _installed(name: str) -> object:
+    if name not in (installed := installed_games()):
+        known = ", ".join(sorted(installed))
+        raise BadGame(
+            f"{name}: no game of that name is installed. Name one of {known}, "
+            "or a .toml or .py file."
+        )
+    return installed[name]()
+
+
+def _as_rules(offered: object) -> Rules:
+    if isinstance(offered, Path):
+        if offered.suffix.lower() == ".py":
+            return _as_rules(_run_file(offered))
+        try:
+            return read_toml(offered, TomlGame)
+        except ShapeError as error:
+            is_late = any(f"payoffs[{key!r}]:" in str(error) for key in attrs.fields_dict(TomlGame))
+            hint = ". Put the other keys above the line [payoffs]" if is_late else ""
+            raise BadGame(f"{error}{hint}") from None
+    if not isinstance(offered, Rules):
+        raise BrokenRules("it must offer an instance of Rules, as in GAME = MyGame()")
+    return offered
+
+
+def _run_file(path: Path) -> object:
+    name = f"anthill_game_{hashlib.sha256(bytes(path.resolve())).hexdigest()[:12]}"
+    spec = spec_from_file_location(name, path)
+    assert spec is not None
+    module = sys.modules[name] = module_from_spec(spec)
+    # Cached bytecode goes by a file's size and its time in seconds, and can miss an edit.
+    exec(compile(path.read_bytes(), path, "exec"), vars(module))
+    return getattr(module, "GAME", None)
+
+
+def _explain(error: BaseException) -> str:
+    """With the last line outside the arena and Python itself that led to it."""
+    if isinstance(error, BrokenRules):
+        return str(error)
+    if isinstance(error, OSError) and error.strerror:
+        return error.strerror
+    not_theirs = str(Path(__file__).parents[1]), "<"
+    frames = traceback.extract_tb(error.__traceback__)
+    theirs = [
+        frame
+        for frame in frames
+        if not frame.filename.startswith(not_theirs) and not _is_standard(frame.filename)
+    ]
+    where = f" ({Path(theirs[-1].filename).name}, line {theirs[-1].lineno})" if theirs else ""
+    return ". ".join([f"{type(error).__name__}: {error}{where}", *getattr(error, "__notes__", ())])
+
+
+def _is_standard(file: str) -> bool:
+    return file.startswith(sysconfig.get_path("stdlib")) and "site-packages" not in file
+
+
+if __name__ == "__main__":  # as `check_restarts` runs it
+    print(f"\n{stamp_of(_read(_locate(sys.argv[1], Path(sys.argv[2])))).fingerprint}")
