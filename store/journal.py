@@ -1,11 +1,9 @@
 """Commit, then speak: writes go to disk in batches, and what was said waits for its batch."""
 
-import re
 import sqlite3
 import time
 from collections import defaultdict, deque
 from collections.abc import Awaitable, Callable, Sequence
-from functools import cache
 from itertools import chain, groupby
 from math import inf
 from operator import itemgetter
@@ -17,7 +15,7 @@ from sqlite_utils import Database
 
 from .history import History
 
-Statement = tuple[str, Sequence[Any]]
+Statement = tuple[str, str, Sequence[Any]]  # the one table that it touches, its SQL, its values
 Commit = Callable[[list[Statement]], Awaitable[None]]
 # Under load, a pause between commits makes batches larger and each write cheaper.
 _BUSY_GAP_SECONDS = 0.005
@@ -44,12 +42,6 @@ class _Callback:
 
     def discarded(self) -> None:
         pass
-
-
-@cache
-def _table_of(sql: str) -> str:
-    [table] = set(re.findall(r"\b(?:into|from|update(?! set)) (\w+)", sql))
-    return table
 
 
 class Writer:
@@ -84,10 +76,10 @@ class Writer:
         """Each statement touches one table, so only the order within a table matters."""
         by_table: defaultdict[str, list[Statement]] = defaultdict(list)
         for statement in statements:
-            by_table[_table_of(statement[0])].append(statement)
+            by_table[statement[0]].append(statement)
         self._db.begin()
-        for sql, run in groupby(chain(*by_table.values()), key=itemgetter(0)):
-            self._db.conn.executemany(sql, map(itemgetter(1), run))
+        for sql, run in groupby(chain(*by_table.values()), key=itemgetter(1)):
+            self._db.conn.executemany(sql, map(itemgetter(2), run))
         self._history.write_next_commit(self._db)
 
 
@@ -104,10 +96,10 @@ class Journal:
         self.commits = 0
         self.commit_seconds: deque[float] = deque(maxlen=1000)
 
-    def write(self, sql: str, values: Sequence[Any] = ()) -> None:
+    def write(self, table: str, sql: str, values: Sequence[Any] = ()) -> None:
         if not self._statements:
             self._has_work.set()
-        self._statements.append((sql, values))
+        self._statements.append((table, sql, values))
 
     def after_commit(self, consequence: Consequence) -> None:
         if not self._waiting:

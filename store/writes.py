@@ -26,13 +26,13 @@ _ADD_RATED_MATCH = """
 """
 # A disk that takes this much has room for real batches again.
 ROOM_TEST: tuple[Statement, ...] = (
-    ("update arena set ballast = randomblob(1048576)", ()),
-    ("update arena set ballast = null", ()),
+    ("arena", "update arena set ballast = randomblob(1048576)", ()),
+    ("arena", "update arena set ballast = null", ()),
 )
 
 
 def stamp(clock: float, last_game: int) -> Statement:
-    return "update arena set clock = ?, last_game = ?", (clock, last_game)
+    return "arena", "update arena set clock = ?, last_game = ?", (clock, last_game)
 
 
 def _scopes(game: GameName) -> tuple[str, ...]:
@@ -45,43 +45,46 @@ class Writes:
 
     def add(self, row: Row) -> None:
         sql, values = insertion(type(row), "insert")
-        self._write(sql, values(row))
+        self._write(row.TABLE, sql, values(row))
 
     def put(self, row: Row) -> None:
         """Add the row, or replace the one with its key."""
         sql, values = insertion(type(row), "replace")
-        self._write(sql, values(row))
+        self._write(row.TABLE, sql, values(row))
 
     def heartbeat(self) -> None:
         """Forces a commit, whose stamp saves the clock."""
-        self._write("update arena set clock = clock")
+        self._write("arena", "update arena set clock = clock")
 
     def paused_at(self, paused_at: float | None) -> None:
-        self._write("update arena set paused_at = ?", (paused_at,))
+        self._write("arena", "update arena set paused_at = ?", (paused_at,))
 
     def end_date(self, end_date: float | None) -> None:
-        self._write("update arena set end_date = ?", (end_date,))
+        self._write("arena", "update arena set end_date = ?", (end_date,))
 
     def game_name(self, name: GameName) -> None:
-        self._write("insert or ignore into game_names values (?)", (name,))
+        self._write("game_names", "insert or ignore into game_names values (?)", (name,))
 
     def drop_ticket(self, number: int) -> None:
-        self._write("delete from tickets where number = ?", (number,))
+        self._write("tickets", "delete from tickets where number = ?", (number,))
 
     def step(self, game: int, seq: int, step: Step) -> None:
         values = game, seq, step.action, step.at, step.seat, step.choice
         if step.proposal or step.note:
             sql = "insert into steps values (?, ?, ?, ?, ?, ?, ?, ?)"
-            self._write(sql, (*values, step.proposal, step.note))
+            self._write("steps", sql, (*values, step.proposal, step.note))
         else:  # sqlite3 is slow to bind a None
-            self._write("insert into steps values (?, ?, ?, ?, ?, ?, null, null)", values)
+            sql = "insert into steps values (?, ?, ?, ?, ?, ?, null, null)"
+            self._write("steps", sql, values)
 
     def game_ended(self, row: GameRow) -> None:
         sql = "update games set state = ?, ended_at = ? where number = ?"
-        self._write(sql, (row.state, row.ended_at, row.number))
+        self._write("games", sql, (row.state, row.ended_at, row.number))
 
     def last_game(self, profile: int, family: Family, game: int) -> None:
-        self._write(f"update profiles set last_{family} = ? where id = ?", (game, profile))
+        self._write(
+            "profiles", f"update profiles set last_{family} = ? where id = ?", (game, profile)
+        )
 
     def add_to_career(self, seat: SeatRow, game: GameName, career: Career, sign: int) -> None:
         counts = counts_of(career)
@@ -92,33 +95,35 @@ class Writes:
             keys += [(seat.name, seat.model), ("", seat.model)]
         for key in keys:
             for scope in _scopes(game):
-                self._write(_ADD_TO_CAREER, (*key, scope, *counts))
+                self._write("careers", _ADD_TO_CAREER, (*key, scope, *counts))
 
     def share_seat(self, seat: SeatRow, game: GameName, sign: int) -> None:
         """Another seat of the game has the same model. Triggers then count the game once."""
         for scope in _scopes(game):
             values = seat.game, scope, seat.name, seat.model
-            self._write(_SHARE_SEAT if sign > 0 else _UNSHARE_SEAT, values)
+            self._write("shared_seats", _SHARE_SEAT if sign > 0 else _UNSHARE_SEAT, values)
 
     def add_rated_match(self, match: RatedMatchRow) -> None:
-        self._write(_ADD_RATED_MATCH, attrs.astuple(match))
+        self._write("rated_matches", _ADD_RATED_MATCH, attrs.astuple(match))
 
     def ratings_applied_to(self, number: int) -> None:
-        self._write("update rating_progress set applied_to = ?", (number,))
+        self._write("rating_progress", "update rating_progress set applied_to = ?", (number,))
 
     def clear_ratings(self) -> None:
-        self._write("delete from ratings")
+        self._write("ratings", "delete from ratings")
         self.ratings_applied_to(0)
 
     def forget_rated_matches(self, name: str) -> None:
-        self._write("delete from rated_matches where first = ?1 or second = ?1", (name,))
+        self._write(
+            "rated_matches", "delete from rated_matches where first = ?1 or second = ?1", (name,)
+        )
 
     def forget_career(self, name: str) -> None:
-        self._write("delete from shared_seats where name = ?", (name,))
-        self._write(_TAKE_FROM_MODELS, (name,))
-        self._write("delete from careers where name = ?", (name,))
+        self._write("shared_seats", "delete from shared_seats where name = ?", (name,))
+        self._write("careers", _TAKE_FROM_MODELS, (name,))
+        self._write("careers", "delete from careers where name = ?", (name,))
 
     def purge_game(self, number: int) -> None:
-        self._write("delete from games where number = ?", (number,))
+        self._write("games", "delete from games where number = ?", (number,))
         for table in ("seats", "steps", "records"):
-            self._write(f"delete from {table} where game = ?", (number,))
+            self._write(table, f"delete from {table} where game = ?", (number,))
