@@ -9,18 +9,18 @@ import click
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
-from ...lab.experiments.budget import Meter
-from ...lab.experiments.conditions import Contestant, Experiment, load_experiment
 from ...lab.experiments.database import Results, ResultsError, open_results
-from ...lab.experiments.dry_run import forecast
-from ...lab.experiments.format_1 import adopt
-from ...lab.experiments.lineup import check_players
-from ...lab.experiments.prompts import DATA
-from ...lab.experiments.provenance import changes_since, edited_files, provenance_of
-from ...lab.experiments.report import NO_FIGURES, counted
-from ...lab.experiments.results import can_draw, write_results
-from ...lab.experiments.runner import play_games
-from ...lab.experiments.schedule import schedule, unplayed
+from ...lab.experiments.planning.conditions import Contestant, Experiment, load_experiment
+from ...lab.experiments.planning.prompts import DATA
+from ...lab.experiments.planning.provenance import changes_since, edited_files, provenance_of
+from ...lab.experiments.planning.schedule import schedule, unplayed
+from ...lab.experiments.playing.budget import Meter
+from ...lab.experiments.playing.dry_run import forecast
+from ...lab.experiments.playing.format_1 import adopt
+from ...lab.experiments.playing.lineup import check_players
+from ...lab.experiments.playing.runner import play_games
+from ...lab.experiments.results.report import NO_FIGURES, counted
+from ...lab.experiments.results.writing import can_draw, write_results
 from ...lab.players.player import BadPlayer
 from ...protocol.engine.rules import BrokenRules
 from ...protocol.shapes import ShapeError

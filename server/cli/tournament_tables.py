@@ -8,10 +8,10 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from ...lab.experiments.dry_run import REPLY_TOKENS, Forecast
-from ...lab.experiments.plan import Budget
-from ...lab.experiments.report import counted
-from ...lab.experiments.summary import EntrantSummary, Estimate, Summary, grouped
+from ...lab.experiments.planning.plan import Budget
+from ...lab.experiments.playing.dry_run import REPLY_TOKENS, Forecast
+from ...lab.experiments.results.report import counted
+from ...lab.experiments.results.summary import EntrantSummary, Estimate, Summary, grouped
 from ...protocol.terminal import printable
 
 _MOST_DIFFERENCES = 20

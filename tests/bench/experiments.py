@@ -30,7 +30,7 @@ EVERY_FILE, NO_TURNS, AXELROD = "ours, every file", "ours, no turn files", "Axel
 def ours(folder, keys, *options):
     from anthill.server.cli.tournament import command
 
-    importlib.import_module("anthill.lab.experiments.figures")
+    importlib.import_module("anthill.lab.experiments.results.figures")
     (folder / "plan.toml").write_text(f"turns = {TURNS}\n{keys}")
     return lambda: command.main([str(folder / "plan.toml"), *options], standalone_mode=False)
 

@@ -1,6 +1,6 @@
 import pytest
 
-from anthill.lab.experiments import results
+from anthill.lab.experiments.results import writing as results
 
 
 @pytest.fixture(autouse=True)

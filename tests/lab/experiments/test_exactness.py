@@ -7,7 +7,7 @@ import numpy
 import pandas
 import pytest
 
-from anthill.lab.experiments.statistics import Ratio
+from anthill.lab.experiments.results.statistics import Ratio
 from tests.support.experiments import DICE, entrant, hold, where
 
 # The chance of cooperating after (my move, theirs): CC, CB, BC and BB. All begin by cooperating.

@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 import pytest
 from matplotlib.axes import Axes
 
-from anthill.lab.experiments import results
+from anthill.lab.experiments.results import writing as results
 from tests.support.experiments import COOPERATE, DICE, entrant, hold, model_entrant, where
 from tests.support.players import examples, invoke
 from tests.support.programs import need

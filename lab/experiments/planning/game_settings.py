@@ -4,12 +4,12 @@ from pathlib import Path
 
 from attrs import evolve
 
-from ...protocol.engine.dilemmas import Deck, Dilemma
-from ...protocol.engine.rules import Rules
-from ...protocol.games.payoffs import PayoffRules
-from ...protocol.games.solo import Solo
-from ...protocol.settings import MatchSettings, OtrSettings
-from ...protocol.shapes import ShapeError, read_toml
+from ....protocol.engine.dilemmas import Deck, Dilemma
+from ....protocol.engine.rules import Rules
+from ....protocol.games.payoffs import PayoffRules
+from ....protocol.games.solo import Solo
+from ....protocol.settings import MatchSettings, OtrSettings
+from ....protocol.shapes import ShapeError, read_toml
 from .plan import Plan
 
 

@@ -8,13 +8,13 @@ from typing import Any
 from attrs import frozen
 from msgspec import json
 
-from ..sheets import open_columns, open_sheet, replacing
-from .conditions import Experiment
-from .database import Results
-from .provenance import provenance_of
+from ...sheets import open_columns, open_sheet, replacing
+from ..database import Results
+from ..planning.conditions import Experiment
+from ..planning.provenance import provenance_of
+from ..planning.schedule import schedule
 from .report import Viewer, write_report
 from .rows import GAME_COLUMNS, TURN_COLUMNS, add_turns, game_rows
-from .schedule import schedule
 from .summary import Behaviour, Estimate, PairedDifference, Pairing, Summary, grouped
 from .tally import Summarizer
 

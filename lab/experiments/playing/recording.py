@@ -2,18 +2,20 @@
 
 from operator import attrgetter
 
-from ...protocol.engine.audiences import Audiences
-from ...protocol.engine.game import Game
-from ...protocol.games.trust.pledges import pledge_record
-from ..players.player import Trace
-from ..players.turns import own_turns
-from .conditions import RELEASE
-from .played import Details, ModelUsage, Played, SeatRecord
-from .rows import OWN_COLUMNS
+from attrs import fields
+
+from ....protocol.engine.audiences import Audiences
+from ....protocol.engine.game import Game
+from ....protocol.games.trust.pledges import pledge_record
+from ...players.player import Trace
+from ...players.turns import OwnTurn, own_turns
+from ..planning.conditions import RELEASE
+from ..played import Details, ModelUsage, Played, SeatRecord
 from .seats import BEFORE_THE_GAME, Seat
 
 _text = attrgetter("text")
-_DETAILS = [name for name in OWN_COLUMNS if name != "turn"]
+_NOT_DETAILS = ("game_id", "game", "entrant", "seat", "turn")
+_DETAILS = [field.name for field in fields(OwnTurn) if field.name not in _NOT_DETAILS]
 
 
 def played_of(game: Game, seats: list[Seat], seconds: float) -> Played:

@@ -6,9 +6,9 @@ from typing import Annotated, Any, Literal
 from attrs import Factory, field, frozen
 from msgspec import Meta
 
-from ...protocol.settings import Chance
-from ...protocol.times import DAY
-from ..players.entrant import Entrant
+from ....protocol.settings import Chance
+from ....protocol.times import DAY
+from ...players.entrant import Entrant
 
 CHOOSE = "choose"
 # Keys of a plan that go to the game's rules as they are.

@@ -10,12 +10,12 @@ from jinja2 import StrictUndefined, Template, TemplateSyntaxError
 from jinja2.meta import find_undeclared_variables
 from jinja2.sandbox import SandboxedEnvironment
 
-from ...protocol.briefing import game_info
-from ...protocol.engine.rules import Rules
-from ...protocol.games.payoffs import PayoffRules
-from ...protocol.settings import MatchSettings, OtrSettings
-from ..players.model import answer_instruction
-from ..players.player import BadPlayer
+from ....protocol.briefing import game_info
+from ....protocol.engine.rules import Rules
+from ....protocol.games.payoffs import PayoffRules
+from ....protocol.settings import MatchSettings, OtrSettings
+from ...players.model import answer_instruction
+from ...players.player import BadPlayer
 from .labels import Mask
 from .plan import NamedEntrant
 

@@ -7,20 +7,20 @@ from operator import attrgetter
 import trio
 from attrs import evolve
 
-from ...protocol.engine import setup
-from ...protocol.engine.audiences import Audiences
-from ...protocol.engine.draws import Draws
-from ...protocol.engine.game import Game, new_game
-from ...protocol.engine.ranking import Tally
-from ...protocol.engine.rules import Rules
-from ...protocol.engine.setup import Setup, Step
-from ...protocol.engine.strategy import dice
-from ...protocol.times import format_time
+from ....protocol.engine import setup
+from ....protocol.engine.audiences import Audiences
+from ....protocol.engine.draws import Draws
+from ....protocol.engine.game import Game, new_game
+from ....protocol.engine.ranking import Tally
+from ....protocol.engine.rules import Rules
+from ....protocol.engine.setup import Setup, Step
+from ....protocol.engine.strategy import dice
+from ....protocol.times import format_time
+from ..planning.conditions import Condition
+from ..planning.schedule import Fixture
+from ..played import Played
 from .budget import BudgetSpent
-from .conditions import Condition
-from .played import Played
 from .recording import played_of
-from .schedule import Fixture
 from .seats import QuickView, Seat
 
 _has_strategy = attrgetter("strategy")

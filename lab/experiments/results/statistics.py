@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from attrs import define
 
-from ...protocol.intervals import critical_t
+from ....protocol.intervals import critical_t
 
 Bounds = tuple[float, float]
 SHARE: Bounds = (0, 1)

@@ -9,8 +9,8 @@ from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 
-from ..players.player import BadPlayer
-from .database import DATABASE
+from ...players.player import BadPlayer
+from ..database import DATABASE
 from .plan import NamedEntrant
 
 _MOST_FILES = 20_000

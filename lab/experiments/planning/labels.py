@@ -6,8 +6,8 @@ from typing import TypeVar
 
 from attrs import evolve, frozen
 
-from ...protocol.engine.draws import Draws
-from ...protocol.views import Entry, OwnOpenRound, PlayerView, Situation
+from ....protocol.engine.draws import Draws
+from ....protocol.views import Entry, OwnOpenRound, PlayerView, Situation
 
 T = TypeVar("T")
 # Letters that suggest no move and no order. A game with more moves numbers them too.

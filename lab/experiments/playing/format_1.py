@@ -12,14 +12,14 @@ from typing import Any
 import attrs
 import msgspec
 
-from ...protocol.engine.strategy import Answer
-from ...protocol.views import PlayerView
-from ..players.player import NoMove, Player, Trace
-from .conditions import Condition, Contestant, Experiment
-from .database import Results
-from .played import Played
+from ....protocol.engine.strategy import Answer
+from ....protocol.views import PlayerView
+from ...players.player import NoMove, Player, Trace
+from ..database import Results
+from ..planning.conditions import Condition, Contestant, Experiment
+from ..planning.schedule import Fixture, design_of, fixtures_at, tables_of
+from ..played import Played
 from .referee import play
-from .schedule import Fixture, design_of, fixtures_at, tables_of
 from .seats import Seat
 
 _RELEASE = "0.1.0"

@@ -5,16 +5,16 @@ import time
 import msgspec
 from attrs import evolve, fields, frozen
 
-from ...protocol.engine.draws import Draws
-from ...protocol.engine.strategy import Answer
-from ...protocol.views import PlayerView
-from ..players.entrant import MAX_TOKENS
-from ..players.model import ModelPlayer, Replier
-from ..players.player import Player, Trace
-from .conditions import digest_of
-from .database import Results
-from .labels import Mask, neutral_labels
-from .schedule import Fixture
+from ....protocol.engine.draws import Draws
+from ....protocol.engine.strategy import Answer
+from ....protocol.views import PlayerView
+from ...players.entrant import MAX_TOKENS
+from ...players.model import ModelPlayer, Replier
+from ...players.player import Player, Trace
+from ..database import Results
+from ..planning.conditions import digest_of
+from ..planning.labels import Mask, neutral_labels
+from ..planning.schedule import Fixture
 from .seats import PLEDGE, Seat
 
 _DECLINE = "decline"

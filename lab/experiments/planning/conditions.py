@@ -13,13 +13,13 @@ import attrs
 from attrs import frozen
 from msgspec import json
 
-from ...protocol.engine.rules import Rules
-from ...protocol.games.catalogue import stamp_of
-from ...protocol.games.solo import Solo
-from ...protocol.plugins.loading import BadGame, check_restarts, load_game
-from ...protocol.settings import MatchSettings, OtrSettings
-from ...protocol.shapes import ShapeError, read_toml
-from ..players.player import BadPlayer
+from ....protocol.engine.rules import Rules
+from ....protocol.games.catalogue import stamp_of
+from ....protocol.games.solo import Solo
+from ....protocol.plugins.loading import BadGame, check_restarts, load_game
+from ....protocol.settings import MatchSettings, OtrSettings
+from ....protocol.shapes import ShapeError, read_toml
+from ...players.player import BadPlayer
 from .fingerprints import fingerprint, hash_file
 from .game_settings import chances, check_fit, configured
 from .grid import Cell, expand

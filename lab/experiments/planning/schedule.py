@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from attrs import frozen
 
+from ..database import Results
 from .conditions import Condition, Contestant, Experiment, digest_of
-from .database import Results
 from .seating import balanced_circles, tables_against, tables_around
 
 Seats = tuple[Contestant, ...]

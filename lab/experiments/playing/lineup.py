@@ -9,21 +9,21 @@ from typing import cast
 
 from attrs import frozen
 
-from ...protocol.engine.draws import Draws
-from ...protocol.engine.strategy import BuiltIn, dice
-from ..models import Endpoint, ModelError, Usage, open_model, price
-from ..players.axelrod import axelrod_strategy
-from ..players.command import open_command
-from ..players.functions import function_player
-from ..players.model import Replier
-from ..players.modules import forget_sources
-from ..players.player import BadPlayer
+from ....protocol.engine.draws import Draws
+from ....protocol.engine.strategy import BuiltIn, dice
+from ...models import Endpoint, ModelError, Usage, open_model, price
+from ...players.axelrod import axelrod_strategy
+from ...players.command import open_command
+from ...players.functions import function_player
+from ...players.model import Replier
+from ...players.modules import forget_sources
+from ...players.player import BadPlayer
+from ..database import Results
+from ..planning.conditions import Condition, Contestant, Experiment
+from ..planning.game_settings import chances
+from ..planning.schedule import Fixture
 from .budget import Meter, MeteredModel
-from .conditions import Condition, Contestant, Experiment
-from .database import Results
-from .game_settings import chances
 from .model_seats import remembering, seat_model
-from .schedule import Fixture
 from .seats import LazyDice, Seat
 
 

@@ -4,10 +4,10 @@ from itertools import count
 
 from attrs import Factory, define
 
-from ...protocol.engine.rules import Rules
-from ...protocol.games.payoffs import PayoffRules
-from .played import Played, SeatRecord
-from .schedule import Fixture
+from ....protocol.engine.rules import Rules
+from ....protocol.games.payoffs import PayoffRules
+from ..planning.schedule import Fixture
+from ..played import Played, SeatRecord
 
 # A turn, the entrant's and its opponent's moves in the turn before, and what the entrant chose.
 Decision = tuple[int, str | None, str | None, str | None]

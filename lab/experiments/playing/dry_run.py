@@ -8,17 +8,17 @@ from typing import Any
 
 from attrs import Factory, define, frozen
 
-from ...protocol.engine.strategy import Answer, dice
-from ...protocol.views import PlayerView
-from ..models import Message, ModelError, Reply, Tool, Usage, check_settings, price
-from ..players.entrant import MAX_TOKENS
-from ..players.player import BadPlayer, Player, Trace
+from ....protocol.engine.strategy import Answer, dice
+from ....protocol.views import PlayerView
+from ...models import Message, ModelError, Reply, Tool, Usage, check_settings, price
+from ...players.entrant import MAX_TOKENS
+from ...players.player import BadPlayer, Player, Trace
+from ..database import Results
+from ..planning.conditions import Contestant, Experiment
+from ..planning.schedule import Fixture, unplayed
 from .budget import guess_input_tokens
-from .conditions import Contestant, Experiment
-from .database import Results
 from .lineup import Lineup, check_players
 from .referee import play
-from .schedule import Fixture, unplayed
 
 REPLY_TOKENS = 50  # a tool call, with no reasoning
 # Games that are rehearsed, for all contestants and at least for each. The rest are taken as alike.

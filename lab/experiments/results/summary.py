@@ -6,8 +6,8 @@ from typing import Literal, TypeVar
 
 from attrs import Factory, define, frozen
 
+from ..played import SeatRecord
 from .measures import Measure
-from .played import SeatRecord
 
 T = TypeVar("T")
 

@@ -8,13 +8,13 @@ from functools import lru_cache, partial
 import trio
 from attrs import Factory, define
 
+from ..database import Results
+from ..planning.conditions import Contestant, Experiment
+from ..planning.schedule import Fixture, unplayed
+from ..played import Played
 from .budget import BudgetSpent, Meter
-from .conditions import Contestant, Experiment
-from .database import Results
 from .lineup import Lineup, open_lineup, start
-from .played import Played
 from .referee import play
-from .schedule import Fixture, unplayed
 
 # After this many outages in a row, an entrant's other games are left for the next run.
 MOST_OUTAGES = 3

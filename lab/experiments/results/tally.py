@@ -8,11 +8,11 @@ from typing import Any
 
 from attrs import Factory, define
 
-from .conditions import Condition, Contestant, Experiment
+from ..planning.conditions import Condition, Contestant, Experiment
+from ..planning.schedule import Fixture
+from ..played import Played
 from .counts import Counts
 from .measures import Measure, choice_measure, measures_of, points_measure
-from .played import Played
-from .schedule import Fixture
 from .statistics import SHARE, UNBOUNDED, Interval, Ratio
 from .summary import Behaviour, EntrantSummary, Estimate, PairedDifference, Pairing, Summary
 

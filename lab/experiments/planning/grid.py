@@ -7,9 +7,9 @@ from typing import Any
 
 from attrs import fields_dict, frozen
 
-from ...protocol.shapes import ShapeError, shape
-from ...protocol.wire import encode
-from ..models import Endpoint
+from ....protocol.shapes import ShapeError, shape
+from ....protocol.wire import encode
+from ...models import Endpoint
 from .plan import CHOOSE, NamedEntrant, Plan
 
 Table = dict[str, Any]

@@ -10,17 +10,17 @@ from typing import Any
 import trio
 from attrs import Factory, define
 
-from ...protocol.engine.audiences import Audiences
-from ...protocol.engine.game import Game
-from ...protocol.engine.strategy import Answer, BuiltIn, dice
-from ...protocol.times import format_time
-from ...protocol.views import PlayerView
-from ..models import ModelError
-from ..players.player import NoMove, Player, Trace
-from ..players.turns import ask
+from ....protocol.engine.audiences import Audiences
+from ....protocol.engine.game import Game
+from ....protocol.engine.strategy import Answer, BuiltIn, dice
+from ....protocol.times import format_time
+from ....protocol.views import PlayerView
+from ...models import ModelError
+from ...players.player import NoMove, Player, Trace
+from ...players.turns import ask
+from ..planning.conditions import Contestant
+from ..played import Ending
 from .budget import BudgetSpent
-from .conditions import Contestant
-from .played import Ending
 
 PLEDGE = "pledge"
 BEFORE_THE_GAME = 0  # the turn under which a model's choice of a pledge is traced

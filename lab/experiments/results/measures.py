@@ -5,9 +5,9 @@ from operator import attrgetter
 
 from attrs import frozen
 
-from ...protocol.engine.ranking import WIN, JointRanking
-from ...protocol.engine.rules import Rules
-from ...protocol.games.payoffs import PayoffRules
+from ....protocol.engine.ranking import WIN, JointRanking
+from ....protocol.engine.rules import Rules
+from ....protocol.games.payoffs import PayoffRules
 from .counts import Counts, lowest_points
 from .statistics import SHARE, UNBOUNDED, Bounds
 

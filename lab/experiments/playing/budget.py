@@ -5,9 +5,9 @@ from typing import Any
 
 from attrs import frozen
 
-from ..models import Endpoint, Message, Model, Prompt, Reply, Tool, Usage, price
-from .database import Results
-from .plan import Budget
+from ...models import Endpoint, Message, Model, Prompt, Reply, Tool, Usage, price
+from ..database import Results
+from ..planning.plan import Budget
 
 LETTERS_PER_TOKEN = 4  # in English, roughly
 TOOL_TOKENS = 150  # for the words in which a server explains tools to its model

@@ -10,15 +10,15 @@ from typing import Any, TypeVar
 from attrs import Factory, define, frozen
 from jinja2 import Environment, FileSystemLoader
 
-from ...protocol.wire import encode
-from ..sheets import replacing
-from .conditions import Experiment
-from .played import Played, SeatRecord
-from .prompts import DATA
+from ....protocol.wire import encode
+from ...sheets import replacing
+from ..planning.conditions import Experiment
+from ..played import Played, SeatRecord
 from .rows import Row, own_values
 from .summary import Estimate, Summary, grouped
 
 E = TypeVar("E", bound=Estimate)
+DATA = Path(__file__).parent / "data"
 NO_FIGURES = "Figures need matplotlib. In the project's folder, run: pip install '.[lab]'"
 _MOST_VIEWED_BYTES = 20_000_000  # a browser opens that in a few seconds
 

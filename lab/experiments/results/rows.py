@@ -7,10 +7,10 @@ from typing import Any, TypeVar
 
 from attrs import fields
 
-from ..players.turns import OwnTurn
-from ..sheets import Sheet, Span
-from .played import ModelUsage, Played
-from .schedule import Fixture
+from ...players.turns import OwnTurn
+from ...sheets import Sheet, Span
+from ..planning.schedule import Fixture
+from ..played import ModelUsage, Played
 
 T = TypeVar("T")
 Row = dict[str, Any]

@@ -1,0 +1,1 @@
+"""What the saved games come to: measures, tables, figures and the report."""
