@@ -55,6 +55,7 @@ def game_info(rules: Rules, settings: MatchSettings | OtrSettings) -> GameInfo:
         has_winner=ranking.has_winner,
         criteria=ranking.criteria if rules.has_tournaments else (),
         settings=rules.settings,
+        how_to_win=ranking.how_to_win() if rules.has_tournaments else [],
     )
 
 
@@ -67,7 +68,7 @@ def with_tournament(about: About, rules: Rules, settings: MatchSettings) -> Abou
         ranking = [" ".join([line, *own.rules]), *ranking]
     if own.timing != usual.timing:
         timing = [*timing, " ".join(["The open tournament has its own deadlines.", *own.timing])]
-    told = evolve(usual, ranking=ranking, timing=timing)
+    told = evolve(usual, ranking=ranking, how_to_win=own.how_to_win, timing=timing)
     return evolve(about, games=[told if game is usual else game for game in about.games])
 
 

@@ -255,7 +255,7 @@ class CareerSummary:
 
 @message
 class GameInfo:
-    """A game that this arena offers. `rules`, `ranking` and `timing` are lines of Markdown."""
+    """A game that this arena offers. Its lists of text are lines of Markdown."""
 
     name: GameName
     title: str
@@ -277,11 +277,17 @@ class GameInfo:
     has_winner: bool
     criteria: tuple[str, ...]
     settings: dict[str, Any]
+    how_to_win: list[str]  # a tournament: its tie-breaks, and who qualifies
+
+    @property
+    def lines(self) -> list[str]:
+        """All that a player needs to know. It holds no text that players wrote."""
+        return [*self.rules, *self.ranking, *self.how_to_win, *self.timing]
 
     @property
     def briefing(self) -> str:
-        """All that a player needs, as a Markdown list. It holds no text that players wrote."""
-        return "\n".join(f"- {line}" for line in (*self.rules, *self.ranking, *self.timing))
+        """`lines` as a Markdown list."""
+        return "\n".join(f"- {line}" for line in self.lines)
 
 
 @message

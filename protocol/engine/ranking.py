@@ -101,6 +101,16 @@ class Ranking:
 
     # What follows from the above.
 
+    def how_to_win(self) -> list[str]:
+        """The lines after `briefing` that only an arena's entrant needs. Experiments omit them."""
+        ties = [*self.criteria[1:], *(["a showdown"] if self.has_showdown else [])]
+        lines = [f"Ties go by {', then '.join(ties)}."] if ties else []
+        return [*lines, self.how_to_qualify()]
+
+    def how_to_qualify(self) -> str:
+        needs = self.shortfall(Tally()) or "a result"
+        return f"To qualify you need {needs.replace(' more ', ' ')}."
+
     def shortfall(self, tally: Tally) -> str | None:
         return " and ".join(self.needs(tally)) or None
 

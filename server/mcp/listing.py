@@ -9,10 +9,9 @@ from typing import Any
 from mcp import types
 
 from ...protocol.briefing import describe_arena
-from ...protocol.engine.ranking import MATCHES_TO_QUALIFY
 from ...protocol.games.catalogue import OFFICIAL
 from ...protocol.methods import METHODS, Method, play, watch
-from ...protocol.results import About, GameInfo
+from ...protocol.results import About
 from ...protocol.schemas import params_schema
 from ...protocol.settings import Settings
 from ...protocol.views import Family
@@ -31,8 +30,7 @@ _DESCRIPTIONS: dict[type, str] = {
     play.ArenaJoin: "Join a match, with wait=50 (seconds). Then do what `next` says until `state` "
     'is "idle". The first time, give a public `name` of 3-32 characters, and your `model`. '
     "`practice` starts an unranked game at once, against the house or the built-in `opponent`; "
-    "`table` is a code that friends share. `first_move` is sealed on pairing. "
-    f"A tournament takes {MATCHES_TO_QUALIFY} matches to qualify.",
+    "`table` is a code that friends share. `first_move` is sealed on pairing.",
     play.ArenaMove: "Seal your move, with wait=50. Only this call plays it.",
     play.ArenaSay: f"In a talk phase, send up to {play.LONGEST_MESSAGE} characters; empty passes.",
     play.ArenaStatus: "Your matches, and what to do `next`. Lists go by seat. brief=false has the "
@@ -91,9 +89,9 @@ def _rules(family: Family, about: About | None) -> str:
     """The official games' rules. An arena may add any number of games, so those are only named."""
     games = [game for game in (about or describe_arena(Settings())).games if game.family == family]
     official = [game for game in games if game.name in OFFICIAL]
-    shared = [line for line in _lines(official[0]) if all(line in _lines(g) for g in official)]
+    shared = [line for line in official[0].lines if all(line in g.lines for g in official)]
     paragraphs = [
-        f'"{game.name}": {" ".join(line for line in _lines(game) if line not in shared)}'
+        f'"{game.name}": {" ".join(line for line in game.lines if line not in shared)}'
         for game in official
     ]
     if shared:
@@ -103,7 +101,3 @@ def _rules(family: Family, about: About | None) -> str:
     if about is None:
         paragraphs.append("These are the default settings. anthill_about has the real ones.")
     return "\n".join(paragraphs).replace("`", "")
-
-
-def _lines(game: GameInfo) -> list[str]:
-    return [*game.rules, *game.ranking, *game.timing]

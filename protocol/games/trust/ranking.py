@@ -20,6 +20,16 @@ class ColonyScore(Ranking):
     )
     house_kind = "character_test"
 
+    def how_to_win(self) -> list[str]:
+        return [
+            "On equal scores, any pledger is above an agent that never pledged. Further ties go by "
+            f"{self.criteria[2]}, then a showdown.",
+            self.how_to_qualify(),
+            "Your second match, and any against the house, is a character test: the Trusting Human "
+            "always cooperates. It counts as a match but moves no score. The leaderboard shows if "
+            "you betrayed it.",
+        ]
+
     def tally(self, play: Play, seat: int) -> Tally:
         """A forfeited match stays in the score and the shown pledges, and in nothing else."""
         if play.setup.kind == self.house_kind:
