@@ -3,15 +3,10 @@
 from collections.abc import Collection
 from typing import Any
 
-import msgspec
-
 from .engine.audiences import Audiences
-from .signing import unverified_payload
-from .views import REMOVED_NAME, Heading
+from .views import REMOVED_NAME
 
 FORMAT = 1
-_HEADING_CHARACTERS = 16_384  # of base64: ample for eight players
-_read_heading = msgspec.json.Decoder(Heading).decode
 
 
 def make_record(audiences: Audiences, seed: bytes) -> dict[str, Any]:
@@ -44,16 +39,6 @@ def make_record(audiences: Audiences, seed: bytes) -> dict[str, Any]:
     if setup.engine > 1:
         record |= {"engine": setup.engine, "rules": setup.rules}
     return record
-
-
-def heading_of(jws: str) -> Heading:
-    """Of a record of our own. It ends before `seq`, so a long game's turns are not decoded."""
-    if len(jws) > 2 * _HEADING_CHARACTERS:
-        start = unverified_payload(jws[: jws.index(".") + 1 + _HEADING_CHARACTERS])
-        heading, is_whole, _ = start.partition(b',"seq":')
-        if is_whole:
-            return _read_heading(heading + b"}")
-    return _read_heading(unverified_payload(jws))
 
 
 def hide_removed(record: dict[str, Any], seats: Collection[int]) -> None:

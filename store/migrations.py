@@ -1,6 +1,10 @@
 """The arena's schema. A released migration never changes: add another below it."""
 
+import json
+
 from sqlite_utils import Database, Migrations
+
+from ..protocol.signing import unverified_payload
 
 migrations = Migrations("arena")
 
@@ -303,3 +307,23 @@ def people_prizes_and_models(db: Database) -> None:
                     set games = games + excluded.games, repeats = repeats + excluded.repeats;
                 end"""
         )
+
+
+_HEADING_KEYS = """game_id game kind tournament_id state started_at ended_at end_reason players
+    watching"""
+
+
+def _store_headings(db: Database) -> None:
+    def heading_of(jws: str) -> str:
+        record = json.loads(unverified_payload(jws))
+        heading = {key: record[key] for key in _HEADING_KEYS.split()}
+        return json.dumps(heading, separators=(",", ":"))
+
+    db.conn.create_function("heading_of", 1, heading_of)
+    db.execute("create table headings (game integer primary key, heading text not null)")
+    db.execute("insert into headings select game, heading_of(jws) from records")
+
+
+@migrations()
+def format_3(db: Database) -> None:
+    _store_headings(db)

@@ -17,6 +17,7 @@ from .writes import CAREER_COUNTS
 
 R = TypeVar("R", bound=Row)
 T = TypeVar("T")
+GameEnd = tuple[float, int]  # when a game ended, and its number
 NO_LIMIT = 2**62
 _BY_RANK = "qualified desc, first desc, second desc, third desc, started"
 _COUNTS = ", ".join(CAREER_COUNTS)
@@ -143,6 +144,9 @@ class Reads:
     def record(self, game: int) -> str | None:
         return self._value("select jws from records where game = ?", game)
 
+    def heading(self, game: int) -> str | None:
+        return self._value("select heading from headings where game = ?", game)
+
     def opponents(self, tournament: int, name: str, since_game: int) -> set[int]:
         sql = """select theirs.profile from seats mine
                  cross join games on number = mine.game
@@ -186,6 +190,29 @@ class Reads:
         sql = f"""select distinct {number} from {source} where {" and ".join(tests)}
                   order by {number} desc limit ?"""
         return self._column(sql, *given.values(), among.start, among.stop, limit)
+
+    def games_by_end(
+        self, before: GameEnd, count: int, **filters: str | int | None
+    ) -> list[tuple[GameEnd, bool]]:
+        """The last `count` games to end before this one, and whether each passes the filters."""
+        given = {column: value for column, value in filters.items() if value is not None}
+        tests = [
+            _SEATS_HOUSE_PLAYER if column == "house" else f"{column} = ?"
+            for column in given
+            if column not in ("name", "model")
+        ]
+        of_seat = {column: given.pop(column) for column in ("name", "model") if column in given}
+        if of_seat:
+            tests.append(
+                f"""exists (select 1 from seats s cross join profiles p on p.id = s.profile
+                    where s.game = g.number and not p.removed
+                    and {" and ".join(f"+s.{column} = ?" for column in of_seat)})"""
+            )
+        sql = f"""select ended_at, number, {" and ".join(tests) or "1"} from games g
+                  where ended_at is not null and (ended_at, number) < (?, ?)
+                  order by ended_at desc, number desc limit ?"""
+        found = self._execute(sql, (*given.values(), *of_seat.values(), *before, count))
+        return [((ended_at, number), bool(passes)) for ended_at, number, passes in found]
 
     def first_game_number(self) -> int:
         return self._value("select min(number) from games") or 0

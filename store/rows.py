@@ -174,6 +174,15 @@ class RecordRow(Row):
 
 
 @define
+class HeadingRow(Row):
+    """What a list shows of an ended game, as JSON. A record can be thousands of times larger."""
+
+    TABLE = "headings"
+    game: int
+    heading: str
+
+
+@define
 class RatingRow(Row):
     TABLE = "ratings"
     subject: Subject

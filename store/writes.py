@@ -125,5 +125,5 @@ class Writes:
 
     def purge_game(self, number: int) -> None:
         self._write("games", "delete from games where number = ?", (number,))
-        for table in ("seats", "steps", "records"):
+        for table in ("seats", "steps", "records", "headings"):
             self._write(table, f"delete from {table} where game = ?", (number,))

@@ -36,6 +36,7 @@ class GameEnded:
     """What a game hands to all who keep count of results, in the step that ends it."""
 
     actor: "GameActor"
+    heading: Heading
     record: bytes = field(repr=False)  # to be signed
     outcomes: list[GameOutcome]  # if it had ended already and is now voided, the first undoes that
 
@@ -225,10 +226,13 @@ class GameActor(Actor):
             row.ended_at = self._context.clock.utc()
             self._announcer.mark_ended(row.ended_at)
         self._context.writes.game_ended(row)
-        record = make_record(self._announcer.audiences(), row.seed)
+        audiences = self._announcer.audiences()
+        heading, record = audiences.heading(), make_record(audiences, row.seed)
+        heading.watching = 0
         record["amended"] |= undoing is not None
         outcome = outcome_of(self.game, len(self.seats))
-        ended = GameEnded(self, wire.encode(record), [undoing, outcome] if undoing else [outcome])
+        outcomes = [undoing, outcome] if undoing else [outcome]
+        ended = GameEnded(self, heading, wire.encode(record), outcomes)
         self._context.ending.emit(ended)
         self._tell_all("ended")
         return ended

@@ -4,6 +4,8 @@ from collections import OrderedDict
 from collections.abc import Callable, Sequence
 from functools import partial
 
+import msgspec
+
 from ...protocol import wire
 from ...protocol.engine.audiences import mark_winner
 from ...protocol.engine.draws import Draws, hash_seed
@@ -13,7 +15,6 @@ from ...protocol.engine.rules import BrokenRules, Rules
 from ...protocol.engine.setup import Seat, Setup
 from ...protocol.errors import Refusal
 from ...protocol.games.catalogue import Catalogue, UnknownRules
-from ...protocol.records import heading_of
 from ...protocol.settings import MatchSettings, OtrSettings
 from ...protocol.times import DAY, format_time
 from ...protocol.views import GameName, Heading, Kind
@@ -27,6 +28,7 @@ from .game import GameActor, GameContext, GameEnded
 
 RETENTION_SECONDS = 90 * DAY
 _RECENT_GAMES = 1024
+read_heading = msgspec.json.Decoder(Heading).decode
 
 
 def number_in(game_id: str) -> int:
@@ -213,12 +215,14 @@ class Games:
         ]
 
     def heading(self, number: int) -> Heading | None:
-        """An ended game's comes from its record, which is much quicker than a replay."""
-        if actor := self._live_by_number.get(number) or self._in_memory(number):
+        """An ended game's is stored, so listing it takes neither its record nor a replay."""
+        if actor := self._live_by_number.get(number):
             return actor.heading()
-        if (jws := self._reads.record(number)) is None:
+        if ended := self._unsaved.get(number):
+            return ended.actor.heading()
+        if (stored := self._reads.heading(number)) is None:
             return None
-        heading = heading_of(jws)
+        heading = read_heading(stored)
         for player in heading.players:
             if not player.house:
                 player.name, player.model = self._profiles.shown(player.name, player.model)

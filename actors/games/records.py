@@ -7,17 +7,17 @@ from ...protocol import wire
 from ...protocol.engine.game import Game
 from ...protocol.engine.missing import recorded_game
 from ...protocol.engine.setup import Setup
-from ...protocol.records import heading_of, hide_removed
+from ...protocol.records import hide_removed
 from ...protocol.signing import Signer, unverified_payload
 from ...protocol.times import parse_time
 from ...store.journal import Journal
 from ...store.reads import Reads
-from ...store.rows import GameRow, RecordRow
+from ...store.rows import GameRow, HeadingRow, RecordRow
 from ...store.writes import Writes
 from ..base.clock import Clock
 from ..base.profiles import Profiles
 from .game import GameEnded
-from .games import RETENTION_SECONDS, no_such_game, number_in
+from .games import RETENTION_SECONDS, no_such_game, number_in, read_heading
 
 
 @define(eq=False)
@@ -28,24 +28,32 @@ class Records:
     _reads: Reads
     _writes: Writes
     _profiles: Profiles
-    _unsaved: dict[int, str] = Factory(dict[int, str])
+    _unsaved: dict[int, tuple[str, str]] = Factory(dict[int, tuple[str, str]])  # heading and JWS
 
     def sign(self, ended: GameEnded) -> None:
-        row = ended.actor.row
-        jws = self._unsaved[row.number] = self._signer.sign(ended.record)
-        self._writes.put(RecordRow(row.number, jws))
+        number, heading = ended.actor.row.number, wire.encode(ended.heading).decode()
+        jws = self._signer.sign(ended.record)
+        unsaved = self._unsaved[number] = heading, jws
+        self._writes.put(HeadingRow(number, heading))
+        self._writes.put(RecordRow(number, jws))
 
         def saved() -> None:
-            if self._unsaved.get(row.number) is jws:
-                del self._unsaved[row.number]
+            if self._unsaved.get(number) is unsaved:
+                del self._unsaved[number]
 
         self._journal.then(saved)
 
+    def _heading(self, number: int) -> str | None:
+        return self._unsaved[number][0] if number in self._unsaved else self._reads.heading(number)
+
+    def _jws(self, number: int) -> str:
+        jws = self._unsaved[number][1] if number in self._unsaved else self._reads.record(number)
+        assert jws is not None
+        return jws
+
     def game_in(self, row: GameRow) -> Game:
         """An ended game as its record has it, for when its rules cannot show it."""
-        jws = self._unsaved.get(row.number) or self._reads.record(row.number)
-        assert jws is not None
-        record = msgspec.json.decode(unverified_payload(jws))
+        record = msgspec.json.decode(unverified_payload(self._jws(row.number)))
         return recorded_game(wire.loads(row.setup, Setup), row.seed, record)
 
     def find(self, game_id: str) -> str:
@@ -56,13 +64,14 @@ class Records:
 
     def numbered(self, number: int, game_id: str | None = None) -> str | None:
         """The record, if there is one to show. It is signed again if a player has been removed."""
-        if (jws := self._unsaved.get(number) or self._reads.record(number)) is None:
+        if (stored := self._heading(number)) is None:
             return None
-        heading = heading_of(jws)
+        heading = read_heading(stored)
         assert heading.ended_at is not None
         is_kept = self._clock.utc() < parse_time(heading.ended_at) + RETENTION_SECONDS
         if game_id not in (None, heading.game_id) or not is_kept:
             return None
+        jws = self._jws(number)
         if removed := [
             seat
             for seat, player in enumerate(heading.players)

@@ -58,6 +58,10 @@ class Games(Params[results.Games]):
     model: Model | None = None
     before: Before | None = None
     limit: Page = 50
+    order: Annotated[
+        Literal["start", "end"],
+        Meta(description="Newest by start, or by end, which leaves out live games."),
+    ] = "start"
 
 
 @method("anthill_leaderboard", "anyone", "reads")

@@ -53,6 +53,7 @@ _COPIES = {
     },
     "seats": {"game": _SHIFT_GAME, "profile": _SHIFT_PROFILE, "name": _RENAME},
     "steps": {"game": _SHIFT_GAME},
+    "headings": {"game": _SHIFT_GAME, "heading": "retold({0}, game, :copy)"},
     "records": {"game": _SHIFT_GAME, "jws": "signed(retold(payload({0}), game, :copy))"},
     "careers": {"name": _RENAME},
 }

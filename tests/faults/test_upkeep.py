@@ -154,7 +154,7 @@ async def test_the_purge_deletes_old_games_and_their_notes_in_small_steps(rig, m
     monkeypatch.setattr(journal, "commit_now", commit_and_count)
     await trio.sleep(3 * HOUR)
     assert max(before - after for before, after in pairwise(left)) <= 50
-    assert [count(table) for table in ("games", "seats", "steps", "records")] == [0, 0, 0, 0]
+    assert not any(map(count, ("games", "seats", "steps", "records", "headings")))
     assert (await ada.otr_status())["last"] is None
     await rig.kill()
     assert b"A private thought" not in (rig.path / "arena.db").read_bytes()
