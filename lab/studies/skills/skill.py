@@ -2,14 +2,12 @@
 
 import io
 import re
-from contextlib import suppress
 from typing import Any, cast
 
-import yaml
 from attrs import field, frozen
 
 from ...sandbox import Files
-from ..spec import StudyError
+from ..spec import StudyError, require_library
 
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(.*?)^---[ \t]*$\n?", re.DOTALL | re.MULTILINE)
 # What editors, licences and copying from a web page put before the front matter.
@@ -19,13 +17,6 @@ _PREAMBLE = re.compile(
 _NO_BREAK_SPACES = str.maketrans(dict.fromkeys("\u00a0\u2007\u202f", " "))
 _SKILL_KEY = re.compile(r"^(name|description|hooks|allowed-tools):", re.MULTILINE)
 _DECLARES_HOOKS = re.compile(r"^hooks:\s+(PreToolUse|PostToolUse|Stop):", re.MULTILINE)
-_TOP_KEY = re.compile(r"^(?=[\w-]+:)", re.MULTILINE)
-_ENCLOSED = r"""(?:\[.*\]|"(?:[^"\\\n]|\\.)*+"|'(?:[^'\n]|'')*+')"""
-# A `key: value` whose value is plain text, even if it opens with quotes or brackets.
-_PLAIN_VALUE = re.compile(
-    rf"""^([ \t]*(?:- )?)([\w-]+:)[ \t]+((?![|>"'{{\[ \t]).*|{_ENCLOSED}[ \t]*[^\s#,].*)$""",
-    re.MULTILINE,
-)
 
 
 @frozen
@@ -40,27 +31,21 @@ class Skill:
     notes: tuple[str, ...] = ()  # on what had to be mended
 
 
-class _PlainLoader(yaml.BaseLoader):
-    """Every scalar is text, so `name: no` stays "no". Aliases could make a small file huge."""
-
-    def compose_node(self, parent: yaml.Node | None, index: int) -> yaml.Node | None:
-        if self.check_event(yaml.AliasEvent):
-            raise yaml.YAMLError("aliases are not supported")
-        return super().compose_node(parent, index)
-
-
 def read_skill(files: Files, folder_name: str, plugin: Files | None = None) -> Skill:
     """Raises `StudyError`. `folder_name` stands in for a missing name."""
+    require_library("yaml")
+    from .lenient_yaml import read_yaml
+
     entry = next((entry for name, entry in files.items() if name.lower() == "skill.md"), None)
     if entry is None or entry.kind != "file":
         raise StudyError(f"the skill folder {folder_name} has no plain file named SKILL.md")
     try:
         text = io.TextIOWrapper(io.BytesIO(entry.data), "utf-8-sig").read()
         head, body, notes = _split(text)
-        front_matter = _parse(head)
+        front_matter = table(read_yaml(head))
     except UnicodeDecodeError:
         raise StudyError(f"{folder_name}/SKILL.md is not UTF-8 text; save it as UTF-8") from None
-    except (yaml.YAMLError, RecursionError) as error:
+    except ValueError as error:
         raise StudyError(f"{folder_name}/SKILL.md: its front matter is not YAML: {error}") from None
     if not text.strip():
         raise StudyError(f"{folder_name}/SKILL.md is empty")
@@ -101,23 +86,6 @@ def _split(text: str) -> tuple[str, str, tuple[str, ...]]:
         if present
     ]
     return found[1], body, tuple(notes)
-
-
-def _parse(text: str) -> dict[str, Any]:
-    with suppress(yaml.YAMLError):
-        return table(yaml.load(text, _PlainLoader))
-    # Key by key, so that a fault in the description cannot change what the hooks say.
-    return table(yaml.load("".join(map(_mended, _TOP_KEY.split(text))), _PlainLoader))
-
-
-def _mended(text: str) -> str:
-    """Hosts accept an unquoted colon, and skills rely on it. As a block, such a value is valid."""
-    with suppress(yaml.YAMLError):
-        yaml.load(text, _PlainLoader)
-        return text
-    return _PLAIN_VALUE.sub(
-        lambda line: f"{line[1]}{line[2]} >-\n{' ' * len(line[1])} {line[3]}", text
-    )
 
 
 def table(value: object) -> dict[str, Any]:
