@@ -10,14 +10,17 @@ speaks to the providers. It is the `models` extra, and is imported only when a m
 from .conversation import Message, Prompt, Reply, Tool, ToolCall, ToolResult, Usage
 from .endpoint import Api, Endpoint, Reasoning, check_endpoint, usual_api
 from .errors import ContextOverflow, ModelError, ToolsUnsupported
+from .metering import Charge, Meter, estimate_input_tokens
 from .model import Model, check_settings, open_model
 from .prices import price
 
 __all__ = [
     "Api",
+    "Charge",
     "ContextOverflow",
     "Endpoint",
     "Message",
+    "Meter",
     "Model",
     "ModelError",
     "Prompt",
@@ -30,6 +33,7 @@ __all__ = [
     "Usage",
     "check_endpoint",
     "check_settings",
+    "estimate_input_tokens",
     "open_model",
     "price",
     "usual_api",

@@ -11,6 +11,7 @@ from attrs import evolve, field, frozen
 from .conversation import Message, Reply, Tool
 from .endpoint import NO_KEY, Endpoint, check_endpoint, check_installed, read_key
 from .errors import ModelError, Unavailable
+from .metering import Meter, charge_for
 
 FIRST_PAUSE_S = 0.5
 LONGEST_PAUSE_S = 30
@@ -24,8 +25,14 @@ _Attempt = Callable[[str, Sequence[Message], Sequence[Tool], int, str | None], A
 
 @frozen
 class Model:
+    _endpoint: Endpoint
     _ask: _Attempt
     _key: str = field(repr=False)
+    _meter: Meter | None = None
+
+    def metered(self, meter: Meter) -> "Model":
+        """The same model, on the same connections, with every attempt passing through `meter`."""
+        return evolve(self, meter=meter)
 
     async def reply(
         self,
@@ -46,18 +53,30 @@ class Model:
         An attempt that takes over `attempt_s` counts as a hang. `ModelError` is raised at once if
         the API refuses the request itself, and otherwise at `deadline`, which is on trio's clock.
         """
+
+        def charge(reply: Reply) -> None:
+            if self._meter:
+                self._meter.charge(charge_for(self._endpoint, reply, system, messages, tools))
+
         pause_s, reason = FIRST_PAUSE_S, "no answer"
         with trio.move_on_at(deadline):
             while True:
+                if self._meter:
+                    self._meter.check()
                 started = trio.current_time()
                 try:
                     with trio.move_on_after(attempt_s):
                         reply = await self._ask(system, messages, tools, max_tokens, force_tool)
+                        charge(reply)
                         return evolve(reply, seconds=trio.current_time() - started)
                     raise Unavailable(f"no answer in {attempt_s:g} s")
                 except Unavailable as error:
                     reason = self._reason_for(error)
                     on_retry(reason)
+                    if self._meter:
+                        self._meter.note_retry(self._endpoint.name, reason)
+                    if error.broken and error.broken.usage:
+                        charge(error.broken)
                     # Jitter keeps parallel callers from coming back in step.
                     await trio.sleep(max(error.retry_after_s, pause_s * random.uniform(0.5, 1)))
                     pause_s = min(pause_s * 2, LONGEST_PAUSE_S)
@@ -84,7 +103,7 @@ async def open_model(endpoint: Endpoint) -> AsyncGenerator[Model]:
 
     key = read_key(endpoint)
     async with http_client(endpoint, key) as http:
-        yield Model(ModelClient(endpoint, key, http).ask, key)
+        yield Model(endpoint, ModelClient(endpoint, key, http).ask, key)
 
 
 async def check_settings(endpoint: Endpoint) -> None:

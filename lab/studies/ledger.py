@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import trio
 from attrs import asdict, define
 
-from ..models import Message, Model, Reply, Tool
+from ..models import Charge, Message, Model, Reply, Tool
 from .spec import RunLimits, StudyBudget
 from .store import Event, EventKind, ModelCall, StudyStore
 
@@ -21,6 +21,8 @@ class Spending:
 
 @define
 class Ledger:
+    """It is the `Meter` of the models that it asks."""
+
     store: StudyStore
     attempt: int
     limits: RunLimits
@@ -44,7 +46,7 @@ class Ledger:
     ) -> Reply:
         """Raises `ModelError`."""
         started = trio.current_time()
-        reply = await model.reply(
+        reply = await model.metered(self).reply(
             system,
             messages,
             tools,
@@ -52,7 +54,6 @@ class Ledger:
             force_tool=force_tool,
             deadline=started + self.limits.outage_seconds,
             attempt_s=self.limits.outage_seconds / 3,  # so that a hang leaves time to ask again
-            on_retry=self._note_retry,
         )
         self.waited_s += trio.current_time() - started - reply.seconds
         self.study_spending.turns += 1
@@ -66,12 +67,17 @@ class Ledger:
         )
         self.store.record(self.attempt, event)
         if reply.usage is None:
-            self.note("flag", "The endpoint reported no usage, so the caps on tokens do not bind.")
-        else:
-            self.tokens += reply.usage.total
-            self.study_spending.tokens += reply.usage.total
+            self.note("flag", "A reply came with no usage, so the caps count an estimate.")
         return reply
 
-    def _note_retry(self, reason: str) -> None:
+    def check(self) -> None:
+        """Stops nothing: a run looks at its caps between turns, and then its work is graded."""
+
+    def charge(self, charge: Charge) -> None:
+        self.tokens += charge.tokens
+        self.study_spending.tokens += charge.tokens
+        self.store.charge(self.attempt, charge.tokens)
+
+    def note_retry(self, model: str, reason: str) -> None:
         self.note("retry", reason)
         self.on_retry(reason)

@@ -127,6 +127,12 @@ def keep_work_and_grades(db: Database) -> None:
     """)
 
 
+@migrations()
+def keep_charges(db: Database) -> None:
+    """What counts against the budget, which includes estimates and failed requests."""
+    db.execute("ALTER TABLE attempts ADD COLUMN charged_tokens INTEGER")
+
+
 class StudyStore:
     """Each write is committed before it returns."""
 
@@ -147,6 +153,11 @@ class StudyStore:
 
     def record(self, attempt: int, event: Event) -> None:
         self._db.table("events").insert({"attempt": attempt, **_row(event)})
+
+    def charge(self, attempt: int, tokens: int) -> None:
+        query = "UPDATE attempts SET charged_tokens = ifnull(charged_tokens, 0) + ? WHERE id = ?"
+        with self._db.conn:
+            self._db.execute(query, [tokens, attempt])
 
     def end(self, attempt: int, ending: Ending, work: KeptWork | None = None) -> None:
         self._db.table("attempts").update(attempt, {**_row(ending), "work": work and _json(work)})
@@ -175,8 +186,13 @@ class StudyStore:
         return [Event(**row) for row in self._db.query(query, [attempt])]
 
     def spent(self) -> tuple[int, int]:
-        """The calls to a model, and their tokens, over all attempts, ended or not."""
-        query = f"SELECT count(*), total(input_tokens + output_tokens) {_MODEL_CALLS}"
+        """The calls to a model, and the tokens charged, over all attempts, ended or not."""
+        # A study that an earlier release froze records no charges.
+        counted = f"SELECT total(input_tokens + output_tokens) {_MODEL_CALLS} AND attempt = a.id"
+        query = (
+            f"SELECT (SELECT count(*) {_MODEL_CALLS}), "
+            f"total(ifnull(charged_tokens, ({counted}))) FROM attempts AS a"
+        )
         calls, tokens = self._db.execute(query).fetchone()
         return calls, int(tokens)
 

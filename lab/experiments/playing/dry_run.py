@@ -10,13 +10,21 @@ from attrs import Factory, define, frozen
 
 from ....protocol.engine.strategy import Answer, dice
 from ....protocol.views import PlayerView
-from ...models import Message, ModelError, Reply, Tool, Usage, check_settings, price
+from ...models import (
+    Message,
+    ModelError,
+    Reply,
+    Tool,
+    Usage,
+    check_settings,
+    estimate_input_tokens,
+    price,
+)
 from ...players.entrant import MAX_TOKENS
 from ...players.player import BadPlayer, Player, Trace
 from ..database import Results
 from ..planning.conditions import Contestant, Experiment
 from ..planning.schedule import Fixture, unplayed
-from .budget import guess_input_tokens
 from .lineup import Lineup, check_players
 from .referee import play
 
@@ -55,7 +63,7 @@ class _Counter:
     async def reply(
         self, system: str, messages: Sequence[Message], tools: Sequence[Tool], **_: Any
     ) -> Reply:
-        self.sizes.append(guess_input_tokens(system, messages, tools))
+        self.sizes.append(estimate_input_tokens(system, messages, tools))
         raise _Counted
 
 

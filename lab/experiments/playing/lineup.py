@@ -1,7 +1,7 @@
 """Turns an experiment's contestants into the seats of a game."""
 
 import random
-from collections.abc import AsyncGenerator, Callable
+from collections.abc import AsyncGenerator
 from contextlib import AsyncExitStack, asynccontextmanager
 from functools import cache
 from pathlib import Path
@@ -22,7 +22,7 @@ from ..database import Results
 from ..planning.conditions import Condition, Contestant, Experiment
 from ..planning.game_settings import chances
 from ..planning.schedule import Fixture
-from .budget import Meter, MeteredModel
+from .budget import Meter
 from .model_seats import remembering, seat_model
 from .seats import LazyDice, Seat
 
@@ -91,7 +91,6 @@ async def open_lineup(
     experiment: Experiment,
     meter: Meter,
     needed: set[Contestant],
-    on_trouble: Callable[[str, str], object],
 ) -> AsyncGenerator[Lineup]:
     """Opens the models of `needed`, which makes no request. Raises `BadPlayer`."""
     async with AsyncExitStack() as stack:
@@ -101,7 +100,7 @@ async def open_lineup(
                 async with _blaming(who):
                     model = await stack.enter_async_context(open_model(endpoint))
                     _check_priced(endpoint, meter)
-                models[endpoint] = MeteredModel(model, endpoint, meter, on_trouble)
+                models[endpoint] = model.metered(meter)
         yield Lineup(experiment, meter.results, models)
 
 

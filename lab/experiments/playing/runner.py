@@ -35,8 +35,8 @@ async def play_games(
     `on_trouble` is told a model's name, and why its request is being repeated.
     Raises `BadPlayer` before any game is played.
     """
-    meter = Meter(experiment.plan.budget, results)
-    async with open_lineup(experiment, meter, needed, on_trouble) as lineup:
+    meter = Meter(experiment.plan.budget, results, on_trouble)
+    async with open_lineup(experiment, meter, needed) as lineup:
         seed_of = lru_cache(experiment.plan.parallel)(partial(experiment.seed_of, "draws"))
         runner = _Runner(lineup, meter, unplayed(experiment, results), seed_of, on_saved)
         try:

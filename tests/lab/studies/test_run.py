@@ -69,6 +69,16 @@ def test_unreported_usage_is_flagged_not_counted_as_zero(lab):
     assert run.tokens is None and "no usage" in run.flags[0]
 
 
+def test_the_caps_on_tokens_bind_without_usage_and_after_a_resume(lab):
+    def script(_request):
+        return Say("word " * 800, sh("true").calls, usage=None)
+
+    lab.describe(repeats=3, limits={"tokens": 2000}, budget={"tokens": 3000})
+    assert [run.stop_reason for run in lab.run(script).runs] == ["tokens"]
+    lab.run(script)
+    assert len(lab.server.requests) == 2
+
+
 def test_an_overflow_of_the_context_is_a_cap_and_is_not_run_again(lab):
     overflow = Fail(400, message="This model's maximum context length is 8192 tokens.")
     run = lab.one_run(sh("touch early"), overflow, task={"grader": "test -e late"})
