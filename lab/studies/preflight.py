@@ -10,10 +10,11 @@ from attrs import frozen
 from ..sandbox import self_test, shared_folder, tmpfs_bytes
 from .delegate import CLIENT
 from .grading import Trial, try_graders
-from .plan import GRADING_PLACES, Plan, origins
+from .plan import GRADING_PLACES, Plan, origins, skill_places
 from .skills.facts import undeclared
 from .skills.hooks import read_hooks
 from .skills.needs import missing_needs
+from .skills.skill import Skill, is_true
 from .skills.substitutions import Substitutions, missing_plugin_files
 from .spec import Arm, StudyError
 from .toolchain import Toolchain, python_version
@@ -29,6 +30,9 @@ HOST_POLICY = frozenset(
         "copilot-instructions.md",
     }
 )
+
+# Keys of the front matter that Claude Code acts on, and a study does not.
+_IGNORED_KEYS = ("disallowed-tools", "effort", "model", "context", "agent", "paths", "shell")
 
 
 def check_inputs(plan: Plan, out: Path) -> None:
@@ -47,6 +51,10 @@ def check_inputs(plan: Plan, out: Path) -> None:
 
 def _check_apart(plan: Plan, out: Path) -> None:
     folders = {**origins(plan.study, plan.home), "study": plan.home, "results": out}
+    own_skills = {
+        f"plugins/{arm.name}": [folders[place] for place in skill_places(arm)]
+        for arm in plan.study.arms
+    }
     system = plan.image or Path("/usr")
     for (outer, outer_path), (inner, inner_path) in permutations(folders.items(), 2):
         kind, inner_kind = outer.partition("/")[0], inner.partition("/")[0]
@@ -54,9 +62,7 @@ def _check_apart(plan: Plan, out: Path) -> None:
             continue
         if kind == inner_kind and (kind == "tasks" or inner_path == outer_path):
             continue
-        if (kind, inner_kind) == ("plugins", "skills") and inner_path == folders.get(
-            outer.replace("plugins/", "skills/", 1)
-        ):
+        if inner_kind == "skills" and inner_path in own_skills.get(outer, ()):
             continue
         if kind != "tasks" and inner_path.is_relative_to(outer_path / "evals"):
             continue
@@ -79,7 +85,7 @@ async def untestable_arms(plan: Plan, toolchain: Toolchain) -> dict[str, str]:
     tools = {"/tools": CLIENT} if any(arm.delegate for arm in plan.study.arms) else {}
     async with toolchain.open(plan.study.limits, read_only=tools) as sandbox:
         for arm in plan.study.arms:
-            skill = plan.skills.get(arm.name)
+            skill = next(iter(plan.skills.get(arm.name, ())), None)
             if arm.untestable:
                 untestable[arm.name] = arm.untestable
             elif skill and not arm.testable and (needs := await missing_needs(skill, sandbox)):
@@ -120,11 +126,20 @@ async def checked(plan: Plan) -> AsyncGenerator[Checked]:
 
 
 def skill_notes(plan: Plan, arm: Arm) -> list[str]:
-    """The parts of an arm's skill that do nothing here."""
-    if (skill := plan.skills.get(arm.name)) is None:
-        return []
+    """The parts of an arm's skills that do nothing here."""
+    skills = plan.skills.get(arm.name, ())
+    return [
+        note if len(skills) == 1 else f"Skill {skill.name}: {note}"
+        for skill in skills
+        for note in _notes_on(skill, arm)
+    ]
+
+
+def _notes_on(skill: Skill, arm: Arm) -> list[str]:
     notes = [*skill.notes, *read_hooks(skill)[1]]
-    if skill.front_matter.get("disable-model-invocation") == "true" and not arm.tell_to_load:
+    if ignored := [key for key in _IGNORED_KEYS if skill.front_matter.get(key)]:
+        notes.append(f"These keys of its front matter are ignored here: {', '.join(ignored)}.")
+    if is_true(skill.front_matter.get("disable-model-invocation")) and not arm.tell_to_load:
         notes.append("It has disable-model-invocation, so a real host would not offer it.")
     for command in undeclared(skill.body, arm.precompute, Substitutions(skill)):
         notes.append(f"Its inline command `{command}` is not in precompute, so it never runs.")

@@ -45,6 +45,7 @@ class ArmReport:
     unfinished: int
     retried: int  # attempts that ended in a model_error, and were made again
     skill_loaded: int | None  # in how many runs; None for an arm without a skill
+    skills_chosen: dict[str, int]  # in how many runs each was, if the arm has several
     flagged: int
     walls: dict[str, int]  # in how many runs each was hit
     means: dict[str, float]
@@ -173,8 +174,8 @@ def _arm_report(plan: Plan, arm: Arm, all_runs: list[RunReport], retried: int) -
         differences = verdicts.differences(runs, base)
         verdict, reason = verdicts.decide(plan, runs, base, differences.get("pass_rate"))
     over_no_skill = None
-    control = next((each.name for each in plan.study.arms if not each.skill), None)
-    if arm.skill and control and plan.arm(plan.study.baseline).skill:
+    control = next((each.name for each in plan.study.arms if not each.skill_folders), None)
+    if arm.skill_folders and control and plan.study.baseline in plan.skills:
         unaided = [run for run in all_runs if run.arm == control]
         over_no_skill, finding = verdicts.against_no_skill(plan, runs, unaided)
         reason = f"{reason} {finding}"
@@ -186,13 +187,18 @@ def _arm_report(plan: Plan, arm: Arm, all_runs: list[RunReport], retried: int) -
         verdict=verdict,
         better=verdicts.is_better(verdict, differences.get("pass_rate")),
         reason=f"Can't be tested here: {untestable}" if untestable else reason,
-        has_skill=bool(arm.skill),
+        has_skill=bool(arm.skill_folders),
         over_no_skill=over_no_skill,
         untestable=untestable,
         outcomes=dict(Counter[Outcome](run.outcome for run in finished)),
         unfinished=len(runs) - len(finished),
         retried=retried,
-        skill_loaded=sum(run.skill_loaded for run in finished) if arm.skill else None,
+        skill_loaded=sum(run.skill_loaded for run in finished) if arm.skill_folders else None,
+        skills_chosen={
+            skill.name: sum(skill.name in run.skills_chosen for run in finished)
+            for skill in plan.skills.get(arm.name, ())
+            if len(arm.skill_folders) > 1
+        },
         flagged=sum(bool(run.flags) for run in runs),
         walls=dict(Counter(wall for run in runs for wall in run.walls)),
         means=verdicts.means(runs),

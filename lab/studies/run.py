@@ -11,7 +11,8 @@ from .ledger import Ledger
 from .plan import Plan
 from .results import BUDGET_SPENT, TOO_LARGE
 from .skills.hook_runner import HookRunner
-from .skills.substitutions import Substitutions
+from .skills.skill import Skill
+from .skills.substitutions import Substitutions, mounts
 from .spec import Arm, Task
 from .store import Ending
 from .toolbox import TOOLS, Toolbox
@@ -36,10 +37,14 @@ class Run:
     _started: float = 0
     _answer: str = ""
 
+    @property
+    def _skills(self) -> tuple[Skill, ...]:
+        return self.plan.skills.get(self.arm.name, ())
+
     async def perform(self) -> tuple[Ending, Work | None]:
         """With work, the outcome holds only until that is graded."""
         values = Substitutions(
-            self.plan.skills.get(self.arm.name),
+            self._skills[0] if self._skills else None,
             arguments=self.task.prompt if self.task.arguments is None else self.task.arguments,
             explicit=self.task.arguments is not None,
             session_id=f"run-{self.ledger.attempt}",
@@ -48,8 +53,7 @@ class Run:
         async with self.toolchain.open(
             self.plan.study.limits,
             self.plan.workspace(self.task),
-            read_only=values.mounts | ({"/tools": CLIENT} if self.arm.delegate else {}),
-            env=values.environment,
+            read_only=mounts(self._skills) | ({"/tools": CLIENT} if self.arm.delegate else {}),
             listens=bool(self.arm.delegate),
         ) as sandbox:
             ending = await self._work(sandbox, values)
@@ -69,8 +73,10 @@ class Run:
         async with plain_nursery() as nursery:
             if delegate:
                 nursery.start_soon(delegate.serve)
-            hooks = HookRunner([], values, sandbox, self.ledger, nursery)
-            toolbox = Toolbox(self.arm, values, self.toolchain, sandbox, hooks, self.ledger)
+            hooks = HookRunner(sandbox, self.ledger, nursery)
+            toolbox = Toolbox(
+                self.arm, self._skills, values, self.toolchain, sandbox, hooks, self.ledger
+            )
             try:
                 stop_reason, error = await self._converse(toolbox), delegate and delegate.error
             except ContextOverflow:
@@ -81,7 +87,7 @@ class Run:
             outcome="model_error" if error else "grader_error",
             reason=str(error or "The study stopped before this run was graded."),
             stop_reason=stop_reason,
-            skill_loaded=toolbox.skill_loaded,
+            skill_loaded=bool(toolbox.loaded),
             seconds=self._seconds_used(),
         )
 
@@ -135,11 +141,14 @@ class Run:
         return trio.current_time() - self._started - self.ledger.waited_s
 
     def _system_prompt(self) -> str:
-        skill = self.plan.skills.get(self.arm.name)
-        if skill is None:
+        skills = self._skills
+        if not skills:
             return _SYSTEM
-        offer = f"{_SYSTEM}\n\nYou have one skill.\n- {skill.name}: {skill.description}"
-        order = f'\n\nBefore anything else, call load_skill with the name "{skill.name}".'
+        count = "one skill" if len(skills) == 1 else f"{len(skills)} skills"
+        listing = "\n".join(f"- {skill.name}: {skill.description}" for skill in skills)
+        offer = f"{_SYSTEM}\n\nYou have {count}.\n{listing}"
+        calls = ", and ".join(f'with the name "{skill.name}"' for skill in skills)
+        order = f"\n\nBefore anything else, call load_skill {calls}."
         # A task that tests whether the skill is chosen must leave the choice open.
         return offer + order if self.arm.tell_to_load and self.task.loads_skill is None else offer
 

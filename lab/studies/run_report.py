@@ -23,6 +23,7 @@ class RunReport:
     unfinished: bool  # the budget cut it short, or a regrade has yet to reach it
     rejected_before: bool  # the API turned down an earlier attempt at it, part of the way through
     skill_loaded: bool
+    skills_chosen: list[str]  # the names that it called load_skill with, of those on offer
     turns: int
     seconds: float
     tokens: int | None  # the assistant's and the delegated step's; None if any went unreported
@@ -72,6 +73,7 @@ def run_report(
         unfinished=ending.stop_reason == BUDGET_SPENT or is_outdated(attempt, plan),
         rejected_before=rejected_before,
         skill_loaded=ending.skill_loaded,
+        skills_chosen=noted("load"),
         turns=sum(event.kind == "reply" for event in transcript),
         seconds=ending.seconds,
         tokens=_sum_usage(own_calls).total if counted else None,

@@ -77,12 +77,17 @@ class Delegate:
 class Arm:
     name: Text
     skill: Text | None = None
+    skills: tuple[Text, ...] = ()
     plugin: Text | None = None
     precompute: tuple[Text, ...] = ()
     delegate: Delegate | None = None
     tell_to_load: bool = True
     untestable: Text | None = None
     testable: bool = False
+
+    @property
+    def skill_folders(self) -> tuple[str, ...]:
+        return (self.skill,) if self.skill else self.skills
 
 
 @frozen
@@ -95,7 +100,7 @@ class Task:
     grader_files: Text | None = None
     criteria: tuple[Text, ...] = ()
     trust_game: TrustGame | None = None
-    loads_skill: bool | None = None
+    loads_skill: bool | tuple[Text, ...] | None = None  # a list names the skills to be chosen
     solution: Text | None = None
     solution_answer: Text | None = None
     graded_config: tuple[Text, ...] = ()
@@ -172,9 +177,11 @@ def _faults(study: Study) -> list[str]:
     if study.baseline not in arms:
         faults.append(f"the baseline {study.baseline!r} is not one of the arms: {', '.join(arms)}")
     for arm in study.arms:
-        if arm.precompute and not arm.skill:
+        if arm.skill and arm.skills:
+            faults.append(f"arm {arm.name!r} has both skill and skills; list them all in skills")
+        if arm.precompute and not arm.skill_folders:
             faults.append(f"arm {arm.name!r} has precompute, but no skill to load")
-        if arm.plugin and not arm.skill:
+        if arm.plugin and not arm.skill_folders:
             faults.append(f"arm {arm.name!r} has a plugin, but no skill")
         if arm.testable and arm.untestable:
             faults.append(f"arm {arm.name!r} is marked both testable and untestable")

@@ -10,7 +10,7 @@ from sqlite_utils import Database, Migrations
 
 Outcome = Literal["passed", "failed", "copy_failed", "grader_error", "model_error", "untestable"]
 ModelCall = Literal["reply", "delegate", "judge"]
-Step = Literal["system", "prompt", "call", "result", "hook", "precompute"]
+Step = Literal["system", "prompt", "call", "result", "hook", "precompute", "load"]
 EventKind = ModelCall | Step | Literal["retry", "flag", "wall", "grade"]
 _MODEL_CALLS = "FROM events WHERE kind IN ('reply', 'delegate', 'judge')"
 LOAD_FAILED = "The skill did not load"  # how that flag starts

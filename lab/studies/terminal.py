@@ -78,6 +78,7 @@ def _troubles(arm: ArmReport) -> str:
     counts |= {f"needed {wall}": count for wall, count in arm.walls.items()}
     if arm.skill_loaded is not None and not arm.untestable:
         counts["never loaded the skill"] = sum(arm.outcomes.values()) - arm.skill_loaded
+    counts |= {f"chose {name}": count for name, count in arm.skills_chosen.items()}
     troubles = [f"{count} {trouble}" for trouble, count in counts.items() if count]
     return f" Of its runs: {', '.join(troubles)}." if troubles else ""
 

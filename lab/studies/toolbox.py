@@ -1,14 +1,15 @@
 """The assistant's two tools. It has no other route to files or programs."""
 
-from attrs import define, evolve
+from attrs import Factory, define, evolve
 
 from ..models import Reply, Tool, ToolCall
 from ..sandbox import WORKSPACE, CannotConfine, CopyFailed, Sandbox
 from .ledger import Ledger
-from .skills.facts import LoadFailed, prepare, render
+from .skills.facts import LoadFailed, due_commands, prepare, render
 from .skills.hook_runner import HookRunner
 from .skills.hooks import read_hooks
-from .skills.substitutions import SKILL_DIR, Substitutions
+from .skills.skill import Skill
+from .skills.substitutions import Substitutions, mounts
 from .skills.walls import walls_foreseen, walls_hit
 from .spec import Arm
 from .store import LOAD_FAILED
@@ -35,12 +36,13 @@ TOOLS = [
 @define
 class Toolbox:
     arm: Arm
-    values: Substitutions
+    skills: tuple[Skill, ...]
+    values: Substitutions  # those of the skill that was loaded last, or else of the first
     toolchain: Toolchain
     sandbox: Sandbox
     hooks: HookRunner
     ledger: Ledger
-    skill_loaded: bool = False
+    loaded: set[str] = Factory(set[str])
 
     async def use(self, call: ToolCall, seconds: float) -> str:
         """The result for the assistant, which is also how it learns of its own mistakes."""
@@ -60,7 +62,7 @@ class Toolbox:
         return result
 
     def watch(self, reply: Reply) -> None:
-        if self.values.skill and self.skill_loaded:
+        if self.values.skill and self.loaded:
             for wall in walls_foreseen(reply, self.values.skill):
                 self.ledger.note("wall", wall)
 
@@ -71,8 +73,9 @@ class Toolbox:
             lines = [f"A hook refused this command: {reason}" for reason in reasons]
             return "\n".join(lines + before.context)
         command = command if before.command is None else before.command
-        result = await self.sandbox.run(["bash", "-c", command], seconds=seconds)
-        if self.values.skill and self.skill_loaded:
+        argv = self.values.with_environment("bash", "-c", command)
+        result = await self.sandbox.run(argv, seconds=seconds)
+        if self.values.skill and self.loaded:
             for wall in walls_hit(command, result, self.values.skill):
                 self.ledger.note("wall", wall)
         after = await self.hooks.after_shell(command, result)
@@ -82,26 +85,30 @@ class Toolbox:
         return "\n".join([result.shown(), *before.context, *objections, *after.context])
 
     async def _load_skill(self, name: str) -> str:
-        if (skill := self.values.skill) is None:
+        if not self.skills:
             return "There are no skills."
-        if name.strip().lower() != skill.name.lower():
-            return f"There is no such skill. The only one is: {skill.name}"
-        if self.skill_loaded:
+        skill = next((it for it in self.skills if it.name.lower() == name.strip().lower()), None)
+        if skill is None:
+            return f"There is no such skill. You have: {', '.join(it.name for it in self.skills)}"
+        if skill.name in self.loaded:
             return "This skill is loaded already."
+        self.ledger.note("load", skill.name)
+        values = evolve(self.values, skill=skill)
         try:
-            facts = await self._precompute() if self.arm.precompute else {}
+            facts = await self._precompute(values)
         except (LoadFailed, CopyFailed, CannotConfine) as error:
             self.ledger.note("flag", f"{LOAD_FAILED}: {error}")
             return f"{LOAD_FAILED}: {error}"
-        self.skill_loaded = True
-        self.hooks.hooks, _ = read_hooks(skill)
-        return f"The skill's files are in {SKILL_DIR}.\n\n{render(skill.body, facts, self.values)}"
+        self.loaded.add(skill.name)
+        self.values = values
+        self.hooks.hooks |= dict.fromkeys(read_hooks(skill)[0], values)
+        return f"The skill's files are in {skill.location}.\n\n{render(skill.body, facts, values)}"
 
-    async def _precompute(self) -> dict[str, str]:
+    async def _precompute(self, values: Substitutions) -> dict[str, str]:
+        commands = due_commands(self.arm.precompute, values, self.skills, is_first=not self.loaded)
+        if not commands:
+            return {}
         workspace, _ = await self.sandbox.snapshot()
-        async with self.toolchain.open(
-            self.ledger.limits,
-            read_only={WORKSPACE: workspace, **self.values.mounts},
-            env=self.values.environment,
-        ) as sandbox:
-            return await prepare(self.arm.precompute, self.values, sandbox, self.ledger)
+        read_only = {WORKSPACE: workspace, **mounts(self.skills)}
+        async with self.toolchain.open(self.ledger.limits, read_only=read_only) as sandbox:
+            return await prepare(commands, values, sandbox, self.ledger)

@@ -92,8 +92,8 @@ def is_better(verdict: Verdict | None, change: Difference | None) -> bool:
 def _unloaded(plan: Plan, runs: list[RunReport], whose: str) -> str:
     """Why these runs say too little about their skill, if they do."""
     arm = plan.arm(runs[0].arm)
-    expected = [run for run in runs if plan.task(run.task).loads_skill is not False]
-    if not arm.skill or not expected:
+    expected = [run for run in runs if plan.task(run.task).loads_skill not in (False, ())]
+    if not arm.skill_folders or not expected:
         return ""
     if failed := sum(run.load_failed for run in expected):
         return f"{whose} failed to load in {failed} of {len(expected)} runs."

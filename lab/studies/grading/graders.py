@@ -8,8 +8,9 @@ from ...models import Model
 from ...sandbox import CannotConfine
 from ..ledger import Ledger
 from ..plan import Plan
+from ..skills.skill import Skill
 from ..spec import Task
-from ..store import Attempt, Grade
+from ..store import Attempt, Event, Grade
 from ..toolchain import Toolchain
 from ..trust_grader import play_trust_games
 from ..work import Work
@@ -32,6 +33,20 @@ async def try_graders(plan: Plan, toolchain: Toolchain) -> dict[str, Trial]:
     }
 
 
+def _wrong_choice(task: Task, offered: tuple[Skill, ...], transcript: list[Event]) -> str | None:
+    """How the assistant's choice of skill differs from what the task expects, if it does."""
+    chosen = {event.text for event in transcript if event.kind == "load"}
+    if task.loads_skill is None or not offered:
+        return None
+    if task.loads_skill is True:
+        return None if chosen else "A skill should have been loaded for this task."
+    expected = {skill.name for skill in offered}.intersection(task.loads_skill or ())
+    if wrong := chosen ^ expected:
+        should = "should not have been" if min(wrong) in chosen else "should have been"
+        return f"The skill {min(wrong)} {should} loaded for this task."
+    return None
+
+
 @frozen
 class Graders:
     plan: Plan
@@ -42,11 +57,8 @@ class Graders:
     async def grade(self, attempt: Attempt, work: Work, ledger: Ledger) -> Grade:
         task = self.plan.task(attempt.slot.task)
         transcript = ledger.store.transcript(attempt.id)
-        if attempt.slot.arm in self.plan.skills and task.loads_skill is not None:
-            loaded = attempt.ending.skill_loaded or any(each.is_failed_load for each in transcript)
-            if loaded != task.loads_skill:
-                should = "should not have been" if loaded else "should have been"
-                return Grade("failed", f"The skill {should} loaded for this task.")
+        if fault := _wrong_choice(task, self.plan.skills.get(attempt.slot.arm, ()), transcript):
+            return Grade("failed", fault)
         grader = CommandGrader(self.plan, task, self.toolchain)
         try:
             if task.criteria:

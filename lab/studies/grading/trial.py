@@ -182,7 +182,7 @@ class _Examiner:
     def _is_mentioned(self, name: str, then: str = r"\b") -> bool:
         plan, task = self.grader.plan, self.grader.task
         folders = [plan.workspace(task), plan.solution(task)]
-        folders += [skill.files for skill in plan.skills.values()]
+        folders += [skill.files for skills in plan.skills.values() for skill in skills]
         texts = (f"{path} {as_text(each)}" for files in folders for path, each in files.items())
         word = re.compile(rf"\b{re.escape(name)}{then}")
         return bool(word.search(f"{task.prompt} {task.arguments}")) or any(map(word.search, texts))

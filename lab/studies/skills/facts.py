@@ -3,9 +3,12 @@
 import re
 from collections.abc import Sequence
 
+from attrs import evolve
+
 from ...sandbox import Sandbox
 from ..ledger import Ledger
 from ..shell import succeeded
+from .skill import Skill
 from .substitutions import PLACEHOLDER, Substitutions
 
 _MARKUP = re.compile(
@@ -29,8 +32,25 @@ class LoadFailed(Exception):
 def undeclared(body: str, declared: Sequence[str], values: Substitutions) -> list[str]:
     """The skill's inline commands that will never run."""
     known = {values.in_paths(command.strip()) for command in declared}
-    commands = (_command_in(found, values) for found in _MARKUP.finditer(body))
-    return [command for command in commands if command and command not in known]
+    return [command for command in _inline_commands(body, values) if command not in known]
+
+
+def due_commands(
+    declared: Sequence[str], values: Substitutions, offered: Sequence[Skill], *, is_first: bool
+) -> list[str]:
+    """The commands to run for one load. Those that no skill has inline go with the first."""
+
+    def users(command: str) -> list[Skill]:
+        return [
+            skill
+            for skill in offered
+            if (its := evolve(values, skill=skill)).in_paths(command.strip())
+            in _inline_commands(skill.body, its)
+        ]
+
+    return [
+        each for each in declared if values.skill in users(each) or (is_first and not users(each))
+    ]
 
 
 async def prepare(
@@ -39,7 +59,7 @@ async def prepare(
     """The output of each command. Raises `LoadFailed`."""
     facts: dict[str, str] = {}
     for command in (values.in_paths(each.strip()) for each in commands):
-        argv = ["bash", "-c", values.in_command(command)]
+        argv = values.with_environment("bash", "-c", values.in_command(command))
         result = await sandbox.run(argv, seconds=ledger.limits.command_seconds)
         ledger.note("precompute", f"$ {command}\n{result.shown()}")
         if not succeeded(command, result.status):
@@ -61,6 +81,10 @@ def render(body: str, facts: dict[str, str], values: Substitutions) -> str:
     text = _MARKUP.sub(replace, values.in_paths(body))
     text += "".join(f"\n\nOutput of `{name}`:\n{output}" for name, output in unused.items())
     return text + values.unplaced(body)
+
+
+def _inline_commands(body: str, values: Substitutions) -> list[str]:
+    return list(filter(None, (_command_in(found, values) for found in _MARKUP.finditer(body))))
 
 
 def _command_in(found: re.Match[str], values: Substitutions) -> str:

@@ -3,6 +3,7 @@
 import json
 import math
 import re
+import secrets
 from contextlib import suppress
 from typing import Any, Literal
 
@@ -17,6 +18,8 @@ from .hooks import SHELL, Hook
 from .substitutions import Substitutions
 
 MOST_STOP_BLOCKS = 8  # with no call between them
+MOST_CHARACTERS = 10_000  # in one thing that a hook says to the assistant
+PREVIEW_CHARACTERS = 2000
 _FILE_MISSING = re.compile(rb"No such file|can't open|cannot open", re.IGNORECASE)
 
 
@@ -30,7 +33,8 @@ class Ruling:
     output: str | None = None  # to show in place of the command's
 
 
-class _Specific(msgspec.Struct, rename="camel"):
+class _Specific(msgspec.Struct, rename="camel", frozen=True):
+    hook_event_name: str
     permission_decision: Literal["allow", "deny", "ask", "defer"] | None = None
     permission_decision_reason: str | None = None
     updated_input: dict[str, Any] | None = None
@@ -38,8 +42,11 @@ class _Specific(msgspec.Struct, rename="camel"):
     additional_context: str | None = None
 
 
+_NOTHING_SPECIFIC = _Specific(hook_event_name="")
+
+
 class _Output(msgspec.Struct, rename="camel"):
-    hook_specific_output: _Specific = msgspec.field(default_factory=_Specific)
+    hook_specific_output: _Specific = _NOTHING_SPECIFIC
     decision: Literal["approve", "block"] | None = None
     reason: str | None = None
     go_on: bool = msgspec.field(default=True, name="continue")
@@ -49,11 +56,10 @@ class _Output(msgspec.Struct, rename="camel"):
 
 @define
 class HookRunner:
-    hooks: list[Hook]
-    values: Substitutions
     sandbox: Sandbox
     ledger: Ledger
     nursery: trio.Nursery  # for the hooks that run in the background
+    hooks: dict[Hook, Substitutions] = Factory(dict[Hook, Substitutions])  # each with its skill's
     halted: bool = False  # a hook has said `"continue": false`
     _calls: int = 0
     _stop_blocks: int = 0
@@ -99,14 +105,14 @@ class HookRunner:
     async def _fire(self, event: str, command: str | None = None, **details: object) -> Ruling:
         """Every hook sees the same input, and any one of them can block."""
         ruling = Ruling()
-        due = [hook for hook in self.hooks if hook.event == event]
+        due = {hook: values for hook, values in self.hooks.items() if hook.event == event}
         if command is not None:
-            due = [hook for hook in due if hook.fires_for(command)]
+            due = {hook: values for hook, values in due.items() if hook.fires_for(command)}
             details["tool_name"], details["tool_use_id"] = SHELL, f"toolu_{self._calls}"
             details["tool_input"] = {"command": command}
-        for hook in due:
+        for hook, values in due.items():
             call = {
-                "session_id": self.values.session_id,
+                "session_id": values.session_id,
                 "transcript_path": "/dev/null",
                 "cwd": WORKSPACE,
                 "permission_mode": "dontAsk",
@@ -114,32 +120,50 @@ class HookRunner:
                 **details,
             }
             if hook.background:
-                self.nursery.start_soon(self._run_in_background, hook, call)
+                self.nursery.start_soon(self._run_in_background, hook, values, call)
             else:
                 seconds = min(hook.timeout_s, self.ledger.limits.command_seconds)
-                self._apply(hook, await self._run(hook, call, seconds), ruling)
+                self._apply(hook, await self._run(hook, values, call, seconds), ruling)
+        ruling.blocks = [await self._capped(text) for text in ruling.blocks]
+        ruling.context = [await self._capped(text) for text in ruling.context]
         return ruling
 
-    async def _run(self, hook: Hook, call: dict[str, object], seconds: float) -> Result:
+    async def _capped(self, text: str) -> str:
+        """As on the host, a long text is saved to a file, and the assistant is shown its start."""
+        if len(text) <= MOST_CHARACTERS:
+            return text
+        path = f"/tmp/hook-output-{secrets.token_hex(4)}.txt"
+        save = ["sh", "-c", f"cat > {path}"]
+        await self.sandbox.run(save, seconds=10, stdin=text.encode(errors="replace"))
+        self.ledger.note("flag", f"A hook said over {MOST_CHARACTERS:,} characters, and was cut.")
+        return f"{text[:PREVIEW_CHARACTERS]}\n[cut; all {len(text):,} characters are in {path}]"
+
+    async def _run(
+        self, hook: Hook, values: Substitutions, call: dict[str, object], seconds: float
+    ) -> Result:
         words = ["bash", "-c", hook.command] if hook.args is None else [hook.command, *hook.args]
-        argv = [self.values.in_paths(word) for word in words]
+        argv = values.with_environment(*map(values.in_paths, words))
         result = await self.sandbox.run(argv, seconds=seconds, stdin=json.dumps(call).encode())
         self.ledger.note("hook", f"{hook.event}: {hook}\n{result.shown()}")
         return result
 
-    async def _run_in_background(self, hook: Hook, call: dict[str, object]) -> None:
+    async def _run_in_background(
+        self, hook: Hook, values: Substitutions, call: dict[str, object]
+    ) -> None:
         self._retire(hook)
-        result = await self._run(hook, call, math.inf)
+        result = await self._run(hook, values, call, math.inf)
+        said: list[str | None] = []
         if hook.rewakes and result.status == 2:
-            self._news.append((result.stderr or result.stdout).decode(errors="replace").strip())
+            said.append((result.stderr or result.stdout).decode(errors="replace").strip())
         elif result.status not in (0, 2):
             self.ledger.note("flag", f"A background hook failed ({result.ending}): {hook}")
         for text in (result.stdout, *result.stdout.splitlines()):
             with suppress(msgspec.DecodeError, RecursionError):
-                if output := _decoded(text):
-                    said = output.hook_specific_output.additional_context, output.system_message
-                    self._news += filter(None, said)
-                    return
+                if output := _decoded(text, hook.event):
+                    said += [output.hook_specific_output.additional_context, output.system_message]
+                    break
+        news = [await self._capped(text) for text in said if text]
+        self._news += news
 
     def _apply(self, hook: Hook, result: Result, ruling: Ruling) -> None:
         output, failure = _read(hook, result)
@@ -174,7 +198,7 @@ class HookRunner:
 
     def _retire(self, hook: Hook) -> None:
         if hook.once and hook in self.hooks:
-            self.hooks.remove(hook)
+            del self.hooks[hook]
 
 
 def _read(hook: Hook, result: Result) -> tuple[_Output, str | None]:
@@ -182,7 +206,7 @@ def _read(hook: Hook, result: Result) -> tuple[_Output, str | None]:
     if result.status is None:
         return _Output(), result.ending
     try:
-        output = _decoded(result.stdout)
+        output = _decoded(result.stdout, hook.event)
     except (msgspec.DecodeError, RecursionError) as error:
         return _Output(), None if result.status == 2 else str(error)
     # An interpreter exits with 2 when its script is missing, which must not keep the run going.
@@ -192,6 +216,13 @@ def _read(hook: Hook, result: Result) -> tuple[_Output, str | None]:
     return output or _Output(), None if worked else result.ending
 
 
-def _decoded(stdout: bytes) -> _Output | None:
+def _decoded(stdout: bytes, event: str) -> _Output | None:
+    """`None` for plain text. Raises `msgspec.DecodeError` for JSON that the host rejects."""
     text = stdout.decode(errors="replace").strip()
-    return msgspec.json.decode(text, type=_Output) if text.startswith("{") else None
+    if not text.startswith("{"):
+        return None
+    output = msgspec.json.decode(text, type=_Output)
+    specific = output.hook_specific_output
+    if specific is not _NOTHING_SPECIFIC and specific.hook_event_name != event:
+        raise msgspec.ValidationError(f"hookEventName must be {event}")
+    return output

@@ -6,7 +6,7 @@ from typing import Any
 from attrs import frozen
 
 from ..shell import Script, unwrapped
-from .skill import Skill, items, table
+from .skill import Skill, is_true, items, table
 
 SHELL = "Bash"  # the name under which hooks know the shell
 EVENTS = ("PreToolUse", "PostToolUse", "PostToolUseFailure", "Stop")
@@ -74,9 +74,6 @@ def read_hooks(skill: Skill) -> tuple[list[Hook], list[str]]:
 
 
 def _hook(event: str, matcher: str, fields: dict[str, Any]) -> Hook:
-    def is_set(key: str) -> bool:
-        return str(fields.get(key)).lower() in ("true", "yes", "on")
-
     if event not in EVENTS:
         raise _NeverFires(f"the only events are {', '.join(EVENTS)}")
     if event != "Stop" and not _matches_shell(matcher):
@@ -92,9 +89,9 @@ def _hook(event: str, matcher: str, fields: dict[str, Any]) -> Hook:
         args=tuple(map(str, items(fields["args"]))) if "args" in fields else None,
         pattern=_pattern(event, str(fields["if"]).strip()) if fields.get("if") else "*",
         timeout_s=float(timeout) if re.fullmatch(r"\d+(\.\d+)?", timeout) else DEFAULT_TIMEOUT_S,
-        once=is_set("once"),
-        background=is_set("async") or is_set("asyncRewake"),
-        rewakes=is_set("asyncRewake"),
+        once=is_true(fields.get("once")),
+        background=is_true(fields.get("async")) or is_true(fields.get("asyncRewake")),
+        rewakes=is_true(fields.get("asyncRewake")),
         blocks_on_failure=fields.get("onFailure") == "block" and event != "Stop",
     )
 

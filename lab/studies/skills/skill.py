@@ -9,6 +9,9 @@ from attrs import field, frozen
 from ...sandbox import Files
 from ..spec import StudyError, require_library
 
+SKILL_DIR = "/skill"  # where a sandbox has an arm's only skill
+SKILLS_DIR = "/skills"  # where it has several, each under its folder's name
+MOST_DESCRIPTION = 1536  # the characters that Claude Code lists, when_to_use included
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(.*?)^---[ \t]*$\n?", re.DOTALL | re.MULTILINE)
 # What editors, licences and copying from a web page put before the front matter.
 _PREAMBLE = re.compile(
@@ -29,6 +32,7 @@ class Skill:
     folder: str = ""
     plugin: Files | None = field(default=None, repr=False)
     notes: tuple[str, ...] = ()  # on what had to be mended
+    location: str = SKILL_DIR
 
 
 def read_skill(files: Files, folder_name: str, plugin: Files | None = None) -> Skill:
@@ -49,11 +53,14 @@ def read_skill(files: Files, folder_name: str, plugin: Files | None = None) -> S
         raise StudyError(f"{folder_name}/SKILL.md: its front matter is not YAML: {error}") from None
     if not text.strip():
         raise StudyError(f"{folder_name}/SKILL.md is empty")
+    first_line = body.strip().partition("\n")[0].lstrip("#")
+    summary = words(front_matter.get("description")) or first_line.split()
+    description = " ".join(summary + words(front_matter.get("when_to_use")))
+    if len(description) > MOST_DESCRIPTION:
+        notes += (f"Its description is cut at {MOST_DESCRIPTION:,} characters, as on the host.",)
     return Skill(
         name=" ".join(words(front_matter.get("name"))) or folder_name,
-        description=" ".join(
-            words(front_matter.get("description")) + words(front_matter.get("when_to_use"))
-        ),
+        description=description[:MOST_DESCRIPTION],
         body=body,
         front_matter=front_matter,
         files=files,
@@ -96,6 +103,10 @@ def table(value: object) -> dict[str, Any]:
 def items(value: object) -> list[Any]:
     """A part of the front matter that should be a list, but may be a lone item."""
     return cast("list[Any]", value) if isinstance(value, list) else [value] if value else []
+
+
+def is_true(value: object) -> bool:
+    return str(value).lower() in ("true", "yes", "on", "1")
 
 
 def words(value: object) -> list[str]:

@@ -2,14 +2,14 @@
 
 import re
 import shlex
+from collections.abc import Iterable
 
 from attrs import frozen
 
 from ...sandbox import WORKSPACE, Files
 from ..shell import Script
-from .skill import Skill, words
+from .skill import SKILL_DIR, Skill, words
 
-SKILL_DIR = "/skill"
 PLUGIN_DIR = "/plugin"
 PLACEHOLDER = re.compile(
     r"(?<!\\)(?P<slashes>\\*+)\$(?P<placeholder>ARGUMENTS\[\d{1,9}\]|\w++)", re.ASCII
@@ -26,30 +26,29 @@ class Substitutions:
     effort: str = "medium"
 
     @property
-    def mounts(self) -> dict[str, Files]:
-        if self.skill is None:
-            return {}
-        plugin = {PLUGIN_DIR: self.skill.plugin} if self.skill.plugin else {}
-        return {SKILL_DIR: self.skill.files, **plugin}
-
-    @property
     def environment(self) -> dict[str, str]:
+        location = self.skill.location if self.skill else SKILL_DIR
         return {
-            "CLAUDE_SKILL_DIR": SKILL_DIR,
+            "CLAUDE_SKILL_DIR": location,
             "CLAUDE_PROJECT_DIR": WORKSPACE,
-            "CLAUDE_PLUGIN_ROOT": PLUGIN_DIR if PLUGIN_DIR in self.mounts else SKILL_DIR,
+            "CLAUDE_PLUGIN_ROOT": PLUGIN_DIR if self.skill and self.skill.plugin else location,
             "CLAUDE_PLUGIN_DATA": "/tmp",
             "CLAUDE_SESSION_ID": self.session_id,
             "CLAUDE_EFFORT": self.effort,
         }
+
+    def with_environment(self, *argv: str) -> list[str]:
+        """Skills share a sandbox, so the variables are set for each command."""
+        return ["env", *(f"{name}={value}" for name, value in self.environment.items()), *argv]
 
     def in_paths(self, text: str) -> str:
         """Replaces the `${CLAUDE_…}` variables, which no backslash escapes."""
         own_folder = rf"{_PLUGIN_ROOT}(\"?)/skills/([\w.-]+)"
 
         def to_skill(found: re.Match[str]) -> str:
-            own = self.skill and found[2] in (self.skill.name, self.skill.folder)
-            return SKILL_DIR + found[1] if own else found[0]
+            if self.skill and found[2] in (self.skill.name, self.skill.folder):
+                return self.skill.location + found[1]
+            return found[0]
 
         text = re.sub(own_folder, to_skill, text)
         for name, value in self.environment.items():
@@ -116,6 +115,16 @@ class Substitutions:
             return shlex.split(self.arguments)
         except ValueError:  # a lone apostrophe
             return self.arguments.split()
+
+
+def mounts(skills: Iterable[Skill]) -> dict[str, Files]:
+    """The folders that a sandbox has for these skills, which share any plugin."""
+    folders: dict[str, Files] = {}
+    for skill in skills:
+        folders[skill.location] = skill.files
+        if skill.plugin:
+            folders[PLUGIN_DIR] = skill.plugin
+    return folders
 
 
 def missing_plugin_files(skill: Skill) -> list[str]:

@@ -148,7 +148,7 @@ def test_a_skills_evals_become_a_study(lab):
     [task] = plan.study.tasks
     assert (task.prompt, task.criteria) == (prompt, ("Says 3",))
     assert list(plan.workspace(task)) == ["in.csv"]
-    assert list(plan.skills["with-skill"].files) == ["SKILL.md"]
+    assert list(plan.skills["with-skill"][0].files) == ["SKILL.md"]
 
 
 def test_evals_cannot_take_files_from_outside_the_skill(lab):

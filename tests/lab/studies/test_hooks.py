@@ -14,8 +14,9 @@ def declare(command, matcher="Bash", event="PreToolUse", **options):
     return "hooks: " + json.dumps({event: [{"matcher": matcher, "hooks": [hook]}]})
 
 
-def says(**output):
-    return f"echo '{json.dumps({'hookSpecificOutput': output})}'"
+def says(event="PreToolUse", **output):
+    named = {"hookEventName": event} if event else {}
+    return f"echo '{json.dumps({'hookSpecificOutput': named | output})}'"
 
 
 def run_hooked(lab, command, *steps, **options):
@@ -46,6 +47,26 @@ def test_a_hook_that_fails_lets_the_call_through_and_flags_the_run(lab, hook):
     run = run_hooked(lab, hook, timeout=0.5)
     assert run.outcome == "passed"
     assert "A hook failed" in run.flags[0]
+
+
+@pytest.mark.parametrize("event", [None, "PostToolUse"])
+def test_json_that_does_not_name_its_event_guards_nothing(lab, event):
+    run = run_hooked(lab, says(event, permissionDecision="deny"))
+    assert run.outcome == "passed" and "hookEventName" in run.flags[0]
+
+
+def test_exit_status_2_blocks_even_with_json_that_is_rejected(lab):
+    run_hooked(lab, says(None, permissionDecision="allow") + "; echo no >&2; exit 2")
+    assert lab.results[1] == "A hook refused this command: no"
+
+
+@pytest.mark.parametrize("length", [10_000, 10_001])
+def test_what_a_hook_says_past_the_cap_is_saved_to_a_file(lab, length):
+    hook = says(additionalContext="x" * length)
+    run = run_hooked(lab, hook, LOAD, sh("cat /tmp/hook-output-* | wc -c"))
+    is_cut = length > 10_000
+    assert ("x" * 2001 not in lab.results[1]) == is_cut == bool(run.flags)
+    assert lab.results[1].startswith("10001") == is_cut
 
 
 def test_a_hook_can_rewrite_the_call_and_add_context(lab):
@@ -187,12 +208,12 @@ def test_only_output_in_the_shells_shape_replaces_that_of_a_call_that_worked(
     lab, event, output, shown
 ):
     command = sh(f"echo secret; exit {0 if event == 'PostToolUse' else 3}")
-    run_hooked(lab, says(updatedToolOutput=output), LOAD, command, event=event)
+    run_hooked(lab, says(event, updatedToolOutput=output), LOAD, command, event=event)
     assert lab.results[1].splitlines()[0] == shown
 
 
 def test_a_stop_hooks_context_keeps_the_assistant_going(lab):
-    hook = f"[ -e made ] || {says(additionalContext='Make it.')}"
+    hook = f"[ -e made ] || {says('Stop', additionalContext='Make it.')}"
     run = run_hooked(lab, hook, LOAD, Say("Early."), sh("touch made"), event="Stop")
     assert run.outcome == "passed" and "Make it." in lab.server.requests[-1].prompts[-1]
 

@@ -22,15 +22,30 @@ def read(text, file="SKILL.md"):
         ("---\nname: no\ndescription: 2024-13-45\n---\nBody", "no", "2024-13-45"),
         ("\ufeff---\r\nname: a\r\ndescription: d\r\n---\r\nBody", "a", "d"),
         ("---\nname: a\ndescription: Use when: x\n  or y\n---\nBody", "a", "Use when: x or y"),
-        ("---\nname: a\nargument-hint: [file] [mode]\n---\nBody", "a", ""),
-        ("---\nallowed-tools:\n  - Read\n  - Bash(ls:*)\n---\nBody", "folder", ""),
-        ("---\n---\nBody", "folder", ""),
-        ("Body", "folder", ""),
+        ("---\nname: a\nargument-hint: [file] [mode]\n---\nBody", "a", "Body"),
+        ("---\nallowed-tools:\n  - Read\n  - Bash(ls:*)\n---\nBody", "folder", "Body"),
+        ("---\n---\nBody", "folder", "Body"),
+        ("Body", "folder", "Body"),
     ],
 )
 def test_skills_as_people_write_them_load(text, name, description):
     skill = read(text)
     assert (skill.name, skill.description, skill.body) == (name, description, "Body")
+
+
+def test_a_missing_description_is_the_first_line_of_text():
+    skill = read("---\nwhen_to_use: Daily.\n---\n\n# Sorts files.\nMore.")
+    assert skill.description == "Sorts files. Daily."
+
+
+def test_the_description_and_when_to_use_are_cut_together():
+    skill = read(f"---\ndescription: {'a' * 1530}\nwhen_to_use: bcdefgh\n---\nBody")
+    assert skill.description == "a" * 1530 + " bcdef" and "1,536" in skill.notes[0]
+
+
+def test_keys_that_do_nothing_here_are_named(lab):
+    lab.describe(arm={"skill": lab.skill(front="effort: high\ndisallowed-tools: Bash(rm *)")})
+    assert "ignored here: disallowed-tools, effort." in lab.invoke("check", "study.toml").stdout
 
 
 def test_the_files_name_may_be_in_capitals():
