@@ -1,12 +1,12 @@
 """The core, as the server sees it: messages in, messages out, whatever happens inside."""
 
 import logging
-import sqlite3
 from collections import deque
-from contextlib import suppress
+from collections.abc import Generator
+from contextlib import contextmanager, suppress
 
 import trio
-from msgspec import UNSET
+from msgspec import UNSET, DecodeError, ValidationError
 
 from ..protocol import wire
 from ..protocol.errors import Refusal
@@ -14,12 +14,14 @@ from ..protocol.keys import hash_key
 from ..protocol.methods.reading import read_call
 from ..protocol.signing import jwk_set
 from ..store import writes
-from ..store.folder import DATABASE, FolderError, damaged
+from ..store.errors import damaged, explained, is_damage
+from ..store.folder import DATABASE
 from ..store.journal import CommitFailed, Statement
 from .arena import Arena
 from .base.calls import Call, Caller, unavailable
 from .crashes import Crashes
 from .environment import Environment, Services
+from .games.missing import require_rules
 from .gate import Gate
 from .supervisor import Supervisor
 
@@ -33,6 +35,7 @@ class Core:
 
     def __init__(self, environment: Environment) -> None:
         self.settings = environment.settings
+        self._database = environment.folder.path / DATABASE
         self.jwks = jwk_set(environment.folder.public_keys)
         self.services = Services(environment)
         self.limiter = self.services.limiter
@@ -107,13 +110,15 @@ class Core:
             self.supervisor.halt()
 
     async def run(self, task_status: trio.TaskStatus[None] = trio.TASK_STATUS_IGNORED) -> None:
-        """Raises `FolderError` if the database turns out to be damaged."""
+        """Raises `FolderError` if the database is damaged, or a live game's rules are missing."""
+        with self._reading_the_store():
+            require_rules(self.services.environment.folder, self.services.environment.games)
         is_rebuild = False
         while not self._stopping.is_set():
             failure = await self._run_arena(task_status, is_rebuild)
             task_status, is_rebuild = trio.TASK_STATUS_IGNORED, True
             if failure:
-                await self._outlast(failure)
+                await self._wait_for_disk(failure)
         self._refuse_unanswered()
 
     async def _run_arena(
@@ -134,7 +139,8 @@ class Core:
 
         async with trio.open_nursery() as writer:
             async with trio.open_nursery() as actors:
-                self.supervisor = supervisor = self._build(actors)
+                with self._reading_the_store():
+                    self.supervisor = supervisor = Supervisor(self.services, actors, self._crashes)
                 built_at = trio.current_time()
                 writer.start_soon(commit_until_failure)
                 supervisor.void_restored_games()
@@ -154,27 +160,29 @@ class Core:
                 await self._stopping.wait()
         return failure
 
-    def _build(self, nursery: trio.Nursery) -> Supervisor:
+    @contextmanager
+    def _reading_the_store(self) -> Generator[None]:
+        """Only a corrupt page, or stored JSON that is not JSON, is damage. A bug passes through."""
         try:
-            return Supervisor(self.services, nursery, self._crashes)
-        except Exception as error:
-            raise self._damaged(repr(error)) from error
-
-    def _damaged(self, cause: object) -> FolderError:
-        return damaged(self.services.environment.folder.path / DATABASE, cause)
+            with explained(self._database):
+                yield
+        except ValidationError:
+            raise
+        except DecodeError as error:
+            raise damaged(self._database, error) from None
 
     def _stamp(self) -> Statement:
         assert self.supervisor is not None
         arena = self.supervisor.arena
         return writes.stamp(arena.clock.confirmed(), arena.games.last_number)
 
-    async def _outlast(self, failure: CommitFailed) -> None:
+    async def _wait_for_disk(self, failure: CommitFailed) -> None:
         """Refuse every call, with the clock stopped, until the disk takes writes again."""
         self.services.metrics.failed_commits += 1
         self.services.journal.discard()
         self._refuse_unanswered()
-        if type(failure.__cause__) is sqlite3.DatabaseError:
-            raise self._damaged(failure)
+        if is_damage(failure.__cause__):
+            raise damaged(self._database, failure)
         logger.error("a commit failed, so play is stopped", extra={"cause": str(failure)})
         while not self._stopping.is_set():
             with trio.move_on_after(_RETRY_SECONDS):

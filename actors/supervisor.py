@@ -55,10 +55,12 @@ class Supervisor:
         return posted + self._unhandled + held
 
     def void_restored_games(self) -> None:
-        """The first step on a backup, whose games may have published their seeds since."""
+        """The first step on a copy or a backup, whose games' seeds may be public by now."""
         arena, last = self.arena, self._services.environment.folder.history.void_through
         if games := [game for game in arena.games.live.values() if game.row.number <= last]:
-            logger.warning("voiding the live games of a backup", extra={"games": len(games)})
+            logger.warning(
+                "voiding the live games of a copy or a backup", extra={"games": len(games)}
+            )
         for game in games:
             if game.row.kind == "showdown":
                 tournament = arena.tournaments.undecided[game.row.tournament]

@@ -1,6 +1,7 @@
 """The data folder: its lock, its database and its keys."""
 
 import fcntl
+import logging
 import os
 import sqlite3
 from collections.abc import Callable, Generator
@@ -20,22 +21,31 @@ from ..protocol.keys import (
     read_key,
     write_key,
 )
-from .history import History, begin_run, mark_as_backup, was_copied_by_release_1
+from . import copies
+from .errors import FolderError, damaged, explained
+from .history import (
+    Answer,
+    History,
+    Mark,
+    begin_run,
+    mark_as_backup,
+    mark_of,
+    set_mark,
+    was_copied_by_release_1,
+)
 from .journal import Writer
 from .migrations import migrations
 from .reads import Reads
+from .witness import LOCK, Witness
 
+logger = logging.getLogger(__name__)
 DATABASE, SIGNING_KEY = "arena.db", "signing.key"
-_LOCK = "lock"
+_OLDEST_SQLITE = 3, 35
 _SHORTEST_KEY = 24
 # A larger database would make a restart wait. `anthill backup` checks one of any size.
 _LARGEST_CHECKED_BYTES = 128 * 2**20
 _CACHE_KIB = 32 * 1024
 _CHECKPOINT_PAGES = 4000  # each batch rewrites many of the same pages, and these are copied once
-
-
-class FolderError(Exception):
-    """The folder cannot be used. The message says why, and nothing in it was overwritten."""
 
 
 @frozen
@@ -48,54 +58,84 @@ class Folder:
     operator_key_hash: bytes
     metrics_key_hash: bytes
     history: History
+    answer: Answer | None
 
 
 @contextmanager
-def open_folder(path: Path, *, resume_games: bool = False) -> Generator[Folder]:
+def open_folder(
+    path: Path, *, answer: Answer | None = None, witnesses: Path | None = None
+) -> Generator[Folder]:
     """Take the folder for this process, and set it up if it is new. Raises `FolderError`.
 
-    With `resume_games`, the live games of a backup are not marked to be voided.
+    A copy with live games opens only with an `answer`. `witnesses` is a folder elsewhere, in which
+    to note how far this one has got.
     """
+    require_sqlite()
+    database = path / DATABASE
     with ExitStack() as stack:
-        with explained(path):
+        with explained(database):
             path.mkdir(mode=0o700, parents=True, exist_ok=True)
             stack.enter_context(locked(path))
-            if not (path / DATABASE).exists():
+            if not database.exists():
                 _create(path)
+            found = copies.examine(database, witnesses)
+            if found.lacks_wal and not answer:
+                raise copies.without_wal(database)
             db = stack.enter_context(open_database(path))
             signing_key = read_signing_key(path, db)
-            reader = stack.enter_context(connect(path / DATABASE))
+            if found.doubt:
+                if not answer and (live := db.table("games").count_where("state = 'playing'")):
+                    raise copies.undecided(path, found.doubt, live)
+                logger.warning("the data folder %s", found.doubt)
+            reader = stack.enter_context(connect(database))
             reader.execute("pragma query_only = on")
             operator_key_hash = _hash_of_key(path / OPERATOR_KEY)
             metrics_key_hash = _hash_of_key(path / METRICS_KEY)
-            history = begin_run(db, resume_games=resume_games)
+            history = begin_run(db, is_copy=bool(found.doubt), answer=answer)
+            witness = stack.enter_context(closing(Witness(path, witnesses, found.lineage, history)))
             folder = Folder(
                 path=path,
-                writer=Writer(db, history, _watch_files(path.absolute())),
+                writer=Writer(db, history, stack.enter_context(_in_use(path, db, witness))),
                 reads=Reads(reader),
                 signing_key=signing_key,
                 public_keys=public_keys(db),
                 operator_key_hash=operator_key_hash,
                 metrics_key_hash=metrics_key_hash,
                 history=history,
+                answer=answer,
             )
         yield folder
 
 
+def require_sqlite() -> None:
+    if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+        raise FolderError(
+            f"The arena needs SQLite {'.'.join(map(str, _OLDEST_SQLITE))} or later, and this "
+            f"Python has {sqlite3.sqlite_version}. Install Anthill Arena under a Python that "
+            "brings its own SQLite, such as conda-forge's or uv's."
+        )
+
+
 @contextmanager
-def explained(path: Path) -> Generator[None]:
+def _in_use(path: Path, db: Database, witness: Witness) -> Generator[Callable[[], None]]:
+    """Mark the database as in use until the block ends. Gives what must follow each commit."""
+    set_mark(db, Mark.IN_USE)
+    db.execute("pragma wal_checkpoint(passive)").fetchall()  # takes the mark to the file itself
+    check_files = _watch_files(path.absolute())
+
+    def after_commit() -> None:
+        check_files()
+        witness.update()
+
     try:
-        yield
-    except OSError as error:
-        raise FolderError(f"{error.filename or path}: {error.strerror}.") from None
-    except sqlite3.OperationalError as error:
-        raise FolderError(f"{path / DATABASE} cannot be used: {error}.") from None
-    except sqlite3.DatabaseError as error:
-        raise damaged(path / DATABASE, error) from None
-
-
-def damaged(database: Path, cause: object) -> FolderError:
-    return FolderError(f"{database} is damaged ({cause}). Restore the folder from a backup.")
+        yield after_commit
+    finally:
+        # If any of this fails, the folder is as a kill would have left it.
+        with suppress(FolderError, OSError, sqlite3.Error):
+            check_files()
+            witness.renew()
+            if mark_of(db) == Mark.IN_USE:
+                set_mark(db, Mark.STOPPED)
 
 
 @contextmanager
@@ -113,11 +153,11 @@ def locked(path: Path) -> Generator[None]:
                 raise FolderError(message) from None
 
         lock(path, os.O_RDONLY)  # the folder itself, since a file can be deleted under its holder
-        if not (path / _LOCK).exists() and (path / DATABASE).exists():
+        if not (path / LOCK).exists() and (path / DATABASE).exists():
             with connect(path / DATABASE) as db:
                 if was_copied_by_release_1(db):
                     mark_as_backup(db)
-        lock(path / _LOCK, os.O_RDWR | os.O_CREAT)  # the first release, and NFS, know only this
+        lock(path / LOCK, os.O_RDWR | os.O_CREAT)  # the first release, and NFS, know only this
         yield
 
 

@@ -5,18 +5,30 @@ from a position if it holds that run with at least that many commits. A backup h
 """
 
 import secrets
+from enum import IntEnum
+from typing import Literal
 
 from attrs import define
 from sqlite_utils import Database
 
-_BACKUP = 1  # as the database's `user_version`, which a database of any release has
+# The operator's word on live games that a start will not decide by itself.
+Answer = Literal["resume", "void"]
+
+
+class Mark(IntEnum):
+    """The database's `user_version`. It is in the file's header, so a copy of that alone has it."""
+
+    NONE = 0
+    BACKUP = 1
+    IN_USE = 2
+    STOPPED = 3
 
 
 @define
 class History:
     run: str
     earlier_runs: dict[str, int]  # with their commits
-    void_through: int  # games up to this number were in a backup, and must not go on
+    void_through: int  # games up to this number were live in a copy, and must not go on
     commits: int = 0
 
     def goes_on_from(self, run: str, commits: int) -> bool:
@@ -27,28 +39,36 @@ class History:
         db.execute("update runs set commits = ? where id = ?", (self.commits + 1, self.run))
 
 
-def begin_run(db: Database, *, resume_games: bool) -> History:
-    """Note a new run. On a backup it also notes the games to void, unless they are to resume."""
+def begin_run(db: Database, *, is_copy: bool, answer: Answer | None) -> History:
+    """Note a new run. On a copy or a backup, also note the games to void, unless they resume."""
     run = secrets.token_hex(8)
     with db.conn:
         db.begin()
-        if _pragma(db, "user_version") == _BACKUP:
-            db.execute("pragma user_version = 0")
+        if is_backup := mark_of(db) == Mark.BACKUP:
+            set_mark(db, Mark.NONE)
             db.execute("delete from runs")
-            if not resume_games:
-                db.execute("update restores set void_through = (select last_game from arena)")
-                # A record may have published these moves too.
-                db.execute("delete from tickets where first_move is not null")
-        if resume_games:  # also after a first start that failed before it could void them
+        if answer == "resume":  # also after a first start that failed before it could void them
             db.execute("update restores set void_through = 0")
+        elif is_copy or is_backup:
+            db.execute("update restores set void_through = (select last_game from arena)")
+            # A record may have published these moves too.
+            db.execute("delete from tickets where first_move is not null")
         earlier_runs = dict(db.execute("select id, commits from runs").fetchall())
         [void_through] = db.execute("select void_through from restores").fetchone()
         db.execute("insert into runs values (?, 0)", (run,))
     return History(run, earlier_runs, void_through)
 
 
+def mark_of(db: Database) -> int:
+    return _pragma(db, "user_version")
+
+
+def set_mark(db: Database, mark: Mark) -> None:
+    db.execute(f"pragma user_version = {mark:d}")
+
+
 def mark_as_backup(db: Database) -> None:
-    db.execute(f"pragma user_version = {_BACKUP}")
+    set_mark(db, Mark.BACKUP)
 
 
 def was_copied_by_release_1(db: Database) -> bool:

@@ -47,13 +47,13 @@ class _Callback:
 class Writer:
     """The one connection that writes. Either of its methods is a `Commit`.
 
-    `check_files` runs after each commit, and raises if the commit cannot be relied on.
+    `after_commit` runs after each commit, and raises if the commit cannot be relied on.
     """
 
-    def __init__(self, db: Database, history: History, check_files: Callable[[], None]) -> None:
+    def __init__(self, db: Database, history: History, after_commit: Callable[[], None]) -> None:
         self._db = db
         self._history = history
-        self._check_files = check_files
+        self._after_commit = after_commit
 
     async def commit_in_thread(self, statements: list[Statement]) -> None:
         # The statements only touch cached pages. In the thread, each would fight for the GIL.
@@ -69,8 +69,8 @@ class Writer:
         self._committed()
 
     def _committed(self) -> None:
-        self._check_files()
         self._history.commits += 1
+        self._after_commit()
 
     def _execute(self, statements: list[Statement]) -> None:
         """Each statement touches one table, so only the order within a table matters."""

@@ -14,8 +14,9 @@ from ..protocol.keys import (
     sync,
     write_key,
 )
-from . import folder
-from .folder import DATABASE, SIGNING_KEY, FolderError
+from . import copies, folder
+from .errors import FolderError, explained
+from .folder import DATABASE, SIGNING_KEY
 from .history import mark_as_backup
 
 _PAGES_PER_SYNC = 128
@@ -26,7 +27,8 @@ def back_up(source: Path, target: Path) -> None:
     _require_arena(source)
     if target.exists():
         raise FolderError(f"{target} exists already. Name a new folder.")
-    with folder.explained(source):
+    with explained(source / DATABASE):
+        _require_whole(source)
         target.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
             draft = Path(scratch, "backup")
@@ -54,17 +56,25 @@ def back_up(source: Path, target: Path) -> None:
 def rotate_signing_key(path: Path) -> None:
     """Old public keys stay in the published set, so that old records go on verifying."""
     _require_arena(path)
-    with folder.explained(path), folder.locked(path), folder.open_database(path) as db:
-        key = SigningKey.generate()
-        folder.add_public_key(db, key)
-        write_key(path / SIGNING_KEY, bytes(key).hex())
+    with explained(path / DATABASE), folder.locked(path):
+        _require_whole(path)
+        with folder.open_database(path) as db:
+            key = SigningKey.generate()
+            folder.add_public_key(db, key)
+            write_key(path / SIGNING_KEY, bytes(key).hex())
 
 
 def rotate_bearer_key(path: Path, file: str) -> None:
     """Replace the operator's key or the metrics key."""
     _require_arena(path)
-    with folder.explained(path), folder.locked(path):
+    with explained(path / DATABASE), folder.locked(path):
         write_key(path / file, new_key())
+
+
+def _require_whole(path: Path) -> None:
+    folder.require_sqlite()
+    if copies.examine(path / DATABASE).lacks_wal:
+        raise copies.without_wal(path / DATABASE)
 
 
 def _require_arena(path: Path) -> None:

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from ...store.folder import FolderError
+from ...store.errors import FolderError
 from ...store.upkeep import back_up
 from .options import data_option
 

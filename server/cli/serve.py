@@ -1,4 +1,5 @@
 import logging
+import os
 from pathlib import Path
 
 import click
@@ -10,7 +11,8 @@ from ...protocol.keys import OPERATOR_KEY
 from ...protocol.plugins.loading import load_catalogue
 from ...protocol.settings import Settings
 from ...protocol.shapes import read_toml
-from ...store.folder import FolderError, open_folder
+from ...store.errors import FolderError
+from ...store.folder import open_folder
 from .. import collector, demo, process
 from ..app import CannotListen, open_server
 from ..pages.commands import join_command, local_program
@@ -34,8 +36,14 @@ _EDGES_ONLY = "Players come through `anthill edge`, with the same --broker."
 @click.option(
     "--resume-games",
     is_flag=True,
-    help="At the first start on a backup, resume its live games instead of voiding them. Safe only "
-    "if nobody has played since the backup.",
+    help="At the first start on a backup or a copy, resume its live games. Safe only if nobody has "
+    "played since it was made.",
+)
+@click.option(
+    "--void-games",
+    is_flag=True,
+    help="Void the live games that the start would not decide by itself: those of a copy, and "
+    "those whose rules are missing.",
 )
 @broker_option
 def command(
@@ -45,6 +53,7 @@ def command(
     config: Path | None,
     is_demo: bool,
     resume_games: bool,
+    void_games: bool,
     broker: str | None,
 ) -> None:
     """Run the arena, with its websocket, HTTP and MCP interfaces on one port.
@@ -53,6 +62,9 @@ def command(
     """
     if is_demo and broker:
         raise click.UsageError("The demo runs on one machine. Leave out --demo or --broker.")
+    if resume_games and void_games:
+        raise click.UsageError("Give --resume-games or --void-games, not both.")
+    answer = "resume" if resume_games else "void" if void_games else None
     settings, games = _read_settings(config, demo.SETTINGS if is_demo else Settings())
     data = data or (DEMO_DATA if is_demo else DEFAULT_DATA)
     process.log_as_json(logging.WARNING if is_demo else logging.INFO)
@@ -62,7 +74,7 @@ def command(
     async def serve() -> None:
         with (
             trio.open_signal_receiver(*process.STOP_SIGNALS) as stops,
-            open_folder(data, resume_games=resume_games) as folder,
+            open_folder(data, answer=answer, witnesses=_witnesses()) as folder,
         ):
             environment = Environment(folder, settings, games, broker=broker)
             async with open_server(environment, host, port) as server:
@@ -85,6 +97,13 @@ def _read_settings(config: Path | None, defaults: Settings) -> tuple[Settings, C
         return settings, load_catalogue(settings, config.parent if config else Path())
     except ValueError as error:
         raise click.ClickException(printable(str(error))) from None
+
+
+def _witnesses() -> Path | None:
+    try:
+        return Path(os.environ.get("XDG_STATE_HOME") or "~/.local/state", "anthill").expanduser()
+    except RuntimeError:  # a container's user may have no home
+        return None
 
 
 def _invitation(url: str) -> str:

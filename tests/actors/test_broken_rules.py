@@ -6,12 +6,16 @@ import sys
 import pytest
 import trio
 
+from anthill.actors.core import Core
+from anthill.actors.environment import Environment
 from anthill.protocol.engine.ranking import Ranking, Tally
 from anthill.protocol.engine.rules import Rules
 from anthill.protocol.games.catalogue import Catalogue
 from anthill.protocol.games.solo import Solo
 from anthill.protocol.signing import trusted_keys
 from anthill.protocol.verify import verify
+from anthill.store.errors import FolderError
+from anthill.store.folder import open_folder
 from tests.support.rig import refused
 
 
@@ -158,10 +162,27 @@ def lose_the_rules(request, rig, monkeypatch):
             monkeypatch.setattr(Bridge, "points", planted)
         else:
             others = {"changed": [OtherBridge()], "another version": [NextBridge()]}
-            rig.games = Catalogue(others.get(request.param, []))
+            rig.games, rig.answer = Catalogue(others.get(request.param, [])), "void"
         await rig.restart()
 
     return lose
+
+
+@pytest.mark.parametrize("answer", [None, "resume"])
+@pytest.mark.parametrize("others", [[], [OtherBridge()], [NextBridge()]])
+async def test_a_start_without_a_live_games_rules_is_refused_and_costs_nothing(
+    rig, players, others, answer
+):
+    ada, bob = players
+    game_id = await rig.seat(ada, bob, game="bridge")
+    await ada.answer(game_id, "cross")
+    await rig.kill()
+    with open_folder(rig.path, answer=answer) as folder:
+        core = Core(Environment(folder, rig.settings, Catalogue(others)))
+        with pytest.raises(FolderError, match=r"Live games \(1\).*bridge.*--config.*--void-games"):
+            await core.run()
+    await rig.start()
+    assert (await ada.view(game_id))["open"]["your_move"] == "cross"
 
 
 async def test_a_live_game_whose_rules_are_lost_is_voided_at_the_start(

@@ -5,7 +5,8 @@ import trio
 
 from anthill.actors.games.game import GameActor
 from anthill.protocol.times import DAY, format_time
-from anthill.store.folder import FolderError, open_folder
+from anthill.store.errors import FolderError
+from anthill.store.folder import open_folder
 from tests.support.rig import MONDAY, refused
 
 C, B = "cooperate", "betray"

@@ -36,7 +36,8 @@ def serve(folder, *flags, settings=SETTINGS, python=sys.executable):
     (folder / "arena.toml").write_text(settings)
     where = ["--port", 0, "--data", folder / "data", "--config", folder / "arena.toml"]
     command = [*PREFIX, python, ANTHILL, "serve", *where, *flags]
-    return Process(command, SERVER_CORE, is_wrapped=bool(PREFIX))
+    env = os.environ | {"XDG_STATE_HOME": folder / "state"}
+    return Process(command, SERVER_CORE, is_wrapped=bool(PREFIX), env=env)
 
 
 def operator_key(folder):

@@ -7,8 +7,13 @@ from contextlib import closing
 import pytest
 from click.testing import CliRunner
 
+from anthill.actors.core import Core
+from anthill.actors.environment import Environment
+from anthill.actors.games.games import Games
+from anthill.protocol.settings import Settings
 from anthill.server.cli import main
-from anthill.store.folder import FolderError, open_folder
+from anthill.store.errors import FolderError
+from anthill.store.folder import open_folder
 from tests.faults.old_folder import restore
 from tests.support.serving import anthill
 
@@ -95,6 +100,23 @@ def test_serving_a_damaged_database_ends_with_one_line(data, damage):
     ran = anthill("serve", "--port", 0, "--data", data, timeout=30)
     assert ran.returncode == 1
     assert ran.stderr.count("\n") == 1 and "Restore the folder from a backup" in ran.stderr
+
+
+@pytest.mark.parametrize("bug", [KeyError, sqlite3.IntegrityError, sqlite3.ProgrammingError])
+async def test_a_bug_of_ours_at_the_start_is_not_called_damage(data, monkeypatch, bug):
+    def planted(*_):
+        raise bug
+
+    monkeypatch.setattr(Games, "resume", planted)
+    with open_folder(data) as folder, pytest.RaisesGroup(bug, flatten_subgroups=True):
+        await Core(Environment(folder, Settings())).run()
+
+
+def test_an_old_sqlite_is_named_before_anything_is_made(tmp_path, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
+    with pytest.raises(FolderError, match=r"needs SQLite 3\.35"), open_folder(tmp_path / "data"):
+        pass
+    assert not (tmp_path / "data").exists()
 
 
 def test_a_damaged_database_makes_no_backup(data, tmp_path):

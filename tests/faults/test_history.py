@@ -8,7 +8,8 @@ from contextlib import closing
 import pytest
 import trio
 
-from anthill.store.folder import FolderError, open_folder
+from anthill.store.errors import FolderError
+from anthill.store.folder import open_folder
 from anthill.store.upkeep import back_up, rotate_signing_key
 from tests.actors.test_champions import showdown  # noqa: F401 (a fixture)
 from tests.faults.old_folder import restore
@@ -47,7 +48,7 @@ async def test_a_history_goes_on_only_from_what_it_holds(tmp_path):
         served = folder.history.run, folder.history.commits
         assert folder.history.goes_on_from(*served)
     for path, goes_on in {data: True, older: False, backup: False}.items():
-        with open_folder(path) as folder:
+        with open_folder(path, answer="resume") as folder:
             assert folder.history.goes_on_from(*served) == goes_on, path
 
 
@@ -115,7 +116,7 @@ def test_a_backup_of_the_first_releases_folder_is_known_for_one(tmp_path, copy):
     assert games_to_void(tmp_path / "backup") == games_to_void(tmp_path / "backup") > 0
     rotate_signing_key(tmp_path / "rotated")
     assert games_to_void(tmp_path / "rotated") > 0
-    assert games_to_void(tmp_path / "resumed", resume_games=True) == 0
+    assert games_to_void(tmp_path / "resumed", answer="resume") == 0
     (tmp_path / "resumed" / "lock").unlink()
     assert games_to_void(tmp_path / "resumed") == 0
 

@@ -12,7 +12,7 @@ import trio
 from anthill.protocol.signing import BadRecord, trusted_keys
 from anthill.protocol.times import DAY, HOUR
 from anthill.protocol.verify import verify
-from anthill.store.folder import FolderError
+from anthill.store.errors import FolderError
 from anthill.store.upkeep import rotate_bearer_key, rotate_signing_key
 from tests.faults.kills import UNLIMITED, Crowd
 from tests.faults.old_folder import FORMATS, first_choice, observe, restore

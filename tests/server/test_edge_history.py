@@ -53,7 +53,7 @@ def test_an_edge_follows_a_moved_folder_but_not_an_older_copy(tmp_path):
         eventually(lambda: is_healthy(edge))
         edge.player()
         core.kill()
-        core.data = tmp_path / "older"
+        core.data, core.flags = tmp_path / "older", [*core.flags, "--resume-games"]
         core.start()
         eventually(lambda: "another history" in edge.log.read_text())
         assert not is_healthy(edge)

@@ -116,6 +116,7 @@ class Rig:
         self.heartbeat_seconds = 600
         self.disk_works = True
         self.broker = None
+        self.answer = None  # "void" or "resume", as `anthill serve` takes them
         self._nursery = nursery
         self._networks = count(1)
 
@@ -132,7 +133,10 @@ class Rig:
         self.operator = self.socket((self.path / "operator.key").read_text())
 
     async def _run(self, task_status):
-        with trio.CancelScope() as self._scope, open_folder(self.path) as folder:
+        with (
+            trio.CancelScope() as self._scope,
+            open_folder(self.path, answer=self.answer) as folder,
+        ):
 
             async def commit(statements):
                 await trio.lowlevel.checkpoint()  # as a thread would, it lets others run

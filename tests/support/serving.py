@@ -80,6 +80,7 @@ class Server:
 
     def start(self, **options):
         """A restart keeps the port."""
+        options["env"] = options.get("env", os.environ) | {"XDG_STATE_HOME": self.folder / "state"}
         with self.log.open("a") as log:
             self.process = subprocess.Popen(
                 [*self.command, *self.arguments(), "--port", str(self.port), *self.flags],
