@@ -4,6 +4,7 @@ import io
 import os
 import tarfile
 import time
+from decimal import Decimal
 from typing import BinaryIO
 
 from .files import FOLDER, Entry, Files
@@ -12,11 +13,13 @@ from .files import FOLDER, Entry, Files
 def write_tar(archive: BinaryIO, folders: dict[str, Files]) -> None:
     kinds = {"file": tarfile.REGTYPE, "folder": tarfile.DIRTYPE, "link": tarfile.SYMTYPE}
     now = int(time.time())
-    with tarfile.open(fileobj=archive, mode="w", format=tarfile.GNU_FORMAT) as tar:
+    with tarfile.open(fileobj=archive, mode="w", format=tarfile.PAX_FORMAT) as tar:
         for folder, files in folders.items():
             for name, entry in {".": FOLDER, **files}.items():
                 member = tarfile.TarInfo(f"{folder}/{name}")
                 member.type, member.mode, member.mtime = kinds[entry.kind], entry.mode, now
+                if entry.modified_ns is not None:  # make compares times to the nanosecond
+                    member.pax_headers = {"mtime": f"{Decimal(entry.modified_ns).scaleb(-9):f}"}
                 if entry.kind == "link":
                     member.linkname = os.fsdecode(entry.data)
                 else:
@@ -31,10 +34,12 @@ def read_tar(archive: BinaryIO) -> dict[str, Files]:
         for member in tar:
             folder, _, name = member.name.partition("/")
             files = folders.setdefault(folder, {})
+            exact = member.pax_headers.get("mtime")
+            modified_ns = int(Decimal(exact).scaleb(9)) if exact else None
             if member.issym():
-                files[name] = Entry(os.fsencode(member.linkname), kind="link")
+                files[name] = Entry(os.fsencode(member.linkname), member.mode, "link", modified_ns)
             elif content := tar.extractfile(member):
-                files[name] = Entry(content.read(), member.mode)
+                files[name] = Entry(content.read(), member.mode, "file", modified_ns)
             elif name != ".":
-                files[name] = FOLDER
+                files[name] = Entry(b"", member.mode, "folder", modified_ns)
     return folders

@@ -8,7 +8,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Literal
 
-from attrs import Factory, define, field, frozen
+from attrs import Factory, define, evolve, field, frozen
 
 MOST_ENTRIES = 50_000
 MOST_DEPTH = 100
@@ -30,6 +30,8 @@ class Entry:
     data: bytes = field(default=b"", repr=False)  # a link's is its target
     mode: int = 0o644
     kind: Literal["file", "folder", "link"] = "file"
+    # Only what comes out of a sandbox has a time. Any other entry is new whenever it is unpacked.
+    modified_ns: int | None = field(default=None, eq=False)
 
 
 Files = dict[str, Entry]  # by relative path
@@ -47,7 +49,7 @@ def read_folder(
     """A folder of the host, as a value. Raises `CopyFailed`.
 
     `skip` lists globs for names to leave out at any depth, or, after a slash, for paths from the
-    top. `keep` lists the exceptions.
+    top. `keep` lists the exceptions. Of a file's mode, only whether it is executable is kept.
     Links are kept as links and never followed, so one that leads out of the folder is an error.
     """
     try:
@@ -63,8 +65,8 @@ def read_folder(
 
 
 def read_workspace(fd: int, mounted_at: str, most_mb: int) -> tuple[Files, list[str]]:
-    """The files of an untrusted folder, and a line for each thing that had to be left out."""
-    return _Copy(mounted_at, most_mb, unlocks=True).of(fd)
+    """An untrusted folder with its modes and times, and a line for each thing left out."""
+    return _Copy(mounted_at, most_mb, is_workspace=True).of(fd)
 
 
 def write_folder(path: Path, files: Files) -> None:
@@ -101,7 +103,7 @@ class _Copy:
     most_mb: int
     skip: Collection[str] = ()
     keep: Collection[str] = ()
-    unlocks: bool = False  # whether to read what its owner has made unreadable
+    is_workspace: bool = False  # if so, modes and times are kept, and unreadable files are read
     files: Files = Factory(dict[str, Entry])
     left_out: list[str] = Factory(list[str])
     size: int = 0
@@ -126,7 +128,7 @@ class _Copy:
             elif stat.S_ISREG(found.st_mode):
                 self._file(fd, name, found)
             elif stat.S_ISLNK(found.st_mode):
-                self._link(fd, name)
+                self._link(fd, name, found)
             else:
                 self.left_out.append(f"{name} is a pipe, a socket or a device")
         except OSError as error:
@@ -134,7 +136,7 @@ class _Copy:
 
     def _folder(self, fd: int, name: str, found: os.stat_result) -> None:
         if name:
-            self.files[name] = FOLDER
+            self._add(name, FOLDER, found)
         with self._readable(fd, found, 0o500) as path:
             for child in sorted(each.name for each in path.iterdir()):
                 child_name = f"{name}/{child}" if name else child
@@ -149,19 +151,27 @@ class _Copy:
             raise TooLarge(f"with {name}, the files come to over {self.most_mb} MB")
         with self._readable(fd, found, 0o400) as path, path.open("rb") as file:
             mode = 0o755 if found.st_mode & stat.S_IXUSR else 0o644
-            self.files[name] = Entry(file.read(found.st_size), mode)
+            self._add(name, Entry(file.read(found.st_size), mode), found)
 
-    def _link(self, fd: int, name: str) -> None:
+    def _link(self, fd: int, name: str, found: os.stat_result) -> None:
         target = os.readlink("", dir_fd=fd)
         if target.startswith(f"{self.location}/"):  # made relative, it holds in a copy too
             target = "../" * name.count("/") + "." + target.removeprefix(self.location)
-        self.files[name] = Entry(os.fsencode(target), kind="link")
+        self._add(name, Entry(os.fsencode(target), kind="link"), found)
+
+    def _add(self, name: str, entry: Entry, found: os.stat_result) -> None:
+        if self.is_workspace:
+            # A file loses its set-ID bits, which would be a danger to whoever unpacks the copy.
+            modes = {"file": found.st_mode & 0o777, "folder": stat.S_IMODE(found.st_mode)}
+            mode = modes.get(entry.kind, entry.mode)
+            entry = evolve(entry, mode=mode, modified_ns=found.st_mtime_ns)
+        self.files[name] = entry
 
     @contextmanager
     def _readable(self, fd: int, found: os.stat_result, needed: int) -> Generator[Path]:
         path = Path(f"/proc/self/fd/{fd}")
         with ExitStack() as afterwards:
-            if self.unlocks and found.st_mode & needed != needed:
+            if self.is_workspace and found.st_mode & needed != needed:
                 path.chmod(found.st_mode | needed)
                 afterwards.callback(path.chmod, found.st_mode)
             yield path

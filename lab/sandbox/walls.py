@@ -45,7 +45,7 @@ _OWN_ETC = {
 }
 _SUPERVISOR = {"supervisor.py": Entry((Path(__file__).parent / "data/supervisor.py").read_bytes())}
 # If the machine itself runs out of memory, the sandbox is the first to go.
-_UNPACK = f'echo 1000 >/proc/self/oom_score_adj && tar -xf - -C {_STAGE} && exec "$@" </dev/null'
+_UNPACK = f'echo 1000 >/proc/self/oom_score_adj && tar -xpf - -C {_STAGE} && exec "$@" </dev/null'
 _OWN_BWRAP = f"/usr/local/bin/{_BWRAP_NAMES[0]}"
 _NAMESPACES = f"""The sandbox needs unprivileged user namespaces, one inside another.
 On Ubuntu 24.04 and later AppArmor blocks that, with or without its bwrap-userns-restrict profile.
@@ -124,6 +124,8 @@ class Walls:
             *["--unshare-user", "--unshare-pid", "--as-pid-1", "--die-with-parent"],
             *["--ro-bind", "/", "/", "--proc", "/proc", "--dev", "/dev"],
             *["--size", str(size), "--tmpfs", _STAGE, "--setenv", "PATH", _PATH],
+            # Nobody reads tar's warnings, and one for each file of a future date would fill a pipe.
+            *["--setenv", "TAR_OPTIONS", "--warning=none"],
             *["/bin/sh", "-c", _UNPACK, "sh"],
         ]
 

@@ -1,6 +1,16 @@
+import io
+
 import pytest
 
-from anthill.lab.sandbox import CopyFailed, Entry, Limits, open_sandbox, read_folder
+from anthill.lab.sandbox import (
+    CopyFailed,
+    Entry,
+    Limits,
+    open_sandbox,
+    read_folder,
+    read_tar,
+    write_tar,
+)
 from tests.lab.sandbox.helpers import host_processes, in_background, shell, unique_sleep
 
 
@@ -33,7 +43,26 @@ async def test_the_export_follows_the_end_of_every_process():
 
 async def test_unreadable_files_are_exported_whole():
     files, _ = await export_after("mkdir d; printf x > d/f; chmod 000 d/f d .")
-    assert files["d/f"] == Entry(b"x")
+    assert files["d/f"] == Entry(b"x", 0o000)
+
+
+async def test_modes_and_times_outlast_the_archive_and_the_next_sandbox():
+    files, _ = await export_after(
+        "mkdir d; touch d/key $'\\xff'; ln -s d link; chmod 600 d/key; chmod 4777 $'\\xff';"
+        "touch -hd @5.000000007 d/key link; touch -d @-1.5 $'\\xff'; chmod 2550 d;"
+        "mkdir many; touch -d @9999999999 many/{1..1500} d"
+    )
+    archive = io.BytesIO()
+    write_tar(archive, {"kept": files})
+    kept = read_tar(io.BytesIO(archive.getvalue()))["kept"]
+    async with open_sandbox(Limits(), kept) as sandbox:
+        listing = await shell(sandbox, "stat -c '%a %.9Y' d d/key link $'\\xff'")
+    assert listing.output.splitlines() == [
+        "2550 9999999999.000000000",
+        "600 5.000000007",
+        "777 5.000000007",
+        "777 -1.500000000",
+    ]
 
 
 async def test_a_sparse_file_that_outgrows_the_workspace_fails_the_export():
