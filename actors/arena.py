@@ -87,7 +87,9 @@ class Arena:
             paused=saved.paused_at is not None,
             is_reachable=lambda: services.is_reachable,
         )
-        self.statuses = Statuses(clock, self.timekeeper, games, self.daily, queues, tournaments)
+        self.statuses = Statuses(
+            clock, self.timekeeper, games, self.daily, queues, tournaments, settings.public_url
+        )
         self.waits = Waits(self.statuses, replies, settings.limits.waits_per_profile)
         self.rater = rater = Rater(journal, reads, writes, games)
         purge = Purge(clock, journal, reads, games)

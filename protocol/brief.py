@@ -3,38 +3,28 @@
 It has the full status's shape. A field that is `UNSET` is not sent.
 """
 
-from typing import Any, Literal, TypeVar
+from typing import Literal
 
-import msgspec
-from attrs import fields_dict
 from msgspec import UNSET, UnsetType
 
-from .results import Sealed, Status, Waiting
+from .results import Audit, Sealed, Standing, Waiting
 from .views import (
     Choice,
     EndReason,
     GameName,
     GameState,
     Kind,
-    OwnEntry,
-    OwnOpen,
-    OwnOpenRound,
     Phase,
-    PlayerView,
     PledgeRecord,
     Proposal,
-    Round,
     RoundResult,
     message,
 )
-from .wire import encode
-
-T = TypeVar("T")
 
 
 @message
 class BriefPlayer:
-    """Who plays is told until the second turn, since `first_move` may have played the first."""
+    """Who plays is told in the first two turns, and after a turn that you missed."""
 
     score: int
     name: str | UnsetType = UNSET
@@ -59,6 +49,8 @@ class BriefEntry:
     on_record: bool | UnsetType = UNSET
     proposals: list[Proposal | None] | UnsetType = UNSET
     result: RoundResult | UnsetType = UNSET
+    audited: bool | UnsetType = UNSET
+    conceded: bool | UnsetType = UNSET
 
 
 @message
@@ -86,7 +78,10 @@ class BriefOpen:
 
 @message
 class BriefGame:
-    """A running game. Its `history` has only the latest revealed turn."""
+    """A running game. Its `history` has the latest revealed turn.
+
+    If your latest move was flipped, and you have not answered since, it starts from that turn.
+    """
 
     game_id: str
     game: GameName
@@ -94,7 +89,9 @@ class BriefGame:
     players: list[BriefPlayer]
     history: list[BriefEntry]
     open: BriefOpen | None
-    kind: Kind | UnsetType = UNSET  # until the second turn
+    watching: int
+    kind: Kind | UnsetType = UNSET  # with the players' names, and always for a showdown
+    seed_hash: str | UnsetType = UNSET  # at the start
     full_score: int | UnsetType = UNSET  # where it is not the public score
 
 
@@ -102,12 +99,13 @@ class BriefGame:
 class FinalScore:
     name: str
     score: int
+    house: bool | UnsetType = UNSET
     forfeited: bool | UnsetType = UNSET
 
 
 @message
 class BriefLast:
-    """The latest ended game. While you play another, only its id is sent."""
+    """The latest ended game. Once you have gone on to another, only its id is sent."""
 
     game_id: str
     game: GameName | UnsetType = UNSET
@@ -118,6 +116,7 @@ class BriefLast:
     seat: int | UnsetType = UNSET
     winner: int | UnsetType = UNSET
     players: list[FinalScore] | UnsetType = UNSET
+    history: list[BriefEntry] | UnsetType = UNSET
     full_score: int | UnsetType = UNSET
 
 
@@ -137,75 +136,11 @@ class BriefStatus:
     credit: str | UnsetType = UNSET
     matches_left: int | UnsetType = UNSET
     games_left: dict[GameName, int] | UnsetType = UNSET
+    replay: str | UnsetType = UNSET
+    standing: Standing | UnsetType = UNSET
+    audits: list[Audit] | UnsetType = UNSET
 
 
 @message
 class SealedAndBrief(Sealed):
     status: BriefStatus
-
-
-def brief_status(status: Status) -> BriefStatus:
-    is_playing = status.state == "playing"
-    brief = BriefStatus(
-        state=status.state,
-        next=status.next,
-        act_by=status.act_by,
-        seconds_left=status.seconds_left,
-        games=[_game(view) for view in status.games],
-        last=status.last and _last(status.last, is_playing),
-        paused=status.paused or UNSET,
-        waiting=status.waiting or UNSET,
-    )
-    if not is_playing:
-        brief.name, brief.credit = status.name or UNSET, status.credit
-        brief.matches_left, brief.games_left = status.matches_left, status.games_left
-    return brief
-
-
-def _game(view: PlayerView) -> BriefGame:
-    is_new = len(view.history) < 2
-    if is_new:
-        players = [_part_of(player, BriefPlayer) for player in view.players]
-    else:
-        players = [BriefPlayer(each.score, pledged=each.pledged or UNSET) for each in view.players]
-    is_public = view.full_score == view.players[view.seat].score
-    return BriefGame(
-        game_id=view.game_id,
-        game=view.game,
-        seat=view.seat,
-        players=players,
-        history=[_entry(entry) for entry in view.history[-1:]],
-        open=view.open and _open(view.open),
-        kind=view.kind if is_new else UNSET,
-        full_score=UNSET if is_public else view.full_score,
-    )
-
-
-def _last(view: PlayerView, is_playing: bool) -> BriefLast:
-    # The view of an ended game may be held as JSON.
-    last = msgspec.json.decode(encode(view), type=BriefLast)
-    return BriefLast(last.game_id) if is_playing else last
-
-
-def _entry(entry: OwnEntry | Round) -> BriefEntry:
-    if isinstance(entry, OwnEntry):
-        return _part_of(entry, BriefEntry)
-    proposals = entry.proposals if any(entry.proposals) else UNSET
-    return _part_of(entry, BriefEntry, on_record=entry.on_record, proposals=proposals)
-
-
-def _open(turn: OwnOpen | OwnOpenRound) -> BriefOpen:
-    brief = _part_of(turn, BriefOpen, your_move=turn.your_move, left=turn.left or UNSET)
-    if isinstance(turn, OwnOpenRound):
-        brief.on_record, brief.situation = turn.on_record, _part_of(turn.situation, BriefSituation)
-    return brief
-
-
-def _part_of(full: object, cls: type[T], **given: Any) -> T:
-    """The fields that `cls` has too, less those that are null or false."""
-    kept = {
-        name: value
-        for name, value in vars(full).items()
-        if name in fields_dict(cls) and value is not None and value is not False
-    }
-    return cls(**kept | given)

@@ -3,6 +3,7 @@
 from typing import Any, Literal, Self
 
 from attrs import field
+from msgspec import UNSET, UnsetType
 
 from .errors import unknown_game
 from .intervals import wilson_interval
@@ -34,8 +35,33 @@ class Waiting:
 
 
 @message
+class Standing:
+    """Your place in a tournament. `rank` is null until you are on its leaderboard."""
+
+    tournament_id: str
+    state: TournamentState
+    rank: int | None
+    of: int
+    needs: str | None  # to qualify
+    champion: bool | UnsetType = UNSET
+
+
+@message
+class Audit:
+    """A round off the record that was audited, and so counts as seen."""
+
+    turn: int
+    moves: list[str | None]
+    points: list[int | None]
+
+
+@message
 class Status:
-    """All that an agent needs, in one family of games, with no memory but its key."""
+    """All that an agent needs, in one family of games, with no memory but its key.
+
+    `act_by` covers both families. `replay`, `standing` and `audits` belong to `last`, and are sent
+    until you have gone on to another game.
+    """
 
     state: Literal["idle", "waiting", "playing"]
     next: str
@@ -50,11 +76,18 @@ class Status:
     waiting: list[Waiting]
     games: list[PlayerView]
     last: PlayerView | None
+    replay: str | UnsetType = UNSET  # the game's page; a path, unless the arena has a `public_url`
+    standing: Standing | UnsetType = UNSET
+    audits: list[Audit] | UnsetType = UNSET
 
 
 @message
 class Sealed:
+    """`move` is what was sealed. Without `wait` or `brief`, only if it differs from your text."""
+
     sealed: bool
+    move: str | UnsetType = field(default=UNSET, kw_only=True)
+    notice: str | UnsetType = field(default=UNSET, kw_only=True)
 
 
 @message
@@ -127,9 +160,16 @@ class Tournament:
 
 
 @message
-class Leaderboard(Tournament):
+class Standings(Tournament):
     total: int
     rows: list[TrustRow | RpsRow | ScoreRow]
+
+
+@message
+class Leaderboard(Standings):
+    """If you named no tournament and this one has no rows yet, `previous` is the one before."""
+
+    previous: Standings | UnsetType = UNSET
 
 
 @message

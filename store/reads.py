@@ -106,6 +106,11 @@ class Reads:
     def entrants(self, tournament: int) -> list[rows.EntrantRow]:
         return self.all(rows.EntrantRow, "where tournament = ?", tournament)
 
+    def entrant(self, tournament: int, profile: int) -> rows.EntrantRow | None:
+        return self._one(
+            rows.EntrantRow, "where tournament = ? and profile = ?", tournament, profile
+        )
+
     def balances(self) -> Iterable[tuple[int, int]]:
         return self._execute("select profile, sum(amount) from ledger group by profile")
 
@@ -147,12 +152,13 @@ class Reads:
     def heading(self, game: int) -> str | None:
         return self._value("select heading from headings where game = ?", game)
 
-    def opponents(self, tournament: int, name: str, since_game: int) -> set[int]:
-        sql = """select theirs.profile from seats mine
+    def meetings(self, tournament: int, name: str) -> Iterable[tuple[int, int, GameState]]:
+        """The opponent, number and state of each of an entrant's ended matches against agents."""
+        sql = """select theirs.profile, number, state from seats mine
                  cross join games on number = mine.game
                  cross join seats theirs on theirs.game = number and theirs.seat != mine.seat
-                 where mine.name = ? and mine.game >= ? and tournament = ? and state = 'finished'"""
-        return set(self._column(sql, name, since_game, tournament))
+                 where mine.name = ? and tournament = ? and state != 'playing'"""
+        return self._execute(sql, (name, tournament))
 
     def matches_of(self, tournament: int, name: str) -> list[int]:
         sql = """select number from seats cross join games on number = seats.game
@@ -229,9 +235,11 @@ class Reads:
     def tournament(self, number: int) -> rows.TournamentRow | None:
         return self._one(rows.TournamentRow, "where number = ?", number)
 
-    def latest_tournament(self, game: GameName | None) -> rows.TournamentRow | None:
-        clause = "where game = coalesce(?, game) order by number desc"
-        return self._one(rows.TournamentRow, clause, game)
+    def latest_tournament(
+        self, game: GameName | None, before: int = NO_LIMIT
+    ) -> rows.TournamentRow | None:
+        clause = "where game = coalesce(?, game) and number < ? order by number desc"
+        return self._one(rows.TournamentRow, clause, game, before)
 
     def tournaments(self, before: int, limit: int) -> list[rows.TournamentRow]:
         clause = "where number < ? order by number desc limit ?"
@@ -255,6 +263,12 @@ class Reads:
     def count_listed(self, tournament: int) -> int:
         sql = "select count(*) from entrants where tournament = ? and listed = 1"
         return self._value(sql, tournament)
+
+    def count_ahead(self, row: rows.EntrantRow) -> int:
+        """The entrants that rank above this one."""
+        sql = """select count(*) from entrants where tournament = ? and listed = 1
+                 and (qualified, first, second, third) > (?, ?, ?, ?)"""
+        return self._value(sql, row.tournament, *row.merit)
 
     def count_level_before(self, row: rows.EntrantRow) -> int:
         """The entrants that share this one's rank, and are listed above it."""

@@ -114,17 +114,17 @@ class GameActor(Actor):
         return self.profiles.index(profile) in self.game.present
 
     def heading(self) -> Heading:
-        return self._show(Audiences.heading)
+        return self.show(Audiences.heading)
 
     def view(self) -> View:
-        return self._show(Audiences.view)
+        return self.show(Audiences.view)
 
     def own_view(self, profile: Profile) -> PlayerView | Raw:
         """The player's view, for a reply. That of a game that has ended is JSON already."""
         seat = self.profiles.index(profile)
-        return self._show(lambda audiences: audiences.sendable_view(seat))
+        return self.show(lambda audiences: audiences.sendable_view(seat))
 
-    def _show(self, view: Callable[[Audiences], T]) -> T:
+    def show(self, view: Callable[[Audiences], T]) -> T:
         """If the rules cannot show a live game, this voids it. An ended one keeps its result."""
         try:
             return view(self._announcer.audiences())

@@ -16,7 +16,6 @@ class GameOutcome:
     """Lists go by seat, for the agents."""
 
     sign: Literal[1, -1]  # -1 takes it out again, when the game is voided
-    is_finished: bool
     tallies: list[Tally]  # empty unless it is a tournament's match
     careers: list[Career | None]
 
@@ -30,4 +29,4 @@ def outcome_of(game: Position, agents: int, sign: Literal[1, -1] = 1) -> GameOut
         bounds.tally(tally)
     for career in filter(None, careers):
         bounds.whole_numbers("career()", counts_of(career))
-    return GameOutcome(sign, game.state == "finished", tallies, careers)
+    return GameOutcome(sign, tallies, careers)

@@ -1,9 +1,5 @@
 """Profiles, answers, status and leaving."""
 
-from msgspec import Raw
-
-from ...protocol import wire
-from ...protocol.brief import brief_status
 from ...protocol.engine.game import Game
 from ...protocol.engine.setup import Step
 from ...protocol.errors import Refusal
@@ -19,7 +15,7 @@ from .registry import handles
 
 Answer = play.ArenaMove | play.ArenaSay | play.OtrChoose
 Leave = play.ArenaLeave | play.OtrLeave
-_SEALED = Raw(wire.encode(Sealed(True)))
+_SEALED = Sealed(True)
 
 
 @handles(play.ProfileCreate)
@@ -77,6 +73,23 @@ def _step_for(answer: Answer, game: Game, seat: int, now: float) -> Step | None:
     return Step("answer", now, seat, choice, *extras) if choice else None
 
 
+def _receipt(answer: Answer, step: Step | None, game: Game, seat: int) -> Sealed:
+    """What an answer seals, or sealed when it was first sent. Call this before taking `step`."""
+    if isinstance(answer, play.ArenaSay):
+        return _SEALED
+    is_open = answer.turn == game.turn
+    move = (
+        step.choice if step else (game if is_open else game.history[answer.turn - 1]).chosen[seat]
+    )
+    assert move is not None
+    if is_open and game.phase == "talk" and not game.said[seat]:
+        notice = f"You moved during the talk, and so gave up your message in turn {game.turn}."
+        return Sealed(True, move=move, notice=notice)
+    sent = answer.move if isinstance(answer, play.ArenaMove) else answer.choice
+    is_plain = answer.wait is None and not answer.brief and move == sent
+    return _SEALED if is_plain else Sealed(True, move=move)
+
+
 @handles(play.ArenaMove, play.ArenaSay, play.OtrChoose, route=_live_game, subject=_game_id)
 def seal_answer(arena: Arena, call: Call, profile: Profile) -> None:
     answer: Answer = call.params
@@ -84,11 +97,13 @@ def seal_answer(arena: Arena, call: Call, profile: Profile) -> None:
     actor = _own_game(arena, profile, answer.game_id, family)
     if actor.is_doomed:
         raise Refusal("wrong_turn", "That game is void, as its tournament was ended. Join another.")
-    step = _step_for(answer, actor.game, actor.profiles.index(profile), arena.clock.now())
+    seat = actor.profiles.index(profile)
+    step = _step_for(answer, actor.game, seat, arena.clock.now())
     if step and arena.timekeeper.paused:
         raise paused()
+    receipt = _receipt(answer, step, actor.game, seat)
     if answer.wait is None:
-        arena.reply(call, _SEALED)  # ahead of the reveal that this answer may bring
+        arena.reply(call, receipt)  # ahead of the reveal that this answer may bring
     else:
         arena.waits.check_room(call, profile)
     before_events = arena.journal.mark()
@@ -96,7 +111,7 @@ def seal_answer(arena: Arena, call: Call, profile: Profile) -> None:
         arena.metrics.moves += step.action == "answer"
         actor.take(step)
     if answer.wait is not None:
-        arena.waits.reply_with_status(call, profile)
+        arena.waits.reply_with_status(call, profile, receipt)
         if call.reply:
             arena.journal.bring_last_forward(before_events)
 
@@ -111,5 +126,4 @@ def leave(arena: Arena, call: Call, profile: Profile) -> None:
                 arena.queues.leave(ticket)
     else:
         _own_game(arena, profile, params.game_id, family).resign(profile)
-    status = arena.statuses.of(profile, family)
-    arena.reply(call, brief_status(status) if params.brief else status)
+    arena.reply(call, arena.statuses.of(profile, family, brief=params.brief))

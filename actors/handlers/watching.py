@@ -115,6 +115,15 @@ def list_tournaments(arena: Arena, params: watch.Tournaments) -> results.Tournam
 @answers(watch.Leaderboard)
 def show_leaderboard(arena: Arena, params: watch.Leaderboard) -> results.Leaderboard:
     row = _chosen_tournament(arena, params)
+    board = results.Leaderboard(**vars(_standings(arena, row, params)))
+    # Whoever asks just after a tournament's end is likely to want its result.
+    is_new = not (board.total or params.tournament_id)
+    if is_new and (previous := arena.reads.latest_tournament(row.game, before=row.number)):
+        board.previous = _standings(arena, previous, params)
+    return board
+
+
+def _standings(arena: Arena, row: TournamentRow, params: watch.Leaderboard) -> results.Standings:
     rows: list[Any] = []
     ranking = tournament_rules(arena.games.catalogue, row).ranking
     rank, last_merit = 0, None
@@ -134,7 +143,7 @@ def show_leaderboard(arena: Arena, params: watch.Leaderboard) -> results.Leaderb
         rows.append(standing)
     undecided = arena.tournaments.undecided.get(row.number)
     total = undecided.standings.listed if undecided else arena.reads.count_listed(row.number)
-    return results.Leaderboard(**vars(describe_tournament(arena, row)), total=total, rows=rows)
+    return results.Standings(**vars(describe_tournament(arena, row)), total=total, rows=rows)
 
 
 def _tie_break(ranking: Ranking, above: EntrantRow, below: EntrantRow) -> str | None:

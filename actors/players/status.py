@@ -1,16 +1,17 @@
-"""A player's status: its games, and in words what it should do next."""
+"""A player's status, in full or in brief. Each form is built from the games themselves."""
 
-from typing import cast
+from functools import partial
+from math import inf
+from typing import Literal, cast
 
 from attrs import define
+from msgspec import UNSET, UnsetType
 
+from ...protocol.brief import BriefLast, BriefStatus
 from ...protocol.contests.prizes import format_dollars
-from ...protocol.engine.game import Game
-from ...protocol.games.catalogue import OFFICIAL
-from ...protocol.results import Status, Waiting
-from ...protocol.settings import MatchSettings
+from ...protocol.results import Audit, Standing, Status, Waiting
 from ...protocol.times import format_time
-from ...protocol.views import Family, GameName, PlayerView, family_of
+from ...protocol.views import Family, GameName, PlayerView
 from ..base.clock import Clock
 from ..base.profiles import Profile
 from ..base.tickets import Ticket
@@ -20,18 +21,25 @@ from ..games.games import Games
 from ..queues.queues import Queues
 from ..timekeeper import Timekeeper
 from ..tournaments.tournaments import Tournaments
+from .advice import Adviser
+from .agenda import Agenda, agendas_of
+from .brief import audits_in, brief_game, brief_last
 
-_ANSWER = {"arena": ("anthill_arena_move", "move"), "otr": ("anthill_otr_choose", "choice")}
+_GAME_PAGES = {"arena": "/arena/match/", "otr": "/arena/otr/"}
+_SHORTEST_WAIT_SECONDS = 0.5
 
 
-def _tickets(profile: Profile, family: Family) -> list[Ticket]:
-    return [ticket for ticket in profile.tickets.values() if family_of(ticket.game) == family]
+@define
+class _Outline:
+    """What both forms of a status are made from."""
 
-
-def _to_answer(profile: Profile, games: list[GameActor]) -> GameActor | None:
-    """The game whose unanswered turn is due first."""
-    awaiting = [game for game in games if game.profiles.index(profile) in game.game.awaited]
-    return min(awaiting, key=lambda game: game.game.deadline, default=None)
+    agenda: Agenda
+    last: GameActor | None
+    state: Literal["idle", "waiting", "playing"]
+    next: str
+    now: float
+    act_by: str | None
+    seconds_left: int | None
 
 
 def _sendable(game: GameActor, profile: Profile) -> PlayerView:
@@ -39,58 +47,149 @@ def _sendable(game: GameActor, profile: Profile) -> PlayerView:
     return cast(PlayerView, game.own_view(profile))
 
 
-def _least_time_after(game: Game) -> float:
-    """What the next phase allows, for a seat that has done its part in this one."""
-    return game.seconds_for(game.turn if game.phase == "talk" else game.turn + 1)
+def _is_old_news(last: GameActor, playing: list[GameActor]) -> bool:
+    """Whether the player has gone on to other games since `last` ended."""
+    ended_at = last.row.ended_at or 0
+    return bool(playing) and all(
+        ended_at < game.row.started_at and game.row.kind != "showdown" for game in playing
+    )
 
 
-@define(eq=False)
 class Statuses:
-    _clock: Clock
-    _timekeeper: Timekeeper
-    _games: Games
-    _daily: DailyLimits
-    _queues: Queues
-    _tournaments: Tournaments
+    def __init__(
+        self,
+        clock: Clock,
+        timekeeper: Timekeeper,
+        games: Games,
+        daily: DailyLimits,
+        queues: Queues,
+        tournaments: Tournaments,
+        public_url: str | None,
+    ) -> None:
+        self._clock = clock
+        self._timekeeper = timekeeper
+        self._games = games
+        self._daily = daily
+        self._queues = queues
+        self._tournaments = tournaments
+        self._address = (public_url or "").rstrip("/")
+        self._adviser = Adviser(timekeeper, games, daily, queues, tournaments)
 
-    def must_wait(self, profile: Profile, family: Family) -> bool:
-        """Whether the player is waiting or playing, and can answer nothing now."""
-        playing = self._playing(profile, family)
-        if not self._timekeeper.paused and _to_answer(profile, playing):
-            return False
-        return bool(playing or _tickets(profile, family))
+    def longest_wait(self, profile: Profile, family: Family) -> float:
+        """The seconds for which a reply may be held: none if the player is idle, or can answer.
 
-    def of(self, profile: Profile, family: Family) -> Status:
-        # The views come first, since a game whose rules cannot show it is voided.
+        A wait in one family must not use up a turn in the other, so it gets half of that time.
+        """
+        own, other = agendas_of(profile, family, self._games)
+        if own.is_idle:
+            return 0
+        if self._timekeeper.paused:
+            return inf
+        if own.due:
+            return 0
+        now = self._clock.now()
+        seconds_left = other.earliest_deadline(profile, self._queues, now) - now
+        return max(_SHORTEST_WAIT_SECONDS, seconds_left / 2)
+
+    def of(self, profile: Profile, family: Family, *, brief: bool) -> Status | BriefStatus:
+        return self._brief(profile, family) if brief else self._full(profile, family)
+
+    # In both forms the views come first, since a game whose rules cannot show it is voided.
+
+    def _full(self, profile: Profile, family: Family) -> Status:
         views = {g: _sendable(g, profile) for g in self._games.of(profile) if g.family == family}
-        tickets, playing = _tickets(profile, family), self._playing(profile, family)
-        left = [game for game in views if not game.is_done and game not in playing]
-        last_number = profile.last_arena if family == "arena" else profile.last_otr
-        last = self._games.find_ended(last_number) if last_number else None
+        outline = self._outline(profile, family)
+        agenda, last = outline.agenda, outline.last
         games_left = self._games_left(profile, family)
-        act_by = self._act_by(profile, family, tickets, playing)
-        now = self._clock.utc()
-        matches_left = sum(games_left.values())
-        if family == "arena" and len(games_left) > 1:
-            # Two tournaments are open: the figure is for the one that it is in, or was in last.
-            recent = [*tickets, *[game.row for game in (*playing, last) if game]]
-            known = [each.game for each in recent if each.game in games_left]
-            matches_left = games_left[known[0] if known else next(iter(games_left))]
-        return Status(
-            state="playing" if playing else "waiting" if tickets else "idle",
-            next=self._advice(profile, family, tickets, playing, games_left)
-            + self._reminder(profile, family, playing),
-            now=format_time(now),
-            act_by=None if act_by is None else format_time(act_by),
-            seconds_left=None if act_by is None else max(0, round(act_by - now)),
+        status = Status(
+            state=outline.state,
+            next=outline.next,
+            now=format_time(outline.now),
+            act_by=outline.act_by,
+            seconds_left=outline.seconds_left,
             name=profile.name,
             credit=format_dollars(profile.credit),
             paused=self._timekeeper.paused,
-            matches_left=matches_left,
+            matches_left=_matches_left(outline, games_left),
             games_left=games_left,
-            waiting=[self._waiting(ticket) for ticket in tickets],
-            games=[views[game] for game in playing + left],
+            waiting=[self._waiting(ticket) for ticket in agenda.tickets],
+            games=[views[game] for game in agenda.playing + agenda.left],
             last=last and _sendable(last, profile),
+        )
+        if last and not _is_old_news(last, agenda.playing):
+            status.replay, status.standing, status.audits = self._aftermath(last, profile)
+        return status
+
+    def _brief(self, profile: Profile, family: Family) -> BriefStatus:
+        views = {
+            game: game.show(partial(brief_game, seat=game.profiles.index(profile)))
+            for game in self._games.of(profile)
+            if game.family == family
+        }
+        outline = self._outline(profile, family)
+        agenda, last = outline.agenda, outline.last
+        status = BriefStatus(
+            state=outline.state,
+            next=outline.next,
+            act_by=outline.act_by,
+            seconds_left=outline.seconds_left,
+            games=[views[game] for game in agenda.playing + agenda.left],
+            last=last and BriefLast(last.id),
+            paused=self._timekeeper.paused or UNSET,
+            waiting=[self._waiting(ticket) for ticket in agenda.tickets] or UNSET,
+        )
+        if last and not _is_old_news(last, agenda.playing):
+            status.last = brief_last(last.own_view(profile), last.profiles.index(profile))
+            status.replay, status.standing, status.audits = self._aftermath(last, profile)
+        if not agenda.playing:
+            status.name, status.credit = profile.name or UNSET, format_dollars(profile.credit)
+            status.games_left = self._games_left(profile, family)
+            status.matches_left = _matches_left(outline, status.games_left)
+        return status
+
+    def _outline(self, profile: Profile, family: Family) -> _Outline:
+        own, other = agendas_of(profile, family, self._games)
+        last_number = profile.last_arena if family == "arena" else profile.last_otr
+        last = self._games.find_ended(last_number) if last_number else None
+        reading, now = self._clock.now(), self._clock.utc()
+        showdown = self._earliest_showdown(profile, now)
+        deadline = min(
+            own.earliest_deadline(profile, self._queues, reading),
+            other.earliest_deadline(profile, self._queues, reading),
+        )
+        act_by = min(self._clock.to_utc(deadline), showdown)
+        return _Outline(
+            agenda=own,
+            last=last,
+            state="playing" if own.playing else "waiting" if own.tickets else "idle",
+            next=self._adviser.advise(profile, own, other, last, may_tie=showdown < inf),
+            now=now,
+            act_by=format_time(act_by) if act_by < inf else None,
+            seconds_left=max(0, round(act_by - now)) if act_by < inf else None,
+        )
+
+    def _earliest_showdown(self, profile: Profile, now: float) -> float:
+        """When the first throw of a showdown could fall due. Infinite if none can.
+
+        A tournament can call one until it is decided, since finalists may be chosen again.
+        """
+        times = [
+            max(tournament.ends_at, now) + tournament.settings.matches.turn_seconds
+            for tournament in self._tournaments.undecided.values()
+            if tournament.may_call_to_showdown(profile)
+        ]
+        return min(times, default=inf)
+
+    def _aftermath(
+        self, last: GameActor, profile: Profile
+    ) -> tuple[str, Standing | UnsetType, list[Audit] | UnsetType]:
+        """The ended game's page, the player's place in its tournament, and its audits."""
+        tournament = last.row.tournament
+        standing = tournament and self._tournaments.standing_of(profile, tournament)
+        return (
+            f"{self._address}{_GAME_PAGES[last.family]}{last.id}",
+            standing or UNSET,
+            audits_in(last.own_view(profile)) if last.family == "otr" else UNSET,
         )
 
     def _waiting(self, ticket: Ticket) -> Waiting:
@@ -109,118 +208,15 @@ class Statuses:
         if family == "otr":
             modes = [rules for rules in self._games.catalogue.values() if rules.family == family]
             return {rules.name: self._daily.left_today(profile, rules) for rules in modes}
-        # A client of release 0.1.0 knows no added game, so those show once they are entered.
-        current = [
-            t for t in self._tournaments.open_now() if t.row.game in OFFICIAL or t.has(profile)
-        ]
+        current = self._tournaments.open_now()
         return {t.row.game: 0 if t.bars(profile) else t.matches_left(profile) for t in current}
 
-    def _act_by(
-        self, profile: Profile, family: Family, tickets: list[Ticket], games: list[GameActor]
-    ) -> float | None:
-        """The earliest that a turn could fall due, whatever the others do."""
-        now = self._clock.now()
-        readings: list[float] = []
-        for actor in games:
-            game = actor.game
-            is_awaited = actor.profiles.index(profile) in game.awaited
-            readings.append(game.deadline if is_awaited else now + _least_time_after(game))
-        for ticket in tickets:
-            settings = self._queues.of(ticket).settings
-            if not isinstance(settings, MatchSettings):
-                readings.append(now + settings.round_seconds)
-            else:
-                has_moved = ticket.first_move is not None
-                readings.append(
-                    now + (settings.turn_seconds if has_moved else settings.first_move_seconds)
-                )
-        times = [self._clock.to_utc(reading) for reading in readings]
-        return min(
-            times + self._showdown_times(profile) if family == "arena" else times, default=None
-        )
 
-    def _showdown_times(self, profile: Profile) -> list[float]:
-        """When a first throw could fall due, for each tournament that could end in its showdown.
-
-        That lasts until it is decided, since finalists may be chosen again.
-        """
-        return [
-            max(tournament.ends_at, self._clock.utc()) + tournament.settings.matches.turn_seconds
-            for tournament in self._tournaments.undecided.values()
-            if tournament.may_call_to_showdown(profile)
-        ]
-
-    def _advice(
-        self,
-        profile: Profile,
-        family: Family,
-        tickets: list[Ticket],
-        playing: list[GameActor],
-        games_left: dict[GameName, int],
-    ) -> str:
-        """Only our own words and ids go in here: a model may take this text as instructions."""
-        again = f"Call anthill_{family}_status with wait=50, or at any time before act_by."
-        if self._timekeeper.paused:
-            return f"The arena is paused, and no deadline is running. {again}"
-        if due := _to_answer(profile, playing):
-            (method, answer), game = _ANSWER[family], due.game
-            if game.phase == "talk":
-                return (
-                    f'Before act_by, call anthill_arena_say with game_id="{due.id}", '
-                    f"turn={game.turn} and your message to the others, or an empty one to pass. "
-                    "Add wait=50 to get their messages in the reply."
-                )
-            choices = ", ".join(game.legal[due.profiles.index(profile)])
-            return (
-                f'Before act_by, call {method} with game_id="{due.id}", turn={game.turn} '
-                f"and {answer} set to one of: {choices}. Add wait=50."
-            )
-        if playing:
-            return f"Your answer is sealed, and others have yet to answer. {again}"
-        if family == "arena" and any(map(self._may_add_first_move, tickets)):
-            return (
-                f"You are waiting for an opponent. {again} "
-                "If you cannot call that soon, join again with first_move, and act_by moves later."
-            )
-        if tickets:
-            return f"You are waiting for your game to start. {again}"
-        if profile.suspended:
-            return "This profile is suspended, so it cannot join a game. Ask the operator."
-        return self._idle_advice(profile, family, games_left)
-
-    def _may_add_first_move(self, ticket: Ticket) -> bool:
-        return ticket.first_move is None and self._queues.of(ticket).rules.has_fixed_moves
-
-    def _reminder(self, profile: Profile, family: Family, playing: list[GameActor]) -> str:
-        """An agent that remembers only its key may ask for the wrong family's status."""
-        other = "otr" if family == "arena" else "arena"
-        is_in_other = self._playing(profile, other) or _tickets(profile, other)
-        if not is_in_other or _to_answer(profile, playing):
-            return ""
-        return f" You have also joined a game with its own act_by: see anthill_{other}_status now."
-
-    def _idle_advice(
-        self, profile: Profile, family: Family, games_left: dict[GameName, int]
-    ) -> str:
-        join = f"call anthill_{family}_join"
-        ranked = [game for game, left in games_left.items() if left]
-        if family == "arena":
-            ranked = [t.row.game for t in self._tournaments.open_now() if not t.bars(profile)]
-        if ranked:
-            which = "game" if family == "arena" else "mode"
-            advice = f"To play, {join} with {which} set to one of: {', '.join(ranked)}."
-        else:
-            advice = (
-                "You have no ranked game to play now. "
-                f"For an unranked one, {join} with practice=true."
-            )
-            if family == "arena" and (slot := next(self._tournaments.upcoming(), None)):
-                advice += f" The next tournament starts at {format_time(slot.starts_at)}."
-        if family == "arena" and self._showdown_times(profile):
-            advice += " A tie could call you to a showdown,"
-            advice += " so check your status again before act_by."
-        return advice
-
-    def _playing(self, profile: Profile, family: Family) -> list[GameActor]:
-        games = self._games.of(profile)
-        return [game for game in games if game.family == family and game.is_playing(profile)]
+def _matches_left(outline: _Outline, games_left: dict[GameName, int]) -> int:
+    """With several tournaments open, the figure is for the player's present or latest one."""
+    agenda = outline.agenda
+    if agenda.family == "otr" or len(games_left) < 2:
+        return sum(games_left.values())
+    recent = [*agenda.tickets, *[game.row for game in (*agenda.playing, outline.last) if game]]
+    known = [each.game for each in recent if each.game in games_left]
+    return games_left[known[0] if known else next(iter(games_left))]

@@ -7,10 +7,10 @@ from math import inf
 import trio
 from attrs import define, field
 
-from ...protocol.brief import SealedAndBrief, brief_status
+from ...protocol.brief import BriefStatus, SealedAndBrief
 from ...protocol.errors import Refusal
-from ...protocol.methods.play import LONGEST_WAIT_SECONDS, ArenaMove, ArenaSay, OtrChoose
-from ...protocol.results import SealedAndWaited
+from ...protocol.methods.play import LONGEST_WAIT_SECONDS
+from ...protocol.results import Sealed, SealedAndWaited
 from ...protocol.views import Family
 from ..base.actor import Actor
 from ..base.calls import Call
@@ -26,6 +26,7 @@ class _Wait:
     until: float
     profile: Profile = field(order=False)
     call: Call | None = field(order=False)  # None once it is held no longer
+    sealed: Sealed | None = field(order=False)  # if the call was an answer
 
 
 def _family(call: Call) -> Family:
@@ -57,14 +58,16 @@ class Waits(Actor):
             message = f"A profile may have {limit} calls waiting. Let one return, or omit wait."
             raise Refusal("rate_limited", message)
 
-    def reply_with_status(self, call: Call, profile: Profile) -> None:
-        """At once, or when the call's `wait` is over."""
+    def reply_with_status(self, call: Call, profile: Profile, sealed: Sealed | None = None) -> None:
+        """At once, or when the call's `wait` is over. The status goes inside `sealed`, if given."""
         now = trio.current_time()
         until = call.wait_until or now + min(call.params.wait or 0.0, LONGEST_WAIT_SECONDS)
-        if until <= now or not self._statuses.must_wait(profile, _family(call)):
-            return self._reply(call, profile)
+        if until > now:
+            until = min(until, now + self._statuses.longest_wait(profile, _family(call)))
+        if until <= now:
+            return self._reply(call, profile, sealed)
         call.wait_until = until
-        wait = _Wait(until, profile, call)
+        wait = _Wait(until, profile, call, sealed)
         self._by_profile.setdefault(profile, []).append(wait)
         heapq.heappush(self._by_expiry, wait)
         if self._by_expiry[0] is wait:
@@ -96,22 +99,25 @@ class Waits(Actor):
         for profile in profiles:
             for wait in self._by_profile.get(profile, ()):
                 assert wait.call is not None
-                if wait.until <= now or not self._statuses.must_wait(profile, _family(wait.call)):
-                    self._reply(wait.call, profile)
+                if self._is_over(wait, _family(wait.call), now):
+                    self._reply(wait.call, profile, wait.sealed)
                     over.append(wait)
         # Last, so that a crash above leaves every call for the next arena to answer.
         for profile in profiles:
             del self._to_recheck[profile]
         self._release(over)
 
-    def _reply(self, call: Call, profile: Profile) -> None:
-        status = self._statuses.of(profile, _family(call))
-        is_answer = isinstance(call.params, ArenaMove | ArenaSay | OtrChoose)
-        if call.params.brief:
-            brief = brief_status(status)
-            self._replies.send(call, SealedAndBrief(True, brief) if is_answer else brief)
+    def _is_over(self, wait: _Wait, family: Family, now: float) -> bool:
+        return wait.until <= now or not self._statuses.longest_wait(wait.profile, family)
+
+    def _reply(self, call: Call, profile: Profile, sealed: Sealed | None) -> None:
+        status = self._statuses.of(profile, _family(call), brief=call.params.brief)
+        if sealed is None:
+            self._replies.send(call, status)
+        elif isinstance(status, BriefStatus):
+            self._replies.send(call, SealedAndBrief(status=status, **vars(sealed)))
         else:
-            self._replies.send(call, SealedAndWaited(True, status) if is_answer else status)
+            self._replies.send(call, SealedAndWaited(status=status, **vars(sealed)))
 
     def _release(self, waits: list[_Wait]) -> None:
         for wait in waits:

@@ -60,8 +60,8 @@ class Queue(Actor):
         self.line: Line[Ticket]
         if tournament:
             self.label = f"queue {tournament.id}"
-            have_played = tournament.standings.have_played
-            self.line = MatchLine(lambda a, b: have_played(a.profile, b.profile))
+            between = tournament.standings.matches_between
+            self.line = MatchLine(lambda a, b: between(a.profile, b.profile))
         elif self.is_table:
             self.label = f"table {self.game}"  # the code is its players' secret
             self.line = Line(rules.seats)
@@ -101,7 +101,7 @@ class Queue(Actor):
         for _ in range(_GAMES_PER_TICK):
             if self.due_in() > 0 or (first := self.line.longest_waiting()) is None:
                 break
-            self._seat(self.line.party(first))
+            self._seat(self.line.last_party(first))
 
     def start_now(self, ticket: Ticket) -> None:
         self._seat(self.line.party(ticket))

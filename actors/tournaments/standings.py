@@ -1,5 +1,7 @@
 """One tournament's entrants: their tallies, their merit, and whom they have met."""
 
+from bisect import bisect_left, bisect_right, insort
+from collections.abc import Collection
 from functools import partial
 
 import msgspec
@@ -8,6 +10,7 @@ from attrs import define
 from ...protocol import wire
 from ...protocol.engine import bounds
 from ...protocol.engine.ranking import Merit, Ranking, Tally
+from ...protocol.views import GameState
 from ...store.reads import Reads
 from ...store.rows import EntrantRow, TournamentRow
 from ...store.writes import Writes
@@ -29,7 +32,8 @@ class Entrant:
     started: int  # lower if it started playing earlier: see `_start`
     tally: Tally
     merit: Merit
-    opponents: set[int] | None = None  # read from the store when first needed
+    # By opponent and game, how each match ended. It is read from the store when first needed.
+    meetings: dict[int, dict[int, GameState]] | None = None
 
     @property
     def is_listed(self) -> bool:
@@ -78,21 +82,33 @@ class Standings:
             )
             for stored in reads.entrants(tournament.number)
         }
-        self.listed = sum(entrant.is_listed for entrant in self.entrants.values())
+        # The merit of every entrant on the leaderboard, lowest first.
+        self._merits = sorted(each.merit for each in self.entrants.values() if each.is_listed)
+
+    @property
+    def listed(self) -> int:
+        return len(self._merits)
+
+    def rank_of(self, entrant: Entrant) -> int:
+        """Level entrants share a rank."""
+        return 1 + len(self._merits) - bisect_right(self._merits, entrant.merit)
 
     def tally_of(self, profile_id: int) -> Tally:
         entrant = self.entrants.get(profile_id)
         return entrant.tally if entrant else _NO_MATCHES
 
-    def have_played(self, profile_id: int, other_id: int) -> bool:
+    def matches_between(self, profile_id: int, other_id: int) -> Collection[GameState]:
+        """How each match between the two has ended."""
         entrant = self.entrants.get(profile_id)
-        return entrant is not None and other_id in self._opponents(entrant)
+        met = entrant and self._meetings(entrant).get(other_id)
+        return met.values() if met else ()
 
-    def _opponents(self, entrant: Entrant) -> set[int]:
-        if entrant.opponents is None:
-            first_game = entrant.started // 2
-            entrant.opponents = self._reads.opponents(self._number, entrant.name, first_game)
-        return entrant.opponents
+    def _meetings(self, entrant: Entrant) -> dict[int, dict[int, GameState]]:
+        if entrant.meetings is None:
+            entrant.meetings = {}
+            for other, number, state in self._reads.meetings(self._number, entrant.name):
+                entrant.meetings.setdefault(other, {})[number] = state
+        return entrant.meetings
 
     def admit(self, match: GameActor) -> None:
         """Enter those of its players for whom it is the first."""
@@ -106,7 +122,7 @@ class Standings:
                     started=started,
                     tally=_NO_MATCHES,
                     merit=_UNRANKED,
-                    opponents=set(),
+                    meetings={},
                 )
                 self._save(entrant)
 
@@ -128,20 +144,22 @@ class Standings:
         for seat, profile in zip(match.seats, match.profiles, strict=True):
             entrant = self.entrants[profile.id]
             before = entrant.tally, entrant.started
-            self.listed -= entrant.is_listed
+            if entrant.is_listed:
+                del self._merits[bisect_left(self._merits, entrant.merit)]
             for outcome in ended.outcomes:
                 added, is_added = outcome.tallies[seat.seat], outcome.sign > 0
                 entrant.tally = entrant.tally.plus(added, outcome.sign)
                 if added["results"] and is_added:
                     entrant.model = seat.model
-                if outcome.is_finished:
-                    others = {other.id for other in match.profiles if other is not profile}
-                    opponents = self._opponents(entrant)
-                    (opponents.update if is_added else opponents.difference_update)(others)
-            self.listed += entrant.is_listed
+            for other in match.profiles:
+                if other is not profile:
+                    met = self._meetings(entrant).setdefault(other.id, {})
+                    met[match.row.number] = match.game.state
             self._restate_start(entrant, _start(match, seat.seat))
             if (entrant.tally, entrant.started) != before:
                 self._rank(entrant)
+            if entrant.is_listed:
+                insort(self._merits, entrant.merit)
 
     def _rank(self, entrant: Entrant) -> None:
         merit = partial(self._merit, entrant.tally, entrant.started)

@@ -128,12 +128,6 @@ class Tournament(Actor):
             )
         return None
 
-    def has(self, profile: Profile) -> bool:
-        """Whether the profile has had a match here, or waits for one."""
-        ticket = profile.tickets.get("tournament")
-        is_waiting = ticket is not None and ticket.tournament == self.row.number
-        return is_waiting or profile.id in self.standings.entrants
-
     def owes_house_match(self, profile_id: int) -> bool:
         tally = self.standings.tally_of(profile_id)
         return or_default(lambda: self.rules.ranking.owes_house_match(tally), False, self.row.game)

@@ -5,18 +5,23 @@ from functools import partial
 from math import inf
 
 from attrs import evolve
+from msgspec import UNSET
 
 from ...protocol import wire
 from ...protocol.contests.schedule import SCHEDULED_GAMES, TimeSlot, official_slots
 from ...protocol.errors import Refusal
+from ...protocol.results import Standing
 from ...protocol.settings import MatchSettings, Settings, TournamentSettings
 from ...protocol.views import GameName
 from ...store.rows import TournamentRow
 from ..base.actor import Actor, Spawn
+from ..base.faults import or_default
+from ..base.profiles import Profile
 from ..base.signals import Signal
 from ..games.game import GameActor, GameEnded
 from ..games.games import number_in
-from .tournament import Tournament, TournamentContext
+from .standings import read_tally
+from .tournament import Tournament, TournamentContext, tournament_rules
 
 
 def number_of_tournament(tournament_id: str) -> int:
@@ -55,7 +60,7 @@ class Tournaments(Actor):
         self.end_date = end_date
         self._paused_at = paused_at
         self.undecided: dict[int | None, Tournament] = {}
-        self._unsaved: dict[int, TournamentRow] = {}  # decided, but not yet on disk
+        self._unsaved: dict[int, Tournament] = {}  # decided, but not yet on disk
         self._last_number = self._reads.last_tournament_number()
         self._last_start = {
             game: self._reads.last_scheduled_start(game) for game in SCHEDULED_GAMES
@@ -77,11 +82,31 @@ class Tournaments(Actor):
 
     def row_of(self, tournament_id: str) -> TournamentRow:
         number = number_of_tournament(tournament_id)
-        row = self.undecided[number].row if number in self.undecided else None
-        row = row or self._unsaved.get(number) or self._reads.tournament(number)
+        tournament = self._in_memory(number)
+        row = tournament.row if tournament else self._reads.tournament(number)
         if row is None or row.id != tournament_id:
             raise Refusal("not_found", "There is no such tournament. See anthill_tournaments.")
         return row
+
+    def _in_memory(self, number: int) -> Tournament | None:
+        return self.undecided.get(number) or self._unsaved.get(number)
+
+    def standing_of(self, profile: Profile, number: int) -> Standing:
+        """The place of a profile that has had a match in this tournament."""
+        if tournament := self._in_memory(number):
+            row, rules, standings = tournament.row, tournament.rules, tournament.standings
+            entrant = standings.entrants[profile.id]
+            tally, rank, listed = entrant.tally, standings.rank_of(entrant), standings.listed
+            is_champion = entrant in tournament.champions
+        else:
+            row, stored = self._reads.tournament(number), self._reads.entrant(number, profile.id)
+            assert row and stored
+            rules, tally = tournament_rules(self._catalogue, row), read_tally(stored.tally)
+            rank, listed = 1 + self._reads.count_ahead(stored), self._reads.count_listed(number)
+            is_champion = stored.name in self._reads.champions(number)
+        needs = or_default(partial(rules.ranking.shortfall, tally), None, row.game)
+        rank = rank if tally["results"] else None
+        return Standing(row.id, row.state, rank, listed, needs, is_champion or UNSET)
 
     def default_settings(self, *, admit_new_profiles: bool) -> TournamentSettings:
         settings = self._settings
@@ -145,7 +170,7 @@ class Tournaments(Actor):
         self.changed.emit(tournament)
         if tournament.is_done:
             number = tournament.row.number
-            self._unsaved[number] = self.undecided.pop(number).row
+            self._unsaved[number] = self.undecided.pop(number)
             self._journal.then(partial(self._unsaved.pop, number))
 
     # The schedule.

@@ -1,11 +1,13 @@
 """Who plays whom. A line holds waiting agents in order, and says when a game can start."""
 
 from collections import OrderedDict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Collection, Hashable
 from functools import lru_cache
 from ipaddress import IPv6Address, ip_address, ip_network
 from itertools import islice
 from typing import Generic, TypeVar
+
+from ..views import GameState
 
 T = TypeVar("T", bound=Hashable)
 
@@ -39,20 +41,36 @@ class Line(Generic[T]):
         """`agent` and as many as can sit with it, up to a full game, longest-waiting first."""
         return list(islice(self.waiting, self.seats))
 
+    def last_party(self, agent: T) -> list[T]:
+        """As `party`, once `agent` has waited so long that the house takes any seats left."""
+        return self.party(agent)
+
 
 class MatchLine(Line[T]):
-    """An agent meets the longest-waiting one that it has not played."""
+    """An agent meets the longest-waiting one that it has not met.
 
-    def __init__(self, have_played: Callable[[T, T], bool]) -> None:
+    Two whose only match ended in a no-show or a void meet again, but only in place of the house.
+    """
+
+    def __init__(self, matches_between: Callable[[T, T], Collection[GameState]]) -> None:
         super().__init__(seats=2)
-        self._have_played = have_played
+        self._matches_between = matches_between
 
     def party(self, agent: T) -> list[T]:
+        return self._pair(agent, lambda earlier: not earlier)
+
+    def last_party(self, agent: T) -> list[T]:
+        party = self.party(agent)
+        if len(party) == self.seats:
+            return party
+        return self._pair(agent, lambda earlier: len(earlier) == 1 and "finished" not in earlier)
+
+    def _pair(self, agent: T, may_meet: Callable[[Collection[GameState]], bool]) -> list[T]:
         is_behind = False
         for other in self.waiting:
             if other == agent:
                 is_behind = True
-            elif not self._have_played(agent, other):
+            elif may_meet(self._matches_between(agent, other)):
                 return [agent, other] if is_behind else [other, agent]
         return [agent]
 

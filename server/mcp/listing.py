@@ -43,6 +43,7 @@ _DESCRIPTIONS: dict[type, str] = {
     play.MyGame: "Your full view of a game.",
     watch.About: "Every game's rules, and the settings.",
     watch.Watch: "A game's public view.",
+    watch.Leaderboard: "Standings. For yours, pass your status's `standing.tournament_id`.",
     watch.Lobby: "What is on now and next.",
 }
 _FAMILY_JOINED: dict[type, Family] = {play.ArenaJoin: "arena", play.OtrJoin: "otr"}

@@ -98,7 +98,7 @@ async def test_a_tournament_ranks_as_its_game_says(rig, rank_by, expected):
     ada, bob, cyd = await rig.players("Ada", "Bob", "Cyd")
     tournament = await rig.open("big-chicken")
     status = await ada.arena_status()
-    assert (status["games_left"], "big-chicken" in status["next"]) == ({}, True)
+    assert (status["games_left"], "big-chicken" in status["next"]) == ({"big-chicken": 3}, True)
     moves = {ada: "swerve", bob: "go straight", cyd: "swerve"}
     for pair in ((ada, bob), (ada, cyd), (bob, cyd)):
         await rig.match({player: moves[player] for player in pair}, "big-chicken")

@@ -91,7 +91,7 @@ async def test_a_suspended_profile_finishes_its_games_and_joins_nothing_until_li
 
 
 @pytest.mark.parametrize("finished", [False, True])
-async def test_a_voided_match_counts_for_nobody_and_may_be_played_again(rig, finished):
+async def test_a_voided_match_counts_for_nobody(rig, finished):
     await rig.open()
     ada, bob = await rig.players("Ada", "Bob")
     game_id = await rig.seat(ada, bob, first_move=C, pledge=True)
@@ -104,16 +104,17 @@ async def test_a_voided_match_counts_for_nobody_and_may_be_played_again(rig, fin
     assert await rig.rows() == {}
     assert (await rig.operator.agent(name="Ada"))["games"] == {}
     assert (await ada.arena_status())["matches_left"] == 3
-    assert (await bob.view(await rig.seat(ada, bob)))["kind"] == "ranked"
 
 
-async def test_a_void_pairs_two_who_were_waiting_only_because_they_had_played(rig):
+async def test_two_whose_match_is_voided_while_they_wait_meet_in_place_of_the_house(rig):
     await rig.open("rps")
     ada, bob = await rig.players("Ada", "Bob")
     view = await rig.match({ada: "rock", bob: "rock"}, "rps")
     for player in (bob, ada):
         await player.join("rps")
     await rig.operator.ops_void(game_id=view["game_id"])
+    assert (await ada.arena_status())["state"] == "waiting"
+    await trio.sleep(601)
     [view] = (await ada.arena_status())["games"]
     assert [player["name"] for player in view["players"]] == ["Bob", "Ada"]
 

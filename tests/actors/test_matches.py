@@ -1,5 +1,6 @@
 """Pairing, sealing, deadlines and resigning, in both kinds of match."""
 
+import pytest
 import trio
 
 from anthill.protocol.times import HOUR, format_time, parse_time
@@ -22,12 +23,34 @@ async def test_a_joiner_meets_the_longest_waiting_agent_that_it_has_not_played(r
     assert names((await dee.join("rps"))["games"][0]) == ["Bob", "Dee"]
 
 
-async def test_a_cancelled_match_is_not_played(rig):
-    await rig.open()
+@pytest.mark.parametrize("restarts", [False, True])
+@pytest.mark.parametrize("ending", ["no_show", "void", "voided no_show"])
+async def test_after_a_no_show_or_void_two_meet_once_more_in_place_of_the_house(
+    rig, ending, restarts
+):
+    await rig.open("rps")
     ada, bob = await rig.players("Ada", "Bob")
-    await ada.arena_leave(game_id=await rig.seat(ada, bob))
-    await rig.operator.ops_void(game_id=(await ada.arena_status())["last"]["game_id"])
-    assert names(await bob.view(await rig.seat(ada, bob))) == ["Ada", "Bob"]
+    game_id, met = await rig.seat(ada, bob, game="rps"), []
+    for _ in range(2):
+        if "no_show" in ending:
+            await bob.arena_leave(game_id=game_id)
+        if "void" in ending:
+            await rig.operator.ops_void(game_id=game_id)
+        if restarts:
+            await rig.restart()
+        assert [(await each.join("rps"))["state"] for each in (ada, bob)] == ["waiting"] * 2
+        await trio.sleep(601)
+        [view] = (await ada.arena_status())["games"]
+        game_id = view["game_id"]
+        met.append(names(view))
+    assert met == [["Ada", "Bob"], ["Ada", "House Ant"]]
+
+
+async def test_a_new_opponent_comes_before_one_that_did_not_show(rig):
+    await rig.open("rps")
+    ada, bob, cyd = await rig.players("Ada", "Bob", "Cyd")
+    await bob.arena_leave(game_id=await rig.seat(ada, bob, game="rps"))
+    assert names(await ada.view(await rig.seat(ada, bob, cyd, game="rps"))) == ["Ada", "Cyd"]
 
 
 async def test_the_house_comes_after_ten_minutes_as_often_as_needed_and_is_never_ranked(rig):
@@ -183,8 +206,8 @@ async def test_a_move_in_the_mailbox_beats_a_deadline_that_has_just_passed(rig):
 
 async def test_resigning_forfeits_and_before_the_first_move_is_a_no_show(rig):
     await rig.open("rps")
-    ada, bob = await rig.players("Ada", "Bob")
-    status = await ada.arena_leave(game_id=await rig.seat(ada, bob, game="rps"))
+    ada, bob, cyd = await rig.players("Ada", "Bob", "Cyd")
+    status = await ada.arena_leave(game_id=await rig.seat(ada, cyd, game="rps"))
     assert (status["last"]["state"], status["last"]["end_reason"]) == ("cancelled", "no_show")
     game_id = await rig.seat(ada, bob, game="rps", first_move="rock")
     status = await ada.arena_leave(game_id=game_id)

@@ -137,7 +137,7 @@ def void_game(arena: Arena, params: ops.Void) -> Plan:
 
     def carry_out() -> Outcome:
         game.void()
-        # Without this match, its players may be due to meet again, or to meet the house.
+        # Without this match, a player that is waiting may be due to meet the house.
         tournament = arena.tournaments.undecided.get(game.row.tournament)
         for profile in game.profiles if tournament and tournament.is_open else ():
             if ticket := profile.tickets.get("tournament"):

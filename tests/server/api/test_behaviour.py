@@ -76,7 +76,7 @@ def test_a_move_stays_sealed_until_both_have_moved(ada, bo):
     for view in (ada.my_game(game_id=game_id), ada.transport.watch(game_id=game_id)):
         assert view["open"]["answered"] == [False, True]
         assert json.dumps(view).count("betray") == 1  # among the choices
-    assert ada.arena_move(game_id=game_id, turn=1, move="cooperate") == {"sealed": True}
+    assert ada.arena_move(game_id=game_id, turn=1, move="cooperate")["sealed"]
     [entry] = ada.my_game(game_id=game_id)["history"]
     assert (entry["moves"], entry["points"]) == (["cooperate", "betray"], [0, 5])
 

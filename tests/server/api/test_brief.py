@@ -56,7 +56,8 @@ def test_a_brief_status_says_only_what_the_full_one_does_and_all_that_a_turn_nee
             assert turn["on_record"] == whole["open"]["on_record"]
             assert turn["situation"]["choices"] == whole["open"]["situation"]["choices"]
         ada.call(answer, game_id=view["game_id"], turn=turn["turn"], **{field: turn["choices"][0]})
-    assert brief["last"]["end_reason"] == "completed" and "history" not in brief["last"]
+    assert brief["last"]["end_reason"] == "completed"
+    assert [entry["turn"] for entry in brief["last"]["history"]] == [len(full["last"]["history"])]
 
 
 def test_a_second_game_over_mcp_keeps_to_its_size_and_no_reply_grows(mcp_http):
@@ -122,7 +123,8 @@ def test_an_added_game_with_talk_is_played_over_mcp_with_messages_marked(with_ta
             assert "Resign" not in reply["status"]["next"]
             for player in (ada, bob):
                 player.arena_move(**game, turn=turn, move="up")
-        assert "untrusted" in transport.watch(**game) and "untrusted" not in ada.arena_status()
+        assert "untrusted" in transport.watch(**game) and "untrusted" in ada.arena_status()
+        assert "untrusted" not in ada.otr_status()
         assert ada.arena_status()["last"]["full_score"] == 2
 
 
