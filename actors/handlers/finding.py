@@ -38,19 +38,20 @@ def list_games(arena: Arena, params: watch.Games) -> Search[results.Games]:
 
 @handles(watch.Records)
 def list_records(arena: Arena, call: Call, _: None) -> None:
-    def begin() -> Search[results.Records]:
-        arena.limiter.take(arena.limiter.records, call.caller)
-        return _page_of_records(arena, call.params)
-
-    arena.searches.advance(call, begin)
+    arena.searches.advance(call, partial(_page_of_records, arena, call))
 
 
-def _page_of_records(arena: Arena, params: watch.Records) -> Search[results.Records]:
+def _page_of_records(arena: Arena, call: Call) -> Search[results.Records]:
+    params: watch.Records = call.params
+    check_rate = partial(arena.limiter.take, arena.limiter.records, call.caller)
+    check_rate()
     tournament = params.tournament_id and arena.tournaments.row_of(params.tournament_id).number
     game = params.game and arena.games.named(params.game)
     numbers = yield from _find_numbers(
         arena, params.before, params.limit, game=game, tournament=tournament
     )
+    yield  # many requests that come at once are then answered in turn, with play in between
+    check_rate()  # the pages before this one have been charged by now
     records: list[str] = []
     size = 0
     for count, number in enumerate(numbers, start=1):

@@ -20,6 +20,7 @@ from .link import (
     LOBBY,
     SILENCE_SECONDS,
     TWO_CORES,
+    WINDOW_TO_CORE,
     Batch,
     Broken,
     Broker,
@@ -30,7 +31,9 @@ from .link import (
 from .messages import ToCore, ToEdge
 
 logger = logging.getLogger(__name__)
-_OTHER_ANSWERS_SECONDS = 1
+# How long to wait for each further core that the broker has counted, which may be dead, and for
+# any on other nodes of a cluster, which it does not count.
+_COUNTED_CORE_SECONDS, _UNCOUNTED_CORE_SECONDS = 1, 0.3
 
 
 class Edge:
@@ -48,6 +51,7 @@ class Edge:
         self._run = ""
         self._served: tuple[str, int] | None = None  # a run of the core, and its commits
         self._last_sent = b""
+        self._pieces: dict[int | None, list[bytes]] = {}  # by caller
         self._numbers = count(1)
         self._callers: dict[int, Caller] = {}
         self._numbers_of: dict[Caller, int] = {}
@@ -65,12 +69,13 @@ class Edge:
                 is_surplus=caller.is_surplus,
                 is_scraper=caller.is_scraper,
             )
-            self._link.send(connect)
+            self._link.send(connect, len(key or ""))
         caller.is_surplus = False  # the core decides about that
 
     def disconnect(self, caller: Caller) -> None:
         if number := self._numbers_of.pop(caller, None):
             del self._callers[number]
+            self._pieces.pop(number, None)
             self._broadcaster.dismiss_everywhere(caller)
             if self._link:
                 self._link.send(say.Disconnect(number))
@@ -78,11 +83,11 @@ class Edge:
     def receive(self, caller: Caller, text: bytes) -> bool:
         """The core does the refusing. Counting here as well slows a flood before the broker."""
         if self._link and (number := self._numbers_of.get(caller)):
-            self._link.send(say.Receive(number, text))
+            self._link.send(say.Receive(number, text), len(text))
         else:
             refuse_unread(caller, text, cut_off())
             caller.hang_up()  # so that it tries its balancer again, and finds an edge that works
-        return self.limiter.admits(caller)
+        return self.limiter.admits(caller) and not (self._link and self._link.is_backed_up)
 
     async def run(self) -> NoReturn:
         await keep_trying(self._address, self._run_link)
@@ -99,7 +104,7 @@ class Edge:
                     self._take(link, batch)
 
             nursery.start_soon(broker.listen, Batch[ToEdge], take)
-            link = Link[ToCore](broker, await self._find_core(broker, answers))
+            link = Link[ToCore](broker, await self._find_core(broker, answers), WINDOW_TO_CORE)
             link.send(say.Join(self._name))
             try:
                 await link.run()
@@ -113,16 +118,18 @@ class Edge:
         listeners = await broker.say(LOBBY, say.Hello(self._name, RELEASE, self._served))
         offers: list[str] = []
         cause = "the core does not answer" if listeners else "nobody is at the other end"
-        with trio.move_on_after(SILENCE_SECONDS) as patience:
-            for _ in range(listeners):
-                match await answers.receive():
+        with trio.move_on_after(SILENCE_SECONDS if listeners else _UNCOUNTED_CORE_SECONDS) as wait:
+            async for answer in answers:
+                match answer:
                     case Batch(messages=[say.Offer()], epoch=epoch):
                         offers.append(epoch)
                     case Batch(messages=[say.Farewell() as farewell]):
                         cause = farewell.cause
                     case _:
                         pass
-                patience.relative_deadline = _OTHER_ANSWERS_SECONDS  # a listener may be dead
+                listeners -= 1
+                seconds = _COUNTED_CORE_SECONDS if listeners > 0 else _UNCOUNTED_CORE_SECONDS
+                wait.relative_deadline = seconds
         if len(offers) != 1:
             raise Broken(TWO_CORES if offers else cause)
         return offers[0]
@@ -149,7 +156,12 @@ class Edge:
                     self._last_sent = message.message
                 if caller := callers.get(message.caller):
                     caller.send(self._last_sent)
+            case say.Piece(number, data, is_last) if number is None or number in callers:
+                self._pieces.setdefault(number, []).append(data)
+                if is_last and number is not None:
+                    callers[number].send(b"".join(self._pieces.pop(number)))
             case say.Show(game_id, text, skip):
+                text = text or b"".join(self._pieces.pop(None))
                 self._broadcaster.show(game_id, text, [callers[n] for n in skip if n in callers])
             case say.Admit(number, game_id) if number in callers:
                 self._broadcaster.admit(callers[number], game_id)
@@ -176,5 +188,6 @@ class Edge:
 
     def _hang_up_on_all(self) -> None:
         callers, self._callers, self._numbers_of = self._callers, {}, {}
+        self._pieces.clear()
         for caller in callers.values():
             caller.hang_up()

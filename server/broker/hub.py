@@ -13,7 +13,18 @@ from ...protocol import wire
 from ..release import RELEASE
 from . import messages as say
 from .address import Address
-from .link import LOBBY, TWO_CORES, Batch, Broken, Broker, Link, keep_trying, open_broker
+from .link import (
+    LOBBY,
+    SILENCE_SECONDS,
+    TWO_CORES,
+    WINDOW_TO_EDGE,
+    Batch,
+    Broken,
+    Broker,
+    Link,
+    keep_trying,
+    open_broker,
+)
 from .messages import ToCore, ToEdge
 from .remote import RemoteEdge
 
@@ -32,6 +43,7 @@ class Hub:
         self._address = Address.read(url)
         self._name = name
         self._edges: dict[str, RemoteEdge] = {}  # by epoch
+        self._unheard = 0  # how many of its own `Presence` messages have not come back
         self._complained_at: dict[str, float] = {}
         core.services.metrics.edges = lambda: [edge.stats() for edge in self._edges.values()]
 
@@ -42,7 +54,10 @@ class Hub:
         async with open_broker(self._address, LOBBY) as broker, trio.open_nursery() as nursery:
             nursery.start_soon(broker.listen, Batch[ToCore], partial(self._take, broker, nursery))
             # A broker that vanishes without a word ends no subscription, so this also tests it.
-            while await broker.say(LOBBY, say.Presence(self._name)):
+            self._unheard = 0
+            while self._unheard < SILENCE_SECONDS:
+                self._unheard += 1
+                await broker.say(LOBBY, say.Presence(self._name))
                 await trio.sleep(1)
             raise Broken("the broker dropped the subscription")
 
@@ -56,12 +71,14 @@ class Hub:
             return edge.take(batch.messages)
         match batch.messages:
             case [say.Presence(name)]:
-                if batch.epoch != broker.epoch:
+                if batch.epoch == broker.epoch:
+                    self._unheard = 0
+                else:
                     self._complain(TWO_CORES, other=name)
             case [say.Hello() as hello]:
                 nursery.start_soon(_tell, broker, batch.epoch, self._answer(hello))
             case [say.Join(name)]:
-                link = Link[ToEdge](broker, batch.epoch, self._status)
+                link = Link[ToEdge](broker, batch.epoch, WINDOW_TO_EDGE, self._status)
                 link.check(batch)
                 settings = wire.encode(self._core.settings)
                 link.send(say.Welcome(self._history.run, settings, self._core.jwks))

@@ -79,6 +79,14 @@ class Send(_Message):
     message: bytes | None  # None repeats the last, which thus crosses once for many sockets
 
 
+class Piece(_Message):
+    """Part of a message that is too large to cross whole. With no caller, of the next `Show`."""
+
+    caller: int | None
+    data: bytes
+    is_last: bool
+
+
 class HangUp(_Message):
     caller: int
 
@@ -95,7 +103,7 @@ class Dismiss(_Message):
 
 class Show(_Message):
     game_id: str
-    message: bytes
+    message: bytes  # empty if it came in pieces
     skip: list[int]
 
 
@@ -103,4 +111,4 @@ class Close(_Message):
     game_id: str
 
 
-ToEdge = Offer | Welcome | Farewell | Send | HangUp | Admit | Dismiss | Show | Close
+ToEdge = Offer | Welcome | Farewell | Send | Piece | HangUp | Admit | Dismiss | Show | Close

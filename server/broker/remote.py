@@ -1,7 +1,7 @@
 """An edge and its callers, as the core sees them."""
 
 import logging
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 import trio
 
@@ -14,6 +14,13 @@ from .link import Link
 from .messages import ToCore, ToEdge
 
 logger = logging.getLogger(__name__)
+_PIECE_BYTES = 2**16
+
+
+def _pieces(caller: int | None, message: bytes) -> Iterator[say.Piece]:
+    for start in range(0, len(message), _PIECE_BYTES):
+        end = start + _PIECE_BYTES
+        yield say.Piece(caller, message[start:end], is_last=end >= len(message))
 
 
 class _RemoteCaller(Caller):
@@ -25,14 +32,34 @@ class _RemoteCaller(Caller):
         self.is_counted = False
         self.is_surplus, self.is_scraper = connect.is_surplus, connect.is_scraper
         self.has_key = connect.has_key
+        # Events for watchers go in the main queue, so a watcher's replies must too, to keep order.
+        self.has_watched = False
+        self._is_dropped = False
 
     def send(self, message: bytes) -> None:
-        edge = self._edge
-        edge.link.send(say.Send(self.number, None if message is edge.last_sent else message))
-        edge.last_sent = message
+        edge, number = self._edge, self.number
+        if self._is_dropped:
+            return
+        if len(message) > _PIECE_BYTES or number in edge.link.outbox.sides:
+            self._send_in_pieces(message)
+        elif message is edge.last_sent:
+            edge.link.send(say.Send(number, None))
+        else:
+            edge.link.send(say.Send(number, message), len(message))
+            edge.last_sent = message
+
+    def _send_in_pieces(self, message: bytes) -> None:
+        link, number = self._edge.link, self.number
+        if self._edge.is_full():
+            self._is_dropped = True
+            link.outbox.discard(number)
+            return self.hang_up()
+        for piece in _pieces(number, message) if self.is_connected else ():
+            link.send(piece, len(piece.data), side=None if self.has_watched else number)
 
     def hang_up(self) -> None:
-        self._edge.link.send(say.HangUp(self.number))
+        link, number = self._edge.link, self.number
+        link.send(say.HangUp(number), side=number if number in link.outbox.sides else None)
 
 
 class RemoteEdge:
@@ -74,9 +101,13 @@ class RemoteEdge:
         self._core.connect(caller, connect.key)
 
     def _disconnect(self, caller: _RemoteCaller) -> None:
+        self.link.outbox.discard(caller.number)
         self._core.disconnect(caller)
         if caller.is_counted:
             self._core.limiter.close_socket(caller.address)
+
+    def is_full(self) -> bool:
+        return self.link.outbox.size > self._core.limiter.limits.total_unsent_bytes
 
     def drop_callers(self) -> None:
         while self._callers:
@@ -90,6 +121,8 @@ class RemoteEdge:
 
     def admit(self, caller: Caller, game_id: str) -> None:
         assert isinstance(caller, _RemoteCaller)
+        caller.has_watched = True
+        self.link.outbox.merge(caller.number)
         self.link.send(say.Admit(caller.number, game_id))
 
     def dismiss(self, caller: Caller, game_id: str) -> None:
@@ -101,4 +134,8 @@ class RemoteEdge:
 
     def show(self, game_id: str, message: bytes, skip: Collection[Caller]) -> None:
         here = [c.number for c in skip if isinstance(c, _RemoteCaller) and c.edge is self]
-        self.link.send(say.Show(game_id, message, here))
+        if len(message) > _PIECE_BYTES:
+            for piece in _pieces(None, message):
+                self.link.send(piece, len(piece.data))
+            message = b""
+        self.link.send(say.Show(game_id, message, here), len(message))

@@ -11,7 +11,14 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 
 from anthill.protocol.times import parse_time
-from tests.support.cluster import Broker, Edge, eventually, is_healthy, open_cluster
+from tests.support.cluster import (
+    Broker,
+    Edge,
+    eventually,
+    is_healthy,
+    open_cluster,
+    open_redis_cluster,
+)
 from tests.support.programs import need
 from tests.support.serving import MANUAL, Refused, Server, anthill, play_out
 
@@ -162,6 +169,18 @@ def test_a_dropped_subscription_closes_the_sockets_that_it_left_behind(cluster, 
         admin.sendall(b"CLIENT KILL TYPE pubsub\r\n")
         admin.recv(100)
     assert_closed(match[3])
+
+
+def test_an_edge_and_the_core_may_be_on_different_nodes_of_a_redis_cluster(tmp_path):
+    with (
+        open_redis_cluster(tmp_path) as (first, second),
+        Server(tmp_path, MANUAL, "--broker", f"{first.url}/1") as core,
+        Edge(core, "edge", f"{second.url}/1") as edge,
+    ):
+        eventually(lambda: is_healthy(edge))
+        ada = edge.player()
+        [view] = ada.arena_join(name="Ada", practice=True)["games"]
+        assert play_out(view["game_id"], {ada: "cooperate"})["end_reason"] == "completed"
 
 
 def test_a_broker_with_a_password_and_tls(tmp_path):

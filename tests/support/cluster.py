@@ -48,6 +48,27 @@ class Broker:
         self.kill()
 
 
+@contextmanager
+def open_redis_cluster(folder):
+    """Gives two brokers that are nodes of one cluster. Publishing needs no slots."""
+    buses = [str(Broker().port) for _ in range(2)]
+    common = "--cluster-enabled", "yes", "--dir", folder
+    first, second = (
+        Broker(*common, "--cluster-port", bus, "--cluster-config-file", f"{bus}.conf")
+        for bus in buses
+    )
+
+    def ask(node, *words):
+        command = [need("redis-cli"), "-p", str(node.port), *words]
+        return subprocess.run(command, capture_output=True, text=True).stdout
+
+    with first, second:
+        meet = "cluster", "meet", "127.0.0.1", str(second.port), buses[1]
+        eventually(lambda: "OK" in ask(first, *meet))
+        eventually(lambda: "known_nodes:2" in ask(second, "cluster", "info"))
+        yield first, second
+
+
 class Edge(Server):
     def __init__(self, core, name, broker_url):
         super().__init__(core.folder / name, "", "--broker", broker_url)
