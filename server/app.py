@@ -17,6 +17,7 @@ from .transport.admission import Admission
 from .transport.backlogs import Backlogs
 from .transport.http import HttpServer
 from .transport.port import Port
+from .transport.sockets import Pump
 from .transport.throttle import PacedApp
 from .transport.websocket import WebSocketServer
 
@@ -76,11 +77,12 @@ async def open_edge(broker: str, host: str, port: int) -> AsyncGenerator[str]:
 async def _open_port(
     backend: Backend, listeners: list[trio.SocketListener], url: str
 ) -> AsyncGenerator[None]:
-    admission, backlogs = Admission(backend), Backlogs(backend.limiter)
-    websockets = WebSocketServer(backend, admission, backlogs)
-    site = PacedApp(make_site(Gateway(backend, admission, url)), admission)
-    port = Port(websockets, HttpServer(site, backend.limiter, backlogs), admission)
+    admission, pump = Admission(backend), Pump(backend.limiter, Backlogs(backend.limiter))
+    websockets = WebSocketServer(backend, admission, pump)
     async with trio.open_nursery() as nursery:
+        site = PacedApp(make_site(Gateway(backend, admission, url), nursery), backend.limiter)
+        port = Port(websockets, HttpServer(site, backend, admission, pump), admission)
+        pump.start(nursery)
         websockets.start(nursery)
         await nursery.start(partial(trio.serve_listeners, port.serve, listeners))
         yield

@@ -11,7 +11,8 @@ from ..actors.base.calls import Caller, cut_off, refuse_unread
 from ..protocol import wire
 from ..protocol.settings import Settings
 from .backend import Backend
-from .transport.admission import Admission, bearer_key
+from .transport.admission import Admission
+from .transport.visits import Visit, visit_of
 
 _HOST = re.compile(r"[A-Za-z0-9.:\[\]-]{1,255}")
 
@@ -49,12 +50,12 @@ class Gateway:
         host = request.headers.get("host", "")
         return f"http://{host}" if _HOST.fullmatch(host) else self._local_url
 
-    async def exchange(self, request: Request, message: bytes, *, has_reply: bool = True) -> bytes:
+    async def exchange(self, visit: Visit, message: bytes, *, has_reply: bool = True) -> bytes:
         """Pass on one JSON-RPC message, with the request's bearer key and address."""
-        caller = _OneCall(self.admission.address_of(request), message)
-        caller.is_scraper = request.scope["path"] == "/metrics"
-        request.state.slot.give_to(caller)
-        self.backend.connect(caller, bearer_key(request.headers.get("authorization")))
+        caller = _OneCall(visit.address, message)
+        caller.is_scraper = visit.path == "/metrics"
+        visit.slot.give_to(caller)
+        self.backend.connect(caller, visit.key)
         try:
             self.backend.receive(caller, message)
             if has_reply:
@@ -65,9 +66,8 @@ class Gateway:
 
     async def call(self, request: Request, method: str, params: dict[str, Any]) -> Any:
         """The result, as plain JSON values. Raises `Refusal`."""
-        reply = msgspec.json.decode(
-            await self.exchange(request, wire.write_request(1, method, params))
-        )
+        message = wire.write_request(1, method, params)
+        reply = msgspec.json.decode(await self.exchange(visit_of(request.scope), message))
         if "error" in reply:
             raise wire.read_error(reply["error"])
         return reply["result"]

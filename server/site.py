@@ -1,16 +1,16 @@
 """Everything that is served over HTTP."""
 
+from collections.abc import Awaitable
+
+import trio
 from starlette.applications import Starlette
-from starlette.datastructures import MutableHeaders
-from starlette.middleware import Middleware
 from starlette.requests import Request
 from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.routing import Route
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from ..protocol.errors import Reason, Refusal
 from . import cors, guides, mcp, metrics, pages, rpc
-from .backend import Backend
 from .gateway import Gateway
 from .pages.errors import error_response, unknown_path
 
@@ -23,7 +23,9 @@ _STATUS: dict[Reason, int] = {
 }
 
 
-def make_site(gateway: Gateway) -> Starlette:
+def make_site(gateway: Gateway, nursery: trio.Nursery) -> ASGIApp:
+    """The MCP SDK's tasks run in `nursery`, until it is cancelled."""
+
     async def health(_: Request) -> Response:
         if gateway.backend.is_serving:
             return PlainTextResponse("ok\n")
@@ -34,36 +36,28 @@ def make_site(gateway: Gateway) -> Starlette:
             return PlainTextResponse("not serving\n", 503)
         return JSONResponse(gateway.backend.jwks, headers={"access-control-allow-origin": "*"})
 
-    return Starlette(
+    calls: dict[str, ASGIApp] = {
+        "/rpc": rpc.Endpoint(gateway),
+        "/mcp": mcp.Endpoint(gateway, nursery),
+    }
+    starlette = Starlette(
         routes=[
             Route("/healthz", health),
             Route("/.well-known/jwks.json", keys),
-            *rpc.routes(gateway),
-            *mcp.routes(gateway),
+            *(Route(path, app, methods=["POST"]) for path, app in calls.items()),
             *guides.routes(gateway),
             *metrics.routes(gateway),
             *pages.routes(gateway),
         ],
-        middleware=[
-            Middleware(_hanging_up_while_down, gateway.backend),
-            Middleware(cors.allowing_scripts, gateway.backend),
-        ],
         exception_handlers={Refusal: _explain, 404: unknown_path},
     )
 
+    def route(scope: Scope, receive: Receive, send: Send) -> Awaitable[None]:
+        """Calls skip Starlette, whose layers would add much to the cost of a move."""
+        app = calls.get(scope["path"], starlette) if scope["method"] == "POST" else starlette
+        return app(scope, receive, send)
 
-def _hanging_up_while_down(app: ASGIApp, backend: Backend) -> ASGIApp:
-    """A kept connection would tie its client to an edge that is cut off."""
-
-    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
-        async def send_marked(message: Message) -> None:
-            if message["type"] == "http.response.start" and not backend.is_serving:
-                MutableHeaders(scope=message)["connection"] = "close"
-            await send(message)
-
-        await app(scope, receive, send_marked)
-
-    return serve
+    return cors.allowing_scripts(route, gateway.backend)
 
 
 async def _explain(request: Request, refusal: Exception) -> Response:

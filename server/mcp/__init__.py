@@ -6,40 +6,46 @@ The SDK takes about a second to import, so a server loads it at its first MCP re
 from typing import TYPE_CHECKING
 
 import trio
-from starlette.requests import Request
-from starlette.routing import BaseRoute, Route
+from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
-from ...protocol.errors import Refusal
+from ..cors import may_call_mcp
 from ..gateway import Gateway
-from ..rpc import read_body, too_big, while_connected
+from ..rpc import refuse_too_big
+from ..transport.visits import visit_of
 
 if TYPE_CHECKING:
     from .streamable import Streamable
 
 
-def routes(gateway: Gateway) -> list[BaseRoute]:
-    return [Route("/mcp", _Endpoint(gateway), methods=["POST"])]
+class Endpoint:
+    """POST /mcp. The SDK's tasks run in `nursery`, until it is cancelled."""
 
-
-class _Endpoint:
-    def __init__(self, gateway: Gateway) -> None:
+    def __init__(self, gateway: Gateway, nursery: trio.Nursery) -> None:
         self._gateway = gateway
+        self._nursery = nursery
         self._streamable: Streamable | None = None
         self._loading = trio.Lock()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        request = Request(scope, receive)
-        try:
-            body = await read_body(self._gateway, request)
-        except Refusal as refusal:
-            return await too_big(refusal)(scope, receive, send)
+        settings, visit = self._gateway.settings, visit_of(scope)
+        if len(visit.body) > settings.limits.message_bytes:
+            return await refuse_too_big(self._gateway, send)
+        if b"origin" in visit.headers:
+            origin, *more = [value for name, value in scope["headers"] if name == b"origin"]
+            if more or (origin and not may_call_mcp(origin.decode("latin-1"), settings)):
+                return await Response("Invalid Origin header", 403)(scope, receive, send)
+        streamable = self._streamable or await self._start()
+        with visit.while_connected:
+            await streamable.answer(scope, receive, send)
+
+    async def _start(self) -> "Streamable":
         async with self._loading:
-            # An edge gets its settings from the core, anew with each link.
-            if self._streamable is None or self._streamable.settings != self._gateway.settings:
-                self._streamable = await trio.to_thread.run_sync(self._load)
-        async with while_connected(request):
-            await self._streamable.answer(request, body, send)
+            if self._streamable is None:
+                streamable = await trio.to_thread.run_sync(self._load)
+                await self._nursery.start(streamable.run)
+                self._streamable = streamable
+            return self._streamable
 
     def _load(self) -> "Streamable":
         from .streamable import Streamable

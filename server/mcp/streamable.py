@@ -1,23 +1,23 @@
 """MCP over streamable HTTP. It keeps no sessions, so any server can take any request."""
 
 import logging
-from typing import Any
+import sys
+from typing import Any, NoReturn
 
 import trio
 from attrs import frozen
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
-from mcp.server.transport_security import TransportSecuritySettings
-from starlette.requests import Request
-from starlette.types import Message, Send
+from starlette.types import Receive, Scope, Send
 
 from ...protocol import wire
 from ...protocol.results import About
-from ..cors import mcp_origins
 from ..gateway import Gateway
-from ..transport.admission import bearer_key
+from ..rpc import send_json
+from ..transport.visits import visit_of
+from .shortcut import Shortcut, read_tool_call
 from .tools import make_server
 
-_PASSES_TO_END = 30
+logger = logging.getLogger(__name__)
 
 # The SDK warns of each bad request, so any stranger could fill the log.
 logging.getLogger("mcp").setLevel(logging.ERROR)
@@ -30,7 +30,7 @@ class _RequestAccess:
 
     @property
     def has_key(self) -> bool:
-        return bool(bearer_key(self.request.headers.get("authorization")))
+        return bool(visit_of(self.request.scope).key)
 
     async def about(self) -> About:
         return wire.load(await self.call("anthill_about", {}), About)
@@ -40,46 +40,31 @@ class _RequestAccess:
 
 
 class Streamable:
+    """Answers requests while `run` is running. Its caller checks their size and origin."""
+
+    _sdk: StreamableHTTPSessionManager
+
     def __init__(self, gateway: Gateway) -> None:
         self._server = make_server(lambda context: _RequestAccess(gateway, context.request))
-        self.settings = gateway.settings
-        # An arena goes by any host name, but other sites' scripts are refused, as MCP requires.
-        origins = mcp_origins(gateway.settings)
-        self._security = TransportSecuritySettings(validate_host=False, allowed_origins=origins)
+        self._shortcut = Shortcut(gateway, self._server.server_info_stamp)
 
-    async def answer(self, request: Request, body: bytes, send: Send) -> None:
-        unread: list[Message] = [{"type": "http.request", "body": body}]
+    async def run(self, task_status: trio.TaskStatus[None]) -> NoReturn:
+        """If one of the SDK's tasks fails, the SDK is started again, and the arena plays on."""
+        while True:
+            self._sdk = StreamableHTTPSessionManager(
+                self._server, stateless=True, json_response=True, max_request_body_size=sys.maxsize
+            )
+            try:
+                async with self._sdk.run():
+                    task_status.started()
+                    task_status = trio.TASK_STATUS_IGNORED
+                    await trio.sleep_forever()
+            except Exception:
+                logger.exception("the MCP SDK failed")
 
-        async def receive() -> Message:
-            return unread.pop() if unread else await trio.sleep_forever()
-
-        end: list[Message] = []  # sending it ends the request, and cancels what is left of it
-
-        async def send_all_but_the_end(message: Message) -> None:
-            if message["type"] == "http.response.body" and not message.get("more_body"):
-                end.append(message)
-            else:
-                await send(message)
-
-        # A manager for each request: its tasks end with the request, and can fail no other.
-        manager = StreamableHTTPSessionManager(
-            self._server,
-            stateless=True,
-            json_response=True,
-            security_settings=self._security,
-            max_request_body_size=self.settings.limits.message_bytes,
-        )
-        async with manager.run():
-            await manager.handle_request(request.scope, receive, send_all_but_the_end)
-            await _let_children_end()
-        del manager.asgi_app  # a cycle
-        for message in end:
-            await send(message)
-
-
-async def _let_children_end() -> None:
-    """Cancelling the SDK's task would leave hundreds of objects for a full garbage collection."""
-    nurseries = trio.lowlevel.current_task().child_nurseries
-    for _ in range(_PASSES_TO_END):
-        if nurseries[-1].child_tasks:
-            await trio.lowlevel.checkpoint()
+    async def answer(self, scope: Scope, receive: Receive, send: Send) -> None:
+        visit = visit_of(scope)
+        if call := read_tool_call(scope, visit):
+            await send_json(send, 200, await self._shortcut.answer(visit, call))
+        else:
+            await self._sdk.handle_request(scope, receive, send)

@@ -6,7 +6,6 @@ from ipaddress import ip_address
 from typing import Self
 
 import trio
-from starlette.requests import Request
 
 from ...actors.base.calls import Caller
 from ...protocol import wire
@@ -68,10 +67,6 @@ class Admission:
             event = "ignored X-Forwarded-For from an address that is not in trusted_proxies"
             logger.warning(event, extra={"address": proxy})
 
-    def address_of(self, request: Request) -> str:
-        assert request.client is not None
-        return self.client_address(request.client.host, request.headers.getlist("x-forwarded-for"))
-
     def too_big(self) -> Refusal:
         most = self.limiter.limits.message_bytes
         return Refusal("invalid_request", f"A message may have {most} bytes. Send a shorter one.")
@@ -126,7 +121,7 @@ class Slot:
         if self.is_surplus:
             others = self._admission.surplus.setdefault(network_of(self.address), [])
             if len(others) >= SURPLUS_PER_NETWORK:
-                evicted = min(others, key=Slot._has_shown_its_right)
+                evicted = min(others, key=Slot._is_operator_or_player)
                 others.remove(evicted)
                 evicted.scope.cancel()
             others.append(self)
@@ -134,5 +129,5 @@ class Slot:
     def _fellow_surplus(self) -> list["Slot"]:
         return self._admission.surplus.get(network_of(self.address), [])
 
-    def _has_shown_its_right(self) -> bool:
+    def _is_operator_or_player(self) -> bool:
         return self._caller is not None and not self._caller.is_surplus

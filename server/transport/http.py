@@ -1,138 +1,185 @@
 """Runs an ASGI app over HTTP/1.1, on a connection whose first bytes were read.
 
-All that the server knows of hypercorn is in this file. Its own connection class would switch to
-HTTP/2, whose streams get round the limit on connections, and cannot hand a connection over.
+A connection is one task. It reads a whole request, runs the app, and writes the response. General
+ASGI servers start tasks for each request, which costs more than a move does, and they cannot hand
+a connection over to our websocket server.
 """
 
 import logging
-import socket
-from contextlib import suppress
-from typing import Any
+import os
+from urllib.parse import unquote
 
 import h11
 import trio
-from hypercorn.app_wrappers import ASGIWrapper
-from hypercorn.config import Config
-from hypercorn.events import Closed, Event, RawData, Updated
-from hypercorn.protocol.h11 import H11Protocol
-from hypercorn.trio.task_group import TaskGroup
-from hypercorn.trio.worker_context import WorkerContext
-from hypercorn.typing import ConnectionState
-from starlette.types import ASGIApp
+from attrs import frozen
+from starlette.types import ASGIApp, Message, Receive, Scope
 
-from ...actors.base.limits import Limiter
 from ...protocol.methods.play import LONGEST_WAIT_SECONDS
-from .admission import Slot
-from .backlogs import Backlogs
+from ..backend import Backend
+from .admission import Admission, Slot
+from .requests import Inbox, Request, read_any, read_plain
+from .responses import ResponseWriter, bare_error
+from .sockets import Pump, discard_input
+from .visits import Visit
 
+logger = logging.getLogger(__name__)
 WEBSOCKET_REQUESTS = (b"GET /ws ", b"GET /ws?", b"GET /ws/")
-_PATIENCE_SECONDS = LONGEST_WAIT_SECONDS + 25
-_CLOSING_SECONDS = 1
-_READ_BYTES = 65536
-_HTTP_VERSION_NOT_SUPPORTED = 505
+ENOUGH_TO_TELL = len(WEBSOCKET_REQUESTS[0])
+_PATIENCE_SECONDS = LONGEST_WAIT_SECONDS + 25  # for the app's answer, and for the client to read it
+_MOST_REQUESTS = 1000  # on one connection
+_ASGI = {"version": "3.0", "spec_version": "2.4"}
 
 
-class _WebSocketRequested(Exception):
-    """Its argument is the request, and all that was read after it."""
-
-
-class _Protocol(H11Protocol):
-    async def _check_protocol(self, event: h11.Request) -> None:
-        """Hypercorn calls this with each request, before the app sees it."""
-        line = b"%s %s HTTP/%s" % (event.method, event.target, event.http_version)
-        if line.startswith(WEBSOCKET_REQUESTS):
-            head = b"\r\n".join([line, *(b"%s: %s" % header for header in event.headers)])
-            raise _WebSocketRequested(head + b"\r\n\r\n" + self.connection.trailing_data[0])
-        if event.http_version >= b"2":
-            await self._send_error_response(_HTTP_VERSION_NOT_SUPPORTED)
-            raise trio.BrokenResourceError("the client speaks HTTP/2")
-
-
-class _HttpConnection:
-    def __init__(self, server: "HttpServer", stream: trio.SocketStream, slot: Slot) -> None:
-        self.address = slot.address
-        self._server = server
-        self._stream = stream
-        self._slot = slot
-
-    async def run(self, data: bytes) -> bytes | None:
-        server = self._server
-        async with TaskGroup() as tasks:
-            protocol = _Protocol(
-                app=server.app,
-                config=server.config,
-                context=server.context,
-                task_group=tasks,
-                connection_state=ConnectionState({"slot": self._slot}),
-                ssl=False,
-                client=(self.address, 0),
-                server=self._stream.socket.getsockname()[:2],
-                send=self._handle,
-            )
-            if self._slot.is_surplus:  # it gets one request
-                protocol.keep_alive_requests = server.config.keep_alive_max_requests
-            try:
-                while data:
-                    await protocol.handle(RawData(data))
-                    data = await self._stream.receive_some(_READ_BYTES)
-            except _WebSocketRequested as request:
-                self._allow(server.limiter.limits.handshake_seconds)
-                return request.args[0]
-            except trio.BrokenResourceError:
-                self.drop()
-            finally:
-                await protocol.handle(Closed())  # which also breaks the cycle with its stream
-
-    async def _handle(self, event: Event) -> None:
-        match event:
-            case RawData(data=b""):
-                pass
-            case RawData(data):
-                await self._write(data)
-            case Updated(idle=True):
-                self._allow(self._server.limiter.limits.handshake_seconds)
-            case Updated():
-                self._allow(_PATIENCE_SECONDS)
-            case _:
-                with suppress(OSError):  # its reader then ends, and no app has to be cancelled
-                    self._stream.socket.shutdown(socket.SHUT_RDWR)
-                self._allow(_CLOSING_SECONDS)
-
-    async def _write(self, data: bytes) -> None:
-        self._allow(_PATIENCE_SECONDS)
-        self._server.backlogs.hold(self, len(data))
-        try:
-            await self._stream.send_all(data)
-        except (trio.BrokenResourceError, trio.BusyResourceError, trio.ClosedResourceError):
-            self.drop()
-        finally:
-            self._server.backlogs.release(self)
-
-    def _allow(self, seconds: float) -> None:
-        self._slot.scope.relative_deadline = seconds
-
-    def drop(self) -> None:
-        self._slot.scope.cancel()
-
-
+@frozen
 class HttpServer:
-    def __init__(self, app: ASGIApp, limiter: Limiter, backlogs: Backlogs) -> None:
-        async def quietly(scope: Any, receive: Any, send: Any) -> None:
-            # Raised for a reply to a peer that has since broken the protocol. Not worth a log.
-            with suppress(h11.LocalProtocolError):
-                await app(scope, receive, send)
-
-        self.app = ASGIWrapper(quietly)
-        self.limiter = limiter
-        self.backlogs = backlogs
-        self.context = WorkerContext(None)
-        self.config = Config()
-        self.config.errorlog = logging.getLogger(__name__)
-        self.config.include_server_header = False
+    app: ASGIApp
+    backend: Backend
+    admission: Admission
+    pump: Pump
 
     async def serve(self, stream: trio.SocketStream, received: bytes, slot: Slot) -> bytes | None:
         """Run within the slot's scope, which it cancels to end the connection.
 
         If the client asks for a websocket, this returns the unanswered bytes.
         """
-        return await _HttpConnection(self, stream, slot).run(received)
+        inbox = Inbox(self.pump, stream, received)
+        try:
+            return await _Connection(self, stream, inbox, slot).run()
+        finally:
+            inbox.stop_polling()
+
+
+class _Connection:
+    def __init__(
+        self, server: HttpServer, stream: trio.SocketStream, inbox: Inbox, slot: Slot
+    ) -> None:
+        self.address = slot.address
+        self._server = server
+        self._limiter = server.backend.limiter
+        self._stream = stream
+        self._inbox = inbox
+        self._slot = slot
+        self._local_address = stream.socket.getsockname()[:2]
+        self._requests_left = 1 if slot.is_surplus else _MOST_REQUESTS
+
+    async def run(self) -> bytes | None:
+        inbox, is_input_unread = self._inbox, False
+        while self._requests_left > 0:
+            if inbox.unread:  # requests that came in one read take turns with other connections
+                await trio.lowlevel.checkpoint()
+            await inbox.fill(ENOUGH_TO_TELL)
+            if not inbox.unread:
+                return None
+            if inbox.unread.startswith(WEBSOCKET_REQUESTS):
+                return inbox.unread
+            try:
+                request = await self._read()
+            except h11.RemoteProtocolError as error:
+                await self.write(bare_error(error.error_status_hint))
+                is_input_unread = True
+                break
+            self._allow(_PATIENCE_SECONDS)
+            await self._answer(request)
+            self._allow(self._limiter.limits.handshake_seconds)
+            is_input_unread = not request.is_whole
+        if is_input_unread or inbox.unread:
+            inbox.stop_polling()
+            await discard_input(self._stream)
+        return None
+
+    async def _read(self) -> Request:
+        inbox, most = self._inbox, self._limiter.limits.message_bytes
+        return await read_plain(inbox, self, most) or await read_any(inbox, self, most)
+
+    def time_for_body(self) -> trio.CancelScope:
+        self._allow(_PATIENCE_SECONDS)
+        return trio.move_on_after(self._limiter.limits.handshake_seconds)
+
+    async def _answer(self, request: Request) -> None:
+        server, inbox = self._server, self._inbox
+        scope = self._scope(request)
+        visit = Visit(server.admission, self._slot, scope["path"], request.headers, request.body)
+        scope["state"] = {"visit": visit}
+        self._requests_left = self._requests_left - 1 if _may_be_followed(request, visit) else 0
+        inbox.cancel_on_hang_up = visit.while_connected
+        if inbox.has_ended:
+            visit.while_connected.cancel()
+        inbox.start_polling()
+        response = ResponseWriter(request)
+
+        async def send(message: Message) -> None:
+            # A kept connection would tie its client to an edge that is cut off.
+            if not (response.has_begun or server.backend.is_serving):
+                self._requests_left = 0
+            if data := response.bytes_for(message, is_last=not self._requests_left):
+                await self.write(data)
+
+        try:
+            await server.app(scope, replaying(request.body), send)
+        except Exception:
+            logger.exception("an HTTP request failed")
+            self._requests_left = 0
+        if not response.has_ended:
+            self._requests_left = 0
+            if not (response.has_begun or inbox.has_ended):
+                await self.write(bare_error(500))
+
+    def _scope(self, request: Request) -> Scope:
+        path, _, query = request.target.partition(b"?")
+        return {
+            "type": "http",
+            "asgi": _ASGI,
+            "http_version": request.version.decode(),
+            "method": request.method.decode(),
+            "scheme": "http",
+            "path": unquote(path.decode()),
+            "raw_path": path,
+            "query_string": query,
+            "root_path": "",
+            "headers": request.headers,
+            "client": (self.address, 0),
+            "server": self._local_address,
+        }
+
+    async def write(self, data: bytes) -> None:
+        """If the client has gone, this ends the connection and raises `trio.Cancelled`."""
+        try:
+            sent = os.write(self._stream.socket.fileno(), data)
+        except OSError:  # the stream then waits for room, or meets the error again
+            sent = 0
+        if sent == len(data):
+            return
+        backlogs = self._server.pump.backlogs
+        self._allow(_PATIENCE_SECONDS)
+        backlogs.hold(self, len(data))
+        try:
+            await self._stream.send_all(memoryview(data)[sent:])
+        except trio.BrokenResourceError:
+            self.drop()
+        finally:
+            backlogs.release(self)
+        await trio.lowlevel.checkpoint_if_cancelled()
+
+    def _allow(self, seconds: float) -> None:
+        self._slot.scope.deadline = trio.current_time() + seconds
+
+    def drop(self) -> None:
+        self._slot.scope.cancel()
+
+
+def replaying(body: bytes) -> Receive:
+    """Gives an app a body that has been read. A hang-up reaches the app through its `Visit`."""
+    unread: list[Message] = [{"type": "http.request", "body": body}]
+
+    async def receive() -> Message:
+        return unread.pop() if unread else await trio.sleep_forever()
+
+    return receive
+
+
+def _may_be_followed(request: Request, visit: Visit) -> bool:
+    """Whether the connection can carry another request after this one."""
+    is_closing = b"connection" in visit.headers and any(
+        name == b"connection" and b"close" in value.lower() for name, value in request.headers
+    )
+    return request.is_whole and request.version == b"1.1" and not is_closing

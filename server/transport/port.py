@@ -9,11 +9,10 @@ import trio
 from attrs import define
 
 from .admission import Admission, Slot, refusal_response
-from .http import WEBSOCKET_REQUESTS, HttpServer
+from .http import ENOUGH_TO_TELL, WEBSOCKET_REQUESTS, HttpServer
 from .websocket import WebSocketServer
 
 logger = logging.getLogger(__name__)
-_ENOUGH_TO_TELL = len(WEBSOCKET_REQUESTS[0])
 # Without it the system holds megabytes for a client that does not read, outside our limits. Trio
 # sets it only if Python has its name, which conda's builds lack.
 _TCP_NOTSENT_LOWAT, _UNSENT_IN_THE_SYSTEM = 25, 2**14
@@ -35,7 +34,7 @@ class Port:
             with Slot(self._admission, stream.socket.getpeername()[0]) as slot:
                 received = b""
                 with slot.scope:
-                    while len(received) < _ENOUGH_TO_TELL:
+                    while len(received) < ENOUGH_TO_TELL:
                         if not (more := await stream.receive_some(4096)):
                             return
                         received += more
@@ -50,6 +49,6 @@ class Port:
                     )
         except _GONE:
             pass
-        except Exception as error:  # both libraries raise on some malformed input
+        except Exception as error:  # the websocket library raises on some malformed input
             logger.info("closed a connection", extra={"cause": type(error).__name__})
             logger.debug("the cause in full", exc_info=True)

@@ -7,6 +7,7 @@ import logging
 import os
 import selectors
 import socket
+from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
@@ -28,36 +29,98 @@ _NO_DESCRIPTOR = -1
 Consumer = Callable[[bytes], bool]
 
 
-class BufferedSocket:
-    """Whoever made `stream` closes it, after calling `drop`."""
+class PolledSocket(ABC):
+    """A socket that the pump reads for. Whoever made `stream` closes it, once polling has ended."""
+
+    __slots__ = ("_descriptor", "_is_polled", "_pump", "_reader", "has_ended")
+
+    def __init__(self, pump: "Pump", stream: trio.SocketStream) -> None:
+        self.has_ended = False  # nothing more will be read
+        self._pump = pump
+        self._descriptor = stream.socket.fileno()
+        self._reader: Task | None = None  # the task that is waiting for input
+        self._is_polled = False
+
+    def read(self) -> bytes | None:
+        """What has come, which is empty at the end of the stream. `None` if there is nothing."""
+        try:
+            return os.read(self._descriptor, _READ_BYTES)
+        except BlockingIOError:
+            return None
+        except OSError:
+            return b""
+
+    @abstractmethod
+    def pass_on(self, data: bytes) -> None:
+        """Take what `read` gave, without blocking. It runs in the pump's task."""
+
+    @abstractmethod
+    def drop(self) -> None:
+        """End the connection, from any task."""
+
+    def start_polling(self) -> None:
+        if not (self._is_polled or self.has_ended):
+            self._is_polled = True
+            self._pump.selector.register(self._descriptor, selectors.EVENT_READ, self)
+
+    def stop_polling(self) -> None:
+        if self._is_polled:
+            self._is_polled = False
+            self._pump.selector.unregister(self._descriptor)
+
+    async def _wait_for_input(self) -> None:
+        """Return once `_wake_reader` is called, or at once if the stream has ended."""
+        if not self.has_ended:
+            self.start_polling()
+            self._reader = trio.lowlevel.current_task()
+            await trio.lowlevel.wait_task_rescheduled(self._abort_wait)
+
+    def _end_reading(self) -> None:
+        self.has_ended = True
+        self.stop_polling()
+        self._wake_reader()
+
+    def _wake_reader(self) -> None:
+        if (reader := self._reader) is not None:
+            self._reader = None
+            trio.lowlevel.reschedule(reader)
+
+    def _abort_wait(self, _: RaiseCancelT) -> Abort:
+        self._reader = None
+        return Abort.SUCCEEDED
+
+
+async def discard_input(stream: trio.SocketStream, *, sends_eof: bool = True) -> None:
+    """Closing with input unread would reset the connection, and lose our last words."""
+    with trio.move_on_after(1), suppress(trio.BrokenResourceError):
+        if sends_eof:
+            await stream.send_eof()
+        async for _ in stream:
+            pass
+
+
+class BufferedSocket(PolledSocket):
+    """A websocket's socket. Whoever made `stream` closes it, after calling `drop`."""
 
     __slots__ = (
         "_backlog",
         "_consume",
-        "_descriptor",
-        "_is_polled",
         "_is_urgent",
-        "_pump",
         "_queued",
-        "_reader",
         "_stream",
         "address",
-        "has_ended",
         "quiet_periods",
     )
 
     def __init__(self, pump: "Pump", stream: trio.SocketStream, address: str) -> None:
+        super().__init__(pump, stream)
         self.address = address
-        self.has_ended = False  # nothing more will be read
         self.quiet_periods = 0  # its owner counts these, and each read resets them
-        self._pump = pump
         self._stream = stream
-        self._descriptor = stream.socket.fileno()
-        self._reader: Task | None = None
         self._consume: Consumer | None = None
         self._queued: list[bytes] = []  # for the next write; a crowd shares each event's bytes
         self._backlog: Backlog | None = None  # what the system would not take
-        self._is_polled = self._is_urgent = False
+        self._is_urgent = False
 
     def write_soon(self, data: bytes) -> None:
         self._queued.append(data)
@@ -129,61 +192,31 @@ class BufferedSocket:
             self._stream.socket.shutdown(socket.SHUT_RDWR)
 
     async def finish(self) -> None:
-        """Closing with input unread would reset the connection, and lose our last words."""
+        """Send what is queued, and give the client a moment to close first."""
         self.flush()
         self._end_reading()
-        with trio.move_on_after(1), suppress(trio.BrokenResourceError):
-            if self._backlog is None:
-                await self._stream.send_eof()
-            async for _ in self._stream:
-                pass
+        await discard_input(self._stream, sends_eof=self._backlog is None)
 
     async def read_into(self, consume: Consumer) -> None:
         """Return when `consume` says so, or the stream has ended. It runs in the pump's task."""
-        if self.has_ended:
-            return
-        if not self._is_polled:
-            self._is_polled = True
-            self._pump.selector.register(self._descriptor, selectors.EVENT_READ, self)
-        self._reader, self._consume = trio.lowlevel.current_task(), consume
-        await trio.lowlevel.wait_task_rescheduled(self._abort_read)
+        self._consume = consume
+        try:
+            await self._wait_for_input()
+        finally:
+            self._consume = None
 
     def read(self) -> bytes | None:
-        """What has come, which is empty at the end of the stream. `None` if there is nothing."""
-        if self._consume is None:  # it is busy, so let the system hold what comes
-            return self._stop_polling()
-        try:
-            return os.read(self._descriptor, _READ_BYTES)
-        except BlockingIOError:
-            return None
-        except OSError:
-            return b""
+        if self._reader is None:  # its task is busy, so let the system hold what comes
+            return self.stop_polling()
+        return super().read()
 
     def pass_on(self, data: bytes) -> None:
         self.quiet_periods = 0
         if not data:
             self._end_reading()
-        elif self._consume and not self._consume(data):  # it may have been dropped since the read
+        # It has no reader if it was dropped after the read.
+        elif self._reader and self._consume and not self._consume(data):
             self._wake_reader()
-
-    def _end_reading(self) -> None:
-        self.has_ended = True
-        self._stop_polling()
-        self._wake_reader()
-
-    def _wake_reader(self) -> None:
-        if (reader := self._reader) is not None:
-            self._reader = self._consume = None
-            trio.lowlevel.reschedule(reader)
-
-    def _abort_read(self, _: RaiseCancelT) -> Abort:
-        self._reader = self._consume = None
-        return Abort.SUCCEEDED
-
-    def _stop_polling(self) -> None:
-        if self._is_polled:
-            self._is_polled = False
-            self._pump.selector.unregister(self._descriptor)
 
 
 class Pump:

@@ -3,14 +3,14 @@
 from weakref import WeakValueDictionary
 
 import trio
-from starlette.requests import Request
 from starlette.responses import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from ...actors.base.limits import Limiter
 from ...protocol import wire
 from ...protocol.contests.pairing import network_of
 from ...protocol.errors import Refusal
-from .admission import Admission
+from .visits import Visit, visit_of
 
 _PAUSE_SECONDS = 0.005
 # What an HTTP request costs the server, in calls over a websocket.
@@ -34,43 +34,49 @@ class Throttle:
 
 
 class PacedApp:
-    """A network's HTTP requests start one at a time, and count even if they miss the core."""
+    """Counts each HTTP request against its network's rate, even one that never reaches the core."""
 
-    def __init__(self, app: ASGIApp, admission: Admission) -> None:
+    def __init__(self, app: ASGIApp, limiter: Limiter) -> None:
         self._app = app
-        self._admission = admission
+        self._limiter = limiter
         self._turnstiles: WeakValueDictionary[object, trio.Lock] = WeakValueDictionary()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        app = self._app
-        if scope["type"] == "http":
+        app, visit = self._app, visit_of(scope)
+        if not self._limiter.is_exempt(visit.address):
             try:
-                await self._admit(Request(scope))
+                await self._admit(visit)
             except Refusal as refusal:
                 body = wire.write_error(None, refusal)
                 app = Response(body, 429, {"retry-after": "1"}, "application/json")
         await app(scope, receive, send)
 
-    async def _admit(self, request: Request) -> None:
-        limiter, address = self._admission.limiter, self._admission.address_of(request)
-        if limiter.is_exempt(address):
-            return
-        path: str = request.scope["path"]
-        # Health checks, and callers with keys, do not queue behind a crowd of readers.
-        line = network_of(address), path == "/healthz", "authorization" in request.headers
-        turnstile = self._turnstiles.setdefault(line, trio.Lock())
-        is_crowded = turnstile.locked() or limiter.is_ahead_of_its_rate(address)
-        async with turnstile:
-            pause = _HTTP_COST / limiter.limits.network_requests_per_second
-            await trio.sleep(min(pause, _PAUSE_SECONDS) if is_crowded else 0)
+    async def _admit(self, visit: Visit) -> None:
+        limiter = self._limiter
         # A first visit needs dozens of static files, and a browser does not ask for one twice.
-        if path.startswith("/static/"):
+        is_free = visit.path.startswith("/static/")
+        is_ahead = limiter.is_ahead_of_its_rate(visit.address)
+        # Requests that are not counted never put their network ahead, so they always queue.
+        if is_ahead or is_free or visit.slot.is_surplus:
+            await self._wait_in_line(visit, is_ahead)
+        if is_free:
             return
         try:
-            if request.state.slot.is_surplus:
+            if visit.slot.is_surplus:
                 raise limiter.too_many_sockets()
-            limiter.admit_network(address, _HTTP_COST)
+            limiter.admit_network(visit.address, _HTTP_COST)
         except Refusal:
-            if path not in _NEVER_TURNED_AWAY:
+            if visit.path not in _NEVER_TURNED_AWAY:
                 raise
-            request.state.is_past_limit = True
+            visit.is_past_limit = True
+
+    async def _wait_in_line(self, visit: Visit, is_ahead: bool) -> None:
+        """Start a network's requests one at a time, with a pause between them if it has many."""
+        # Health checks, and callers with keys, do not queue behind a crowd of readers.
+        has_key = b"authorization" in visit.headers
+        line = network_of(visit.address), visit.path == "/healthz", has_key
+        turnstile = self._turnstiles.setdefault(line, trio.Lock())
+        is_crowded = is_ahead or turnstile.locked()
+        async with turnstile:
+            pause = _HTTP_COST / self._limiter.limits.network_requests_per_second
+            await trio.sleep(min(pause, _PAUSE_SECONDS) if is_crowded else 0)

@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 
 import trio
 import wsproto
-from trio_websocket import WebSocketConnection
+from trio_websocket import WebSocketConnection, WebSocketRequest
 from wsproto import events
 from wsproto.connection import ConnectionState
 
@@ -21,7 +21,6 @@ from ...protocol import wire
 from ...protocol.errors import Refusal
 from ..backend import Backend
 from .admission import Admission, Slot, bearer_key, refusal_response
-from .backlogs import Backlogs
 from .frames import CLOSE, PING, frame
 from .lane import Lane
 from .sockets import BufferedSocket, Pump
@@ -78,7 +77,8 @@ class _Connection(WebSocketConnection):
         self, server: "WebSocketServer", client: _Client, received: bytes, slot: Slot
     ) -> None:
         self._lane = Lane(client.socket, received, client, server.limiter, server.throttle)
-        super().__init__(self._lane, wsproto.WSConnection(wsproto.ConnectionType.SERVER))
+        self._parser = wsproto.WSConnection(wsproto.ConnectionType.SERVER)
+        super().__init__(self._lane, self._parser)
         self._server = server
         self._client = client
         self._slot = slot
@@ -97,9 +97,9 @@ class _Connection(WebSocketConnection):
 
     def _end_parser(self) -> None:
         """Until it has read a close frame, wsproto's parser is in a reference cycle."""
-        if self._wsproto.state in (ConnectionState.OPEN, ConnectionState.LOCAL_CLOSING):
-            self._wsproto.receive_data(_CLIENTS_CLOSE)
-            list(self._wsproto.events())
+        if self._parser.state in (ConnectionState.OPEN, ConnectionState.LOCAL_CLOSING):
+            self._parser.receive_data(_CLIENTS_CLOSE)
+            list(self._parser.events())
 
     async def _handle_request_event(self, event: events.Request) -> None:
         try:
@@ -107,10 +107,10 @@ class _Connection(WebSocketConnection):
         except Refusal as refusal:
             self._client.socket.write_now(refusal_response(refusal))
             return await self._lane.aclose()
-        await self._accept(event, None, [])
+        await WebSocketRequest(self, event).accept()
         event.extra_headers.clear()  # the library keeps the request for as long as the socket
         # The open connection has the same methods as its wrapper, and none of the handshake's bulk.
-        self._wsproto = cast(wsproto.WSConnection, self._wsproto.connection)
+        self._wsproto = self._parser = cast(wsproto.WSConnection, self._parser.connection)
         self._client.is_open = True
         self._slot.scope.relative_deadline = inf
 
@@ -132,16 +132,15 @@ class _Connection(WebSocketConnection):
 
 
 class WebSocketServer:
-    def __init__(self, backend: Backend, admission: Admission, backlogs: Backlogs) -> None:
+    def __init__(self, backend: Backend, admission: Admission, pump: Pump) -> None:
         self.admission = admission
         self.limiter = backend.limiter
         self.throttle = Throttle()
         self._backend = backend
-        self._pump = Pump(backend.limiter, backlogs)
+        self._pump = pump
         self._clients: dict[_Client, None] = {}
 
     def start(self, nursery: trio.Nursery) -> None:
-        self._pump.start(nursery)
         nursery.start_soon(self._keep_alive)
 
     async def serve(self, stream: trio.SocketStream, received: bytes, slot: Slot) -> None:

@@ -144,19 +144,30 @@ def test_bad_requests_write_nothing_to_the_log(url, arena, rpc):
     assert arena.log.read_text() == logged
 
 
-@pytest.mark.parametrize(
-    ("origin", "status"), [("https://other.example", 403), ("http://localhost:6274", 200)]
-)
-def test_other_sites_scripts_are_refused(url, origin, status):
-    assert post(url, tool_call("lobby", {}), origin=origin).status_code == status
+LOOPBACK = ["http://localhost:6274", "http://localhost", "https://127.0.0.2:1", "http://[::1]"]
+ELSEWHERE = [
+    "https://other.example",
+    "http://localhost.other.example",
+    "http://127.0.0.1.a",
+    "null",
+]
 
 
-def test_callers_that_hang_up_stop_counting_as_waits(url, mcp_http):
+@pytest.mark.parametrize("origin", LOOPBACK + ELSEWHERE)
+def test_scripts_may_call_from_loopback_on_any_port_and_from_no_other_site(url, origin):
+    for body in (tool_call("lobby", {}), {"jsonrpc": "2.0", "id": 1, "method": "ping"}):
+        response = post(url, body, origin=origin)
+        answer = response.status_code, response.headers.get("access-control-allow-origin")
+        assert answer == ((200, origin) if origin in LOOPBACK else (403, None))
+
+
+@pytest.mark.parametrize("written", [dict, json.dumps], ids=["by the shortcut", "by the SDK"])
+def test_callers_that_hang_up_stop_counting_as_waits(url, mcp_http, written):
     ada = Player(mcp_http)
     ada.arena_join(name=ada.name, table=new_name())
     for _ in range(3):  # the arena allows one wait, and would refuse a second at once
         with pytest.raises(httpx2.ReadTimeout):
-            post(url, tool_call("arena_status", {"key": ada.key, "wait": 50}), timeout=0.3)
+            post(url, tool_call("arena_status", written({"key": ada.key, "wait": 50})), timeout=0.3)
 
 
 def test_a_server_starts_without_loading_the_sdk():

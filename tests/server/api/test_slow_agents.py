@@ -8,12 +8,14 @@ import pytest
 import trio
 from mcp import Client
 from mcp.client.streamable_http import streamable_http_client
-from starlette.applications import Starlette
+from starlette.requests import Request
 
 from anthill.protocol.times import parse_time
-from anthill.server import mcp, rpc
 from anthill.server.gateway import Gateway
+from anthill.server.site import make_site
 from anthill.server.transport.admission import Admission, Slot
+from anthill.server.transport.http import replaying
+from anthill.server.transport.visits import Visit
 from tests.server.api.clients import next_call, request, tool_result
 from tests.support.serving import result_of
 
@@ -21,17 +23,21 @@ URL = "http://arena.test"
 HALF_AN_HOUR = 1800
 
 
-def http_client(rig):
+@asynccontextmanager
+async def http_client(rig):
     """It calls the real routes in this process, so that they share the rig's clock."""
     admission = Admission(rig.core)
-    gateway = Gateway(rig.core, admission, URL)
-    site = Starlette(routes=[*rpc.routes(gateway), *mcp.routes(gateway)])
 
     async def connection(scope, receive, send):
+        body = await Request(scope, receive).body()
         with Slot(admission, "127.0.0.1") as slot:
-            await site(scope | {"state": {"slot": slot}}, receive, send)
+            visit = Visit(admission, slot, scope["path"], scope["headers"], body)
+            await site(scope | {"state": {"visit": visit}}, replaying(body), send)
 
-    return httpx2.AsyncClient(transport=httpx2.ASGITransport(connection), timeout=None)
+    async with trio.open_nursery() as nursery:
+        site = make_site(Gateway(rig.core, admission, URL), nursery)
+        yield httpx2.AsyncClient(transport=httpx2.ASGITransport(connection), timeout=None)
+        nursery.cancel_scope.cancel()
 
 
 @asynccontextmanager
@@ -50,7 +56,10 @@ async def through_mcp(rig):
 
     clock = trio.lowlevel.current_clock()
     clock.autojump_threshold = inf  # or it would jump while a thread loads the SDK
-    async with Client(streamable_http_client(f"{URL}/mcp", http_client=http_client(rig))) as client:
+    async with (
+        http_client(rig) as http,
+        Client(streamable_http_client(f"{URL}/mcp", http_client=http)) as client,
+    ):
         clock.autojump_threshold = 0
         yield call
 

@@ -20,6 +20,7 @@ from anthill.protocol.settings import Limits
 from anthill.server.transport import frames
 from anthill.server.transport.admission import Admission, Slot
 from anthill.server.transport.backlogs import Backlogs
+from anthill.server.transport.sockets import Pump
 from anthill.server.transport.websocket import WebSocketServer
 from tests.faults.wires import HANDSHAKE
 
@@ -172,7 +173,9 @@ async def test_any_frames_cut_anywhere_give_what_the_library_gives(nursery, monk
     backend, taken, whole_text = Echo(), [], frames.whole_text
     limits = Limits(message_bytes=MOST_BYTES, exempt_networks=("127.0.0.1",))
     backend.limiter = limiter = Limiter(limits, time.time)
-    server = WebSocketServer(backend, Admission(backend), Backlogs(limiter))
+    pump = Pump(limiter, Backlogs(limiter))
+    server = WebSocketServer(backend, Admission(backend), pump)
+    pump.start(nursery)
     server.start(nursery)
 
     def counting(*arguments):
