@@ -1,7 +1,8 @@
 """When a serving process collects cyclic garbage.
 
 A pass over everything stops play for over a second with 5,000 live matches, and Python's own rule
-would make many. Play makes no such garbage, so one look at new objects is nearly enough.
+would make many. Play makes no such garbage. Libraries do, but theirs dies young, so this file finds
+it among the new objects, and code that calls a library need not think about it.
 """
 
 import gc
@@ -14,9 +15,10 @@ from typing import NoReturn
 import trio
 
 logger = logging.getLogger(__name__)
-_PASS_SECONDS, _REST_SECONDS, _WEIGHING_SECONDS = 0.1, 2, 5
+_PASS_SECONDS, _LONGEST_REST_SECONDS, _MEMORY_CHECK_SECONDS = 0.1, 2, 5
 _WATCHFUL_SECONDS = 5
-_MOST_OBJECTS_PER_PASS = 60_000
+_REST_PER_SECOND_OF_LOOKING = 400
+_SUSPECT_GROWTH, _MOST_OBJECTS_PER_PASS = 2000, 60_000
 _SPARE_BLOCKS = 1_000_000  # about 70 MB
 # Each socket, game and queue is one task, and takes about half of this.
 _BLOCKS_PER_TASK = 600
@@ -36,34 +38,42 @@ async def collect() -> None:
 
 async def _collect_the_old() -> NoReturn:
     """Look at all objects only once memory has doubled, beyond what new tasks explain."""
-    blocks, tasks = _weigh()
+    blocks, tasks = _memory_in_use()
     while True:
-        await trio.sleep(_WEIGHING_SECONDS)
-        blocks_now, tasks_now = _weigh()
+        await trio.sleep(_MEMORY_CHECK_SECONDS)
+        blocks_now, tasks_now = _memory_in_use()
         explained = blocks + _BLOCKS_PER_TASK * max(0, tasks_now - tasks)
         if blocks_now > explained + max(blocks, _SPARE_BLOCKS):
             started, freed = time.perf_counter(), gc.collect()
             seconds = round(time.perf_counter() - started, 3)
             logger.info("collected all garbage", extra={"objects": freed, "seconds": seconds})
-            blocks, tasks = _weigh()
+            blocks, tasks = _memory_in_use()
 
 
-def _weigh() -> tuple[int, int]:
+def _memory_in_use() -> tuple[int, int]:
+    """The allocated blocks, and the living tasks."""
     return sys.getallocatedblocks(), trio.lowlevel.current_statistics().tasks_living
 
 
 async def _collect_the_young() -> NoReturn:
-    """A look at every new object costs 5% or more, so while there is no garbage it only samples."""
-    found_at = -inf
+    """Look at the new objects if they may hold garbage. Otherwise age them without a look.
+
+    On a busy server, a look at every new object costs 5% or more, so the looks are spaced out by
+    what they cost. They are not while the number of objects jumps, or just after one found garbage.
+    """
+    found_at = rested_at = -inf
     _age_all()
     while True:
         await trio.sleep(_PASS_SECONDS)
-        if gc.get_count()[0] > _MOST_OBJECTS_PER_PASS:  # as after loading an arena
-            _age_all()
-        elif gc.collect(0):
-            found_at = trio.current_time()
-        if trio.current_time() > found_at + _WATCHFUL_SECONDS:
-            await trio.sleep(_REST_SECONDS)
+        now, growth = trio.current_time(), gc.get_count()[0]
+        is_due = now > rested_at or growth > _SUSPECT_GROWTH or now < found_at + _WATCHFUL_SECONDS
+        if is_due and growth <= _MOST_OBJECTS_PER_PASS:  # loading an arena makes more
+            started = time.perf_counter()
+            if gc.collect(0):
+                found_at = now
+            rest = _REST_PER_SECOND_OF_LOOKING * (time.perf_counter() - started)
+            rested_at = now + min(rest, _LONGEST_REST_SECONDS)
+        else:
             _age_all()
 
 

@@ -28,7 +28,8 @@ def no_collection():
 
 
 @pytest.fixture
-async def collecting(no_collection, nursery):
+async def collecting(no_collection, nursery, monkeypatch):
+    monkeypatch.setattr(collector, "_REST_PER_SECOND_OF_LOOKING", 1e9)  # as on a busy server
     nursery.start_soon(collector.collect)
 
 
@@ -43,16 +44,23 @@ async def test_once_garbage_has_been_found_it_goes_while_it_is_young(collecting,
         assert not knot()
 
 
+async def test_a_burst_of_garbage_goes_at_once_even_between_looks(collecting, autojump_clock):
+    await trio.sleep(0.55)
+    knots = [weakref.ref(Knot()) for _ in range(3000)]
+    await trio.sleep(0.11)
+    assert not any(knot() for knot in knots)
+
+
 async def test_old_garbage_goes_once_memory_has_doubled_beyond_what_new_tasks_explain(
     collecting, autojump_clock, monkeypatch
 ):
     held = Knot()
     await trio.sleep(1)
     knot, held = weakref.ref(held), None
-    blocks, tasks = collector._weigh()
+    blocks, tasks = collector._memory_in_use()
     for weight, is_freed in {(4_000_000, 10_000): False, (4_000_000, 0): True}.items():
         heavier = 2 * blocks + weight[0], tasks + weight[1]
-        monkeypatch.setattr(collector, "_weigh", lambda heavier=heavier: heavier)
+        monkeypatch.setattr(collector, "_memory_in_use", lambda heavier=heavier: heavier)
         await trio.sleep(10)
         assert (knot() is None) == is_freed
 
@@ -100,11 +108,11 @@ async def test_a_socket_that_ends_without_a_close_frame_leaves_no_parser(tmp_pat
     assert parsers() == before
 
 
-@pytest.mark.parametrize(("visit", "most_objects"), [(play_and_be_refused, 0), (call_a_tool, 30)])
-async def test_serving_leaves_next_to_nothing_for_a_full_collection(
-    tmp_path, no_collection, monkeypatch, visit, most_objects
+@pytest.mark.parametrize("visit", [play_and_be_refused, call_a_tool])
+async def test_serving_leaves_nothing_for_a_full_collection(
+    tmp_path, no_collection, monkeypatch, visit
 ):
-    monkeypatch.setattr("anthill.actors.games._RECENT_GAMES", 0)
+    monkeypatch.setattr("anthill.actors.games.games._RECENT_GAMES", 0)
     settings = Settings(schedule="manual", limits=Limits(exempt_networks=("127.0.0.1",)))
     with open_folder(tmp_path) as folder:
         async with open_server(Environment(folder, settings)) as serving:
@@ -113,4 +121,4 @@ async def test_serving_leaves_next_to_nothing_for_a_full_collection(
             gc.collect()
             for number in range(1, 10):
                 await trio.to_thread.run_sync(visit, server, number)
-            assert gc.collect() <= 10 * most_objects
+            assert gc.collect() == 0
