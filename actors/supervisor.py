@@ -118,15 +118,13 @@ class Supervisor:
         except Exception as error:
             # A refusal changes nothing. One that comes after a write is a bug like any other.
             if isinstance(error, Refusal) and journal.mark() == mark:
-                refusal = error.with_traceback(None)  # which would hold this frame, in a cycle
+                return self.arena.refuse(call, error)
+            if call.method.effect == "reads" and journal.mark() == mark:
+                logger.exception("a call failed", extra={"method": call.method.name})
             else:
-                message = "The arena failed to handle this call, and nothing changed. Try again."
-                refusal = Refusal("internal_error", message)
-                if call.method.effect == "reads" and journal.mark() == mark:
-                    logger.exception("a call failed", extra={"method": call.method.name})
-                else:
-                    self._crashed(self._subject(call), call.method.name, mark)
-        self.arena.refuse(call, refusal)
+                self._crashed(self._subject(call), call.method.name, mark)
+        message = "The arena failed to handle this call, and nothing changed. Try again."
+        self.arena.refuse(call, Refusal("internal_error", message))
 
     def tick(self, actor: Actor) -> None:
         self._attempt(actor.tick, actor)
