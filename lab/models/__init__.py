@@ -11,10 +11,12 @@ from .conversation import Message, Prompt, Reply, Tool, ToolCall, ToolResult, Us
 from .endpoint import Api, Endpoint, Reasoning, check_endpoint, usual_api
 from .errors import ContextOverflow, ModelError, ToolsUnsupported
 from .metering import Charge, Meter, estimate_input_tokens
-from .model import Model, check_settings, open_model
+from .model import MAX_TOKENS, Model, check_settings, open_model
 from .prices import price
+from .reasoning import output_limit
 
 __all__ = [
+    "MAX_TOKENS",
     "Api",
     "Charge",
     "ContextOverflow",
@@ -35,6 +37,7 @@ __all__ = [
     "check_settings",
     "estimate_input_tokens",
     "open_model",
+    "output_limit",
     "price",
     "usual_api",
 ]

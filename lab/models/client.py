@@ -1,35 +1,21 @@
-"""Makes one attempt at a request through pydantic-ai, and says whose fault a failure is."""
+"""Makes one attempt at a request through pydantic-ai."""
 
-import re
 from collections.abc import Sequence
 
 import httpx2
 from pydantic_ai import exceptions as library
 from pydantic_ai.direct import model_request
-from pydantic_ai.messages import ModelResponse
 from pydantic_ai.models import ModelRequestParameters
 from pydantic_ai.settings import ModelSettings
 from pydantic_ai.tools import ToolDefinition
 
 from .conversation import Message, Reply, Tool
 from .endpoint import Endpoint
-from .errors import ContextOverflow, ModelError, ToolsUnsupported, Unavailable
+from .errors import ModelError, Unavailable
+from .failures import check_answered, classify, reason_of, reply_in
 from .messages import from_library, to_library
 from .providers import library_model
-
-# How compatible servers word what the library knows only from the large providers.
-_OVERFLOW = re.compile(
-    r"context[ _](length|size|window)|prompt is too long|too large for model|request_too_large",
-    re.I,
-)
-_NO_TOOLS = re.compile(
-    r"(not|n't) support (tool|function)|support tool use|enable-auto-tool-choice|requires --jinja"
-    r"|(tools?|function)[ _]?(use|calling|calls)?\W* (is|are) (not |un)(supported|enabled)",
-    re.I,
-)
-_FAILURES = ("error", "insufficient_system_resource", "OTHER")
-# Gemini ends these replies with an error too, but they are the model's own doing.
-_MODELS_MISTAKES = ("MALFORMED_FUNCTION_CALL", "UNEXPECTED_TOOL_CALL", "TOO_MANY_TOOL_CALLS")
+from .reasoning import output_limit
 
 
 class ModelClient:
@@ -59,7 +45,8 @@ class ModelClient:
         """Raises `Unavailable` if asking again may help, and else another `ModelError`."""
         # To cache a prompt costs extra, which pays only if a later request starts with it.
         settings = self._settings | ModelSettings(
-            max_tokens=max_tokens, cache={"messages": len(messages) > 1}
+            max_tokens=output_limit(self._endpoint, max_tokens),
+            cache={"messages": len(messages) > 1},
         )
         conversation = to_library(system, messages)
         try:
@@ -69,14 +56,17 @@ class ModelClient:
                 model_settings=settings,
                 model_request_parameters=_parameters(tools, force_tool),
             )
-            _check_finished(response)
-            return from_library(response, self._endpoint)
+            reply = from_library(response, self._endpoint)
+            check_answered(response, reply)
+            return reply
         except library.ModelAPIError as error:
+            if reply := reply_in(error, self._endpoint):
+                return reply
             if settings.get("thinking_summary") and "reasoning summaries" in str(error):
                 # OpenAI shows reasoning only to organizations that it has verified.
                 self._settings["thinking_summary"] = False
-                raise Unavailable(_reason(error)) from None
-            raise self._classify(error) from None
+                raise Unavailable(reason_of(error)) from None
+            raise classify(error, self._endpoint, self._model.base_url) from None
         except library.UserError as error:
             raise ModelError(error.message) from None
         except httpx2.TransportError as error:
@@ -94,32 +84,6 @@ class ModelClient:
                 )
             self._has_answered = True
 
-    def _classify(self, error: library.ModelAPIError) -> ModelError:
-        reason = _reason(error)
-        status = error.status_code if isinstance(error, library.ModelHTTPError) else None
-        if isinstance(cause := _root_cause(error), ModelError):  # ours, which an SDK has wrapped
-            return cause
-        if isinstance(error, library.ModelConnectionError):
-            return Unavailable(f"cannot reach {self._model.base_url}: {cause}")
-        is_unpaid = status == 402 or "insufficient_quota" in reason
-        if is_unpaid or isinstance(error, library.ModelQuotaExceededError):
-            return ModelError(f"the account is out of credit or quota. {reason}")
-        if isinstance(error, library.ModelContextWindowExceededError):
-            return ContextOverflow(reason)
-        if _NO_TOOLS.search(reason):
-            return ToolsUnsupported(reason)
-        if status in (200, 400, 413, 422) and _OVERFLOW.search(reason):
-            return ContextOverflow(reason)
-        if status is None and isinstance(error, library.ModelRequestRejectedError):
-            return ModelError(reason)
-        if status is None:
-            return Unavailable(f"the answer was not a model's reply: {reason}")
-        if status in (200, 408, 409, 429) or status >= 500:
-            return Unavailable(reason, error.retry_after or 0)
-        if status == 404 and (base_url := self._endpoint.base_url):
-            return ModelError(f"check the model's name, and the base_url {base_url}. {reason}")
-        return ModelError(reason)
-
 
 def _parameters(tools: Sequence[Tool], force_tool: str | None) -> ModelRequestParameters:
     offered = [
@@ -136,20 +100,3 @@ def _parameters(tools: Sequence[Tool], force_tool: str | None) -> ModelRequestPa
         return ModelRequestParameters(function_tools=offered)
     # Unlike `tool_choice`, this only offers the tool to a model that cannot be forced.
     return ModelRequestParameters(output_mode="tool", output_tools=offered, allow_text_output=False)
-
-
-def _check_finished(response: ModelResponse) -> None:
-    """A provider can fail after it has sent HTTP 200."""
-    said = (response.provider_details or {}).get("finish_reason")
-    if said not in _MODELS_MISTAKES and (response.finish_reason == "error" or said in _FAILURES):
-        raise Unavailable(f"the provider failed while it answered (finish_reason {said})")
-
-
-def _reason(error: library.ModelAPIError) -> str:
-    if isinstance(error, library.ModelHTTPError):
-        return f"HTTP {error.status_code}: {error.body}"
-    return error.message
-
-
-def _root_cause(error: BaseException) -> BaseException:
-    return _root_cause(error.__cause__) if error.__cause__ else error

@@ -6,6 +6,7 @@ from typing import Any
 from openai.types.chat import ChatCompletion
 from pydantic_ai.exceptions import ModelHTTPError
 from pydantic_ai.models.openai import LenientChatCompletion, OpenAIChatModel
+from pydantic_ai.models.openrouter import OpenRouterModel
 
 
 class CompatibleModel(OpenAIChatModel):
@@ -13,8 +14,7 @@ class CompatibleModel(OpenAIChatModel):
 
     def validate_completion(self, response: ChatCompletion) -> LenientChatCompletion:
         completion = response.model_dump(warnings=False)
-        if error := completion.get("error"):
-            raise ModelHTTPError(_status_in(error), self.model_name, error)
+        _raise_error_in(completion, self.model_name)
         completion["object"] = "chat.completion"
         completion["id"] = completion["id"] or ""
         completion["model"] = completion["model"] or self.model_name
@@ -22,6 +22,26 @@ class CompatibleModel(OpenAIChatModel):
             choice["index"] = index
             choice["message"]["role"] = "assistant"
         return LenientChatCompletion.model_validate(completion)
+
+
+class OpenRouter(OpenRouterModel):
+    """The library drops the part of an error inside an HTTP 200 that says whose fault it is."""
+
+    def validate_completion(self, response: ChatCompletion) -> Any:
+        _raise_error_in(response.model_dump(warnings=False), self.model_name)
+        return super().validate_completion(response)
+
+
+def _raise_error_in(completion: dict[str, Any], model: str) -> None:
+    """An error that came while the model wrote is in the choice, beside what it had written."""
+    match completion:
+        case {"error": error} if error:
+            raise ModelHTTPError(_status_in(error), model, error)
+        case {"choices": [{"error": error} as choice]} if error:
+            body = {"error": error, "finish_reason": choice.get("native_finish_reason")}
+            raise ModelHTTPError(_status_in(error), model, body)
+        case _:
+            pass
 
 
 def _status_in(error: Any) -> int:

@@ -49,6 +49,7 @@ class Reply:
     model: str = ""  # the version that the API says answered
     usd: float | None = None  # None when the price or the usage is unknown
     refused: bool = False  # by the model or its provider's filter; `text` has any reason given
+    malformed: bool = False  # it tried to call a tool, and its server could not read the call
     seconds: float = 0  # of the attempt that worked
 
 

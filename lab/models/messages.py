@@ -21,6 +21,7 @@ _THINKING = re.compile(
     r"|\A((?:(?!<think>).)*?)</think>|<think>(.*?)</think>",
     re.DOTALL | re.IGNORECASE,
 )
+_MALFORMED_ENDINGS = ("MALFORMED_FUNCTION_CALL", "UNEXPECTED_TOOL_CALL", "TOO_MANY_TOOL_CALLS")
 
 
 def sendable(value: T) -> T:
@@ -69,6 +70,7 @@ def from_library(response: library.ModelResponse, endpoint: Endpoint) -> Reply:
         model=response.model_name or endpoint.name,
         usd=_usd(response, endpoint) if usage.total else None,
         refused=response.finish_reason == "content_filter",
+        malformed=details.get("finish_reason") in _MALFORMED_ENDINGS,
     )
 
 
@@ -96,7 +98,8 @@ def _echo(part: library.ModelResponsePart) -> library.ModelResponsePart:
 
 
 def _usd(response: library.ModelResponse, endpoint: Endpoint) -> float | None:
-    if (billed := (response.provider_details or {}).get("cost")) is not None:
+    # With the user's own key at OpenRouter, this is its fee and the provider's bill together.
+    if (billed := response.usage.cost) is not None:
         return float(billed)
     listed = list_price(endpoint, response.model_name or endpoint.name, response.usage)
     return list_price(endpoint, endpoint.name, response.usage) if listed is None else listed

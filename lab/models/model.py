@@ -6,7 +6,7 @@ from collections.abc import AsyncGenerator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager
 
 import trio
-from attrs import evolve, field, frozen
+from attrs import Factory, evolve, field, frozen
 
 from .conversation import Message, Reply, Tool
 from .endpoint import NO_KEY, Endpoint, check_endpoint, check_installed, read_key
@@ -15,6 +15,7 @@ from .metering import Meter, charge_for
 
 FIRST_PAUSE_S = 0.5
 LONGEST_PAUSE_S = 30
+MAX_TOKENS = 4096
 _LONGEST_REASON = 500
 _NO_KEY_HINT = (
     ". No key was sent: a base_url gets only the key in the variable that key_variable "
@@ -29,6 +30,7 @@ class Model:
     _ask: _Attempt
     _key: str = field(repr=False)
     _meter: Meter | None = None
+    _rehearsed: set[object] = Factory(set[object])  # kinds of request
 
     def metered(self, meter: Meter) -> "Model":
         """The same model, on the same connections, with every attempt passing through `meter`."""
@@ -48,11 +50,13 @@ class Model:
     ) -> Reply:
         """The model's next turn.
 
+        `max_tokens` includes reasoning, and is raised if that needs room: see `output_limit`.
         With `force_tool`, only that tool is offered, and a model that can be made to call it is.
 
         An attempt that takes over `attempt_s` counts as a hang. `ModelError` is raised at once if
         the API refuses the request itself, and otherwise at `deadline`, which is on trio's clock.
         """
+        await self._rehearse(max_tokens, tools, force_tool)
 
         def charge(reply: Reply) -> None:
             if self._meter:
@@ -83,6 +87,17 @@ class Model:
                 except ModelError as error:
                     raise type(error)(self._reason_for(error)) from None
         raise ModelError(f"the model was still unavailable when time ran out ({reason})")
+
+    async def _rehearse(
+        self, max_tokens: int, tools: Sequence[Tool], force_tool: str | None
+    ) -> None:
+        """Which settings are sent depends on the request, so each kind is checked at first use."""
+        from .rehearsal import rehearse
+
+        endpoint, kind = self._endpoint, (max_tokens, bool(tools), bool(force_tool))
+        if kind not in self._rehearsed and (endpoint.temperature is not None or endpoint.reasoning):
+            await rehearse(endpoint, max_tokens, tools, force_tool)
+            self._rehearsed.add(kind)
 
     def _reason_for(self, error: Exception) -> str:
         """Some providers quote the key in their errors, and errors are shown and saved."""
@@ -116,4 +131,4 @@ async def check_settings(endpoint: Endpoint) -> None:
     check_installed(endpoint)
     from .rehearsal import rehearse
 
-    await rehearse(endpoint)
+    await rehearse(endpoint, MAX_TOKENS)

@@ -8,6 +8,7 @@ import httpx2
 from pydantic_ai.models import Model
 
 from .endpoint import Api, Endpoint
+from .ollama import OllamaAwareClient
 
 _USUAL_URLS: dict[Api, str] = {
     "deepseek": "https://api.deepseek.com",
@@ -46,7 +47,9 @@ def http_client(endpoint: Endpoint, key: str, **options: Any) -> httpx2.AsyncCli
         else:
             request.headers["authorization"] = f"Bearer {key}"
 
-    return httpx2.AsyncClient(
+    spoken = dialect(endpoint)
+    return OllamaAwareClient(
+        is_ollama=None if spoken == "openai" else spoken == "ollama",
         timeout=None,
         limits=httpx2.Limits(max_connections=None, max_keepalive_connections=None),
         event_hooks={"request": [keep_only_our_key] if _base_url(endpoint) else []},
@@ -84,14 +87,14 @@ def _on_openai_sdk(endpoint: Endpoint, client: Any) -> Model:
         OpenAIResponsesModel,
         OpenAIResponsesModelSettings,
     )
-    from pydantic_ai.models.openrouter import OpenRouterModel, OpenRouterModelSettings
+    from pydantic_ai.models.openrouter import OpenRouterModelSettings
     from pydantic_ai.profiles.openai import OpenAIModelProfile, openai_model_profile
     from pydantic_ai.providers.deepseek import DeepSeekProvider
     from pydantic_ai.providers.ollama import OllamaProvider
     from pydantic_ai.providers.openai import OpenAIProvider
     from pydantic_ai.providers.openrouter import OpenRouterProvider
 
-    from .compatible import CompatibleModel
+    from .compatible import CompatibleModel, OpenRouter
 
     name = endpoint.name
     # The library would pass off a thinking block that is never closed as text, so we find them.
@@ -116,7 +119,7 @@ def _on_openai_sdk(endpoint: Endpoint, client: Any) -> Model:
             if endpoint.temperature is not None or endpoint.reasoning is not None:
                 # Without this, OpenRouter may choose a provider that ignores them.
                 routing["openrouter_provider"] = {"require_parameters": True}
-            return OpenRouterModel(name, provider=provider, profile=profile, settings=routing)
+            return OpenRouter(name, provider=provider, profile=profile, settings=routing)
         case "ollama":
             provider = OllamaProvider(openai_client=client)
             profile["supports_thinking"] = True  # the server knows, and refuses if it must

@@ -5,7 +5,7 @@ from contextlib import closing
 
 from attrs import evolve, frozen
 
-from ..models import Usage
+from ..models import Usage, output_limit
 from . import verdicts
 from .frozen import FrozenCopy
 from .manifest import sha256
@@ -135,7 +135,10 @@ def build_report(copy: FrozenCopy) -> Report:
         copy_edits=list(copy.edits()),
         packages=installed.pins if installed else [],
         caveat=CAVEAT,
-        notes=notes + _never_passed(plan, runs) + _many_looks(looks),
+        notes=notes
+        + _starved_reasoning(copy, plan)
+        + _never_passed(plan, runs)
+        + _many_looks(looks),
         arms=[_arm_report(plan, arm, runs, retried[arm.name]) for arm in study.arms],
         runs=runs,
     )
@@ -145,6 +148,20 @@ def _was_rejected(attempt: Attempt, store: StudyStore) -> bool:
     """Whether the API seems to have refused what the assistant had put in the conversation."""
     bad_request = attempt.ending.reason.startswith(("HTTP 400", "HTTP 413", "HTTP 422"))
     return bad_request and any(event.kind == "reply" for event in store.transcript(attempt.id))
+
+
+def _starved_reasoning(copy: FrozenCopy, plan: Plan) -> list[str]:
+    """A study that release 0.2.0 froze goes on with that code, which left no room to reason."""
+    models, limit = copy.code / "anthill/lab/models", plan.study.limits.reply_tokens
+    if not models.exists() or (models / "reasoning.py").exists():
+        return []
+    return [
+        f'{each.name} did not get the tokens that reasoning = "{each.reasoning}" calls for, since '
+        "the release that froze this study left no room for them. Do not compare these runs with "
+        "those of a newer study. To make them again, use another --out."
+        for each in dict.fromkeys((plan.study.model, plan.study.judging_model))
+        if each and output_limit(each, limit) != limit
+    ]
 
 
 def _never_passed(plan: Plan, runs: list[RunReport]) -> list[str]:

@@ -23,6 +23,7 @@ _SYSTEM = (
     f"You work alone on a task in a Linux sandbox. Its files are in {WORKSPACE}. Nobody can answer "
     "questions. Use the tools to do the task, then reply with your final answer and no tool call."
 )
+_MALFORMED = "Your tool call was malformed, so nothing was run. Write it again."
 
 
 @define
@@ -107,6 +108,10 @@ class Run:
             toolbox.watch(reply)
             if reply.refused:
                 return "refused"
+            if reply.malformed and not reply.calls:
+                self.ledger.note("prompt", _MALFORMED)
+                messages.append(Prompt(_MALFORMED))
+                continue
             if not reply.calls and (stop_reason := await self._stop(reply, toolbox, messages)):
                 return stop_reason
             for call in reply.calls:

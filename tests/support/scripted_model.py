@@ -12,8 +12,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from attrs import asdict, frozen
 
 from anthill.lab.models import Endpoint, Usage
-from tests.support.model_apis import PROVIDERS
-from tests.support.model_apis.common import Rejected, Said
+from tests.support.model_apis import PROVIDERS, ROUTES
+from tests.support.model_apis.common import Fail, Rejected, Said, require
 
 APIS = ("anthropic", "openai")  # the two that any test can use; `PROVIDERS` has all
 USAGE = Usage(input_tokens=100, output_tokens=10)
@@ -30,18 +30,11 @@ class Say:
     reasoning: str = ""
     refused: bool = False
     failed: bool = False  # by the provider's fault, after it has sent HTTP 200
+    own_key: bool = False  # OpenRouter has used the user's key for the provider
 
     @property
     def ending(self):
         return next((end for end in ("cut_short", "refused", "failed") if getattr(self, end)), None)
-
-
-@frozen
-class Fail:
-    status: int
-    retry_after: int | None = None
-    message: str = "scripted"
-    code: str = "api_error"
 
 
 class Hang:
@@ -102,16 +95,15 @@ class ScriptedModel(ThreadingHTTPServer):
 
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
-        path = self.path.partition("?")[0]
-        [api] = [api for api in PROVIDERS.values() if api.base + api.path == path]
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        checked = body.copy()
-        if self.headers.get("anthropic-version") == "2023-06-01":
-            checked.pop("temperature", None)  # the SDK's types are those of a version without it
+        if not (api := ROUTES.get(self.path.partition("?")[0])):
+            return self._send(404, b"404 page not found")
         try:
-            said = api.read(checked)
+            if self.headers.get("anthropic-version") not in (None, "2023-06-01"):
+                require("temperature" not in body, "This version takes no temperature")
+            said = api.read(body)
         except Rejected as error:
-            return self._fail(Fail(400, message=str(error), code="invalid_request_error"))
+            return self._fail(api, Fail(400, message=str(error), code="invalid_request_error"))
         headers = {name.lower(): text for name, text in self.headers.items()}
         request = Request(api=api.api, body=body, headers=headers, **asdict(said))
         self.server.requests.append(request)
@@ -120,16 +112,16 @@ class _Handler(BaseHTTPRequestHandler):
                 version = self.server.version or body.get("model", api.model)
                 self._send(200, json.dumps(api.answer(say, request.turn, version)).encode())
             case Fail() as fail:
-                self._fail(fail)
+                self._fail(api, fail)
             case Hang():
                 self.server.closing.wait()
             case raw:
                 self._send(200, raw)
 
-    def _fail(self, fail):
+    def _fail(self, api, fail):
         error = {"type": fail.code, "code": fail.code, "message": fail.message}
-        body = json.dumps({"type": "error", "error": error}).encode()
-        self._send(fail.status, body, fail.retry_after)
+        usual = api.error(fail) if hasattr(api, "error") else {"type": "error", "error": error}
+        self._send(fail.status, json.dumps(fail.body or usual).encode(), fail.retry_after)
 
     def _send(self, status, body, retry_after=None):
         with suppress(ConnectionError):

@@ -18,6 +18,7 @@ from ...models import (
     Usage,
     check_settings,
     estimate_input_tokens,
+    output_limit,
     price,
 )
 from ...players.entrant import MAX_TOKENS
@@ -132,4 +133,6 @@ async def _add(
         return None if usd is None or each is None else usd + each * requests
 
     total.usd = plus(total.usd, REPLY_TOKENS)
-    total.most_usd = plus(total.most_usd, who.entrant.max_tokens or MAX_TOKENS)
+    total.most_usd = plus(
+        total.most_usd, output_limit(endpoint, who.entrant.max_tokens or MAX_TOKENS)
+    )

@@ -1,6 +1,7 @@
 """What holds for every provider, each against a stand-in that refuses what the real one would."""
 
 import json
+import re
 
 import pytest
 import trio
@@ -17,10 +18,11 @@ from anthill.lab.models import (
     Usage,
     check_settings,
     open_model,
+    output_limit,
     price,
 )
 from anthill.lab.models.providers import dialect
-from tests.support.model_apis import PROVIDERS
+from tests.support.model_apis import PROVIDERS, ROUTES
 from tests.support.scripted_model import Fail, Hang, Say, ScriptedModel, call, in_order
 
 every_provider = pytest.mark.parametrize("provider", PROVIDERS)
@@ -52,11 +54,12 @@ async def converse(endpoint, max_tokens=50):
 async def test_calls_results_and_reasoning_make_a_round_trip(provider):
     calls, usage = (("add", {"a": 1}), ("add", {"a": 2})), Usage(1000, 7, cached_tokens=900)
     script = in_order(Say("Adding.", calls, usage, reasoning="Hmm."), Say("3", usage=None))
+    counted = evolve(usage, cached_tokens=0) if provider == "ollama" else usage
     with ScriptedModel(script, version="version-7") as server:
         first, second = await converse(server.endpoint(provider))
     sent = server.requests[-1]
     assert (first.text, first.reasoning, first.model) == ("Adding.", "Hmm.", "version-7")
-    assert (first.usage, second.usage, second.usd, second.text) == (usage, None, None, "3")
+    assert (first.usage, second.usage, second.usd, second.text) == (counted, None, None, "3")
     assert (sent.system, sent.prompts, sent.results) == ("Be terse.", ["1+2?"], ["1", "2"])
     assert (sent.tools, sent.max_tokens, sent.turn) == (["add"], 50, 1)
 
@@ -69,7 +72,7 @@ async def test_a_failure_is_retried_and_a_refusal_or_a_cut_is_marked(provider):
     with ScriptedModel(script) as server:
         refusal = await ask(server.endpoint(provider), on_retry=reasons.append)
         cut = await ask(server.endpoint(provider))
-    assert (len(reasons), refusal.refused, refusal.cut_short) == (3, True, False)
+    assert (len(reasons), refusal.refused, refusal.cut_short) == (3, provider != "ollama", False)
     assert (cut.refused, cut.cut_short) == (False, True)
 
 
@@ -112,7 +115,7 @@ async def test_a_tool_is_forced_where_the_model_allows_it(provider):
     with ScriptedModel(in_order(call("add", a=1))) as server:
         reply = await ask(server.endpoint(provider), [ADD, evolve(ADD, name="b")], force_tool="add")
     [request] = server.requests
-    assert (request.tools, request.forced) == (["add"], provider != "deepseek")
+    assert (request.tools, request.forced) == (["add"], provider not in ("deepseek", "ollama"))
     assert reply.calls[0].arguments == {"a": 1}
 
 
@@ -176,7 +179,7 @@ def error_in_a_200(code, message):
     return json.dumps({"error": {"code": code, "message": message}}).encode()
 
 
-@pytest.mark.parametrize("provider", ["openai", "deepseek", "ollama", "openrouter"])
+@pytest.mark.parametrize("provider", ["openai", "deepseek", "openrouter"])
 async def test_an_error_inside_a_200_is_shown_and_taken_by_its_own_status(provider):
     reasons = []
     script = in_order(error_in_a_200(502, "Upstream fell"), error_in_a_200(402, "Pay up"))
@@ -242,6 +245,8 @@ async def test_a_reply_has_its_billed_or_listed_price_and_never_a_guessed_one():
         ("deepseek", "deepseek-flash", {"temperature": 0.5}, 'only with reasoning = "none"'),
         ("anthropic", "claude-sonnet-5-5", {"temperature": 0.5}, "takes no temperature"),
         ("anthropic", "claude-haiku-4-5", {"temperature": 0, "reasoning": "low"}, "only with"),
+        ("anthropic", "claude-haiku-4-5", {"temperature": 1.5}, "from 0 to 1"),
+        ("openrouter", "anthropic/claude-haiku-4.5", {"temperature": 1.5}, "from 0 to 1"),
         ("openai", "gpt-4.1", {"reasoning": "low"}, "has no setting for reasoning"),
         ("openai", "gpt-5.5", {"reasoning": "max"}, 'It takes "xhigh"'),
         ("google", "gemini-2.5-pro", {"reasoning": "none"}, "always reasons"),
@@ -254,7 +259,7 @@ async def test_a_setting_that_would_be_dropped_is_refused_with_no_key(api, name,
         await check_settings(Endpoint(api, name, **settings))
 
 
-@pytest.mark.parametrize("provider", ["openai", "ollama", "openrouter"])
+@pytest.mark.parametrize("provider", ["openai", "openrouter"])
 async def test_settings_reach_the_server(provider):
     with ScriptedModel(in_order()) as server:
         await ask(evolve(server.endpoint(provider), temperature=0, reasoning="low"))
@@ -301,17 +306,75 @@ async def test_an_empty_reply_is_the_models_own_and_the_conversation_goes_on(pro
                 reply = await model.reply("", asked, max_tokens=50, on_retry=retries.append)
                 conversation += [Prompt("Hi"), reply]
     endings = [(reply.cut_short, reply.refused) for reply in conversation[1::2]]
-    assert (endings, retries) == ([(True, False), (False, False), (False, True)], [])
+    assert (endings, retries) == (
+        [(True, False), (False, False), (False, provider != "ollama")],
+        [],
+    )
+
+
+@pytest.mark.filterwarnings("ignore::pydantic_ai.exceptions.DeprecatedModelWarning")
+@pytest.mark.parametrize(
+    ("provider", "name", "sent"),
+    [
+        ("anthropic", "claude-haiku-4-5", [(2048, 4096), (10_000, 14_096), (32_768, 36_864)]),
+        ("google", "gemini-2.5-flash", [(2048, 4096), (8192, 12_288), (24_576, 28_672)]),
+    ],
+)
+async def test_each_level_is_sent_its_whole_budget_and_room_to_answer(
+    provider, name, sent, monkeypatch
+):
+    monkeypatch.setitem(
+        ROUTES, f"/google/v1beta/models/{name}:generateContent", PROVIDERS["google"]
+    )
+    with ScriptedModel(in_order()) as server:
+        for level in ("low", "medium", "max"):
+            endpoint = evolve(server.endpoint(provider), name=name, reasoning=level)
+            async with open_model(endpoint) as model:
+                await model.reply("", [Prompt("Hi")], [ADD], max_tokens=4096, force_tool="add")
+    budgets = [re.search(r"budget\D*(\d+)", str(each.body), re.I)[1] for each in server.requests]
+    assert [(int(b), r.max_tokens) for b, r in zip(budgets, server.requests, strict=True)] == sent
 
 
 @pytest.mark.parametrize(
-    ("answer", "refused"),
-    [
-        ({"promptFeedback": {"blockReason": "SAFETY"}}, True),
-        ({"candidates": [{"finishReason": "MALFORMED_FUNCTION_CALL"}]}, False),
-    ],
+    ("api", "name"), [("anthropic", "claude-sonnet-5-5"), ("google", "gemini-3.5-flash")]
 )
-async def test_what_gemini_blames_on_the_prompt_or_the_model_is_no_outage(answer, refused):
-    with ScriptedModel(in_order(json.dumps(answer).encode())) as server:
-        reply = await ask(server.endpoint("google"))
-    assert (reply.refused, reply.text, len(server.requests)) == (refused, "", 1)
+def test_a_model_that_takes_a_level_keeps_its_max_tokens(api, name):
+    assert output_limit(Endpoint(api, name, reasoning="high"), 4096) == 4096
+
+
+async def test_a_budget_that_would_be_lowered_in_the_real_request_is_refused(monkeypatch):
+    monkeypatch.setattr("anthill.lab.models.reasoning._budget", lambda endpoint: 0)
+    with ScriptedModel(in_order()) as server:
+        endpoint = evolve(server.endpoint("anthropic"), name="claude-haiku-4-5", reasoning="low")
+        async with open_model(endpoint) as model:
+            with pytest.raises(ModelError, match="needs max_tokens over 2048"):
+                await model.reply("", [Prompt("Hi")], max_tokens=2000)
+    assert not server.requests
+
+
+async def test_with_ones_own_key_the_price_is_openrouters_fee_and_the_providers_bill():
+    with ScriptedModel(in_order(Say("Hi", own_key=True))) as server:
+        assert (await ask(server.endpoint("openrouter"))).usd == 0.525
+
+
+async def test_ollama_is_sent_its_settings_and_may_not_push_the_prompt_out():
+    with ScriptedModel(in_order()) as server:
+        await ask(evolve(server.endpoint("ollama"), temperature=0, reasoning="low"))
+    body = server.requests[0].body
+    assert (body["options"]["temperature"], body["think"], body["shift"]) == (0, "low", False)
+
+
+@pytest.mark.parametrize("api", ["ollama", "openai"])
+async def test_a_prompt_that_ollama_would_cut_is_an_overflow(api):
+    with ScriptedModel(in_order()) as server:
+        async with open_model(evolve(server.endpoint("ollama"), api=api)) as model:
+            with pytest.raises(ContextOverflow, match="OLLAMA_CONTEXT_LENGTH"):
+                await model.reply("", [Prompt("word " * 4000)], max_tokens=50)
+            assert (await model.reply("", [Prompt("Hi")], max_tokens=50)).text == "Done."
+    assert len(server.requests) == 1 + (api == "openai")
+
+
+async def test_a_gateway_to_ollama_that_has_only_chat_completions_still_serves(monkeypatch):
+    monkeypatch.delitem(ROUTES, "/ollama/api/chat")
+    with ScriptedModel(in_order(Say("Hi"))) as server:
+        assert (await ask(evolve(server.endpoint("ollama"), api="openai"))).text == "Hi"

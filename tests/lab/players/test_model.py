@@ -8,7 +8,7 @@ import pytest
 import trio
 from attrs import evolve
 
-from anthill.lab.models import Model, Reply
+from anthill.lab.models import Endpoint, Model, Reply
 from anthill.lab.players.model import ModelPlayer
 from anthill.lab.players.player import Trace
 from anthill.lab.players.turns import ask
@@ -17,6 +17,7 @@ from tests.support.players import open_turn
 from tests.support.scripted_model import APIS, Fail, Say, ScriptedModel, call, in_order
 from tests.support.serving import MANUAL, Server
 
+ANY = Endpoint("openai", "any")
 ROCK = call("move", choice="rock")
 
 
@@ -148,7 +149,7 @@ async def test_a_hang_takes_a_third_of_the_turn_and_is_not_the_replys_time(autoj
         await trio.sleep(next(delays))
         return Reply(text="Move: up", calls=(), usage=None, cut_short=False, native=None)
 
-    model, trace = Model(attempt, "key"), Trace(1)
+    model, trace = Model(ANY, attempt, "key"), Trace(1)
     with trio.fail_after(60):
         assert await ModelPlayer(model, "", 50, "text").choose("", ["up"], trace) == "up"
     assert (trace.api_errors, trace.outage) == (["no answer in 20 s"], False)
@@ -157,7 +158,7 @@ async def test_a_hang_takes_a_third_of_the_turn_and_is_not_the_replys_time(autoj
 
 async def test_a_turn_that_an_outage_cost_is_noted_as_one(autojump_clock):
     player, trace = (
-        ModelPlayer(Model(lambda *request: trio.sleep_forever(), "key"), "", 50),
+        ModelPlayer(Model(ANY, lambda *request: trio.sleep_forever(), "key"), "", 50),
         Trace(1),
     )
     with trio.move_on_after(50):

@@ -1,8 +1,9 @@
 """Each provider's API as its documentation describes it: what it takes, refuses and answers."""
 
 from .anthropic import Anthropic
-from .chat import Chat, DeepSeek, Mistral, Ollama, OpenRouter
+from .chat import Chat, DeepSeek, Mistral, OpenRouter
 from .google import Google
+from .ollama import Ollama, OllamaCompatible
 from .responses import Responses
 
 PROVIDERS = {
@@ -14,4 +15,8 @@ PROVIDERS = {
     "openrouter": OpenRouter(),
     "ollama": Ollama(),
     "mistral": Mistral(),
+}
+ROUTES = {
+    getattr(api, "route", None) or api.base + api.path: api
+    for api in (*PROVIDERS.values(), OllamaCompatible())
 }

@@ -13,10 +13,12 @@ class Anthropic:
     api, model, base, path = "anthropic", "scripted", "", "/v1/messages"
 
     def read(self, body):
-        require_known(body, MessageCreateParamsBase)
+        require_known(set(body) - {"temperature"}, MessageCreateParamsBase)
+        require(0 <= body.get("temperature", 1) <= 1, "temperature: range: 0..1")
         require(json.dumps(body).count('"cache_control"') <= 4, "At most 4 cache_control blocks")
         budget = body.get("thinking", {}).get("budget_tokens", 0)
         require(budget < body["max_tokens"], "max_tokens must be greater than budget_tokens")
+        require(not 0 < budget < 1024, "budget_tokens: Input should be at least 1024")
         forced = body.get("tool_choice", {}).get("type") in ("any", "tool")
         require(not (forced and budget), "Thinking may not be enabled when tool_choice forces use")
         turns = body["messages"]

@@ -118,18 +118,13 @@ class OpenRouter(Chat):
         answer = super().answer(say, turn, version) | {"provider": "Google"}
         answer["choices"][0]["native_finish_reason"] = answer["choices"][0]["finish_reason"].upper()
         if say.usage:
-            answer["usage"]["cost"] = 0.25
+            # With the user's own key, `cost` is only OpenRouter's fee of 5%.
+            answer["usage"] |= {
+                "cost": 0.025 if say.own_key else 0.25,
+                "is_byok": say.own_key,
+                "cost_details": {"upstream_inference_cost": 0.5 if say.own_key else 0.25},
+            }
         return answer
-
-
-class Ollama(Chat):
-    api, model, base = "ollama", "qwen3", "/ollama/v1"
-
-    def max_tokens(self, body):
-        return body.get("max_tokens")  # the newer name is ignored
-
-    def reasoning(self, say):
-        return {"reasoning": say.reasoning}
 
 
 class Mistral(Chat):

@@ -10,6 +10,15 @@ class Rejected(Exception):
     """A request that the provider answers with HTTP 400."""
 
 
+@frozen
+class Fail:
+    status: int
+    retry_after: int | None = None
+    message: str = "scripted"
+    code: str = "api_error"
+    body: dict | None = None  # sent as it is, in place of one made of `message` and `code`
+
+
 @frozen(kw_only=True)
 class Said:
     """A request, in a form that reads the same for every provider."""
