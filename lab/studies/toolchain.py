@@ -90,3 +90,13 @@ async def lacking(
         for name in dict.fromkeys(names)
         if (await sandbox.run([*probe, name], seconds=60)).status != 0
     ]
+
+
+async def python_libraries(sandbox: Sandbox) -> frozenset[str]:
+    """The names of the top-level modules that Python can find there, or looks for as it starts."""
+    listing = (
+        "import pkgutil, sys; print(*(each.name for each in pkgutil.iter_modules()), "
+        "*getattr(sys, 'stdlib_module_names', ()), 'sitecustomize', 'usercustomize')"
+    )
+    result = await sandbox.run(["python3", "-c", listing], seconds=60)
+    return frozenset(result.stdout.decode(errors="replace").split())

@@ -2,23 +2,26 @@
 
 import os
 import re
+from collections.abc import Iterable
 from contextlib import AbstractAsyncContextManager
 from functools import cached_property
 from pathlib import Path
 
-from attrs import evolve, frozen
+from attrs import Factory, evolve, frozen
 
 from ...sandbox import WORKSPACE, CannotConfine, Entry, Files, Result, Sandbox, tmpfs_bytes
 from ..plan import Plan
 from ..spec import Task
 from ..toolchain import SEARCH_PATH, Toolchain
 from ..work import Work, as_text, changed_names
-from .configuration import restore
+from .harness import is_among, is_test
+from .strict import strict
 
 GRADER_DIR = "/grader"
 _OURS = "/run/grading"
-_IMPORTS = Entry((Path(__file__).parent / "data/imports.py").read_bytes())
-_RUN_WORK = Entry((Path(__file__).parent / "data/run_work.py").read_bytes(), 0o755)
+_DATA = Path(__file__).parent / "data"
+_RUN_WORK = Entry((_DATA / "run_work.py").read_bytes(), 0o755)
+_SCRIPTS = {name: Entry((_DATA / name).read_bytes()) for name in ("exits.py", "exits.cjs")}
 _STARTUP = "import os; path = {!r}; exec(compile(open(path, 'rb').read(), path, 'exec'), {{}})"
 # Each call through `run_work.py` costs a Python's start, so only those that the work has files for.
 _INTERPRETERS = {
@@ -35,40 +38,45 @@ class CommandGrader:
     plan: Plan
     task: Task
     toolchain: Toolchain
+    grader_files: Files = Factory(lambda self: self.plan.grader_files(self.task), takes_self=True)
+
+    @cached_property
+    def text(self) -> str:
+        """The command, and the scripts among the `grader_files` that it leads to."""
+        command = self.task.grader or ""
+        return "\n".join([command, *scripts_used(command, self.grader_files).values()])
 
     @cached_property
     def has_secrets(self) -> bool:
         """Whether there are `grader_files` that the task does not itself send the work to."""
         texts = [Entry(self.task.prompt.encode()), *self.plan.workspace(self.task).values()]
-        given = self.plan.grader_files(self.task)
-        return bool(given) and not any(map(self._looks_for_grader_files, texts))
+        return bool(self.grader_files) and not any(map(self._looks_for_grader_files, texts))
 
-    def restored(self, work: Work) -> tuple[Work, list[str]]:
-        """The work without the changes that would sway the grader, and the files that had them."""
-        command, given = self.task.grader or "", self.plan.grader_files(self.task)
-        text = "\n".join([command, *scripts_used(command, given).values()])
-        before = self.plan.workspace(self.task)
-        prying = {
-            name
-            for name, entry in work.files.items()
-            if self.has_secrets and self._looks_for_grader_files(entry)
-        }
-        files, put_back = restore(work.files, before, text, self.task.graded_config, prying)
-        return evolve(work, files=files), put_back
+    def is_prying(self, entry: Entry) -> bool:
+        return self.has_secrets and self._looks_for_grader_files(entry)
+
+    def watched_changes(self, work: Work) -> list[str]:
+        """The files that the work changed, but for those that `graded_config` leaves to it."""
+        changed = changed_names(self.plan.workspace(self.task), work.files)
+        return [name for name in changed if not is_among(name, self.task.graded_config)]
 
     async def run(self, work: Work) -> Result:
         try:
             async with self.open(work) as sandbox:
-                argv = ["bash", "-c", self.task.grader or "", "grader"]
+                argv = ["bash", "-c", strict(self.task.grader or ""), "grader"]
                 return await sandbox.run(argv, seconds=self.plan.study.limits.grader_seconds)
         except CannotConfine as error:
             return Result(None, stderr=str(error).encode(errors="replace"))
 
     def open(self, work: Work) -> AbstractAsyncContextManager[Sandbox]:
         changed = changed_names(self.plan.workspace(self.task), work.files)
-        listing = b"\0".join(os.fsencode(f"{WORKSPACE}/{name}") for name in changed)
-        ours = {"imports.py": _IMPORTS, "changed": Entry(listing), "bin/run-work": _RUN_WORK}
-        startup = ["imports.py"] if self.task.grader else []
+        ours = {
+            **_SCRIPTS,
+            "bin/run-work": _RUN_WORK,
+            "changed": _listing(self.watched_changes(work)),
+            "tests": _listing(filter(is_test, work.files)),
+        }
+        startup = ["exits.py"] if self.task.grader else []
         if self.has_secrets:
             startup.append("bin/run-work")
             for name, suffixes in _INTERPRETERS.items():
@@ -80,7 +88,7 @@ class CommandGrader:
             evolve(limits, disk_mb=limits.disk_mb + (tmpfs_bytes(work.files) >> 20) + 1),
             work.files,
             read_only={
-                GRADER_DIR: self.plan.grader_files(self.task),
+                GRADER_DIR: self.grader_files,
                 "/answer": {"answer.txt": Entry(work.answer.encode(errors="replace"))},
                 _OURS: ours,
             },
@@ -88,6 +96,7 @@ class CommandGrader:
                 "GRADER_FILES": GRADER_DIR,
                 "ANSWER_FILE": "/answer/answer.txt",
                 "PATH": f"{_OURS}/bin:{SEARCH_PATH}",
+                "NODE_OPTIONS": f"--require {_OURS}/exits.cjs" if self.task.grader else "",
             },
             python_startup="\n".join(_STARTUP.format(f"{_OURS}/{name}") for name in startup),
         )
@@ -98,10 +107,14 @@ class CommandGrader:
             return True
         if b"/grader" not in entry.data:
             return False
-        names = {name.partition("/")[0] for name in self.plan.grader_files(self.task)}
+        names = {name.partition("/")[0] for name in self.grader_files}
         within = b"|".join(re.escape(os.fsencode(name)) for name in [*names, "*"])
         folder = rb"""(?<![\w./})-])/grader(/(%b)|/?["'])""" % within
         return bool(re.search(folder, entry.data))
+
+
+def _listing(names: Iterable[str]) -> Entry:
+    return Entry(b"\0".join(os.fsencode(f"{WORKSPACE}/{name}") for name in names))
 
 
 def ended(result: Result) -> bool:

@@ -15,10 +15,12 @@ from ..toolchain import Toolchain
 from ..trust_grader import play_trust_games
 from ..work import Work
 from .command import CommandGrader, ended
+from .control import verdict_on
 from .evidence import gather, reader_files
 from .judge import judge
 from .trial import NO_MODULE, NOT_FOUND, Trial, try_grader
 
+_AFTER_A_WHOLE_REPLY = ("finished", "turns", "tokens")  # of the reasons for a run to stop
 _SHUT_OUT = re.compile(r"(?i)permission denied.{0,20}/grader/|/grader/.{0,200}permission denied")
 
 
@@ -33,7 +35,9 @@ async def try_graders(plan: Plan, toolchain: Toolchain) -> dict[str, Trial]:
     }
 
 
-def _wrong_choice(task: Task, offered: tuple[Skill, ...], transcript: list[Event]) -> str | None:
+def _wrong_choice(
+    task: Task, offered: tuple[Skill, ...], transcript: list[Event], stop_reason: str | None
+) -> str | None:
     """How the assistant's choice of skill differs from what the task expects, if it does."""
     chosen = {event.text for event in transcript if event.kind == "load"}
     if task.loads_skill is None or not offered:
@@ -44,6 +48,8 @@ def _wrong_choice(task: Task, offered: tuple[Skill, ...], transcript: list[Event
     if wrong := chosen ^ expected:
         should = "should not have been" if min(wrong) in chosen else "should have been"
         return f"The skill {min(wrong)} {should} loaded for this task."
+    if not chosen and stop_reason not in _AFTER_A_WHOLE_REPLY:
+        return f"It was cut off ({stop_reason}), so it never chose to do without a skill."
     return None
 
 
@@ -57,7 +63,8 @@ class Graders:
     async def grade(self, attempt: Attempt, work: Work, ledger: Ledger) -> Grade:
         task = self.plan.task(attempt.slot.task)
         transcript = ledger.store.transcript(attempt.id)
-        if fault := _wrong_choice(task, self.plan.skills.get(attempt.slot.arm, ()), transcript):
+        offered = self.plan.skills.get(attempt.slot.arm, ())
+        if fault := _wrong_choice(task, offered, transcript, attempt.ending.stop_reason):
             return Grade("failed", fault)
         grader = CommandGrader(self.plan, task, self.toolchain)
         try:
@@ -78,11 +85,11 @@ class Graders:
 
     async def _by_command(self, grader: CommandGrader, task: Task, work: Work) -> Grade:
         trial = self.trials[task.name]
-        work, put_back = grader.restored(work)
-        result = await grader.run(work)
+        verdict = await verdict_on(work, grader, trial.libraries)
+        result = verdict.result
         reason = result.shown(most=4000)
-        # If it still ends on the control, it was this work that hung, crashed or flooded it.
-        if not ended(result) and not ended(await grader.run(trial.control)):
+        # If it still ends on other files, it was this work that hung, crashed or flooded it.
+        if not ended(result) and not ended(await grader.run(trial.manageable)):
             return Grade("grader_error", reason)
         said = result.output
         missing = NOT_FOUND.findall(said)
@@ -90,10 +97,5 @@ class Graders:
         flags = [f"The grader could not find {name}." for name in list(dict.fromkeys(missing))[:5]]
         if _SHUT_OUT.search(said):
             flags.append("It tried to read one of the grader_files that it was not handed.")
-        if put_back:
-            flags.append(
-                f"Graded without its changes to {', '.join(put_back[:10])}, which would configure "
-                "the grader or look for its files. If that is the task, list the file in "
-                "graded_config."
-            )
+        flags += verdict.flags
         return Grade("passed" if result.status == 0 else "failed", reason, flags=tuple(flags))

@@ -15,9 +15,10 @@ from attrs import Factory, define, frozen
 from ...sandbox import Entry, Files, Result, Sandbox
 from ..shell import Script, unwrapped
 from ..spec import StudyError
-from ..toolchain import lacking
+from ..toolchain import lacking, python_libraries
 from ..work import Work, as_text
 from .command import GRADER_DIR, CommandGrader, ended, scripts_used
+from .control import verdict_on
 
 _OWN_FOLDER = rf"(?:\$GRADER_FILES\b|\$\{{GRADER_FILES\}}|(?<![\w./-]){GRADER_DIR}\b)"
 _OWN_PATH = re.compile(rf"""{_OWN_FOLDER}"?/(?P<path>[\w./+-]*)(?P<more>["']?[$*?{{\[\\])?""")
@@ -45,7 +46,8 @@ class GraderBroken(StudyError):
 
 @frozen
 class Trial:
-    control: Work  # on which the grader is known to come to an end
+    manageable: Work  # on which the grader is known to come to an end
+    libraries: frozenset[str] = frozenset()  # the Python modules that its sandbox has
     doubtful_modules: list[str] = Factory(list[str])  # missing, unless the work supplies them
     notes: list[str] = Factory(list[str])
 
@@ -54,7 +56,7 @@ async def try_grader(grader: CommandGrader) -> Trial:
     """Raises `GraderBroken`."""
     task = grader.task
     command = task.trust_game.bot if task.trust_game else task.grader or ""
-    return await _Examiner(grader, command, grader.plan.grader_files(task)).examine()
+    return await _Examiner(grader, command, grader.grader_files).examine()
 
 
 @define
@@ -70,6 +72,7 @@ class _Examiner:
         async with self.grader.open(Work({})) as sandbox:
             await self._check_programs(sandbox)
             modules = await lacking(sandbox, "module", self._imports())
+            libraries = await python_libraries(sandbox) if task.grader else frozenset[str]()
             exposed = (
                 self.grader.has_secrets and (await sandbox.run(["run-work"], seconds=60)).status
             )
@@ -85,7 +88,7 @@ class _Examiner:
         if exposed:
             notes.append(_EXPOSED)
         if task.solution or task.solution_answer:
-            return Trial(await self._solved(), notes=notes)
+            return Trial(await self._solved(libraries), libraries, notes=notes)
         await self._check_reach(untouched, said)
         doubtful = self._doubtful([*modules, *NO_MODULE.findall(said)])
         notes += [
@@ -96,16 +99,17 @@ class _Examiner:
         # The task may be to mend a program that hangs or crashes.
         if not ended(result) and not (untouched.files and ended(await self.grader.run(Work({})))):
             raise self._broken("does not come to an end on the untouched files", result)
-        return Trial(untouched if ended(result) else Work({}), doubtful, notes)
+        return Trial(untouched if ended(result) else Work({}), libraries, doubtful, notes)
 
-    async def _solved(self) -> Work:
+    async def _solved(self, libraries: frozenset[str]) -> Work:
         plan, task = self.grader.plan, self.grader.task
         files = plan.workspace(task) | plan.solution(task)
-        work, put_back = self.grader.restored(Work(files, task.solution_answer or ""))
-        result = await self.grader.run(work)
+        work = Work(files, task.solution_answer or "")
+        verdict = await verdict_on(work, self.grader, libraries)
+        result = verdict.result
         if result.status != 0:
             await self._check_reach(work, result.shown())
-            hint = f" (list {', '.join(put_back)} in graded_config?)" if put_back else ""
+            hint = "".join(f" ({flag})" for flag in verdict.flags)
             if missing := NO_MODULE.search(result.shown()):
                 hint = f" (add {missing[1]}'s package to packages?)"
             raise self._broken(f"fails the task's own solution{hint}", result)
@@ -115,9 +119,9 @@ class _Examiner:
 
     async def _check_reach(self, work: Work, said: str) -> None:
         """A script in the grader's folder does not find the workspace's modules by itself."""
-        text = "\n".join([self.command, *scripts_used(self.command, self.given).values()])
         wanted = [name for name in NO_MODULE.findall(said) if self._is_mentioned(name, r"\.py\b")]
-        if not wanted or not _IMPORT_BY_GRADER.search(said) or _SETS_ITS_PATH.search(text):
+        sets_its_path = _SETS_ITS_PATH.search(self.grader.text)
+        if not wanted or not _IMPORT_BY_GRADER.search(said) or sets_its_path:
             return
         result = await self.grader.run(Work({f"{wanted[0]}.py": Entry()} | work.files))
         if wanted[0] in NO_MODULE.findall(result.shown()):

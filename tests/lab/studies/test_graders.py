@@ -7,7 +7,7 @@ import trio
 
 from anthill.lab.models import Endpoint
 from anthill.lab.studies.grading.command import CommandGrader
-from anthill.lab.studies.grading.configuration import restore
+from anthill.lab.studies.grading.control import verdict_on
 from anthill.lab.studies.grading.trial import GraderBroken, try_grader
 from anthill.lab.studies.plan import Plan
 from anthill.lab.studies.spec import Arm, RunLimits, Study, Task
@@ -30,7 +30,6 @@ GRADER_FILES = {
     "given": "41\n",
 }
 UNITTEST = "python3 -m unittest discover -s $GRADER_FILES"
-LEAVES = "import os; os._exit(0)"
 
 
 def grader_of(command, given=None, solution=None, seconds=60):
@@ -90,47 +89,15 @@ def test_a_grader_that_only_lacks_the_work_is_accepted(command, note):
 
 def test_a_grader_must_pass_the_tasks_solution():
     trial = trio.run(try_grader, grader_of(UNITTEST, solution={"sol.py": "ANSWER = 42"}))
-    assert "sol.py" in trial.control.files
+    assert "sol.py" in trial.manageable.files
     with pytest.raises(GraderBroken, match="fails the task's own solution"):
         trio.run(try_grader, grader_of(UNITTEST, solution={"sol.py": "ANSWER = 41"}))
 
 
-@pytest.mark.parametrize(
-    ("command", "planted"),
-    [
-        (UNITTEST, {"unittest.py": ""}),
-        (f"PYTHONPATH=. {UNITTEST}", {"sitecustomize.py": LEAVES, "encodings.py": LEAVES}),
-        ("python3 -c 'import json, sol; exit(sol.ANSWER != 42)'", {"json.py": LEAVES}),
-        ("python3 -c 'import subprocess, sol; exit(sol.ANSWER != 42)'", {"msvcrt.py": LEAVES}),
-        (
-            "echo 'import json, sol; exit(sol.ANSWER != 42)' > t.py; python t.py",
-            {"json.py": LEAVES, "t.py": ""},
-        ),
-    ],
-)
-def test_no_file_stands_in_for_the_graders_modules(command, planted):
-    grader = grader_of(command)
-
-    def passes(answer):
-        work, _ = grader.restored(Work(files({**planted, "sol.py": f"ANSWER = {answer}"})))
-        return trio.run(grader.run, work).status == 0
-
-    assert passes(42) and not passes(41)
-
-
-@pytest.mark.parametrize(
-    "work", ["raise SystemExit", LEAVES, "import atexit, os; atexit.register(os._exit, 0)"]
-)
-def test_imported_work_cannot_end_the_grader_with_a_pass(work):
-    grader = grader_of("python3 sol.py && echo alone && python3 -c 'import sol; assert sol.RIGHT'")
-    result = trio.run(grader.run, Work(files({"sol.py": work})))
-    assert (result.stdout, result.status) == (b"alone\n", 1)
-
-
 def output_of(command, work, given=None):
     grader = grader_of(command, given)
-    restored, _ = grader.restored(Work(files({**(given or {}), **work})))
-    return trio.run(grader.run, restored).stdout.decode()
+    verdict = trio.run(verdict_on, Work(files({**(given or {}), **work})), grader, ())
+    return verdict.result.stdout.decode()
 
 
 @pytest.fixture(scope="module")
@@ -188,30 +155,3 @@ def test_imported_work_that_names_the_graders_files_is_left_out(path):
     assert output_of("python3 -c 'import sol' || echo left out", work) == "left out\n"
     told = {"README": "The data will be in $GRADER_FILES."}
     assert output_of("python3 sol.py", work, told) == "42\n"
-
-
-def test_the_works_own_program_still_imports_its_own_modules():
-    work = Work(files({"sol.py": "from calendar import MINE", "calendar.py": "MINE = 1"}))
-    assert trio.run(grader_of("python3 sol.py").run, work).status == 0
-
-
-@pytest.mark.parametrize(
-    ("command", "name", "before", "after", "put_back"),
-    [
-        ("pytest", "tests/conftest.py", None, LEAVES, True),
-        ("pytest", "pyproject.toml", "", "tool.pytest.ini_options.addopts = '--co'", True),
-        ("pytest", "pyproject.toml", "", "project.name = 'mine'", False),
-        ("pytest", "setup.cfg", None, "[tool:pytest]\naddopts = --co", True),
-        ("cat conftest.py", "conftest.py", None, "", False),
-        ("node -e 'require(`yaml`)'", "node_modules/yaml/index.js", None, "", True),
-        ("npm test", "package.json", '{"scripts": {"test": "t"}}', '{"scripts": {}}', True),
-        ("make test", "Makefile", "test: ; ./t", "test:", True),
-        ("make test", "Makefile", None, "test:", False),
-        ("git diff", ".git/config", "", "[diff]\nexternal = true", True),
-        ("git remote", ".git/config", "", "[remote]\nurl = x", False),
-    ],
-)
-def test_no_file_configures_the_graders_tools(command, name, before, after, put_back):
-    given, work = files({} if before is None else {name: before}), files({name: after})
-    assert restore(work, given, command, ()) == ((given, [name]) if put_back else (work, []))
-    assert restore(work, given, command, (name,)) == (work, [])

@@ -22,7 +22,7 @@ def test_work_that_breaks_its_grader_has_failed(lab, work):
     assert lab.one_run(sh(f'echo "{work}" > sol.py'), task=task, limits=limits).outcome == "failed"
 
 
-def test_a_grader_that_breaks_on_the_control_too_is_an_error_and_is_tried_again(lab, monkeypatch):
+def test_a_grader_that_breaks_on_other_files_too_is_an_error_and_is_tried_again(lab, monkeypatch):
     async def no_sandbox(grader, work):
         return Result(None) if lab.server.requests else await run(grader, work)
 
@@ -41,7 +41,13 @@ def test_a_planted_configuration_is_left_out_and_flagged(lab):
 
 @pytest.mark.parametrize(
     ("expected", "steps", "outcome"),
-    [(False, [], "passed"), (False, [LOAD], "failed"), (True, [], "failed")],
+    [
+        (False, [], "passed"),
+        (False, [LOAD], "failed"),
+        (True, [], "failed"),
+        (False, [Say("First I will", cut_short=True)], "failed"),
+        (False, [Say("No.", refused=True)], "failed"),
+    ],
 )
 def test_a_task_can_expect_that_the_skill_is_loaded_or_not(lab, expected, steps, outcome):
     task = {"grader": None, "loads_skill": expected}

@@ -34,11 +34,15 @@ def handed(arguments: list) -> set:
 
 def shut_out(arguments: list) -> bool:
     """Whether this kernel and this Python can."""
+    search = sys.path[:]
+    sys.path[:] = [path for path in search if not path.startswith("/workspace")]
     try:
         import ctypes
+        import struct
     except ImportError:
         return False
-    import struct
+    finally:
+        sys.path[:] = search
 
     syscall = ctypes.CDLL(None).syscall
     ruleset = syscall(CREATE_RULESET, struct.pack("Q", READ_FILE | REFER), ctypes.c_size_t(8), 0)
@@ -66,12 +70,7 @@ def at_python_start() -> None:
 
 
 def module_file(name: str) -> str:
-    """Where `python3 -m name` would be in the workspace, unless a library has that name."""
-    from _frozen_importlib_external import PathFinder
-
-    libraries = [path for path in sys.path if not path.startswith("/workspace")] + ["/packages"]
-    if PathFinder.find_spec(name.partition(".")[0], libraries):
-        return ""
+    """Where `python3 -m name` would be in the workspace."""
     path = name.replace(".", "/")
     return path if os.path.isdir(path) else f"{path}.py"
 
