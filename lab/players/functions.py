@@ -4,10 +4,12 @@ import traceback
 from collections.abc import Mapping
 from pathlib import Path
 
-from ...protocol.client import Answer, Refusal, Strategy
+from ...protocol.client import Answer, Outage, Refusal, Strategy
 from ...protocol.client.answers import decide
 from ...protocol.engine.strategy import BuiltIn, dice
+from ...protocol.nurseries import first_error
 from ...protocol.views import GameName, PlayerView
+from ..models import ModelError
 from .modules import PrivateModules
 from .player import BadPlayer, NoMove, Player, Trace
 
@@ -37,15 +39,24 @@ def _load_strategy(name: str, game: GameName, known: Mapping[str, BuiltIn]) -> S
 
 def function_player(name: str, game: GameName, known: Mapping[str, BuiltIn]) -> Player:
     """A player for one seat of one game."""
-    strategy = _load_strategy(name, game, known)
+    return player_of(_load_strategy(name, game, known), name)
+
+
+def player_of(strategy: Strategy, name: str) -> Player:
+    """An `Outage` of the strategy counts as a failure of a model's API does."""
+    source = name.rpartition(":")[0]
 
     async def player(view: PlayerView, trace: Trace) -> Answer:
         try:
             return await decide(strategy, view)
         except Refusal as refusal:
             raise NoMove(f"{name}: {refusal}") from None
-        except (Exception, SystemExit) as error:
-            raise NoMove(f"{name} raised {_describe(error, name.rpartition(':')[0])}.") from None
+        except (Exception, SystemExit) as raised:
+            error = first_error(raised)
+            if isinstance(error, Outage):
+                trace.outage = True
+                raise ModelError(f"{name} raised {_describe(error, source)}.") from None
+            raise NoMove(f"{name} raised {_describe(error, source)}.") from None
 
     return player
 

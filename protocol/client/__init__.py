@@ -11,6 +11,7 @@ from ..engine.strategy import Answer, Strategy
 from ..errors import Refusal
 from ..views import PlayerView
 from .agent import Agent, open_agent
+from .answers import Outage
 from .blocking import BlockingAgent
 from .connection import DEFAULT_URL, Client, Unreachable, connect
 
@@ -20,6 +21,7 @@ __all__ = [
     "Answer",
     "BlockingAgent",
     "Client",
+    "Outage",
     "PlayerView",
     "Refusal",
     "Strategy",

@@ -2,6 +2,7 @@
 
 import inspect
 from contextlib import suppress
+from functools import partial
 
 import attrs
 import msgspec
@@ -13,16 +14,25 @@ from ..errors import Refusal
 from ..games.catalogue import OFFICIAL
 from ..shapes import ShapeError, shape
 from ..views import PlayerView
+from .loops import await_on_its_loop
 
 _LONGEST_LINE = 16_384
 _GLANCE_SECONDS = 0.002
 _MOST_REPEATS = 100  # `yes cooperate` never stops
 
 
+class Outage(Exception):
+    """A strategy raises it when a service that it needs has failed.
+
+    An experiment then counts no forfeit, and plays the game again in its next run.
+    """
+
+
 async def decide(strategy: Strategy, view: PlayerView) -> Answer:
     """The strategy's answer. Raises `Refusal` if it is not a legal one.
 
-    A plain function runs in a thread, so that a slow one does not stall the connection.
+    A plain function runs in a thread, so that a slow one does not stall the connection. An async
+    one may be written for trio or for asyncio.
     """
     if inspect.iscoroutinefunction(strategy):
         answer = strategy(view)
@@ -31,7 +41,8 @@ async def decide(strategy: Strategy, view: PlayerView) -> Answer:
         answer = await trio.to_thread.run_sync(
             strategy, view, abandon_on_cancel=True, limiter=trio.CapacityLimiter(1)
         )
-    answer = await answer if inspect.isawaitable(answer) else answer
+    if inspect.isawaitable(answer):
+        answer = await await_on_its_loop(answer, partial(strategy, view))
     given = attrs.asdict(answer) if isinstance(answer, Answer) else {"choice": str(answer)}
     return read_answer(given, view)
 
