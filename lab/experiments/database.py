@@ -2,7 +2,7 @@
 
 import fcntl
 import sqlite3
-from collections.abc import Generator, Iterable
+from collections.abc import Generator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
@@ -11,10 +11,10 @@ import msgspec
 from attrs import frozen
 
 from ...protocol.wire import encode
-from .played import Played
+from .played import Played, Table
 
 DATABASE = "results.sqlite"
-_FORMAT = 2  # format 1 had a JSON file for each game
+FORMAT = 3  # `migration.py` brings earlier ones up to it
 _SCHEMA = f"""
     CREATE TABLE games (
         repeat INTEGER NOT NULL,
@@ -30,10 +30,10 @@ _SCHEMA = f"""
     CREATE TABLE spending (tokens INTEGER NOT NULL, usd REAL NOT NULL);
     INSERT INTO spending VALUES (0, 0);
     CREATE TABLE runs (provenance TEXT NOT NULL);
-    CREATE TABLE adopted (
-        file TEXT PRIMARY KEY, repeat INTEGER NOT NULL, design TEXT NOT NULL, circle TEXT NOT NULL
+    CREATE TABLE seatings (
+        design TEXT, repeat INTEGER, tables TEXT NOT NULL, PRIMARY KEY (design, repeat)
     );
-    PRAGMA user_version = {_FORMAT};
+    PRAGMA user_version = {FORMAT};
 """
 # A forfeit on time stands only until the plan allows more time.
 _HAD_TIME = "(timed_out_after IS NULL OR timed_out_after >= ?)"
@@ -48,68 +48,64 @@ class ResultsError(Exception):
 class Results:
     """Nothing is kept until `commit`. What is committed survives a kill."""
 
-    _db: sqlite3.Connection
+    db: sqlite3.Connection
 
     def commit(self) -> None:
-        self._db.commit()
+        self.db.commit()
 
     def put_game(self, repeat: int, key: str, played: Played) -> None:
-        self._db.execute(
+        self.db.execute(
             "INSERT OR REPLACE INTO games VALUES (?, ?, ?, ?, ?)",
             (repeat, key, played.counts, played.timed_out_after, encode(played).decode()),
         )
 
     def game(self, repeat: int, key: str, turn_seconds: float) -> Played | None:
         query = f"SELECT played FROM games WHERE repeat = ? AND key = ? AND {_HAD_TIME}"
-        row = self._db.execute(query, (repeat, key, turn_seconds)).fetchone()
+        row = self.db.execute(query, (repeat, key, turn_seconds)).fetchone()
         return row and _read_played(row[0])
 
     def settled(self, repeat: int, turn_seconds: float) -> set[str]:
         """The keys of the games that need not be played again."""
         query = f"SELECT key FROM games WHERE repeat = ? AND counts AND {_HAD_TIME}"
-        return {key for (key,) in self._db.execute(query, (repeat, turn_seconds))}
+        return {key for (key,) in self.db.execute(query, (repeat, turn_seconds))}
 
     # A model's answers in games that have not ended, so that a resumed game pays for none again.
 
     def put_answer(self, game: str, question: str, answer: bytes) -> None:
         row = game, question, answer.decode()
-        self._db.execute("INSERT OR REPLACE INTO answers VALUES (?, ?, ?)", row)
+        self.db.execute("INSERT OR REPLACE INTO answers VALUES (?, ?, ?)", row)
 
     def answer(self, game: str, question: str) -> str | None:
         query = "SELECT answer FROM answers WHERE game = ? AND question = ?"
-        row = self._db.execute(query, (game, question)).fetchone()
+        row = self.db.execute(query, (game, question)).fetchone()
         return row and row[0]
 
     def drop_answers(self, game: str) -> None:
-        self._db.execute("DELETE FROM answers WHERE game = ?", (game,))
+        self.db.execute("DELETE FROM answers WHERE game = ?", (game,))
 
     def spend(self, tokens: int, usd: float) -> None:
-        self._db.execute("UPDATE spending SET tokens = tokens + ?, usd = usd + ?", (tokens, usd))
+        self.db.execute("UPDATE spending SET tokens = tokens + ?, usd = usd + ?", (tokens, usd))
 
     def spent(self) -> tuple[int, float]:
         """Tokens and dollars, over all runs."""
-        return self._db.execute("SELECT tokens, usd FROM spending").fetchone()
+        return self.db.execute("SELECT tokens, usd FROM spending").fetchone()
 
     def put_run(self, provenance: object) -> None:
-        self._db.execute("INSERT INTO runs VALUES (?)", (encode(provenance).decode(),))
+        self.db.execute("INSERT INTO runs VALUES (?)", (encode(provenance).decode(),))
 
     def last_run(self) -> dict[str, Any] | None:
-        row = self._db.execute("SELECT provenance FROM runs ORDER BY rowid DESC LIMIT 1").fetchone()
+        row = self.db.execute("SELECT provenance FROM runs ORDER BY rowid DESC LIMIT 1").fetchone()
         return row and msgspec.json.decode(row[0])
 
-    # Games that were taken over from a folder of format 1.
+    def put_seating(self, design: str, repeat: int, tables: list[Table]) -> None:
+        """A repeat keeps the first seating that it is given."""
+        row = design, repeat, encode(tables).decode()
+        self.db.execute("INSERT OR IGNORE INTO seatings VALUES (?, ?, ?)", row)
 
-    def put_adopted(self, file: str, repeat: int, design: str, circle: Iterable[str]) -> None:
-        row = file, repeat, design, encode(list(circle)).decode()
-        self._db.execute("INSERT INTO adopted VALUES (?, ?, ?, ?)", row)
-
-    def adopted_files(self) -> set[str]:
-        return {file for (file,) in self._db.execute("SELECT file FROM adopted")}
-
-    def adopted_circles(self, design: str) -> dict[int, list[str]]:
-        """By repeat: the order in which the entrants were seated."""
-        query = "SELECT repeat, circle FROM adopted WHERE design = ? GROUP BY repeat"
-        return {at: msgspec.json.decode(names) for at, names in self._db.execute(query, (design,))}
+    def seatings(self, design: str) -> dict[int, list[Table]]:
+        """By repeat."""
+        rows = self.db.execute("SELECT repeat, tables FROM seatings WHERE design = ?", (design,))
+        return {repeat: msgspec.json.decode(tables, type=list[Table]) for repeat, tables in rows}
 
 
 @contextmanager
@@ -121,7 +117,7 @@ def open_results(folder: Path, trial: bool = False) -> Generator[Results]:
             [version] = db.execute("PRAGMA user_version").fetchone()
             if not version:
                 db.executescript(f"BEGIN; {_SCHEMA} COMMIT;")
-            elif version != _FORMAT:
+            elif version > FORMAT:
                 raise ResultsError(f"{path} was written by a later release. Upgrade to read it.")
             yield Results(db)
     except sqlite3.Error as error:

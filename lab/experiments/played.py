@@ -1,12 +1,19 @@
 """A game that has been played, as it is saved. Lists go by turn, and then by seat."""
 
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from msgspec import Struct
 
 # `called_off` is for the other seats of a game in which one had an outage.
 Ending = Literal["played", "forfeit", "outage", "called_off"]
 Details = dict[str, Any]  # columns of the `turns` file
+
+
+class Table(NamedTuple):
+    """Who sits in one game, by name. House players take the other seats."""
+
+    names: tuple[str, ...]
+    is_swapped: bool = False
 
 
 class ModelUsage(Struct, omit_defaults=True):

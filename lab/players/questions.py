@@ -15,6 +15,7 @@ from ..models import Reply, Tool
 T = TypeVar("T")
 Answers = Literal["tool", "text"]
 
+_NOTE = "A private note of up to 500 characters, which you are shown in your next turn."
 _MARKS = "*_`\"'\N{LEFT DOUBLE QUOTATION MARK}\N{RIGHT DOUBLE QUOTATION MARK}"
 _LABELLED = re.compile(r"(?:[\s#>*_`\"+-]|\d+\.)*([a-z]+)[\s*_`]*:(.*)", re.IGNORECASE)
 _NO_WORDS = re.compile(r"[\s`~*_-]*")  # a blank line, a code fence or a rule
@@ -53,21 +54,24 @@ class Question(Generic[T]):
         lines = [line for line in text.splitlines() if not _NO_WORDS.fullmatch(line)]
         if self.tool.name == "message" and lines and _labelled(lines[-1])[0] == "move":
             lines.pop()  # a move given too early, which is asked for again after the talk
-        *_, before, last = "", "", *lines
-        label, value = _labelled(last)
+        label, value = _labelled(lines.pop() if lines else "")
         if label != self.tool.name:
             raise _refusal(f'Your last line did not start with "{self.tool.name.capitalize()}:".')
-        arguments = {self.argument: value}
-        label, value = _labelled(before)
-        if label in self.tool.parameters["properties"]:
-            arguments.setdefault(label, value.lower())
-        if "enum" in self.tool.parameters["properties"][self.argument]:
-            return {name: value.strip(f"{_MARKS} .!<>[]") for name, value in arguments.items()}
-        return {self.argument: _unquoted(arguments[self.argument])}
+        arguments, properties = {self.argument: value}, self.tool.parameters["properties"]
+        for label, value in map(_labelled, reversed(lines)):
+            if label not in properties or label in arguments:
+                break
+            arguments[label] = value.lower() if "enum" in properties[label] else value
+        return {
+            name: value.strip(f"{_MARKS} .!<>[]")
+            if "enum" in properties[name]
+            else _unquoted(value)
+            for name, value in arguments.items()
+        }
 
 
-def move_question(view: PlayerView) -> Question[Answer]:
-    """The open turn. The choices are offered in the view's order."""
+def move_question(view: PlayerView, notes: bool = False) -> Question[Answer]:
+    """The open turn. The choices are offered in the view's order. `notes` offers a note too."""
     optional: dict[str, Any] = {}
     before = ""
     if view.game == "colony":
@@ -77,7 +81,16 @@ def move_question(view: PlayerView) -> Question[Answer]:
             "description": "What you urge for the next round. Public, and optional.",
         }
         before = ' The line before it may be "Proposal: play_fair" or "Proposal: bend_rules".'
-    return _choice(view.choices, lambda given: read_answer(given, view), optional, before)
+    if notes:
+        optional["note"] = {"type": "string", "description": f"{_NOTE} It is optional."}
+        before += f' Just above, you may put a line "Note: TEXT". {_NOTE}'
+
+    def read(given: dict[str, Any] | None) -> Answer:
+        if given and isinstance(note := given.get("note"), str):
+            given = given | {"note": note.encode(errors="replace").decode()}
+        return read_answer(given, view)
+
+    return _choice(view.choices, read, optional, before)
 
 
 def message_question(view: PlayerView) -> Question[Answer]:

@@ -1,6 +1,7 @@
 """An experiment made ready to play: each condition's rules, prompts and files, all checked."""
 
 import hashlib
+import secrets
 from collections.abc import Callable, Iterator
 from contextlib import chdir
 from functools import cache, partial
@@ -10,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import attrs
-from attrs import frozen
+from attrs import Factory, frozen
 from msgspec import json
 
 from ....protocol.engine.rules import Rules
@@ -22,10 +23,10 @@ from ....protocol.shapes import ShapeError, read_toml
 from ...players.player import BadPlayer
 from .fingerprints import fingerprint, hash_file
 from .game_settings import chances, check_fit, configured
-from .grid import Cell, expand
+from .grid import Cell, expand, name_of
 from .labels import Mask
 from .plan import NamedEntrant, Plan
-from .prompts import SystemPrompt, load_prompt
+from .prompts import Prompts, load_prompts
 
 RELEASE = version("anthill-arena")
 _encode = json.Encoder(order="deterministic").encode
@@ -38,7 +39,7 @@ class Contestant:
     entrant: NamedEntrant
     name: str
     files: dict[str, str]
-    prompt: SystemPrompt | None
+    prompt: Prompts | None
     digest: str
 
 
@@ -82,6 +83,11 @@ class Experiment:
         """For the keys that all conditions share."""
         return self.conditions[0].plan
 
+    @property
+    def usual_folder(self) -> Path:
+        """For the results."""
+        return self.file.with_name(f"{self.file.stem}-results")
+
     def seed_of(self, *purpose: object) -> bytes:
         """The seed for one purpose. It leaves out the condition, so all have the same draws."""
         return hashlib.sha256(_encode([self.plan.seed, *purpose])).digest()
@@ -100,17 +106,26 @@ def digest_of(*parts: object) -> str:
 
 
 def load_experiment(file: Path) -> Experiment:
-    """Raises `ShapeError` with the cause. To play it, make the file's folder the working one."""
+    """Raises `ShapeError` with the file's name and the cause."""
     keys, text = read_toml(file, dict[str, Any]), file.read_text(encoding="utf-8-sig")
+    try:
+        return make_experiment(keys, file, text)
+    except ShapeError as error:
+        raise ShapeError(f"{file}: {error}") from None
+
+
+def make_experiment(keys: dict[str, Any], file: Path, text: str | None = None) -> Experiment:
+    """Raises `ShapeError`. Paths start from the folder of `file`, which need not exist itself."""
     loader = _Loader(cache(_checked_game), cache(partial(fingerprint, plan_file=file.absolute())))
     try:
         cells = expand(keys)
+        text = text or json.format(json.encode(keys, enc_hook=name_of)).decode()
         suffixes = [f"-c{at}" if len(cells) > 1 else "" for at in range(1, len(cells) + 1)]
         with chdir(file.parent):
             experiment = Experiment(file, text, list(map(loader.condition, cells, suffixes)))
         _check_contrasts(experiment)
-    except (ShapeError, BadGame, BadPlayer) as error:
-        raise ShapeError(f"{file}: {error}") from None
+    except (BadGame, BadPlayer) as error:
+        raise ShapeError(str(error)) from None
     return experiment
 
 
@@ -125,6 +140,7 @@ def _checked_game(source: str) -> Rules:
 class _Loader:
     game: Callable[[str], Rules]
     files: Callable[[NamedEntrant], dict[str, str]]
+    run_id: str = Factory(secrets.token_hex)
 
     def condition(self, cell: Cell, id_suffix: str) -> Condition:
         plan, source = cell.plan, cell.plan.game.strip()
@@ -157,17 +173,25 @@ class _Loader:
         self, entrant: NamedEntrant, rules: Rules, settings: MatchSettings | OtrSettings
     ) -> Contestant:
         try:
-            files, prompt = self.files(entrant), entrant.model and load_prompt(entrant)
-            system = prompt and prompt.render(rules, settings, Mask({}, None), True)
+            files, prompt = self.files(entrant), entrant.model and load_prompts(entrant)
+            system = prompt and prompt.render_system(rules, settings, Mask({}, None), True)
         except BadPlayer as error:
             raise BadPlayer(f"{entrant.name}: {error}") from None
-        digest = digest_of(attrs.asdict(entrant, filter=_alters_play), files, system)
+        keys = attrs.asdict(entrant, filter=_alters_play)
+        if entrant.function:  # no digest could tell whether it still plays as in an earlier run
+            keys["function"] = self.run_id, id(entrant.function)
+        digest = digest_of(keys, files, system, *(prompt.beyond_system(rules) if prompt else ()))
         return Contestant(entrant, entrant.name, files, prompt, digest)
 
 
 def _alters_play(field: "attrs.Attribute[Any]", value: object) -> bool:
     """Defaults are left out, so that a key which a later release adds replays nothing."""
-    return value != field.default and field.name not in ("system", "key_variable")
+    return value != field.default and field.name not in (
+        "system",
+        "turn",
+        "key_variable",
+        "function",
+    )
 
 
 def _check_contrasts(experiment: Experiment) -> None:
@@ -175,7 +199,8 @@ def _check_contrasts(experiment: Experiment) -> None:
 
     def content(condition: Condition) -> object:
         seated = [each.digest for each in condition.contestants]
-        return condition.digest, seated, condition.plan.opponents, not condition.swapped_rules
+        plan = condition.plan
+        return condition.digest, seated, plan.opponents, plan.self_play, not condition.swapped_rules
 
     contrasts = list(experiment.contrasts())
     effective = {key for first, second, key in contrasts if content(first) != content(second)}

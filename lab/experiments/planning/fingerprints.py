@@ -25,7 +25,8 @@ def fingerprint(entrant: NamedEntrant, plan_file: Path) -> dict[str, str]:
             _add(file, file.parent, files)
             if len(files) > _MOST_FILES:
                 raise BadPlayer(f"{path} has over {_MOST_FILES:,} files. Name a smaller folder.")
-    return {str(file): hash_file(file) for file in sorted(files) if not file.samefile(plan_file)}
+    others = (file for file in sorted(files) if file.resolve() != plan_file.resolve())
+    return {str(file): hash_file(file) for file in others}
 
 
 def _named_paths(entrant: NamedEntrant) -> Iterator[Path]:

@@ -67,12 +67,19 @@ def check_fit(plan: Plan, rules: Rules) -> None:
         raise ShapeError(f"pledge: {rules.name} has none; only the Trust Game has pledges")
     if plan.both_ways and rules.family != "otr":
         raise ShapeError(f"both_ways: {rules.name} has no rounds off the record")
+    if rules.seats == 1 and (plan.fixed_opponents or plan.self_play):
+        key = "opponents" if plan.fixed_opponents else "self_play"
+        raise ShapeError(f"{key}: {rules.name} is played alone")
     if plan.fixed_opponents:
-        if rules.seats == 1:
-            raise ShapeError(f"opponents: {rules.name} is played alone")
         if all(entrant.name in plan.fixed_opponents for entrant in plan.entrants):
             raise ShapeError(
                 "opponents: all the entrants are in this list, so none is left to rank"
             )
-    elif len(plan.entrants) == 1 and rules.seats > 1 and not plan.is_against_house:
-        raise ShapeError('entrants: give at least two, or set opponents to "house" or a list')
+    elif (
+        len(plan.entrants) == 1
+        and rules.seats > 1
+        and not (plan.is_against_house or plan.self_play)
+    ):
+        raise ShapeError(
+            'entrants: give at least two, or set self_play = true, or opponents = "house" or a list'
+        )

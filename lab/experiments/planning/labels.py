@@ -15,8 +15,14 @@ _LETTERS = "FJQXHMVZ"
 _QUOTED = re.compile(r"`([^`]+)`")
 
 
+def keeps_its_name(move: str) -> bool:
+    """A number, as in `6`, `offer_6` or `seat_3`, is a fact of the game and no loaded word."""
+    return any(letter.isdigit() for letter in move)
+
+
 def neutral_labels(choices: Sequence[str], draws: Draws) -> dict[str, str]:
     """Dealt anew in each repeat, so that a liking for one letter evens out."""
+    choices = [move for move in choices if not keeps_its_name(move)]
     count, laps = len(choices), len(choices) > len(_LETTERS)
     labels = [f"{_LETTERS[at % len(_LETTERS)]}{at if laps else ''}" for at in range(count)]
     return dict(zip(choices, shuffled(labels, draws, "label"), strict=True))

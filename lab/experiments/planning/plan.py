@@ -13,22 +13,30 @@ from ...players.entrant import Entrant
 CHOOSE = "choose"
 # Keys of a plan that go to the game's rules as they are.
 GAME_SETTINGS = ("turns", "continue_chance", "payoffs", "talk", "penalty")
-_ONLY_FOR_MODELS = ("system", "labels", "shuffle")
+_ONLY_FOR_MODELS = ("system", "turn", "history", "notes", "predict", "labels", "shuffle")
 
 
 @frozen(kw_only=True)
 class NamedEntrant(Entrant):
     name: Annotated[str, Meta(min_length=1, max_length=100)]
     system: str | None = None
+    turn: str | None = None
+    history: Annotated[int, Meta(ge=0)] | None = None
+    notes: bool = False
+    predict: bool = False
     labels: Literal["own", "neutral"] | None = None
     shuffle: bool = False
     chooses_pledge: bool = field(default=False, metadata={"internal": True})  # pledge = "choose"
     depends_on: tuple[str, ...] = ()
+    # A strategy that was given from Python. `strategy` is then its name.
+    function: Any = field(default=None, eq=False, metadata={"internal": True})
 
     def __attrs_post_init__(self) -> None:
         super().__attrs_post_init__()
+        if not (self.function is None or callable(self.function)):
+            raise ValueError('function: write it as strategy = "file.py:function"')
         for option in _ONLY_FOR_MODELS if self.model is None else ():
-            if getattr(self, option):
+            if (given := getattr(self, option)) is not None and given is not False:
                 raise ValueError(f"{option} goes with model")
         if self.chooses_pledge and self.model is None:
             raise ValueError(f'pledge = "{CHOOSE}" goes with model')
@@ -53,6 +61,7 @@ class Plan:
     parallel: Annotated[int, Meta(ge=1, le=256)] = 8
     seed: int = 0
     opponents: tuple[str, ...] = ("entrants",)
+    self_play: bool = False
     turn_seconds: Annotated[float, Meta(gt=0, le=DAY)] = 600
     flip_chance: Chance | None = None
     audit_chance: Chance | None = None

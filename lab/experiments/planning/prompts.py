@@ -1,4 +1,4 @@
-"""A model's system prompt, from one of our templates or a researcher's own."""
+"""A model's system prompt and turn prompts, from our templates or a researcher's own."""
 
 import copy
 import re
@@ -14,26 +14,51 @@ from ....protocol.briefing import game_info
 from ....protocol.engine.rules import Rules
 from ....protocol.games.payoffs import PayoffRules
 from ....protocol.settings import MatchSettings, OtrSettings
+from ....protocol.views import PlayerView
 from ...players.model import answer_instruction
+from ...players.narration import narration_of, quoted
 from ...players.player import BadPlayer
-from .labels import Mask
+from .labels import Mask, keeps_its_name
 from .plan import NamedEntrant
 
 DATA = Path(__file__).parent / "data"
 SHIPPED = ("arena", "neutral")  # the first is the default
 VARIABLES = ("title", "rules", "ranking", "answer", "instructions", "choices", "payoffs")
-_ONE_BRACE = re.compile(rf"(?<!{{){{\s*({'|'.join(VARIABLES)})\s*}}")
+TURN_VARIABLES = (
+    *("players", "history", "now", "note", "turn", "phase", "choices", "score"),
+    *("turns", "seat"),
+)
 _ENVIRONMENT = SandboxedEnvironment(undefined=StrictUndefined)
 
 
 @frozen
-class SystemPrompt:
+class _Template:
     name: str
-    template: Template
-    places_instructions: bool
-    entrant: NamedEntrant
+    source: str
+    used: set[str]  # its variables
+    _compiled: Template
 
-    def render(
+    def render(self, **variables: object) -> str:
+        try:
+            return self._compiled.render(variables)
+        except Exception as error:
+            raise BadPlayer(f"{self.name}: {error}.") from None
+
+
+@frozen
+class Prompts:
+    """All that one model is told."""
+
+    entrant: NamedEntrant
+    system: _Template
+    turn: _Template | None
+
+    @property
+    def is_wary(self) -> bool:
+        """Only the arena's prompt warns of lies, since that would prime a study of deception."""
+        return self.system.name == "arena"
+
+    def render_system(
         self, rules: Rules, settings: MatchSettings | OtrSettings, mask: Mask, has_pledges: bool
     ) -> str:
         """Pledges are explained only where somebody may have made one. Raises `BadPlayer`."""
@@ -46,44 +71,92 @@ class SystemPrompt:
                 row = {mask.labels.get(it, it): rules.payoffs[mine][it] for it in shown.choices}
                 payoffs[mask.labels.get(mine, mine)] = row
         info, instructions = game_info(shown, settings), self.entrant.instructions or ""
-        try:
-            text = self.template.render(
-                title=info.title,
-                rules=mask.words(_bullets(info.rules)),
-                ranking=mask.words(_bullets(info.ranking)),
-                answer=answer_instruction(self.entrant.answers or "tool", rules.talk),
-                instructions=instructions,
-                choices=[mask.labels.get(move, move) for move in shown.choices],
-                payoffs=payoffs,
-            )
-        except Exception as error:
-            raise BadPlayer(f"{self.name}: {error}.") from None
-        if self.name in SHIPPED:
+        text = self.system.render(
+            title=info.title,
+            rules=mask.words(_bullets(info.rules)),
+            ranking=mask.words(_bullets(info.ranking)),
+            answer=answer_instruction(self.entrant.answers or "tool", rules.talk, self.is_wary),
+            instructions=instructions,
+            choices=[mask.labels.get(move, move) for move in shown.choices],
+            payoffs=payoffs,
+        )
+        if self.system.name in SHIPPED:
             text = text.replace("\n\n\n", "\n\n")
-        return f"{text}\n\n{'' if self.places_instructions else instructions}".strip()
+        return f"{text}\n\n{'' if 'instructions' in self.system.used else instructions}".strip()
+
+    def render_turn(self, view: PlayerView, note: str | None) -> str:
+        """What comes before the question. `note` is the model's own. Raises `BadPlayer`."""
+        assert view.open is not None
+        last = self.entrant.history
+        narration = narration_of(view, last, self.is_wary)
+        told_note = f"Your note from your last turn: {quoted(note)}" if note else ""
+        if self.turn is None:
+            return f"{narration}\n{told_note}".strip()
+        shown = view.history[0 if last is None else max(0, len(view.history) - last) :]
+        text = self.turn.render(
+            **narration._asdict(),
+            note=note or "",
+            turn=view.open.turn,
+            phase=view.phase,
+            choices=list(view.choices),
+            score=view.full_score,
+            turns=[{"turn": it.turn, "moves": it.moves, "points": it.points} for it in shown],
+            seat=view.seat,
+        )
+        return f"{text}\n{'' if 'note' in self.turn.used else told_note}".strip()
+
+    def aims(self, rules: Rules, settings: MatchSettings | OtrSettings) -> list[str]:
+        """What it is told to aim for, as far as we can tell: all but the rules of play."""
+        aims = game_info(rules, settings).ranking if "ranking" in self.system.used else []
+        own = [it for it in (self.system, self.turn) if it and it.name not in SHIPPED]
+        written = [f"From {template.name}: {template.source.strip()}" for template in own]
+        return [*aims, *written, *filter(None, [self.entrant.instructions])]
+
+    def beyond_system(self, rules: Rules) -> list[object]:
+        """Whatever shapes its requests that neither its entry nor its system prompt shows."""
+        parts: list[object] = [self.turn.source] if self.turn else []
+        if self.entrant.labels == "neutral":
+            parts += filter(keeps_its_name, rules.choices)
+        if rules.talk and not self.is_wary:
+            parts.append("messages are not called untrusted")
+        return parts
 
 
-def load_prompt(entrant: NamedEntrant) -> SystemPrompt:
+def load_prompts(entrant: NamedEntrant) -> Prompts:
     """Raises `BadPlayer`, which names the file and its fault."""
     name = entrant.system or SHIPPED[0]
-    path = DATA / f"{name}.txt" if name in SHIPPED else Path(name)
     try:
-        source = path.read_text(encoding="utf-8-sig")
-        used = find_undeclared_variables(_ENVIRONMENT.parse(source))
+        system = _load(name, DATA / f"{name}.txt" if name in SHIPPED else Path(name), VARIABLES)
     except OSError as error:
         shipped = " or ".join(map(repr, SHIPPED))
         raise BadPlayer(f"system: {name}: {error.strerror}. Give a file, {shipped}.") from None
+    if not system.source.strip() and not entrant.instructions:
+        raise BadPlayer(f"{name} is empty, so the model would be told no rules.")
+    if entrant.turn is None:
+        return Prompts(entrant, system, None)
+    try:
+        turn = _load(entrant.turn, Path(entrant.turn), TURN_VARIABLES)
+    except OSError as error:
+        raise BadPlayer(f"turn: {entrant.turn}: {error.strerror}.") from None
+    if not turn.source.strip():
+        raise BadPlayer(f"{turn.name} is empty, so the model would be told nothing of the game.")
+    return Prompts(entrant, system, turn)
+
+
+def _load(name: str, path: Path, variables: tuple[str, ...]) -> _Template:
+    try:
+        source = path.read_text(encoding="utf-8-sig")
+        used = find_undeclared_variables(_ENVIRONMENT.parse(source))
+        compiled = _ENVIRONMENT.from_string(source)
     except TemplateSyntaxError as error:
         raise BadPlayer(f"{name}, line {error.lineno}: {error.message}") from None
     except ValueError:
         raise BadPlayer(f"{name}: this is not UTF-8 text; save the file as UTF-8.") from None
-    if not source.strip() and not entrant.instructions:
-        raise BadPlayer(f"{name} is empty, so the model would be told no rules.")
-    if unknown := sorted(used - set(VARIABLES)):
-        raise BadPlayer(f"{name}: {unknown[0]!r} is not one of {', '.join(VARIABLES)}.")
-    if typo := _ONE_BRACE.search(source):
+    if unknown := sorted(used - set(variables)):
+        raise BadPlayer(f"{name}: {unknown[0]!r} is not one of {', '.join(variables)}.")
+    if typo := re.search(rf"(?<!{{){{\s*({'|'.join(variables)})\s*}}", source):
         raise BadPlayer(f"{name}: write {typo[0]} with two braces, as {{{{ {typo[1]} }}}}.")
-    return SystemPrompt(name, _ENVIRONMENT.from_string(source), "instructions" in used, entrant)
+    return _Template(name, source, used, compiled)
 
 
 def _bullets(lines: Iterable[str]) -> str:

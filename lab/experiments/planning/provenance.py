@@ -5,8 +5,9 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from attrs import asdict
+from attrs import Attribute, asdict
 
+from ..database import FORMAT
 from .conditions import RELEASE, Condition, Contestant, Experiment
 from .fingerprints import hash_file
 from .game_settings import chances
@@ -17,7 +18,7 @@ def provenance_of(experiment: Experiment) -> dict[str, Any]:
     conditions = experiment.conditions
     contestants = [who for condition in conditions for who in condition.contestants]
     return {
-        "format": 2,
+        "format": FORMAT,
         "release": RELEASE,
         "axelrod": version("axelrod") if any(who.entrant.axelrod for who in contestants) else None,
         "plan_file": experiment.file.name,
@@ -43,7 +44,7 @@ def changes_since(earlier: dict[str, Any], experiment: Experiment) -> Iterable[s
     for condition in experiment.conditions:
         if before := by_name.get(condition.name):
             note(condition, before["digest"], "The game")
-            for who in condition.contestants:
+            for who in (who for who in condition.contestants if not who.entrant.function):
                 entry = f"The entry {'or prompt ' if who.prompt else ''}of {who.name}"
                 note(who, before["entrant_digests"].get(who.name), entry)
     return dict.fromkeys(changes)
@@ -64,6 +65,10 @@ def _files(experiment: Experiment) -> dict[str, str]:
     return {path: digest for owner in owners for path, digest in owner.files.items()}
 
 
+def _is_given(field: "Attribute[Any]", value: object) -> bool:
+    return field.name != "function" and value != field.default
+
+
 def _describe(condition: Condition) -> dict[str, Any]:
     rules, settings = condition.rules, condition.settings
     return {
@@ -74,15 +79,17 @@ def _describe(condition: Condition) -> dict[str, Any]:
         "rules_version": rules.version,
         "settings": rules.settings | chances(rules, settings),
         "rules": list(rules.briefing(settings)),
-        "entrants": [
-            asdict(who.entrant, filter=lambda field, value: value != field.default)
-            for who in condition.contestants
-        ],
+        "entrants": [asdict(who.entrant, filter=_is_given) for who in condition.contestants],
         "entrant_digests": {who.name: who.digest for who in condition.contestants},
         # As in a game with pledges, before any labels and shuffling. `turns` has each as sent.
         "system_prompts": {
-            who.name: who.prompt.render(rules, settings, Mask({}, None), True)
+            who.name: who.prompt.render_system(rules, settings, Mask({}, None), True)
             for who in condition.contestants
             if who.prompt
+        },
+        "turn_templates": {
+            who.name: who.prompt.turn.source
+            for who in condition.contestants
+            if who.prompt and who.prompt.turn
         },
     }

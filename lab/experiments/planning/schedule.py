@@ -1,16 +1,15 @@
 """The games of an experiment, repeat by repeat, so that one which is cut short is still even."""
 
 from collections.abc import Iterator, Sequence
-from itertools import permutations
+from itertools import permutations, repeat
 from typing import NamedTuple
 
 from attrs import frozen
 
 from ..database import Results
+from ..played import Table
 from .conditions import Condition, Contestant, Experiment, digest_of
 from .seating import balanced_circles, tables_against, tables_around
-
-Seats = tuple[Contestant, ...]
 
 
 @frozen
@@ -21,7 +20,7 @@ class Fixture:
     """
 
     condition: Condition
-    seats: Seats
+    seats: tuple[Contestant, ...]
     key: str
     opponents: tuple[tuple[str, ...], ...]  # each seat's, by name, house players included
     has_models: bool
@@ -56,57 +55,68 @@ def unplayed(experiment: Experiment, results: Results) -> Iterator[tuple[int, Fi
                 yield number, fixture
 
 
+def save_seatings(experiment: Experiment, results: Results) -> None:
+    """Games with a model cost money, so their seats must outlast a change in how we draw them."""
+    for condition in experiment.conditions:
+        if any(who.prompt for who in condition.contestants):
+            design, drawn = design_of(condition), _drawn_seatings(experiment, condition)
+            for number in range(1, experiment.plan.repeats + 1):
+                results.put_seating(design, number, next(drawn))
+
+
 def design_of(condition: Condition) -> str:
-    """What the repeats that were taken over from format 1 are filed under."""
-    names = [entrant.name for entrant in condition.entrants] if sits_in_circles(condition) else None
-    return digest_of(condition.rules.name, condition.plan.seed, names)
+    """A digest of all in the plan that decides who sits where."""
+    plan, rules = condition.plan, condition.rules
+    names = [entrant.name for entrant in condition.entrants]
+    who = names, plan.opponents, plan.self_play, plan.both_ways
+    return digest_of(rules.name, rules.seats, plan.seed, *who)
 
 
-def sits_in_circles(condition: Condition) -> bool:
-    return condition.rules.seats > 2 and not condition.is_alone and not condition.opponents
-
-
-def fixtures_at(condition: Condition, tables: Sequence[Seats], both_ways: bool) -> list[Fixture]:
-    rules, seed, fixtures = condition.rules, condition.plan.seed, list[Fixture]()
-    for seats in tables:
-        house = [rules.house_seat(at).name for at in range(rules.seats - len(seats))]
-        names = [seat.name for seat in seats] + house
-        opponents = tuple((*names[:at], *names[at + 1 :]) for at in range(len(seats)))
-        has_models = any(seat.prompt for seat in seats)
-        for is_swapped in (False, True) if both_ways and condition.swapped_rules else (False,):
-            key = digest_of(condition.digest, seed, [seat.digest for seat in seats], is_swapped)
-            fixtures.append(Fixture(condition, seats, key, opponents, has_models, is_swapped))
-    return fixtures
-
-
-def tables_of(condition: Condition, circle: Sequence[Contestant]) -> list[Seats]:
-    """Draws go by seat, so every entrant takes every seat equally often."""
+def seating_of(condition: Condition, circle: Sequence[str], both_ways: bool) -> list[Table]:
+    """One repeat's tables. Draws go by seat, so every entrant takes every seat equally often."""
     seats = condition.rules.seats
     if condition.is_alone:
-        return [(entrant,) for entrant in circle]
-    if condition.opponents:
-        pairs = ((entrant, opponent) for entrant in circle for opponent in condition.opponents)
-        return [table for pair in pairs for table in tables_against(*pair, seats)]
-    if seats == 2:
-        return list(permutations(circle, 2))
-    return tables_around(circle, seats)
+        tables = [(name,) for name in circle]
+    elif condition.opponents:
+        pairs = ((name, opponent.name) for name in circle for opponent in condition.opponents)
+        tables = [table for pair in pairs for table in tables_against(*pair, seats)]
+    else:
+        tables = list(permutations(circle, 2)) if seats == 2 else tables_around(circle, seats)
+    if condition.plan.self_play:
+        tables += [(name,) * seats for name in circle if (name,) * seats not in tables]
+    ways = (False, True) if both_ways else (False,)
+    return [Table(names, is_swapped) for names in tables for is_swapped in ways]
+
+
+def fixture_at(condition: Condition, table: Table) -> Fixture:
+    rules, by_name = condition.rules, {who.name: who for who in condition.contestants}
+    seats = tuple(by_name[name] for name in table.names)
+    house = [rules.house_seat(at).name for at in range(rules.seats - len(seats))]
+    names = [*table.names, *house]
+    opponents = tuple((*names[:at], *names[at + 1 :]) for at in range(len(seats)))
+    digests = [seat.digest for seat in seats]
+    key = digest_of(condition.digest, condition.plan.seed, digests, table.is_swapped)
+    has_models = any(seat.prompt for seat in seats)
+    return Fixture(condition, seats, key, opponents, has_models, table.is_swapped)
+
+
+def _drawn_seatings(experiment: Experiment, condition: Condition) -> Iterator[list[Table]]:
+    """Only where entrants meet at tables of three or more does the seating change by repeat."""
+    names, seats = [entrant.name for entrant in condition.entrants], condition.rules.seats
+    both_ways = condition.swapped_rules is not None
+    if seats == 2 or condition.is_alone or condition.opponents:
+        return repeat(seating_of(condition, names, both_ways))
+    circles = balanced_circles(len(names), seats, experiment.seed_of("seats"))
+    return (seating_of(condition, [names[at] for at in circle], both_ways) for circle in circles)
 
 
 def _by_repeat(
     experiment: Experiment, condition: Condition, results: Results
 ) -> Iterator[list[Fixture]]:
-    """A repeat that format 1 began with models keeps its seats, and gains no twins unasked."""
-    entrants, adopted = condition.entrants, results.adopted_circles(design_of(condition))
-    by_name = {entrant.name: entrant for entrant in entrants}
-    circles = balanced_circles(len(entrants), condition.rules.seats, experiment.seed_of("seats"))
-    usual = fixtures_at(condition, tables_of(condition, entrants), both_ways=True)
-    for number in range(1, experiment.plan.repeats + 1):
-        circle = entrants
-        if sits_in_circles(condition):
-            drawn = [entrants[at] for at in next(circles)]
-            circle = [by_name[name] for name in adopted.get(number, ())] or drawn
-        elif number not in adopted:
-            yield usual
-            continue
-        both_ways = number not in adopted or bool(condition.plan.both_ways)
-        yield fixtures_at(condition, tables_of(condition, circle), both_ways)
+    saved = results.seatings(design_of(condition))
+    seating, fixtures = list[Table](), list[Fixture]()
+    for number, drawn in enumerate(_drawn_seatings(experiment, condition), 1):
+        previous, seating = seating, saved.get(number, drawn)
+        if seating != previous:
+            fixtures = [fixture_at(condition, table) for table in seating]
+        yield fixtures

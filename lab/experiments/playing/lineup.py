@@ -14,7 +14,7 @@ from ....protocol.engine.strategy import BuiltIn, dice
 from ...models import Endpoint, ModelError, Usage, open_model, price
 from ...players.axelrod import axelrod_strategy
 from ...players.command import open_command
-from ...players.functions import function_player
+from ...players.functions import function_player, player_of
 from ...players.model import Replier
 from ...players.modules import forget_sources
 from ...players.player import BadPlayer
@@ -47,7 +47,8 @@ class Lineup:
         for at, who in enumerate(fixture.seats):
             entrant = who.entrant
             own_dice = cast(random.Random, LazyDice(seed_of, "dice", repeat, at, who.name))
-            seat = Seat(who, own_dice, built_in.get(entrant.strategy or ""), pledged=entrant.pledge)
+            strategy = None if entrant.function else built_in.get(entrant.strategy or "")
+            seat = Seat(who, own_dice, strategy, pledged=entrant.pledge)
             if entrant.model:
                 draws = Draws(seed_of("mask", repeat))
                 seat_model(seat, at, fixture, draws, self.models[entrant.model])
@@ -70,6 +71,8 @@ async def start(seat: Seat, condition: Condition, stack: AsyncExitStack) -> None
     elif entrant.axelrod is not None:
         noise = chances(rules, condition.settings).get("flip_chance", 0)
         seat.strategy = axelrod_strategy(entrant.axelrod, rules, noise)
+    elif entrant.function is not None:
+        seat.player = player_of(entrant.function, entrant.strategy or "")
     elif entrant.strategy is not None:
         seat.player = function_player(entrant.strategy, rules.name, _built_in(condition))
 

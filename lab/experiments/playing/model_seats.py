@@ -31,11 +31,13 @@ def seat_model(seat: Seat, at: int, fixture: Fixture, draws: Draws, model: Repli
     has_pledges = len(fixture.seats) < rules.seats or any(
         each.entrant.may_pledge for each in fixture.seats
     )
-    system = prompt.render(rules, condition.settings, mask, has_pledges)
-    player = ModelPlayer(model, system, entrant.max_tokens or MAX_TOKENS, entrant.answers or "tool")
+    system = prompt.render_system(rules, condition.settings, mask, has_pledges)
+    max_tokens, answers = entrant.max_tokens or MAX_TOKENS, entrant.answers or "tool"
+    player = ModelPlayer(model, system, max_tokens, answers, entrant.notes)
 
     async def play(view: PlayerView, trace: Trace) -> Answer:
-        answer = await player(mask.view(view), trace)
+        shown, note = mask.view(view), _last_note(seat) if entrant.notes else None
+        answer = await player.answer(shown, prompt.render_turn(shown, note), trace)
         return evolve(answer, choice=mask.move_for(answer.choice))
 
     async def choose_pledge(view: PlayerView, trace: Trace) -> Answer:
@@ -43,6 +45,12 @@ def seat_model(seat: Seat, at: int, fixture: Fixture, draws: Draws, model: Repli
         return Answer(await player.choose(_PLEDGE_QUESTION, options, trace))
 
     seat.player, seat.choose_pledge = play, choose_pledge if entrant.chooses_pledge else None
+
+
+def _last_note(seat: Seat) -> str | None:
+    """From the last turn in which the model was asked for a move."""
+    moved = [it for it in seat.traces.values() if it.choice and it.prompt != it.talk_prompt]
+    return moved[-1].note if moved else None
 
 
 @frozen

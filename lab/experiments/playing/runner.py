@@ -59,7 +59,7 @@ class _Runner:
 
     async def work(self) -> None:
         for repeat, fixture in self.waiting:
-            if not (fixture.has_models and self._is_left_for_later(fixture)):
+            if not self._is_left_for_later(fixture):
                 with suppress(BudgetSpent):
                     await self._play(repeat, fixture)
 
@@ -69,8 +69,9 @@ class _Runner:
         self._unsaved = 0
 
     def _is_left_for_later(self, fixture: Fixture) -> bool:
-        is_down = any(self._outages[who.digest] >= MOST_OUTAGES for who in fixture.seats)
-        return is_down or self.meter.is_spent
+        if self._outages and any(self._outages[it.digest] >= MOST_OUTAGES for it in fixture.seats):
+            return True
+        return fixture.has_models and self.meter.is_spent
 
     async def _play(self, repeat: int, fixture: Fixture) -> None:
         seats, seed = self.lineup.seats(fixture, repeat), self.seed_of(repeat)
@@ -91,11 +92,11 @@ class _Runner:
     def _keep(self, repeat: int, fixture: Fixture, played: Played) -> None:
         self.lineup.results.put_game(repeat, fixture.key, played)
         self._unsaved += played.counts
-        if not fixture.has_models:
+        if not played.counts:
+            seated = zip(fixture.seats, played.seats, strict=True)
+            self._outages.update({who.digest for who, seat in seated if seat.ending == "outage"})
             return
-        if played.counts:
+        if fixture.has_models:
             self.lineup.results.drop_answers(fixture.shared_id(repeat))
-        seated = list(zip(fixture.seats, played.seats, strict=True))
-        self._outages.update({who.digest for who, seat in seated if seat.ending == "outage"})
-        for who in fixture.seats if played.counts else ():
-            self._outages[who.digest] = 0
+        for who in fixture.seats if self._outages else ():
+            del self._outages[who.digest]

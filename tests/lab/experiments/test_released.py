@@ -1,6 +1,7 @@
-"""Plans and results folders that release 0.1.0 made, with a scripted model."""
+"""Plans and results folders that releases 0.1.0 and 0.2.0 made, with a scripted model."""
 
 import shutil
+import tarfile
 from pathlib import Path
 
 import pytest
@@ -13,6 +14,14 @@ from tests.support.scripted_model import ScriptedModel, call
 @pytest.fixture
 def folder(tmp_path):
     return shutil.copytree(Path(__file__).parent / "format-1", tmp_path / "old")
+
+
+@pytest.fixture
+def folder_2(tmp_path):
+    """0.2.0 had taken `colony` and `solo` over from 0.1.0."""
+    with tarfile.open(Path(__file__).parent / "release-0.2.0.tar.xz") as archive:
+        archive.extractall(tmp_path, filter="data")
+    return tmp_path
 
 
 @pytest.fixture
@@ -62,3 +71,34 @@ def test_a_damaged_game_is_played_again(folder, model):
     next((folder / "trust-results/played").iterdir()).write_text('{"seats": [')
     assert invoke("tournament", folder / "trust.toml").exit_code == 0
     assert len(model.requests) == 8
+
+
+def test_a_file_is_taken_over_once_and_not_by_a_dry_run(folder, model):
+    plan = folder / "trust.toml"
+    for options in ["--dry-run"], []:
+        assert "Took over 2 model games" in invoke("tournament", plan, *options).stderr
+    assert "Took over" not in invoke("tournament", plan).stderr
+
+
+@pytest.mark.parametrize(
+    "name", ["talk", "neutral", "goods", "stag", "rps", "quitter", "colony", "solo"]
+)
+def test_the_games_of_format_2_are_kept_and_none_is_paid_for_again(folder_2, model, name):
+    results = folder_2 / f"{name}-results"
+    games, table = rows(results / "games.jsonl"), rows(results / "table.jsonl")
+    for _ in range(2):
+        assert invoke("tournament", folder_2 / f"{name}.toml").exit_code == 0
+    assert model.requests == []
+    for old, new in zip(games, rows(results / "games.jsonl"), strict=True):
+        assert {key: new[key] for key in old} == old
+    for old in table:
+        whose = {key: old[key] for key in ("entrant", "measure", "condition")}
+        [new] = where(rows(results / "table.jsonl"), **whose)
+        assert new["mean"] == pytest.approx(old["mean"])
+
+
+def test_a_game_that_format_2_left_halfway_goes_on_from_there(folder_2, model):
+    plan = folder_2 / "stopped.toml"
+    plan.write_text(plan.read_text().replace("tokens = 200", "tokens = 2000"))
+    assert invoke("tournament", plan).exit_code == 0
+    assert len(model.requests) == 2
