@@ -12,7 +12,7 @@ from ...protocol.client import Answer, PlayerView, Refusal
 from ...protocol.results import About
 from ...protocol.views import GameName
 from ..models import ContextOverflow, Message, Prompt, Reply, Tool, ToolsUnsupported
-from .narration import narrate
+from .narration import narrate, without_messages
 from .player import NoMove, Trace
 from .questions import Answers, Question, choice_question, message_question, move_question
 
@@ -55,8 +55,12 @@ def system_prompt(
     return "\n\n".join(filter(None, parts))
 
 
+class _Refused(NoMove):
+    """The model, or its provider's filter, would not answer."""
+
+
 class Replier(Protocol):
-    """What a player uses of a `Model`. An experiment puts its meter in between."""
+    """What a player uses of a `Model`. A dry run puts a counter in its place."""
 
     async def reply(
         self,
@@ -81,7 +85,14 @@ class ModelPlayer:
     notes: bool = False  # whether it is offered a note to itself with each move
 
     async def __call__(self, view: PlayerView, trace: Trace) -> Answer:
-        return await self.answer(view, narrate(view), trace)
+        try:
+            return await self.answer(view, narrate(view), trace)
+        except _Refused as error:
+            # Else an opponent could stop this player with a message that trips a content filter.
+            if (situation := narrate(without_messages(view))) == narrate(view):
+                raise
+            trace.errors.append(f"{error} It was asked again with the messages withheld.")
+            return await self.answer(view, situation, trace)
 
     async def answer(self, view: PlayerView, situation: str, trace: Trace) -> Answer:
         """The move or message that the view asks for. `situation` is the view in words."""
@@ -124,12 +135,12 @@ class ModelPlayer:
         message = (
             f"The model made no legal {question.tool.name} in {tries} replies. {trace.errors[-1]}"
         )
-        never_called = tools and not any(reply.calls for reply in replies)
+        never_called = tools and not any(reply.calls or reply.malformed for reply in replies)
         raise NoMove(f"{message} {_TRY_TEXT}" if never_called else message)
 
     def _stop_if_hopeless(self, replies: Sequence[Reply]) -> None:
         if sum(reply.refused for reply in replies) >= MOST_UNFINISHED:
-            raise NoMove(f"The model refused to answer, {MOST_UNFINISHED} times.")
+            raise _Refused(f"The model refused to answer, {MOST_UNFINISHED} times.")
         if sum(reply.cut_short for reply in replies) >= MOST_UNFINISHED:
             raise NoMove(
                 f"The model's reply was cut short at {self.max_tokens} tokens, {MOST_UNFINISHED} "
@@ -169,6 +180,8 @@ def _check_finished(reply: Reply) -> None:
     """The last line of a text that was cut off is not the one that the model meant to end with."""
     if reply.refused:
         raise Refusal("invalid_move", "Your reply was a refusal, which is not an answer.")
+    if reply.malformed and not reply.calls:
+        raise Refusal("invalid_move", "Your tool call was malformed, and could not be read.")
     if reply.cut_short and not any(call.arguments for call in reply.calls):
         raise Refusal("invalid_move", "Your reply was too long, and was cut short. Be brief.")
 

@@ -6,7 +6,9 @@ Ids and times never do, so the same game always makes the same prompts.
 
 import json
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from attrs import evolve
 
 from ...protocol.views import OwnEntry, OwnOpen, OwnOpenRound, PlayerView, Round
 
@@ -44,6 +46,17 @@ def narration_of(view: PlayerView, last: int | None = None, is_wary: bool = True
     else:
         now = _open_turn(view, view.open, mark)
     return Narration(*map("\n".join, (_seats(view), history, now)))
+
+
+def without_messages(view: PlayerView) -> PlayerView:
+    """The view with a placeholder for each message, the seat's own too, as it may quote another."""
+
+    def withheld(part: Any) -> Any:
+        if messages := getattr(part, "messages", None):
+            return evolve(part, messages=[text and "[withheld]" for text in messages])
+        return part
+
+    return evolve(view, history=list(map(withheld, view.history)), open=withheld(view.open))
 
 
 def _who(view: PlayerView, seat: int) -> str:
