@@ -20,6 +20,7 @@ from ....protocol.games.solo import Solo
 from ....protocol.plugins.loading import BadGame, check_restarts, load_game
 from ....protocol.settings import MatchSettings, OtrSettings
 from ....protocol.shapes import ShapeError, read_toml
+from ...models import MAX_TOKENS, ModelError, output_limit
 from ...players.player import BadPlayer
 from .fingerprints import fingerprint, hash_file
 from .game_settings import chances, check_fit, configured
@@ -41,6 +42,7 @@ class Contestant:
     files: dict[str, str]
     prompt: Prompts | None
     digest: str
+    raised_max_tokens: int | None = None  # if a model's reasoning needs more than `max_tokens`
 
 
 @frozen(eq=False, kw_only=True)
@@ -175,13 +177,22 @@ class _Loader:
         try:
             files, prompt = self.files(entrant), entrant.model and load_prompts(entrant)
             system = prompt and prompt.render_system(rules, settings, Mask({}, None), True)
-        except BadPlayer as error:
+            raised = _raised_max_tokens(entrant)
+        except (BadPlayer, ModelError) as error:
             raise BadPlayer(f"{entrant.name}: {error}") from None
         keys = attrs.asdict(entrant, filter=_alters_play)
         if entrant.function:  # no digest could tell whether it still plays as in an earlier run
             keys["function"] = self.run_id, id(entrant.function)
+        if raised:  # so that games which were played without that room no longer count
+            keys["raised_max_tokens"] = raised
         digest = digest_of(keys, files, system, *(prompt.beyond_system(rules) if prompt else ()))
-        return Contestant(entrant, entrant.name, files, prompt, digest)
+        return Contestant(entrant, entrant.name, files, prompt, digest, raised)
+
+
+def _raised_max_tokens(entrant: NamedEntrant) -> int | None:
+    max_tokens = entrant.max_tokens or MAX_TOKENS
+    limit = entrant.model and output_limit(entrant.model, max_tokens)
+    return None if limit == max_tokens else limit
 
 
 def _alters_play(field: "attrs.Attribute[Any]", value: object) -> bool:

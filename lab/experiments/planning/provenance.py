@@ -46,6 +46,8 @@ def changes_since(earlier: dict[str, Any], experiment: Experiment) -> Iterable[s
             note(condition, before["digest"], "The game")
             for who in (who for who in condition.contestants if not who.entrant.function):
                 entry = f"The entry {'or prompt ' if who.prompt else ''}of {who.name}"
+                if who.raised_max_tokens and "raised_max_tokens" not in before:  # release 0.2.0's
+                    entry = f"The number of tokens in which {who.name} may reason"
                 note(who, before["entrant_digests"].get(who.name), entry)
     return dict.fromkeys(changes)
 
@@ -81,6 +83,11 @@ def _describe(condition: Condition) -> dict[str, Any]:
         "rules": list(rules.briefing(settings)),
         "entrants": [asdict(who.entrant, filter=_is_given) for who in condition.contestants],
         "entrant_digests": {who.name: who.digest for who in condition.contestants},
+        "raised_max_tokens": {
+            who.name: who.raised_max_tokens
+            for who in condition.contestants
+            if who.raised_max_tokens
+        },
         # As in a game with pledges, before any labels and shuffling. `turns` has each as sent.
         "system_prompts": {
             who.name: who.prompt.render_system(rules, settings, Mask({}, None), True)
