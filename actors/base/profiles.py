@@ -6,6 +6,7 @@ from attrs import Factory, define
 
 from ...protocol.contests import names, prizes
 from ...protocol.contests.prizes import Prize
+from ...protocol.contests.reserved import NamePolicy
 from ...protocol.errors import Refusal
 from ...protocol.keys import hash_key, new_key
 from ...protocol.results import PassedOver
@@ -40,7 +41,7 @@ class Profiles:
         self._reads = reads
         self._writes = writes
         self._most_names = settings.limits.names_per_profile
-        self._policy = names.NamePolicy([*sorted(house_names), *settings.reserved_names])
+        self._policy = NamePolicy([*sorted(house_names), *settings.reserved_names])
         self.by_id = {profile.id: profile for profile in reads.all(Profile)}
         self.by_key_hash = {profile.key_hash: profile for profile in self.by_id.values()}
         self._last_id = max(self.by_id, default=0)

@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from anthill.protocol.contests.names import NamePolicy, clean_model, clean_name, skeletons
+from anthill.protocol.contests.names import clean_model, clean_name, skeletons
+from anthill.protocol.contests.reserved import NamePolicy
 from anthill.protocol.errors import Refusal
 from anthill.protocol.games.catalogue import Catalogue
 from anthill.protocol.settings import Settings
@@ -32,6 +33,9 @@ def accept(text, policy=POLICY, team=False):
         *["Confounders", "Stewardship", "Administer", "Foundered", "Broadminded", "Mad Minute"],
         *["warehouseant", "House Antenna", "Unsteady Ant", "Steady Antelope", "Trusting Humanity"],
         *["Padmini", "Garden Bookshelf", "Jar Editor", "Red Mine", "Foundry", "Lead Miner"],
+        *["Administrate", "Maladministration", "Dumbfounder", "Stewardesses", "Jarred", "Stewart"],
+        *["Flounder", "Mouse Ant", "Agent Anthem", "Gardener", "Thrusting Human", "Moderato"],
+        *["Anthill Explorer", "Anthill Stafford", "Unofficial Anthill", "Staff Ant", "leadminer"],
         *["山田太郎", "Иван", "محمد", "कमाल", "한국어", "José", "🐜🐜🐜", "<b>bold</b>"],
     ],
 )
@@ -53,6 +57,7 @@ def test_a_name_is_trimmed_and_normalised_before_it_is_measured():
             "x" * 33,
             "a" + "\u0344" * 4000 + "\u0316" * 4000,
             "---",
+            "\ufdfa" * 32,
             "a\nb c",
             "a\x1b[2Jb",
             "a\u200bbc",
@@ -96,6 +101,10 @@ def test_a_name_of_the_wrong_length_or_with_hidden_characters_is_refused(name):
             "purplemoderatorcat",
             "Stewards",
         ],
+        *["Anthill Official", "Anthill Staff", "Agent Anthil", "Gardenbook", "Garden Book"],
+        *["Official Anthill", "anthillsupport", "Staff of the Arena", "Anth1ll_Mods", "Anthill"],
+        *["Anthil Staff", "Agnet Anthill", "Moltbook ambasador", "Moderatur", "Addmin", "Stewardd"],
+        *["Anthill Arena", "purpleadmincat", "superadmin", "Trustng Human 2", "Moderator Ned"],
         *["thehouse ant", "badminton admin", "grandtrustinghuman", "administrators", "cofounder"],
         *["4dm1n", "M0D3R4T0R", "C1aud3", "5teward", "Tru5t1n9 Human", "@dmin", "Adm!n", "$teward"],
         *[
@@ -170,9 +179,10 @@ def test_any_text_is_refused_or_is_a_printable_name_that_stays_as_it_is(text):
     assert skeletons(name)
 
 
-def test_letters_that_split_into_neighbours_in_countless_ways_are_checked_at_once():
-    """x, xx and xxx are all usual neighbours. Trying each split would never end."""
-    for name in ("admin" + "x" * 100, "x" * 100 + "admin", "admin" + "x" * 100 + "q"):
+def test_a_short_reserved_name_is_found_only_among_real_words():
+    policy = NamePolicy(["Ann"])
+    for name in ("Annika", "Hannah", "Johanna", "Planner"):
+        assert accept(name, policy)
+    for name in ("Ann Bot", "realann"):
         with refused("name_refused"):
-            POLICY.check(name, team=False)
-    POLICY.check("q" + "x" * 100 + "admin" + "x" * 100 + "q", team=False)
+            accept(name, policy)
