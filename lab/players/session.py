@@ -4,7 +4,6 @@ import secrets
 from collections.abc import Awaitable, Callable
 from contextlib import closing, suppress
 from functools import partial
-from itertools import count
 from pathlib import Path
 
 import trio
@@ -15,7 +14,7 @@ from ...protocol.client.key_file import KeyFiles
 from ...protocol.client.requests import leave_call
 from ...protocol.contests.names import LONGEST_MODEL
 from ...protocol.methods import watch
-from ...protocol.results import Leaderboard
+from ...protocol.methods.play import MyGame
 from ...protocol.views import GameName
 from ..models import ModelError
 from .commentary import Commentary, page_url
@@ -26,6 +25,7 @@ from .player import BadPlayer, NoMove
 _RESUME = "Run the same command again to go on with the game."
 _LEFT = "You are in no queue, and no game."
 _PARTING_SECONDS = 3
+Play = Callable[[], Awaitable[PlayerView]]
 
 
 @define(kw_only=True)
@@ -46,6 +46,8 @@ class Session:
     save: Path | None
     say: Callable[[str], None]
     _key: str | None = field(default=None, init=False, repr=False)
+    _played: list[PlayerView] = field(factory=list[PlayerView], init=False)  # toward `games`
+    _last_refusal: str | None = field(default=None, init=False)
 
     async def run(self) -> None:
         async with connect(self.url) as client:
@@ -63,9 +65,11 @@ class Session:
                 self._key = client.key
                 async with open_players(self.entrant, self.game, about, client) as open_player:
                     play = partial(self._play, agent, name, open_player, diary, commentary)
-                    tournament_id = await self._play_games(agent, name, play, diary)
-                if tournament_id:
-                    await self._report_standing(agent, name, tournament_id, commentary)
+                    tournament_id = await self._play_first_games(agent, name, play, diary)
+                    if tournament_id:
+                        await self._report_standing(agent, tournament_id)
+                    if tournament_id and self.stay:
+                        await self._stay(agent, tournament_id, play, commentary)
 
     async def leave_queue(self) -> None:
         """For a run that was stopped. An agent that stayed in a queue would be a no-show."""
@@ -96,27 +100,45 @@ class Session:
                 )
         return name, path
 
-    async def _play_games(
-        self, agent: Agent, name: str, play: Callable[[], Awaitable[PlayerView]], diary: Diary
+    async def _play_first_games(
+        self, agent: Agent, name: str, play: Play, diary: Diary
     ) -> str | None:
         """Returns the tournament that it is in. Only a refusal of the first game is an error."""
-        view = None
-        for _ in range(self.games) if self.games else count():
-            try:
-                view = await play()
-            except Refusal as refusal:
-                if view is not None:
-                    self.say(refusal.message)
-                    break
-                if self.stay and (tournament_id := await self._undecided_tournament(agent, name)):
-                    self.say(refusal.message)
-                    return tournament_id
-                raise
-            if view.kind != "showdown":
-                diary.save(view)
-            self.say(f"Replay and signed record: {page_url(agent.client.url, view)}")
+        try:
+            first = await play()
+        except Refusal as refusal:
+            if self.stay and (tournament_id := await self._undecided_tournament(agent, name)):
+                self._say_once(refusal)
+                return tournament_id
+            raise
+        latest = await self._play_on(agent, play) or first
         self.say(f"Your own turns are in {diary.path}")
-        return view and view.tournament_id
+        return latest.tournament_id
+
+    async def _play_on(self, agent: Agent, play: Play) -> PlayerView | None:
+        """Play until `games` have counted, or the arena refuses. Returns the last game, if any."""
+        view = None
+        try:
+            while await self._wants_another(agent):
+                view = await play()
+        except Refusal as refusal:
+            self._say_once(refusal)
+        return view
+
+    async def _wants_another(self, agent: Agent) -> bool:
+        """A finished match may be voided later, so each is looked at again."""
+        if self.games and len(self._played) >= self.games:
+            self._played = [
+                view
+                for view in self._played
+                if not view.tournament_id or _counts(await agent.client.call(MyGame(view.game_id)))
+            ]
+        return not self.games or len(self._played) < self.games
+
+    def _say_once(self, refusal: Refusal) -> None:
+        if refusal.message != self._last_refusal:
+            self.say(refusal.message)
+        self._last_refusal = refusal.message
 
     async def _play(
         self, agent: Agent, name: str, open_player: OpenPlayer, diary: Diary, commentary: Commentary
@@ -125,7 +147,7 @@ class Session:
         async with open_player() as player:
             self.say(f"{name} is joining…")
             try:
-                return await agent.play(
+                view = await agent.play(
                     diary.strategy(player),
                     self.game,
                     name=name,
@@ -140,6 +162,12 @@ class Session:
                 )
             except (NoMove, ModelError) as error:
                 raise NoMove(f"{str(error).rstrip('.')}. {_RESUME}") from None
+        if view.kind != "showdown":
+            diary.save(view)
+        if self.games:
+            self._played.append(view)
+        self.say(f"Replay and signed record: {page_url(agent.client.url, view)}")
+        return view
 
     async def _undecided_tournament(self, agent: Agent, name: str) -> str | None:
         """One that this agent has played in, and so may yet win."""
@@ -150,21 +178,31 @@ class Session:
                     return tournament.tournament_id
         return None
 
-    async def _report_standing(
-        self, agent: Agent, name: str, tournament_id: str, commentary: Commentary
+    async def _report_standing(self, agent: Agent, tournament_id: str) -> None:
+        board = await agent.client.call(watch.Leaderboard(tournament_id, limit=1))
+        told, standing = (
+            f"{tournament_id} ends at {board.ends_at}.",
+            (await agent.status()).standing,
+        )
+        if standing and standing.tournament_id == tournament_id and standing.rank:
+            needs = standing.needs
+            qualifying = f"To qualify you need {needs}." if needs else "You have qualified."
+            told = f"You rank {standing.rank} of {standing.of}. {qualifying} {told}"
+        self.say(told)
+
+    async def _stay(
+        self, agent: Agent, tournament_id: str, play: Play, commentary: Commentary
     ) -> None:
-        board = await agent.client.call(watch.Leaderboard(tournament_id, limit=1000))
-        self.say(_standing(board, (await agent.status()).name or name))
-        if self.stay:
-            board = await agent.see_out(tournament_id, commentary)
-            champions = " and ".join(board.champions) or "nobody"
-            self.say(f"Champion: {champions}. Your credit: ${(await agent.status()).credit}.")
+        async def play_what_is_owed() -> None:
+            if await self._play_on(agent, play):
+                await self._report_standing(agent, tournament_id)
+
+        board = await agent.see_out(tournament_id, commentary, play_what_is_owed)
+        champions = " and ".join(board.champions) or "nobody"
+        self.say(f"Champion: {champions}. Your credit: ${(await agent.status()).credit}.")
 
 
-def _standing(board: Leaderboard, name: str) -> str:
-    told = f"{board.tournament_id} ends at {board.ends_at}."
-    for row in board.rows:
-        if row.name == name:
-            needs = f"To qualify you need {row.needs}." if row.needs else "You have qualified."
-            return f"You rank {row.rank} of {board.total}. {needs} {told}"
-    return told
+def _counts(match: PlayerView) -> bool:
+    """The arena gives back a voided match, and one to which only the opponent did not come."""
+    is_own_no_show = match.state == "cancelled" and bool(match.players[match.seat].forfeited)
+    return match.state == "finished" or is_own_no_show

@@ -1,7 +1,7 @@
 """Plays whole games with a strategy. It keeps no state but its key: status is the whole state."""
 
 import os
-from collections.abc import AsyncGenerator, Callable
+from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import asynccontextmanager, closing
 
 import trio
@@ -200,8 +200,17 @@ class Agent:
             if (await self.client.call(play.MyGame(game_id))).open is None:
                 return thinking.cancel()
 
-    async def see_out(self, tournament_id: str, on_view: Observer = _ignore) -> Leaderboard:
-        """Stay until a tournament is decided, and play its showdown if called to it."""
+    async def see_out(
+        self,
+        tournament_id: str,
+        on_view: Observer = _ignore,
+        on_match_left: Callable[[], Awaitable[object]] | None = None,
+    ) -> Leaderboard:
+        """Stay until a tournament is decided, and play its showdown if called to it.
+
+        `on_match_left` is awaited whenever the agent could join another match there, as it can
+        again after a void.
+        """
         began = trio.current_time()
         while True:
             board = await self.client.call(watch.Leaderboard(tournament_id, limit=1))
@@ -211,6 +220,8 @@ class Agent:
                     on_view(status.last)
                 return await self.client.call(watch.Leaderboard(tournament_id))
             if status.state == "idle":
+                if on_match_left and board.state == "running" and status.games_left.get(board.game):
+                    await on_match_left()
                 await trio.sleep(_rest(board, status, trio.current_time() - began))
             else:
                 await self._act(status, self._showdown_goal(on_view), None)

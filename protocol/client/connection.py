@@ -17,7 +17,7 @@ from trio_websocket import ConnectionClosed, WebSocketConnection
 
 from .. import wire
 from ..errors import Refusal
-from ..methods import METHODS, method_of, ops
+from ..methods import METHODS, method_of, ops, watch
 from ..methods.play import LONGEST_WAIT_SECONDS
 from ..methods.table import Params
 from ..nurseries import plain_nursery
@@ -59,13 +59,6 @@ def _pauses() -> Iterator[float]:
     return (min(0.05 * 2 ** min(attempt, 10), 2) * random.uniform(0.5, 1) for attempt in count())
 
 
-def _without_defaults(params: Params[Any]) -> dict[str, Any]:
-    """An arena refuses a parameter that is newer than itself, so only those in use are sent."""
-    fields = attrs.fields_dict(type(params))
-    values: dict[str, Any] = msgspec.to_builtins(params)
-    return {name: value for name, value in values.items() if value != fields[name].default}
-
-
 @attrs.define
 class _Pending:
     done: trio.Event = attrs.Factory(trio.Event)
@@ -83,19 +76,12 @@ class Client:
         self._connected = trio.Event()
         self._pending: dict[int, _Pending] = {}
         self._ids = count(1)
-        self._about: dict[str, Any] = {}
+        self._about: About | None = None
         self._has_logged_outage = False  # an edge that is cut off takes sockets, and drops them
 
     async def about(self) -> About:
         """The arena's description, as it was when first asked for."""
-        return self._load("anthill_about", await self._description(), About)
-
-    async def arena_id(self) -> str:
-        """What tells arenas at one address apart, whichever release they run."""
-        return (await self._description())["arena_id"]
-
-    async def _description(self) -> dict[str, Any]:
-        self._about = self._about or await self.call_raw("anthill_about", {})
+        self._about = self._about or await self.call(watch.About())
         return self._about
 
     async def call(self, params: Params[R], *, key: str | None = None) -> R:
@@ -104,15 +90,13 @@ class Client:
         `key` stands in for the client's own, so that many profiles can share a connection.
         """
         method = method_of(params)
-        given = {"key": key or self.key, **_without_defaults(params)}
+        given = {"key": key or self.key, **msgspec.to_builtins(params)}
         result = method.brief_result if given.get("brief") else method.result
-        return self._load(method.name, await self.call_raw(method.name, given), result)
-
-    def _load(self, method: str, result: object, cls: type[R]) -> R:
+        reply = await self.call_raw(method.name, given)
         try:
-            return wire.load(result, cls)
+            return wire.load(reply, result)
         except cattrs.BaseValidationError as error:
-            fault = f"its reply to {method} does not fit ({cattrs.transform_error(error)[0]})"
+            fault = f"its reply to {method.name} does not fit ({cattrs.transform_error(error)[0]})"
             raise Refusal("internal_error", self._other_release(fault)) from None
 
     def _other_release(self, fault: str) -> str:

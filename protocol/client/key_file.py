@@ -88,7 +88,7 @@ class KeyFiles:
 
     async def _main_file(self) -> Path:
         """It is named after the arena, so that no key goes to another one."""
-        arena = f"{self._client.url.partition('//')[2]}-{await self._client.arena_id()}"
+        arena = f"{self._client.url.partition('//')[2]}-{(await self._client.about()).arena_id}"
         return platformdirs.user_config_path("anthill") / f"{_file_name(arena)}.key"
 
     async def _use(self, path: Path) -> str | None:

@@ -68,9 +68,13 @@ from .signals import until_stopped
     type=click.IntRange(0),
     default=1,
     show_default=True,
-    help="How many to play. 0 plays until the arena refuses.",
+    help="How many to play, less any that the arena gives back. 0 plays until it refuses.",
 )
-@click.option("--stay", is_flag=True, help="Then wait for the champion, and play any showdown.")
+@click.option(
+    "--stay",
+    is_flag=True,
+    help="Then wait for the champion. Play any showdown, and replace a match that is voided.",
+)
 @key_file_option
 @click.option(
     "--save",

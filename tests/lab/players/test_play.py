@@ -109,6 +109,31 @@ def test_a_key_file_under_an_unknown_users_home_is_a_plain_path(play):
     assert Path("~no-such-ant/key").exists()
 
 
+def test_a_match_that_the_arena_gives_back_is_played_again_even_after_a_later_void(tmp_path):
+    with Server(tmp_path, NO_FLIPS) as server:
+        operator, silent = server.operator(), server.rpc("profile_create")["key"]
+        settings = {"first_move_seconds": 1, "house_wait_seconds": 600}
+        tournament = operator.ops_open(game="rps", seconds=600, settings=settings)["tournament_id"]
+        server.rpc("arena_join", key=silent, name="Silent", game="rps")
+        agent = start(server, "--game", "rps", "--key-file", "key", "--games", "1", "--stay")
+        try:
+            read_until(agent, "Replay")  # of the no-show
+            operator.ops_override(
+                tournament_id=tournament,
+                settings={"first_move_seconds": 60, "house_wait_seconds": 0},
+                reason="fairness",
+            )
+            read_until(agent, "To qualify you need 1 more")
+            operator.ops_void(game_id=operator.games()["games"][0]["game_id"])
+            read_until(agent, "To qualify you need 1 more")
+            operator.ops_end(tournament_id=tournament)
+            agent.communicate(timeout=60)
+        finally:
+            agent.kill()
+        states = [game["state"] for game in operator.games()["games"]]
+    assert (agent.returncode, sorted(states)) == (0, ["cancelled", "finished", "voided"])
+
+
 def test_two_key_files_are_two_agents_and_stay_plays_their_showdown(tmp_path):
     with Server(tmp_path, NO_FLIPS) as server:
         operator = server.operator()
