@@ -9,6 +9,7 @@ from ..protocol.errors import Refusal
 from .arena import Arena
 from .base.actor import Actor
 from .base.calls import Call
+from .base.faults import FAULTS
 from .crashes import Crashes
 from .environment import Services
 from .handlers import HANDLERS, authorise
@@ -38,7 +39,7 @@ class Supervisor:
             if self._crashes.streaks and (rest := self._crashes.rest_left(actor.identity)):
                 await trio.sleep(rest)
             await actor.run(self)
-        except Exception:  # in deciding what is due, which writes nothing
+        except FAULTS:  # in deciding what is due, which writes nothing
             self._crashed(actor.identity, actor.label, self._journal.mark())
         if not self.halted:
             del self._actors[actor]
@@ -115,7 +116,7 @@ class Supervisor:
             else:
                 HANDLERS[type(call.params)].run(self.arena, call, profile)
             return
-        except Exception as error:
+        except FAULTS as error:
             # A refusal changes nothing. One that comes after a write is a bug like any other.
             if isinstance(error, Refusal) and journal.mark() == mark:
                 return self.arena.refuse(call, error)
@@ -136,7 +137,7 @@ class Supervisor:
         try:
             if not self.halted:
                 step()
-        except Exception:
+        except FAULTS:
             self._crashed(actor.identity, actor.label, mark)
 
     def _subject(self, call: Call) -> Hashable:

@@ -4,10 +4,12 @@ import logging
 from collections.abc import Callable
 from typing import TypeVar
 
+from ...protocol.plugins.watchdog import Stuck
+
 logger = logging.getLogger(__name__)
 T = TypeVar("T")
-# Code that calls `sys.exit` must not stop the server either.
-FAULTS = (Exception, SystemExit)
+# Code that calls `sys.exit`, or that the watchdog stops, must not end the server either.
+FAULTS = (Exception, SystemExit, Stuck)
 
 
 def log_fault(consequence: str, error: BaseException, **facts: str) -> None:

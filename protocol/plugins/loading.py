@@ -24,9 +24,12 @@ from ..settings import Settings
 from ..shapes import ShapeError, read_toml
 from .check import check_play
 from .declaration import check_declaration
+from .watchdog import Stuck, watchdog
 
 ENTRY_POINTS = "anthill.games"
 _GAMES_AT_LOAD = 8
+_IMPORT_SECONDS = 30  # a game may import a large library
+_RESTART_CHECK_SECONDS = 60
 # A set of two strings has the same order under all of these with a chance of 1 in 16.
 _HASH_SEEDS = range(1, 6)
 _SHIPPED: dict[str, Callable[[], object]] = {
@@ -54,14 +57,16 @@ def load_game(source: str, folder: Path = Path(), games: int = _GAMES_AT_LOAD) -
         return OFFICIAL[source]
     where = _locate(source, folder)
     try:
-        rules = _read(where)
-        check_declaration(rules)
-        if isinstance(where, str) and rules.name != source:
-            raise BrokenRules(f"it is installed under that name, but calls itself {rules.name}")
-        check_play(rules, games)
+        with watchdog(_IMPORT_SECONDS, lambda frame: frame.f_code is _read.__code__):
+            rules = _read(where)
+        with watchdog():
+            check_declaration(rules)
+            if isinstance(where, str) and rules.name != source:
+                raise BrokenRules(f"it is installed under that name, but calls itself {rules.name}")
+            check_play(rules, games)
     except BadGame:
         raise
-    except (Exception, SystemExit) as error:
+    except (Exception, SystemExit, Stuck) as error:
         raise BadGame(f"{where}: {_explain(error)}") from error
     return rules
 
@@ -78,9 +83,18 @@ def check_restarts(rules: Rules, source: str, folder: Path = Path()) -> None:
     def fingerprint(hash_seed: int) -> list[str]:
         changes = {"PYTHONHASHSEED": str(hash_seed), "PYTHONPATH": os.pathsep.join(sys.path)}
         command = [sys.executable, "-P", "-m", __name__, source, folder]
-        done = subprocess.run(
-            command, env=os.environ | changes, capture_output=True, text=True, errors="replace"
-        )
+        try:
+            done = subprocess.run(
+                command,
+                env=os.environ | changes,
+                capture_output=True,
+                text=True,
+                errors="replace",
+                timeout=_RESTART_CHECK_SECONDS,
+            )
+        except subprocess.TimeoutExpired as error:
+            cause = f"it was still running after {error.timeout:g} s"
+            raise BadGame(f"{where}: it fails in a new process: {cause}") from None
         if done.returncode:
             cause = done.stderr.strip().rpartition("\n")[2]
             raise BadGame(f"{where}: it fails in a new process: {cause}")

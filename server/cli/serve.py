@@ -9,6 +9,7 @@ from ...actors.environment import Environment
 from ...protocol.games.catalogue import Catalogue
 from ...protocol.keys import OPERATOR_KEY
 from ...protocol.plugins.loading import load_catalogue
+from ...protocol.plugins.watchdog import watchdog
 from ...protocol.settings import Settings
 from ...protocol.shapes import read_toml
 from ...store.errors import FolderError
@@ -88,7 +89,8 @@ def command(
                     await anext(stops)
                     nursery.cancel_scope.cancel()
 
-    run(serve, FolderError, CannotListen)
+    with watchdog():
+        run(serve, FolderError, CannotListen)
 
 
 def _read_settings(config: Path | None, defaults: Settings) -> tuple[Settings, Catalogue]:
