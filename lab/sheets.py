@@ -11,6 +11,7 @@ import attrs
 from msgspec import json
 
 from ..protocol.keys import put_in_place, sync
+from ..protocol.text import visible
 
 T = TypeVar("T")
 Row = dict[str, Any]
@@ -111,6 +112,11 @@ def open_sheet(folder: Path, name: str, cls: type[T]) -> Generator[Callable[[Ite
         yield add
 
 
+def _spelt_out(character: str) -> str:
+    code = ord(character)
+    return f"\\u{code:04x}" if code <= 0xFFFF else f"\\U{code:08x}"
+
+
 def _cells(row: Row) -> Row:
     """The row, with text in place of each value that a spreadsheet cannot be given as it is."""
     cells = row.copy()
@@ -119,7 +125,8 @@ def _cells(row: Row) -> Row:
             continue
         text = value if isinstance(value, str) else _json.encode(value).decode()
         if not text.isprintable():
-            text = _CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+            text = _CONTROL.sub(lambda found: _spelt_out(found[0]), text)
+        text = visible(text, instead=_spelt_out)
         if text[:1] in _SUSPECT and text.lstrip(" ")[:1] in _FORMULA_STARTS:
             text = f"'{text}"
         cells[column] = text

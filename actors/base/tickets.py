@@ -4,6 +4,7 @@ from typing import Literal
 
 from attrs import define
 
+from ...protocol.text import caseless
 from ...protocol.views import GameName, Kind
 from ...store.rows import TicketRow
 
@@ -11,6 +12,11 @@ from ...store.rows import TicketRow
 Lane = Literal["tournament", "otr", "unranked"]
 # The game, and the tournament's number or the table's code if there is one.
 QueueKey = tuple[GameName, int | None, str | None]
+
+
+def table_of(code: str | None) -> str | None:
+    """Codes that a person would take for the same one name the same table."""
+    return code and caseless(code)
 
 
 @define(eq=False)
@@ -21,7 +27,7 @@ class Ticket(TicketRow):
 
     @property
     def key(self) -> QueueKey:
-        return self.game, self.tournament, self.table_code
+        return self.game, self.tournament, table_of(self.table_code)
 
     @property
     def lane(self) -> Lane:

@@ -12,7 +12,7 @@ from ...protocol.views import GameName, family_of
 from ..arena import Arena
 from ..base.calls import Call
 from ..base.profiles import Profile
-from ..base.tickets import Lane, QueueKey, Ticket
+from ..base.tickets import Lane, QueueKey, Ticket, table_of
 from ..queues.queues import Queue
 from ..tournaments.tournament import Tournament
 from .registry import handles
@@ -43,7 +43,7 @@ def _tournament(arena: Arena, join: Join) -> Tournament | None:
 
 
 def _queue_key(join: Join, tournament: Tournament | None) -> QueueKey:
-    return _game(join), tournament and tournament.row.number, join.table
+    return _game(join), tournament and tournament.row.number, table_of(join.table)
 
 
 def _subject(arena: Arena, join: Join) -> Hashable:
@@ -138,7 +138,8 @@ def _has_joined(arena: Arena, profile: Profile, join: Join, tournament: Tourname
         return True
     for game in arena.games.of(profile):
         if game.lane == lane and game.is_playing(profile):
-            if (game.row.game, game.row.table_code) != (_game(join), join.table):
+            is_same_table = table_of(game.row.table_code) == table_of(join.table)
+            if game.row.game != _game(join) or not is_same_table:
                 which = f"{game.id} ({game.row.game}, {game.row.kind})"
                 message = f"You are playing game {which}. Finish it first, or resign it."
                 raise Refusal("already_playing", message, game_id=game.id)

@@ -3,9 +3,11 @@
 from typing import Annotated
 
 from attrs import define, field
+from attrs.converters import optional
 from msgspec import Meta
 
 from ..results import Key, Nothing, Sealed, SealedAndWaited, Status
+from ..text import visible
 from ..views import GameName, OtrName, PlayerView, Proposal
 from .table import GameId, Params, method
 
@@ -122,7 +124,7 @@ class ArenaSay(Params[Sealed | SealedAndWaited]):
 
     game_id: GameId
     turn: Turn
-    message: Message
+    message: Message = field(converter=visible)
     wait: Wait | None = None
     brief: Brief = False
 
@@ -180,7 +182,7 @@ class OtrChoose(Params[Sealed | SealedAndWaited]):
     proposal: (
         Annotated[Proposal, Meta(description="What you urge for the next round. Public.")] | None
     ) = None
-    note: Note | None = None
+    note: Note | None = field(default=None, converter=optional(visible))
     wait: Wait | None = None
     brief: Brief = False
 

@@ -13,6 +13,7 @@ from mcp.server.context import CallNext, HandlerResult
 from ...protocol import wire
 from ...protocol.errors import Refusal
 from ...protocol.results import About
+from ...protocol.text import visible
 from ..release import RELEASE
 from .listing import TOOLS, list_tools
 
@@ -100,9 +101,10 @@ def method_params(tool: str, arguments: dict[str, Any]) -> dict[str, Any]:
 def marked_as_untrusted(result: bytes) -> bytes:
     """A result's JSON object, with a warning in front if it holds other players' messages."""
     # Inside a string, the quotes would be escaped.
-    return (
-        b'{"untrusted":"%s",%s' % (_UNTRUSTED, result[1:]) if b'"messages":[' in result else result
-    )
+    if b'"messages":[' not in result:
+        return result
+    # Messages that an earlier release stored may hold hidden characters.
+    return b'{"untrusted":"%s",%s' % (_UNTRUSTED, visible(result[1:].decode()).encode())
 
 
 def _result(value: dict[str, Any], *, is_error: bool = False) -> types.CallToolResult:
