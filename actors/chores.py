@@ -1,6 +1,5 @@
 """Actors that work through stored games in small steps: the purge, and the ratings."""
 
-import gc
 from abc import abstractmethod
 from math import inf
 
@@ -143,7 +142,6 @@ class Rater(_Chore):
             self._writes.put(row)
         if matches:
             self._writes.ratings_applied_to(matches[-1].number or 0)
-            gc.collect(0)  # openskill leaves cycles, and a server seldom looks for any
         return bool(matches)
 
     def _list_matches(self, tournament: TournamentRow) -> None:

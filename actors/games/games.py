@@ -25,6 +25,7 @@ from ..base.faults import FAULTS, log_fault
 from ..base.profiles import Profile, Profiles
 from ..base.signals import Signal
 from .game import GameActor, GameContext, GameEnded
+from .replays import check_against_record
 
 RETENTION_SECONDS = 90 * DAY
 _RECENT_GAMES = 1024
@@ -249,16 +250,17 @@ class Games:
                 game.apply(step)
             if game.state != row.state:
                 raise BrokenRules(f"it is {row.state}, but its moves now leave it {game.state}")
+            if row.ended_at is not None and (jws := self._reads.record(row.number)):
+                check_against_record(game, row.seed, jws)
         except FAULTS as error:
             return blank_game(setup, row.seed, 1 + len(steps)), error
         return game, None
 
     def _replay_ended(self, row: GameRow) -> Game:
         game, fault = self._replay(row)
-        if fault and row.state != "voided" and not isinstance(fault, UnknownRules):
+        if fault is None:
+            return game
+        # The record of a game that was voided because its rules failed has none of its turns.
+        if row.state != "voided" and not isinstance(fault, UnknownRules):
             log_fault("the game is shown from its record", fault, game_id=game.setup.game_id)
-        if fault or row.state == "voided":  # if its rules failed, its record has none of its turns
-            recorded = self._context.from_record(row)
-            if fault or len(recorded.history) != len(game.history):
-                return recorded
-        return game
+        return self._context.from_record(row)

@@ -229,6 +229,19 @@ async def test_an_ended_game_keeps_its_result_and_its_tournament_ends(rig, playe
     assert "After me." not in json.dumps(await bob.view(game_id))
 
 
+async def test_an_edit_that_the_fingerprint_misses_changes_no_ended_game(rig, players, monkeypatch):
+    ada, bob = players
+    before = await rig.match({ada: "cross", bob: "wait"}, "bridge")
+    rows = await rig.rows()
+    monkeypatch.setattr(Bridge, "points", OtherBridge.points)  # the catalogue keeps its stamp
+    await rig.restart()
+    assert await ada.watch(game_id=before["game_id"]) == before
+    assert (await ada.view(before["game_id"]))["players"][0]["score"] == 21
+    with refused("too_late"):
+        await rig.operator.ops_void(game_id=before["game_id"])
+    assert await rig.rows() == rows
+
+
 async def test_an_ended_game_whose_views_start_to_fail_is_shown_from_its_record(rig, monkeypatch):
     ada = await rig.player("Ada")
     before = await rig.match({ada: lambda view: view["open"]["choices"][0]}, "solo")

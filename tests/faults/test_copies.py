@@ -146,7 +146,7 @@ def test_a_copy_without_its_wal_is_refused_until_the_wal_is_there(data, killed, 
     killed()
     copy = shutil.copytree(data, data.parent / "copy", ignore=shutil.ignore_patterns(*left_out))
     for use in (serve, rotate_signing_key, lambda path: back_up(path, data.parent / "backup")):
-        with pytest.raises(FolderError, match="is without the arena.db-wal"):
+        with pytest.raises(FolderError, match=r"is without the arena\.db-wal"):
             use(copy)
     assert (copy / "arena.db").read_bytes() == (data / "arena.db").read_bytes()
     shutil.copy(data / "arena.db-wal", copy)

@@ -38,7 +38,9 @@ def simulate(seed):
         patch("trio._core._run._ALLOW_DETERMINISTIC_SCHEDULING", True),
         patch("trio._core._run._r", Random(seed)),
         patch("anthill.actors.core.Supervisor", Brittle),
-        patch("anthill.actors.sweeper._GAMES_PER_STEP", 2),  # so that faults fall between slices
+        patch(
+            "anthill.actors.games.sweeper._GAMES_PER_STEP", 2
+        ),  # so that faults fall between slices
         patch("anthill.actors.games.game.log_fault", pass_on_our_crashes),
         _no_crash_but_ours(),
     ):
