@@ -13,6 +13,7 @@ need chromium chromium
 need nginx nginx-light
 need promtool prometheus
 need bwrap bubblewrap
+need strace strace
 need unshare util-linux
 need systemd-analyze systemd
 need /usr/bin/node nodejs
