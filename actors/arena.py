@@ -37,6 +37,7 @@ class Arena:
         environment, folder = services.environment, services.environment.folder
         catalogue, arena_id = environment.games, bytes(folder.public_keys[0]).hex()[:12]
         self.about = describe_arena(environment.settings, catalogue.values(), arena_id)
+        self.folder = folder
         self.feed = services.feed
         self.metrics = services.metrics
         self.limiter = services.limiter
@@ -46,7 +47,7 @@ class Arena:
         self.writes = writes = Writes(journal)
         self.unsaved_actions: dict[str, ActionRow] = {}  # by request id
         saved = reads.arena()
-        self.clock = clock = Clock(saved.clock, environment.utc)
+        self.clock = clock = Clock(saved.clock, services.calendar, saved.date_jump)
         if environment.broker:
             clock.confirmed_until = saved.clock
 
@@ -71,7 +72,6 @@ class Arena:
             settings,
             spawn,
             end_date=saved.end_date,
-            paused_at=saved.paused_at,
         )
         self.queues = queues = Queues(settings, clock, writes, profiles, games, tournaments, spawn)
         self.timekeeper = Timekeeper(

@@ -71,22 +71,12 @@ class Purge(_Chore):
         self._clock = clock
         self._reads = reads
         self._games = games
-        # A date that has jumped may be wrong, and a purge is for good, so it must hold for a day.
-        has_jumped = self._clock.utc() > (self._reads.latest_start() or inf) + 7 * DAY
-        self._doubt_until = trio.current_time() + (DAY if has_jumped else 0)
-        self._utc_ahead = self._clock.utc() - trio.current_time()
-
-    def _doubts_the_date(self) -> bool:
-        now, before = trio.current_time(), self._utc_ahead
-        self._utc_ahead = self._clock.utc() - now
-        if self._utc_ahead > before + HOUR:
-            self._doubt_until = now + DAY
-        return now < self._doubt_until
+        # What looks like a long outage may be a wrong date, and a purge is for good.
+        if self._clock.utc() > (self._reads.latest_start() or inf) + 7 * DAY:
+            self._due_at = trio.current_time() + DAY
 
     def work(self) -> bool:
-        if self._doubts_the_date():
-            return False
-        cutoff = self._clock.utc() - RETENTION_SECONDS
+        cutoff = self._clock.surely_older_than(RETENTION_SECONDS)
         numbers = self._reads.games_ended_before(cutoff, _GAMES_PER_STEP)
         for number in numbers:
             self._games.purge(number)

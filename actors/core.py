@@ -37,7 +37,8 @@ class Core:
         self.settings = environment.settings
         self._database = environment.folder.path / DATABASE
         self.jwks = jwk_set(environment.folder.public_keys)
-        self.services = Services(environment)
+        with self._reading_the_store():
+            self.services = Services(environment)
         self.limiter = self.services.limiter
         self.supervisor: Supervisor | None = None  # None while nothing can be saved
         self._gate = Gate(self.limiter, environment.folder, self._arena)
@@ -173,8 +174,8 @@ class Core:
 
     def _stamp(self) -> Statement:
         assert self.supervisor is not None
-        arena = self.supervisor.arena
-        return writes.stamp(arena.clock.confirmed(), arena.games.last_number)
+        clock, games = self.supervisor.arena.clock, self.supervisor.arena.games
+        return writes.stamp(clock.confirmed(), clock.utc(), clock.date_jump, games.last_number)
 
     async def _wait_for_disk(self, failure: CommitFailed) -> None:
         """Refuse every call, with the clock stopped, until the disk takes writes again."""

@@ -12,6 +12,7 @@ from ..protocol.settings import Settings
 from ..protocol.views import GameName
 from ..store.folder import Folder
 from ..store.journal import Commit, Journal
+from .base.calendar import Calendar
 from .base.feed import Feed
 from .base.limits import Limiter
 from .base.metrics import Metrics
@@ -41,7 +42,8 @@ class Services:
     def __init__(self, environment: Environment) -> None:
         self.environment = environment
         self.journal = Journal(environment.commit or environment.folder.writer.commit_in_thread)
+        self.calendar = Calendar(environment.utc, environment.folder.reads.arena().saved_at)
         self.feed = Feed(self.journal)
         self.metrics = Metrics()
         self.is_reachable = environment.broker is None
-        self.limiter = Limiter(environment.settings.limits, environment.utc)
+        self.limiter = Limiter(environment.settings.limits, self.calendar.utc)

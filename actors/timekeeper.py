@@ -83,9 +83,7 @@ class Timekeeper(Actor):
         if paused == self.paused:
             return
         self.paused = paused
-        paused_at = self._clock.utc() if paused else None
-        self._writes.paused_at(paused_at)
-        self._tournaments.set_paused_at(paused_at)
+        self._writes.paused_at(self._clock.utc() if paused else None)
         self.pause_changed.emit(self.reading())
         if paused:
             self._clock.stop()
@@ -103,13 +101,17 @@ class Timekeeper(Actor):
         lateness = -self.due_in()
         self._set_next_pulse()
         self._follow_disk()
+        date_jump = self._clock.date_jump
         if self._clock.follow_wall_clock():
             self.announce_new_deadlines()
+        if self._clock.date_jump != date_jump:
+            self._writes.heartbeat()
         self._pulses += 1
         if self._pulses % _PULSES_PER_HEARTBEAT == 0:
             self._metrics.sample(lateness=lateness)
             self._tournaments.wake_all()
-            if self._clock.is_running and (self._games.live or self._queues.waiting):
+            is_needed = self._games.live or self._queues.waiting or self._tournaments.use_the_clock
+            if self._clock.is_running and is_needed:
                 self._writes.heartbeat()
 
     def _set_next_pulse(self) -> None:

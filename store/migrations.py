@@ -324,6 +324,17 @@ def _store_headings(db: Database) -> None:
     db.execute("insert into headings select game, heading_of(jws) from records")
 
 
+def _keep_dates(db: Database) -> None:
+    db.execute("alter table arena add column saved_at real")
+    db.execute("alter table arena add column date_jump real")
+    db.execute("alter table tournaments add column clock_lag real")
+    db.execute(
+        """update tournaments set clock_lag = (select max(paused_at, starts_at) - clock from arena)
+           where state = 'running' and not scheduled"""
+    )
+
+
 @migrations()
 def format_3(db: Database) -> None:
     _store_headings(db)
+    _keep_dates(db)

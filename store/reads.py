@@ -8,6 +8,7 @@ import trio
 from sqlite_utils import Database
 
 from ..protocol.contests.prizes import Prize
+from ..protocol.contests.schedule import TimeSlot
 from ..protocol.engine.careers import Career
 from ..protocol.engine.setup import Step
 from ..protocol.views import GameName, GameState, Kind, OtrName
@@ -99,9 +100,10 @@ class Reads:
     def last_tournament_number(self) -> int:
         return self._value("select max(number) from tournaments") or 0
 
-    def last_scheduled_start(self, game: GameName) -> float:
-        sql = "select max(starts_at) from tournaments where game = ? and scheduled = 1"
-        return self._value(sql, game) or 0
+    def was_held(self, slot: TimeSlot) -> bool:
+        sql = """select 1 from tournaments
+                 where game = ? and scheduled = 1 and starts_at >= ? and starts_at < ?"""
+        return bool(self._value(sql, slot.game, slot.starts_at, slot.ends_at))
 
     def entrants(self, tournament: int) -> list[rows.EntrantRow]:
         return self.all(rows.EntrantRow, "where tournament = ?", tournament)

@@ -45,6 +45,8 @@ class ArenaRow(Row):
     last_game: int
     paused_at: float | None
     end_date: float | None
+    saved_at: float | None
+    date_jump: float | None  # on the arena's clock
 
 
 @define(eq=False)
@@ -87,6 +89,7 @@ class TournamentRow(Row):
     rated_to: int | None = None  # while its matches are being rated: the last one done
     rules: str | None = None  # the stamp of those that it began with
     voids_matches: bool = False  # it was cancelled or ended by force, so none is played out
+    clock_lag: float | None = None  # the clock's, when the times of an opened one were set
 
     @property
     def id(self) -> str:

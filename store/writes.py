@@ -31,8 +31,9 @@ ROOM_TEST: tuple[Statement, ...] = (
 )
 
 
-def stamp(clock: float, last_game: int) -> Statement:
-    return "arena", "update arena set clock = ?, last_game = ?", (clock, last_game)
+def stamp(clock: float, saved_at: float, date_jump: float | None, last_game: int) -> Statement:
+    sql = "update arena set clock = ?, saved_at = ?, date_jump = ?, last_game = ?"
+    return "arena", sql, (clock, saved_at, date_jump, last_game)
 
 
 def _scopes(game: GameName) -> tuple[str, ...]:

@@ -1,9 +1,11 @@
 """The arena's clock, which holds every deadline and wait, and stops when play cannot go on."""
 
-from collections.abc import Callable
 from math import inf
 
 import trio
+
+from ...protocol.times import DAY
+from .calendar import Calendar
 
 # A wall clock that strays further than this has been stepped, or the machine has slept.
 _TOLERANCE_SECONDS = 0.5
@@ -11,13 +13,16 @@ _UNCONFIRMED_RETRY_SECONDS = 0.1
 _OUTAGE_SECONDS = 1
 # A pulse that is later than this shows a stall. What came during one is read within as long again.
 _STALL_SECONDS = 0.25
+_DATE_JUMP_SECONDS = 7 * DAY
 
 
 class Clock:
     """Starts stopped, at the reading that was last saved."""
 
-    def __init__(self, reading: float, utc: Callable[[], float]) -> None:
-        self.utc = utc
+    def __init__(self, reading: float, calendar: Calendar, date_jump: float | None) -> None:
+        self._calendar = calendar
+        self.utc = calendar.utc
+        self.date_jump = date_jump  # the reading at which the date last moved by over a week
         self._trio_time = trio.lowlevel.current_clock().current_time  # twice as quick as trio's
         self.is_running = False
         # Behind edges, time counts only once an edge has shown that players could reach us then.
@@ -73,6 +78,21 @@ class Clock:
             self.now()
         return reading + self._behind_utc
 
+    @property
+    def lag(self) -> float:
+        """How far it is behind UTC. That grows by the length of each pause or outage."""
+        return self.to_utc(0)
+
+    def surely_older_than(self, seconds: float) -> float:
+        """The latest date that shows a thing to be this old.
+
+        Around a jump of the date, things may have been stamped with a date long past. So no date
+        shows it until this clock has itself run for that long.
+        """
+        if self.date_jump is not None and self.now() < self.date_jump + seconds:
+            return -inf
+        return self.utc() - seconds
+
     def start(self) -> None:
         self._read_at = self._trio_time()
         self._ahead_of_trio = self._stopped_at - self._read_at
@@ -95,6 +115,8 @@ class Clock:
 
     def follow_wall_clock(self) -> bool:
         """Whether every deadline has come to fall at another UTC time since this was last asked."""
+        if abs(self._calendar.follow()) > _DATE_JUMP_SECONDS:
+            self.date_jump = self.now()
         behind = self.utc() - self.now()
         has_moved, self._deadlines_have_moved = self._deadlines_have_moved, False
         if self.is_running and abs(behind - self._behind_utc) > _TOLERANCE_SECONDS:

@@ -204,7 +204,8 @@ class Games:
                 self._actor(row, self._reads.seats(number), self._replay_ended(row))
             )
         assert actor.row.ended_at is not None
-        return actor if self._clock.utc() < actor.row.ended_at + RETENTION_SECONDS else None
+        is_kept = actor.row.ended_at > self._clock.surely_older_than(RETENTION_SECONDS)
+        return actor if is_kept else None
 
     def matches_of(self, tournament: int, profile: Profile, name: str) -> list[GameActor]:
         """The profile's ended matches in a tournament, those not yet on disk included."""

@@ -68,7 +68,7 @@ class Records:
             return None
         heading = read_heading(stored)
         assert heading.ended_at is not None
-        is_kept = self._clock.utc() < parse_time(heading.ended_at) + RETENTION_SECONDS
+        is_kept = parse_time(heading.ended_at) > self._clock.surely_older_than(RETENTION_SECONDS)
         if game_id not in (None, heading.game_id) or not is_kept:
             return None
         jws = self._jws(number)

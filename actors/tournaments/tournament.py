@@ -16,6 +16,7 @@ from ...protocol.errors import Reason
 from ...protocol.games.catalogue import SHOWDOWN, Catalogue, UnknownRules
 from ...protocol.results import PassedOver, TournamentState
 from ...protocol.settings import TournamentSettings
+from ...protocol.times import DAY
 from ...store.journal import Journal
 from ...store.reads import Reads
 from ...store.rows import PassedOverRow, TournamentRow
@@ -81,23 +82,31 @@ class Tournament(Actor):
         self.standings = Standings(
             row, self.rules.ranking, context.reads, context.writes, context.profiles, context.games
         )
-        self.paused_at: float | None = None
         self.champions: list[Entrant] = []
 
     @property
+    def uses_the_clock(self) -> bool:
+        """An opened tournament lasts for a time of play. A scheduled one keeps its dates."""
+        return not self.row.scheduled and self.row.state == "running"
+
+    @property
     def delay(self) -> float:
-        """How far the pause under way has put off its end. A scheduled one keeps its times."""
-        if self.paused_at is None or self.row.scheduled or self.row.state != "running":
-            return 0
-        return max(0, self._clock.utc() - max(self.paused_at, self.row.starts_at))
+        """How far pauses and outages have put off the times in its row."""
+        return self._clock.lag - (self.row.clock_lag or 0) if self.uses_the_clock else 0
 
     @property
     def ends_at(self) -> float:
         return self.row.ends_at + self.delay
 
     @property
+    def is_early(self) -> bool:
+        """One that was scheduled under a wrong date waits for that date, and blocks no other."""
+        return self.row.scheduled and self._clock.utc() < self.row.starts_at - DAY
+
+    @property
     def is_open(self) -> bool:
-        return self.row.state == "running" and self._clock.utc() < self.ends_at
+        is_in_time = self._clock.utc() < self.ends_at and not self.is_early
+        return self.row.state == "running" and is_in_time
 
     @property
     def is_frozen(self) -> bool:
@@ -165,11 +174,11 @@ class Tournament(Actor):
     def _is_behind_another(self) -> bool:
         """After an outage several may be ready, and the limit on prizes makes the order matter."""
         others = self._undecided
-        return any(other.row.ends_at < self.row.ends_at and other._is_ready for other in others)
+        return any(other.ends_at < self.ends_at and other._is_ready for other in others)
 
     def tick(self) -> None:
         if self.row.state == "running":
-            self._enter("finishing")
+            self._stop(void_matches=False)
         if self.due_in() > 0:
             return
         winners = self._showdown_winners() if self.row.state == "showdown" else []
@@ -223,13 +232,6 @@ class Tournament(Actor):
     def extend(self, seconds: float) -> None:
         self.row.ends_at += seconds
         self.row.closes_at += seconds
-        self._save()
-
-    def set_paused_at(self, paused_at: float | None) -> None:
-        if delay := self.delay:
-            self.row.ends_at += delay
-            self.row.closes_at += delay
-        self.paused_at = paused_at
         self._save()
 
     def override(self, settings: TournamentSettings) -> None:

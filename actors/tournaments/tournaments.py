@@ -45,7 +45,6 @@ class Tournaments(Actor):
         spawn: Spawn,
         *,
         end_date: float | None,
-        paused_at: float | None,
     ) -> None:
         super().__init__()
         self._context = context
@@ -58,13 +57,10 @@ class Tournaments(Actor):
         self._writes = context.writes
         self.changed: Signal[Tournament] = Signal()
         self.end_date = end_date
-        self._paused_at = paused_at
         self.undecided: dict[int | None, Tournament] = {}
         self._unsaved: dict[int, Tournament] = {}  # decided, but not yet on disk
         self._last_number = self._reads.last_tournament_number()
-        self._last_start = {
-            game: self._reads.last_scheduled_start(game) for game in SCHEDULED_GAMES
-        }
+        self._held: dict[TimeSlot, bool] = {}  # the official slots that have been looked up
 
     def resume(self) -> None:
         for row in self._reads.undecided_tournaments():
@@ -128,13 +124,15 @@ class Tournaments(Actor):
             rules=wire.encode(self._catalogue.stamp_for(self._catalogue[slot.game])).decode(),
         )
         self._writes.add(row)
-        if scheduled:
-            self._last_start[slot.game] = slot.starts_at
+        if scheduled and self._settings.schedule == "official":
+            self._held[slot] = True
         return self._run(row)
 
     def _run(self, row: TournamentRow) -> Tournament:
+        if not row.scheduled and row.clock_lag is None:
+            row.clock_lag = self._clock.lag
+            self._writes.put(row)
         tournament = Tournament(self._context, row, self.undecided.values(), self._follow)
-        tournament.paused_at = self._paused_at
         self.undecided[row.number] = tournament
         self._spawn(tournament)
         return tournament
@@ -147,10 +145,9 @@ class Tournaments(Actor):
             game.is_doomed = True
             self._context.sweeper.add(GameActor.void, [game])
 
-    def set_paused_at(self, paused_at: float | None) -> None:
-        self._paused_at = paused_at
-        for tournament in self.undecided.values():
-            tournament.set_paused_at(paused_at)
+    @property
+    def use_the_clock(self) -> bool:
+        return any(tournament.uses_the_clock for tournament in self.undecided.values())
 
     def check(self, ended: GameEnded) -> None:
         if tournament := self.undecided.get(ended.actor.row.tournament):
@@ -180,7 +177,9 @@ class Tournaments(Actor):
         settings, now = self._settings, self._clock.utc()
         if settings.schedule == "official":
             for slot in official_slots(now, self.end_date):
-                if slot.starts_at > self._last_start[slot.game]:
+                if slot not in self._held:
+                    self._held[slot] = self._reads.was_held(slot)
+                if not self._held[slot]:
                     yield slot
         elif settings.schedule == "blitz":
             for game in sorted(SCHEDULED_GAMES, key=lambda game: self._free_from(game, now)):

@@ -332,7 +332,9 @@ async def test_a_decided_cup_rates_its_agents(rig):
 
 
 async def test_tournaments_that_ended_in_one_outage_are_decided_in_order(rig):
-    trust_id, cup_id = await rig.open("trust", 2000), await rig.open("rps", 1000)
+    await rig.restart(schedule="blitz", blitz_seconds=1000)
+    trust_id, cup_id = "trust-1", "rps-2"
+    await rig.operator.ops_extend(tournament_id=trust_id, seconds=1000)
     ada, bob, cyd = await rig.players("Ada", "Bob", "Cyd")
     await qualify(rig, ada, bob)
     for loser in (bob, cyd):

@@ -171,6 +171,29 @@ async def test_an_opened_tournament_cannot_end_in_a_pause_but_a_scheduled_one_do
     assert (await rig.board(opened))["state"] == "decided"
 
 
+@pytest.mark.parametrize("outage", ["kill", "stall", "full disk"])
+async def test_an_outage_puts_off_the_end_of_an_opened_tournament(rig, outage):
+    rig.heartbeat_seconds = 1
+    await rig.restart()
+    opened = await rig.open("rps", 100)
+    await trio.sleep(40)
+    if outage == "kill":
+        await rig.restart(down_for=200)
+    elif outage == "stall":
+        trio.lowlevel.current_clock().jump(200)
+    else:
+        rig.disk_works = False
+        await trio.sleep(200)
+        rig.disk_works = True
+    await trio.sleep(58)
+    board = await rig.board(opened)
+    assert board["state"] == "running"
+    assert parse_time(board["ends_at"]) == pytest.approx(MONDAY + 300, abs=2)
+    await trio.sleep(5)
+    decided = await rig.board(opened)
+    assert (decided["state"], decided["ends_at"]) == ("decided", board["ends_at"])
+
+
 async def test_a_tournament_can_be_opened_and_ended_in_a_pause(rig):
     await rig.operator.ops_pause()
     await trio.sleep(500)

@@ -36,6 +36,7 @@ async def live(player, rng, *, pledge, betrays, wakes_every):
 
 async def test_an_official_week(rig):
     rig.utc_ahead -= HOUR
+    await trio.sleep(600)  # until the arena believes it
     players = await rig.players(*(f"Agent {number}" for number in range(36)))
     await rig.sleep_until(MONDAY)
     await rig.restart(schedule="official")
