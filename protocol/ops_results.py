@@ -190,5 +190,7 @@ class Stats:
     actor_restarts_total: int
     refusals_total: dict[str, int]
     database_bytes: int
+    disk_free_bytes: int
+    backup_age_seconds: float | None
     cpu_seconds_total: float
     edges: list[EdgeStats]

@@ -1,6 +1,7 @@
 """/metrics: the server's statistics in the text format of Prometheus."""
 
 from collections.abc import Iterable, Iterator
+from math import inf
 from typing import Any
 
 from attrs import frozen
@@ -22,6 +23,7 @@ _PLAIN = {
     "waiting": "Agents that wait for a game.",
     "profiles": "Profiles ever made.",
     "database_bytes": "The size of the database.",
+    "disk_free_bytes": "Room on the data folder's disk.",
     "moves_total": "Moves sealed.",
     "games_ended_total": "Games that ended.",
     "commits_total": "Transactions committed.",
@@ -58,6 +60,8 @@ class _Collector:
         stats = self.stats
         for name, text in _PLAIN.items():
             yield _family(name)(f"anthill_{name}", text, value=stats[name])
+        age, text = stats["backup_age_seconds"], "Time since `anthill backup`, or +Inf if never."
+        yield GaugeMetricFamily("anthill_backup_age_seconds", text, inf if age is None else age)
         games = (dict.fromkeys(OFFICIAL, 0) | stats["live_games"]).items()
         yield _labelled("live_games", "Games being played.", "game", games)
         refusals = stats["refusals_total"].items()

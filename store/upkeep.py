@@ -1,6 +1,7 @@
 """Backups and key rotation."""
 
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 from nacl.signing import SigningKey
@@ -20,6 +21,7 @@ from .folder import DATABASE, SIGNING_KEY
 from .history import mark_as_backup
 
 _PAGES_PER_SYNC = 128
+_LAST_BACKUP = "last-backup"  # an empty file, whose time is what counts
 
 
 def back_up(source: Path, target: Path) -> None:
@@ -51,6 +53,16 @@ def back_up(source: Path, target: Path) -> None:
                 mark_as_backup(copy)
             sync(draft / DATABASE)
             put_in_place(draft, target)
+    with suppress(OSError):  # the source may be a read-only snapshot
+        (source / _LAST_BACKUP).unlink(missing_ok=True)  # it may be another user's
+        (source / _LAST_BACKUP).touch(mode=0o600)
+
+
+def last_backup_at(path: Path) -> float | None:
+    try:
+        return (path / _LAST_BACKUP).stat().st_mtime
+    except FileNotFoundError:
+        return None
 
 
 def rotate_signing_key(path: Path) -> None:

@@ -1,10 +1,12 @@
 """Running for years: upgrades, backups, new keys and the purge."""
 
 import json
+import re
 import shutil
 import sqlite3
 from contextlib import closing
 from itertools import pairwise
+from math import inf
 
 import pytest
 import trio
@@ -13,7 +15,7 @@ from anthill.protocol.signing import BadRecord, trusted_keys
 from anthill.protocol.times import DAY, HOUR
 from anthill.protocol.verify import verify
 from anthill.store.errors import FolderError
-from anthill.store.upkeep import rotate_bearer_key, rotate_signing_key
+from anthill.store.upkeep import back_up, rotate_bearer_key, rotate_signing_key
 from tests.faults.kills import UNLIMITED, Crowd
 from tests.faults.old_folder import FORMATS, first_choice, observe, restore
 from tests.support.rig import Player, refused
@@ -77,6 +79,17 @@ def test_a_backup_made_under_load_restores_every_move_acknowledged_before_it(tmp
             assert len(player.acknowledged) > len(saved[player])  # play went on meanwhile
             player.acknowledged = saved[player]
         crowd.check()
+
+
+def test_the_metrics_give_the_free_disk_and_the_age_of_the_last_backup(server):
+    def metric(name):
+        text = server.get("/metrics", Authorization=f"Bearer {server.operator_key}")
+        return float(re.search(rf"^anthill_{name} (.*)", text, re.MULTILINE)[1])
+
+    assert metric("disk_free_bytes") == pytest.approx(shutil.disk_usage(server.data).free, rel=0.2)
+    assert metric("backup_age_seconds") == inf
+    back_up(server.data, server.folder / "backup")
+    assert 0 <= metric("backup_age_seconds") < 60
 
 
 async def test_old_records_verify_after_the_signing_key_is_replaced(rig):

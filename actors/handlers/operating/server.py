@@ -1,6 +1,7 @@
 """Pausing the arena, and its figures."""
 
 import heapq
+import shutil
 import time
 from collections import Counter
 from collections.abc import Collection
@@ -11,6 +12,7 @@ from ....protocol import ops_results as out
 from ....protocol.methods import ops
 from ....protocol.times import format_time
 from ....protocol.words import counted
+from ....store.upkeep import last_backup_at
 from ...arena import Arena
 from ...queues.queues import Queue
 from ..registry import answers
@@ -34,6 +36,7 @@ def show_stats(arena: Arena, _: ops.Stats) -> out.Stats:
     longest = heapq.nlargest(_LISTED_ACTORS, queues, key=lambda queue: len(queue.line.waiting))
     busy = (actor for actor in arena.mailboxes() if actor.mailbox)
     deepest = heapq.nlargest(_LISTED_ACTORS, busy, key=lambda actor: len(actor.mailbox))
+    backup_at = last_backup_at(arena.folder.path)
     return out.Stats(
         now=format_time(arena.clock.utc()),
         uptime_seconds=round(trio.current_time() - metrics.started_at, 3),
@@ -55,6 +58,8 @@ def show_stats(arena: Arena, _: ops.Stats) -> out.Stats:
         actor_restarts_total=metrics.restarts,
         refusals_total=dict(metrics.refusals),
         database_bytes=arena.reads.size_in_bytes(),
+        disk_free_bytes=shutil.disk_usage(arena.folder.path).free,
+        backup_age_seconds=backup_at and round(time.time() - backup_at, 3),
         cpu_seconds_total=time.process_time(),
         edges=metrics.edges(),
     )
