@@ -7,17 +7,18 @@ from pathlib import Path, PurePosixPath
 
 from attrs import frozen
 
-from ..sandbox import self_test, shared_folder, tmpfs_bytes
+from ..sandbox import Sandbox, self_test, shared_folder, tmpfs_bytes
 from .delegate import CLIENT
 from .grading import Trial, try_graders
 from .plan import GRADING_PLACES, Plan, origins, skill_places
 from .skills.facts import undeclared
 from .skills.hooks import read_hooks
-from .skills.needs import missing_needs
 from .skills.skill import Skill, is_true
 from .skills.substitutions import Substitutions, missing_plugin_files
 from .spec import Arm, StudyError
 from .toolchain import Toolchain, python_version
+from .walls.declared import exclusion, missing_needs
+from .walls.questions import Inventory
 
 # Files and folders through which an assistant's host takes orders, in lower case.
 HOST_POLICY = frozenset(
@@ -79,18 +80,13 @@ def _check_apart(plan: Plan, out: Path) -> None:
             raise StudyError(f"{path} is under {system}, which every run can read. Move it.")
 
 
-async def untestable_arms(plan: Plan, toolchain: Toolchain) -> dict[str, str]:
-    """The reason for each arm that can't be tested here."""
-    untestable: dict[str, str] = {}
-    tools = {"/tools": CLIENT} if any(arm.delegate for arm in plan.study.arms) else {}
-    async with toolchain.open(plan.study.limits, read_only=tools) as sandbox:
-        for arm in plan.study.arms:
-            skill = next(iter(plan.skills.get(arm.name, ())), None)
-            if arm.untestable:
-                untestable[arm.name] = arm.untestable
-            elif skill and not arm.testable and (needs := await missing_needs(skill, sandbox)):
-                untestable[arm.name] = "; ".join(needs[:5])
-    return untestable
+async def _declared_needs(plan: Plan, sandbox: Sandbox) -> dict[str, dict[str, str]]:
+    needs: dict[str, dict[str, str]] = {arm.name: {} for arm in plan.study.arms}
+    for arm in plan.study.arms:
+        for skill in () if arm.testable else plan.skills.get(arm.name, ()):
+            if reasons := await missing_needs(skill, sandbox):
+                needs[arm.name][skill.name] = "; ".join(reasons[:5])
+    return needs
 
 
 @frozen
@@ -98,7 +94,9 @@ class Checked:
     """A study that is fit to run, and what was found on the way."""
 
     self_test: list[str]  # what was shown to hold
-    untestable: dict[str, str]  # the reason, by arm
+    needs: dict[str, dict[str, str]]  # that skills declare and the sandbox lacks, by arm and skill
+    untestable: dict[str, str]  # the reason, by arm, from what is declared
+    inventory: Inventory
     trials: dict[str, Trial]  # by task
     toolchain: Toolchain
     grader_toolchain: Toolchain
@@ -122,7 +120,16 @@ async def checked(plan: Plan) -> AsyncGenerator[Checked]:
         }
         ours, graders = toolchains[plan.packages], toolchains[plan.grader_packages]
         trials = await try_graders(plan, graders)
-        yield Checked(shown, await untestable_arms(plan, ours), trials, ours, graders)
+        tools = {"/tools": CLIENT} if any(arm.delegate for arm in plan.study.arms) else {}
+        async with ours.open(plan.study.limits, read_only=tools) as sandbox:
+            needs = await _declared_needs(plan, sandbox)
+            inventory = await Inventory.of(sandbox) if plan.skills else Inventory()
+        untestable: dict[str, str] = {}
+        for arm in plan.study.arms:
+            skills = plan.skills.get(arm.name, ())
+            if reason := arm.untestable or exclusion(arm, skills, needs[arm.name]):
+                untestable[arm.name] = reason
+        yield Checked(shown, needs, untestable, inventory, trials, ours, graders)
 
 
 def skill_notes(plan: Plan, arm: Arm) -> list[str]:

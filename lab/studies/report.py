@@ -12,11 +12,11 @@ from .manifest import sha256
 from .packages import Pin
 from .plan import Plan, slots
 from .preflight import skill_notes
-from .results import latest_attempts, planned_repeats
-from .run_report import RunReport, price_by_spender, run_report, usage_by_spender
+from .results import planned_repeats
+from .run_report import RunReport, made_again, price_by_spender, read_runs, usage_by_spender
 from .spec import Arm, StudyError
 from .statistics import Difference
-from .store import Attempt, Outcome, StudyStore
+from .store import Finding, Outcome, StudyStore
 
 CAVEAT = (
     "The skill loader and the tools differ from those of a normal install. The effect of that on "
@@ -41,6 +41,7 @@ class ArmReport:
     has_skill: bool
     over_no_skill: Difference | None  # in pass rate, where that is not the baseline's difference
     untestable: str | None
+    findings: dict[str, Finding]  # on whether each skill can be tested, by its name
     outcomes: dict[Outcome, int]  # without the unfinished runs
     unfinished: int
     retried: int  # attempts that ended in a model_error, and were made again
@@ -54,6 +55,12 @@ class ArmReport:
     usage: dict[str, Usage]
     usd: dict[str, float | None]
     notes: list[str]
+
+    @property
+    def why_tested(self) -> list[str]:
+        """An arm that was excluded has the judge's evidence in its `reason`."""
+        findings = {} if self.untestable else self.findings
+        return [f"Skill {name} was tested: {each.shown()}." for name, each in findings.items()]
 
 
 @frozen
@@ -88,8 +95,12 @@ class Report:
         return [arm for arm in self.gated if not arm.untestable and arm.verdict != "as_good"]
 
     @property
+    def tested_nothing(self) -> bool:
+        return all(arm.untestable for arm in self.gated or self.arms)
+
+    @property
     def passes_gate(self) -> bool:
-        return bool(self.gated) and not self.failing_gate
+        return bool(self.gated) and not self.failing_gate and not self.tested_nothing
 
 
 def build_report(copy: FrozenCopy) -> Report:
@@ -99,30 +110,21 @@ def build_report(copy: FrozenCopy) -> Report:
     plan, digest = copy.plan(copy.out), copy.digest()
     with closing(StudyStore(copy.out)) as store:
         study = evolve(plan.study, repeats=planned_repeats(copy, store))
-        plan, attempts = evolve(plan, study=study), latest_attempts(store, digest)
-        ended = [attempts[slot] for slot in slots(study) if slot in attempts]
-        if not ended:
+        plan = evolve(plan, study=study)
+        runs = read_runs(plan, store, digest)
+        if not runs:
             raise StudyError(f"there are no runs in {copy.out}, so there is nothing to compare")
-        redone = [
-            each
-            for each in store.ended_attempts()
-            if each.ending.outcome == "model_error" and each != attempts.get(each.slot, each)
-        ]
-        rejected = {each.slot for each in redone if _was_rejected(each, store)}
-        runs = [
-            run_report(each, store.transcript(each.id), plan, each.slot in rejected)
-            for each in ended
-        ]
         results = [(run.arm, run.task, run.repeat, run.outcome) for run in runs if run.counted]
         looks = store.count_look(sha256(ascii(results).encode())) if results else 0
-        retried = Counter(each.slot.arm for each in redone)
+        arms = [_arm_report(plan, arm, runs, store, digest) for arm in study.arms]
         (_, tokens), usd, (_, notes) = store.spent(), store.spent_usd(), store.latest_session()
     versions = {event.model for run in runs for event in run.transcript if event.kind == "reply"}
+    has_judge = study.judging_model or any("judge" in arm.usd for arm in arms)
     installed = copy.manifest().packages
     return Report(
         name=study.name,
         model=study.model.name,
-        judge=study.judging_model and study.judging_model.name,
+        judge=study.judge_or_model.name if has_judge else None,
         model_versions=sorted(filter(None, versions)),
         baseline=study.baseline,
         margin=study.margin,
@@ -139,15 +141,9 @@ def build_report(copy: FrozenCopy) -> Report:
         + _starved_reasoning(copy, plan)
         + _never_passed(plan, runs)
         + _many_looks(looks),
-        arms=[_arm_report(plan, arm, runs, retried[arm.name]) for arm in study.arms],
+        arms=arms,
         runs=runs,
     )
-
-
-def _was_rejected(attempt: Attempt, store: StudyStore) -> bool:
-    """Whether the API seems to have refused what the assistant had put in the conversation."""
-    bad_request = attempt.ending.reason.startswith(("HTTP 400", "HTTP 413", "HTTP 422"))
-    return bad_request and any(event.kind == "reply" for event in store.transcript(attempt.id))
 
 
 def _starved_reasoning(copy: FrozenCopy, plan: Plan) -> list[str]:
@@ -182,22 +178,23 @@ def _many_looks(looks: int) -> list[str]:
     return [warning] if looks > 1 else []
 
 
-def _arm_report(plan: Plan, arm: Arm, all_runs: list[RunReport], retried: int) -> ArmReport:
-    runs = [run for run in all_runs if run.arm == arm.name]
-    base = [run for run in all_runs if run.arm == plan.study.baseline]
+def _arm_report(
+    plan: Plan, arm: Arm, all_runs: list[RunReport], store: StudyStore, digest: str
+) -> ArmReport:
+    runs = verdicts.runs_of(arm.name, all_runs)
+    base = verdicts.runs_of(plan.study.baseline, all_runs)
     if arm.name == plan.study.baseline:
-        differences, (verdict, reason) = {}, (None, "The baseline.")
+        differences, verdict, reason = {}, None, "The baseline."
     else:
-        differences = verdicts.differences(runs, base)
-        verdict, reason = verdicts.decide(plan, runs, base, differences.get("pass_rate"))
+        differences, decision = verdicts.differences(runs, base), verdicts.decide(plan, runs, base)
+        verdict, reason = decision.verdict, decision.reason
     over_no_skill = None
-    control = next((each.name for each in plan.study.arms if not each.skill_folders), None)
-    if arm.skill_folders and control and plan.study.baseline in plan.skills:
-        unaided = [run for run in all_runs if run.arm == control]
-        over_no_skill, finding = verdicts.against_no_skill(plan, runs, unaided)
-        reason = f"{reason} {finding}"
+    if against_control := verdicts.against_no_skill(plan, arm, all_runs):
+        over_no_skill, reason = against_control.change, f"{reason} {against_control.reason}"
+    findings = store.findings(digest)
     untestable = next((run.reason for run in runs if run.outcome == "untestable"), None)
     events = [event for run in runs for event in run.transcript]
+    events += store.calls_aside(digest, arm.name)
     finished = [run for run in runs if not run.unfinished]
     return ArmReport(
         name=arm.name,
@@ -207,9 +204,14 @@ def _arm_report(plan: Plan, arm: Arm, all_runs: list[RunReport], retried: int) -
         has_skill=bool(arm.skill_folders),
         over_no_skill=over_no_skill,
         untestable=untestable,
+        findings={
+            skill.name: findings[skill.digest]
+            for skill in plan.skills.get(arm.name, ())
+            if skill.digest in findings
+        },
         outcomes=dict(Counter[Outcome](run.outcome for run in finished)),
         unfinished=len(runs) - len(finished),
-        retried=retried,
+        retried=sum(each.slot.arm == arm.name for each in made_again(store, digest)),
         skill_loaded=sum(run.skill_loaded for run in finished) if arm.skill_folders else None,
         skills_chosen={
             skill.name: sum(skill.name in run.skills_chosen for run in finished)

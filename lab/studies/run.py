@@ -105,7 +105,6 @@ class Run:
             reply = await self.ledger.ask("reply", self.model, system, messages, TOOLS)
             messages.append(reply)
             self._answer = reply.text
-            toolbox.watch(reply)
             if reply.refused:
                 return "refused"
             if reply.malformed and not reply.calls:

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from attrs import frozen
 
 from ..models import Usage
-from .plan import Plan
-from .results import BUDGET_SPENT, TOO_LARGE, is_outdated
-from .store import Attempt, Change, Criterion, Event, Grade, ModelCall, Outcome
+from .plan import Plan, slots
+from .results import BUDGET_SPENT, TOO_LARGE, is_outdated, latest_attempts
+from .store import Attempt, Change, Criterion, Event, Finding, Grade, ModelCall, Outcome, StudyStore
 
 _SPENDERS: dict[ModelCall, str] = {"reply": "assistant", "delegate": "delegate", "judge": "judge"}
 
@@ -31,6 +31,8 @@ class RunReport:
     usage: dict[str, Usage]
     flags: list[str]
     walls: list[str]
+    finding: Finding | None  # on whether a wall explains its failure, if the judge was asked
+    unexamined: bool  # it failed with a skill, and the judge has not said whether a wall is why
     criteria: tuple[Criterion, ...]
     earlier_grades: tuple[Grade, ...]
     workspace: str | None  # its archive, from the results folder
@@ -52,8 +54,54 @@ class RunReport:
         return not self.skill_loaded and any(event.is_failed_load for event in self.transcript)
 
 
-def run_report(
-    attempt: Attempt, transcript: list[Event], plan: Plan, rejected_before: bool
+def read_runs(plan: Plan, store: StudyStore, digest: str) -> list[RunReport]:
+    """The runs that have ended, in the order that they were planned."""
+    attempts, findings = latest_attempts(store, digest), store.findings(digest)
+    rejected = {each.slot for each in made_again(store, digest) if _was_rejected(each, store)}
+    examined_arms = plan.skills if store.asks_of_walls() else {}
+    return [
+        _run_report(
+            attempt,
+            store.transcript(attempt.id),
+            plan,
+            findings.get(run_subject(attempt)),
+            rejected_before=slot in rejected,
+            is_examined=slot.arm in examined_arms,
+        )
+        for slot in slots(plan.study)
+        if (attempt := attempts.get(slot))
+    ]
+
+
+def made_again(store: StudyStore, digest: str) -> list[Attempt]:
+    """The attempts that ended in a model_error, and have been replaced."""
+    latest = latest_attempts(store, digest)
+    return [
+        each
+        for each in store.ended_attempts()
+        if each.ending.outcome == "model_error" and each != latest.get(each.slot, each)
+    ]
+
+
+def run_subject(attempt: Attempt) -> str:
+    """What a finding on a run is kept under. After a regrade, the run may fail for a new reason."""
+    return f"attempt {attempt.id}, grade {len(attempt.grades)}"
+
+
+def _was_rejected(attempt: Attempt, store: StudyStore) -> bool:
+    """Whether the API seems to have refused what the assistant had put in the conversation."""
+    bad_request = attempt.ending.reason.startswith(("HTTP 400", "HTTP 413", "HTTP 422"))
+    return bad_request and any(event.kind == "reply" for event in store.transcript(attempt.id))
+
+
+def _run_report(
+    attempt: Attempt,
+    transcript: list[Event],
+    plan: Plan,
+    finding: Finding | None,
+    *,
+    rejected_before: bool,
+    is_examined: bool,
 ) -> RunReport:
     slot, ending, work = attempt.slot, attempt.ending, attempt.work
     grade = attempt.grades[-1] if attempt.grades else Grade(ending.outcome, ending.reason)
@@ -80,7 +128,9 @@ def run_report(
         usd=_price(own_calls),
         usage=usage_by_spender(transcript),
         flags=[*noted("flag"), *grade.flags],
-        walls=noted("wall"),
+        walls=[finding.wall] if finding and finding.wall else noted("wall"),
+        finding=finding,
+        unexamined=is_examined and ending.outcome == "failed" and not (finding and finding.reached),
         criteria=grade.criteria,
         earlier_grades=attempt.grades[:-1],
         workspace=work.archive if work else None,

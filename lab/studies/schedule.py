@@ -11,11 +11,13 @@ from ..sandbox import CopyFailed
 from .grading import Graders
 from .ledger import Ledger, Spending
 from .plan import Plan, slots
-from .preflight import Checked, checked
+from .preflight import checked
 from .results import is_settled, latest_attempts, needs_grading
 from .run import Run
 from .spec import Arm, Study
 from .store import Attempt, Ending, Grade, Slot, StudyStore
+from .toolchain import Toolchain
+from .walls.inquiry import Inquiry
 from .work import Work, keep, reopen
 
 
@@ -24,11 +26,12 @@ class _Scheduler:
     plan: Plan
     store: StudyStore
     digest: str
-    checks: Checked
+    toolchain: Toolchain
+    untestable: dict[str, str]  # the reason, by arm
     graders: Graders
     models: dict[Endpoint, Model]
     spending: Spending
-    on_retry: Callable[[str], object]
+    ledger_of: Callable[[int], Ledger]
 
     async def work_through(
         self, queue: Iterator[Slot | Attempt], on_end: Callable[[], None]
@@ -41,16 +44,16 @@ class _Scheduler:
 
     async def _perform(self, slot: Slot) -> None:
         number = self.store.begin(self.digest, slot)
-        if reason := self.checks.untestable.get(slot.arm):
+        if reason := self.untestable.get(slot.arm):
             self.store.end(number, Ending("untestable", reason))
             return
-        study, ledger = self.plan.study, self._ledger(number)
+        study, ledger = self.plan.study, self.ledger_of(number)
         arm, task = self.plan.arm(slot.arm), self.plan.task(slot.task)
         ending, work = await Run(
             self.plan,
             arm,
             task,
-            self.checks.toolchain,
+            self.toolchain,
             ledger,
             model=self.models[study.model],
             delegate_model=self.models[_delegate_endpoint(study, arm)],
@@ -76,15 +79,12 @@ class _Scheduler:
             await self._grade(attempt, work)
 
     async def _grade(self, attempt: Attempt, work: Work) -> None:
-        self._record(attempt, await self.graders.grade(attempt, work, self._ledger(attempt.id)))
+        self._record(attempt, await self.graders.grade(attempt, work, self.ledger_of(attempt.id)))
 
     def _record(self, attempt: Attempt, grade: Grade) -> None:
-        self._ledger(attempt.id).note("grade", grade.reason)
+        self.ledger_of(attempt.id).note("grade", grade.reason)
         regrade = self.plan.regrades.get(attempt.slot.task, 0)
         self.store.add_grade(attempt, evolve(grade, regrade=regrade))
-
-    def _ledger(self, attempt: int) -> Ledger:
-        return Ledger(self.store, attempt, self.plan.study.limits, self.spending, self.on_retry)
 
 
 async def run_study(
@@ -112,6 +112,12 @@ async def run_study(
         ended += 1
         on_progress(ended, total, spending)
 
+    def ledger_of(attempt: int) -> Ledger:
+        return Ledger(store, attempt, study.limits, spending, on_retry)
+
+    def has_budget() -> bool:
+        return not spending.exhausts(study.budget)
+
     async with checked(plan) as checks, AsyncExitStack() as stack:
         for note in checks.grader_notes:
             on_note(note)
@@ -119,21 +125,35 @@ async def run_study(
             endpoint: await stack.enter_async_context(open_model(endpoint))
             for endpoint in endpoints(study, grade_only=grade_only)
         }
+
+        async def open_judge() -> Model:
+            endpoint = study.judge_or_model
+            return models.get(endpoint) or await stack.enter_async_context(open_model(endpoint))
+
         store.start_session(study.repeats, checks.grader_notes)
         on_progress(ended, total, spending)
         judge = study.judging_model and models[study.judging_model]
         graders = Graders(plan, checks.grader_toolchain, checks.trials, judge)
-        scheduler = _Scheduler(plan, store, digest, checks, graders, models, spending, on_retry)
+        inquiry = Inquiry(plan, store, digest, open_judge, ledger_of, has_budget, jobs)
+        untestable = {} if grade_only else await inquiry.untestable_arms(checks)
+        for arm in sorted(untestable.keys() - checks.untestable):
+            on_note(f"Arm {arm} is left out. To overrule the judge, set testable = true.")
+        scheduler = _Scheduler(
+            plan, store, digest, checks.toolchain, untestable, graders, models, spending, ledger_of
+        )
         queue = iter(due)
         async with trio.open_nursery() as nursery:
             for _ in range(jobs):
                 nursery.start_soon(scheduler.work_through, queue, count_one)
+        await inquiry.ask_of_failed_runs()
 
 
 def endpoints(study: Study, *, grade_only: bool = False) -> set[Endpoint]:
     """The models that will be asked."""
     judges = set(filter(None, [study.judging_model]))
     assistants = {study.model, *(_delegate_endpoint(study, arm) for arm in study.arms)}
+    if not grade_only and any(arm.skill_folders for arm in study.arms):
+        judges.add(study.judge_or_model)
     return judges if grade_only else judges | assistants
 
 

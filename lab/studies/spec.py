@@ -138,9 +138,13 @@ class Study:
     reviewed: tuple[Review, ...] = ()
 
     @property
+    def judge_or_model(self) -> Endpoint:
+        return self.judge or self.model
+
+    @property
     def judging_model(self) -> Endpoint | None:
         """`None` if no task has criteria."""
-        return (self.judge or self.model) if any(task.criteria for task in self.tasks) else None
+        return self.judge_or_model if any(task.criteria for task in self.tasks) else None
 
     def graded_as(self, newer: "Study") -> "Study":
         """This study, with the parts of `newer` that a regrade takes."""

@@ -11,6 +11,7 @@ from sqlite_utils import Database, Migrations
 Outcome = Literal["passed", "failed", "copy_failed", "grader_error", "model_error", "untestable"]
 ModelCall = Literal["reply", "delegate", "judge"]
 Step = Literal["system", "prompt", "call", "result", "hook", "precompute", "load"]
+# Only release 0.2.0 wrote "wall" events.
 EventKind = ModelCall | Step | Literal["retry", "flag", "wall", "grade"]
 _MODEL_CALLS = "FROM events WHERE kind IN ('reply', 'delegate', 'judge')"
 LOAD_FAILED = "The skill did not load"  # how that flag starts
@@ -75,6 +76,22 @@ class Grade:
 
 
 @frozen
+class Finding:
+    """What the judge said when it was asked whether a wall stops a skill, or stopped a run."""
+
+    reason: str  # the judge's own, or else why its answer is of no use
+    quote: str | None = None  # checked against the text. Without one, there is no usable answer
+    wall: str | None = None
+    reached: bool = True  # if not, the API failed
+
+    def shown(self) -> str:
+        if self.quote is None:
+            return f"the judge gave no usable answer ({self.reason})"
+        need = f"a need of {self.wall}" if self.wall else "no wall"
+        return f'the judge found {need} ({self.reason.rstrip(".")}), quoting: "{self.quote}"'
+
+
+@frozen
 class Ending:
     outcome: Outcome
     reason: str = ""
@@ -133,6 +150,15 @@ def keep_charges(db: Database) -> None:
     db.execute("ALTER TABLE attempts ADD COLUMN charged_tokens INTEGER")
 
 
+@migrations()
+def keep_findings(db: Database) -> None:
+    """Earlier releases asked the judge nothing about walls, and their verdicts must not wait."""
+    db.executescript("""
+        CREATE TABLE findings (copy TEXT, subject TEXT, finding TEXT, PRIMARY KEY (copy, subject));
+        ALTER TABLE sessions ADD COLUMN asks_of_walls INTEGER NOT NULL DEFAULT 0;
+    """)
+
+
 class StudyStore:
     """Each write is committed before it returns."""
 
@@ -150,6 +176,27 @@ class StudyStore:
         attempt = self._db.table("attempts").insert({"copy": copy, **_row(slot)}).last_rowid
         assert attempt is not None
         return attempt
+
+    def begin_aside(self, copy: str, arm: str) -> int:
+        """An attempt that is no run and never ends, to hold a call that is made for a whole arm."""
+        return self.begin(copy, Slot(arm, task="", repeat=0))
+
+    def calls_aside(self, copy: str, arm: str) -> list[Event]:
+        query = "SELECT id FROM attempts WHERE copy = ? AND arm = ? AND repeat = 0"
+        rows = self._db.execute(query, [copy, arm]).fetchall()
+        return [event for (attempt,) in rows for event in self.transcript(attempt)]
+
+    def add_finding(self, copy: str, subject: str, finding: Finding) -> None:
+        row = {"copy": copy, "subject": subject, "finding": _json(finding)}
+        self._db.table("findings").insert(row, replace=True)
+
+    def findings(self, copy: str) -> dict[str, Finding]:
+        """By subject, which is a skill's digest or a `run_subject`."""
+        rows = self._db.table("findings").rows_where("copy = ?", [copy])
+        return {row["subject"]: msgspec.json.decode(row["finding"], type=Finding) for row in rows}
+
+    def asks_of_walls(self) -> bool:
+        return bool(self._db.table("sessions").count_where("asks_of_walls"))
 
     def record(self, attempt: int, event: Event) -> None:
         self._db.table("events").insert({"attempt": attempt, **_row(event)})
@@ -203,7 +250,8 @@ class StudyStore:
         return usd if all_known else None
 
     def start_session(self, repeats: int, notes: list[str]) -> None:
-        self._db.table("sessions").insert({"repeats": repeats, "notes": _json(notes)})
+        row = {"repeats": repeats, "notes": _json(notes), "asks_of_walls": True}
+        self._db.table("sessions").insert(row)
 
     def latest_session(self) -> tuple[int, list[str]]:
         """The repeats that it planned, or 0, and its notes on the graders."""

@@ -21,6 +21,7 @@ from .report import ArmReport, Report, build_report
 from .spec import StudyError
 
 GATE_FAILED = 3
+NOTHING_TESTED = 4
 
 
 def say(text: str, *, err: bool = False) -> None:
@@ -53,6 +54,8 @@ def publish(copy: FrozenCopy, *, gate: bool) -> None:
     for arm in report.arms:
         verdict = f"{arm.verdict}. " if arm.verdict else ""
         say(f"{arm.name}: {verdict}{arm.reason}{_troubles(arm)}")
+        for line in arm.why_tested:
+            say(f"  {line}")
         for each in arm.criteria:
             say(f"  {each.met} of {each.judged} in {each.task}: {each.criterion}")
     price = "an unknown price" if report.usd_spent is None else f"${report.usd_spent:,.4f}"
@@ -61,6 +64,9 @@ def publish(copy: FrozenCopy, *, gate: bool) -> None:
     errors = [run for run in report.runs if run.is_error]
     if errors and not any(run.counted for run in report.runs):
         raise StudyError(f"no run could be graded. The first says: {errors[0].reason}")
+    if gate and report.tested_nothing:
+        say("The gate tested nothing: no arm on trial can be tested here.", err=True)
+        sys.exit(NOTHING_TESTED)
     if gate and not report.passes_gate:
         faults = ", ".join(f"{arm.name} is {arm.verdict}" for arm in report.failing_gate)
         say(f"The gate failed: {faults or 'there is no arm beside the baseline'}.", err=True)

@@ -2,7 +2,7 @@
 
 from attrs import Factory, define, evolve
 
-from ..models import Reply, Tool, ToolCall
+from ..models import Tool, ToolCall
 from ..sandbox import WORKSPACE, CannotConfine, CopyFailed, Sandbox
 from .ledger import Ledger
 from .skills.facts import LoadFailed, due_commands, prepare, render
@@ -10,7 +10,6 @@ from .skills.hook_runner import HookRunner
 from .skills.hooks import read_hooks
 from .skills.skill import Skill
 from .skills.substitutions import Substitutions, mounts
-from .skills.walls import walls_foreseen, walls_hit
 from .spec import Arm
 from .store import LOAD_FAILED
 from .toolchain import Toolchain
@@ -61,11 +60,6 @@ class Toolbox:
         self.ledger.note("result", result)
         return result
 
-    def watch(self, reply: Reply) -> None:
-        if self.values.skill and self.loaded:
-            for wall in walls_foreseen(reply, self.values.skill):
-                self.ledger.note("wall", wall)
-
     async def _shell(self, command: str, seconds: float) -> str:
         before = await self.hooks.before_shell(command)
         if before.blocks or self.hooks.halted:
@@ -75,9 +69,6 @@ class Toolbox:
         command = command if before.command is None else before.command
         argv = self.values.with_environment("bash", "-c", command)
         result = await self.sandbox.run(argv, seconds=seconds)
-        if self.values.skill and self.loaded:
-            for wall in walls_hit(command, result, self.values.skill):
-                self.ledger.note("wall", wall)
         after = await self.hooks.after_shell(command, result)
         if after.output is not None:
             result = evolve(result, stdout=after.output.encode(errors="replace"), stderr=b"")

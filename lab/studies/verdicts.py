@@ -5,10 +5,11 @@ from collections.abc import Callable
 from statistics import fmean
 from typing import Literal
 
-from attrs import evolve
+from attrs import Factory, evolve, frozen
 
 from .plan import Plan
 from .run_report import RunReport
+from .spec import Arm
 from .statistics import Difference, Pair, mean_difference, rate_difference
 from .store import Outcome
 
@@ -20,6 +21,18 @@ _MEASURES: dict[str, Callable[[RunReport], float | None]] = {
     "seconds": lambda run: run.seconds,
     "usd": lambda run: run.usd,
 }
+
+
+@frozen
+class Decision:
+    verdict: Verdict
+    reason: str
+    change: Difference | None  # in the pass rate
+    awaits: list[RunReport] = Factory(list[RunReport])  # the judge's finding on each of these
+
+
+def runs_of(arm: str, all_runs: list[RunReport]) -> list[RunReport]:
+    return [run for run in all_runs if run.arm == arm]
 
 
 def means(runs: list[RunReport]) -> dict[str, float]:
@@ -36,53 +49,74 @@ def differences(runs: list[RunReport], base: list[RunReport]) -> dict[str, Diffe
     return {measure: each for measure, each in found.items() if each}
 
 
-def decide(
-    plan: Plan, runs: list[RunReport], base: list[RunReport], change: Difference | None
-) -> tuple[Verdict, str]:
-    """The verdict on `change` in the pass rate, and the reason for it."""
-    study, both = plan.study, runs + base
+def decide(plan: Plan, runs: list[RunReport], base: list[RunReport]) -> Decision:
+    """The verdict on the change in the pass rate."""
+    study, both, change = plan.study, runs + base, _difference(runs, base, "pass_rate")
     margin = f"the margin of {study.margin * 100:g} points"
+
+    def inconclusive(reason: str) -> Decision:
+        return Decision("inconclusive", reason, change)
+
     if change is None or change.low is None or change.high is None:
-        return "inconclusive", "No task has graded runs in both this arm and the baseline."
+        return inconclusive("No task has graded runs in both this arm and the baseline.")
     if _errors(runs) != _errors(base):
-        return "inconclusive", "Errors differ between this arm and the baseline."
+        return inconclusive("Errors differ between this arm and the baseline.")
     if len(both) < 2 * study.repeats * len(study.tasks) or any(run.unfinished for run in both):
-        return "inconclusive", "The study stopped before all its runs were made and graded."
+        return inconclusive("The study stopped before all its runs were made and graded.")
     if not any(run.outcome == "passed" for run in both):
-        return "inconclusive", _walls(runs) or "Neither this arm nor the baseline ever passed."
+        return inconclusive(_walls(runs) or "Neither this arm nor the baseline ever passed.")
     if change.high < -study.margin:
         best = _difference(_without_walls(runs), base, "pass_rate")
         if best and best.high is not None and best.high >= -study.margin:
-            return "inconclusive", _walls(runs)
+            return inconclusive(_walls(runs))
         if all(run.load_failed for run in runs):
-            return "inconclusive", _unloaded(plan, runs, "Its skill")
-        return "worse", f"The loss in pass rate is beyond {margin}."
+            return inconclusive(_unloaded(plan, runs, "Its skill"))
+        if any(run.unexamined for run in runs):
+            return _awaiting(runs, "its", change)
+        loss = f"The loss in pass rate is beyond {margin}."
+        return Decision("worse", loss + _unanswered(runs), change)
     if fault := _unloaded(plan, runs, "Its skill") or _unloaded(plan, base, "The baseline's skill"):
-        return "inconclusive", fault
+        return inconclusive(fault)
     if change.low < -study.margin:
         too_few = f"Too few runs to tell whether any loss is within {margin}."
-        return "inconclusive", f"{too_few} {_walls(runs) or 'Raise repeats and run again.'}"
+        return inconclusive(f"{too_few} {_walls(runs) or 'Raise repeats and run again.'}")
     if not _is_within(runs, _without_walls(base), study.margin):
-        return "inconclusive", _walls(base, "the baseline's")
+        return inconclusive(_walls(base, "the baseline's"))
     if not _is_within(_first_tries(runs), _first_tries(base), study.margin):
-        return "inconclusive", "It is as good only by making again the runs that the API rejected."
+        return inconclusive("It is as good only by making again the runs that the API rejected.")
+    if not _is_within(runs, _without_walls(base, unexamined_too=True), study.margin):
+        return _awaiting(base, "the baseline's", change)
     if change.low > 0:
-        return "as_good", "It is better than the baseline: the whole interval is a gain."
-    return "as_good", f"Any loss in pass rate is within {margin}."
+        better = "It is better than the baseline: the whole interval is a gain."
+        return Decision("as_good", better, change)
+    return Decision("as_good", f"Any loss in pass rate is within {margin}.", change)
 
 
-def against_no_skill(
-    plan: Plan, runs: list[RunReport], unaided: list[RunReport]
-) -> tuple[Difference | None, str]:
-    """The change in pass rate, and what it shows, by the rules of a verdict with no margin."""
-    change = _difference(runs, unaided, "pass_rate")
+def against_no_skill(plan: Plan, arm: Arm, all_runs: list[RunReport]) -> Decision | None:
+    """A verdict with no margin, if an arm without a skill is a control beside the baseline."""
+    control = next((each.name for each in plan.study.arms if not each.skill_folders), None)
+    if not (control and arm.skill_folders and plan.study.baseline in plan.skills):
+        return None
     strict = evolve(plan, study=evolve(plan.study, margin=0))
-    verdict, _ = decide(strict, runs, unaided, change)
-    if is_better(verdict, change):
-        return change, "It is better than no skill."
-    if verdict == "worse":
-        return change, "It is worse than no skill."
-    return change, "These runs do not show that it is better than no skill."
+    runs = runs_of(arm.name, all_runs)
+    decision = decide(strict, runs, runs_of(control, all_runs))
+    if is_better(decision.verdict, decision.change):
+        return evolve(decision, reason="It is better than no skill.")
+    if decision.verdict == "worse":
+        return evolve(decision, reason=f"It is worse than no skill.{_unanswered(runs)}")
+    return evolve(decision, reason="These runs do not show that it is better than no skill.")
+
+
+def awaited_runs(plan: Plan, all_runs: list[RunReport]) -> list[RunReport]:
+    """The failed runs that the judge must examine for walls, before every verdict can be given."""
+    base = runs_of(plan.study.baseline, all_runs)
+    decisions = [against_no_skill(plan, arm, all_runs) for arm in plan.study.arms]
+    decisions += [
+        decide(plan, runs_of(arm.name, all_runs), base)
+        for arm in plan.study.arms
+        if arm.name != plan.study.baseline
+    ]
+    return list({id(run): run for each in decisions if each for run in each.awaits}.values())
 
 
 def is_better(verdict: Verdict | None, change: Difference | None) -> bool:
@@ -108,16 +142,35 @@ def _walls(runs: list[RunReport], whose: str = "its") -> str:
     walls = [wall for wall, _ in Counter(w for run in stopped for w in run.walls).most_common(5)]
     if not stopped:
         return ""
+    evidence = f" In the first, {finding.shown()}." if (finding := stopped[0].finding) else ""
     return (
         f"It may be that this can't be tested here: {len(stopped)} of {whose} failed runs needed "
-        f"what the sandbox shuts out ({', '.join(walls)})."
+        f"what the sandbox shuts out ({', '.join(walls)}).{evidence}"
     )
 
 
-def _without_walls(runs: list[RunReport]) -> list[RunReport]:
+def _awaiting(runs: list[RunReport], whose: str, change: Difference) -> Decision:
+    due = [run for run in runs if run.unexamined]
+    cause = next((run.finding.reason for run in due if run.finding), "the study stopped first")
+    reason = (
+        f"The judge has yet to say whether walls explain {len(due)} of {whose} failed runs "
+        f"({cause}). Run the study again to ask it."
+    )
+    return Decision("inconclusive", reason, change, awaits=due)
+
+
+def _unanswered(runs: list[RunReport]) -> str:
+    count = sum(run.finding is not None and run.finding.quote is None for run in runs)
+    note = f" The judge gave no usable answer on whether walls explain {count} of its failed runs."
+    return note if count else ""
+
+
+def _without_walls(runs: list[RunReport], *, unexamined_too: bool = False) -> list[RunReport]:
     """As if each run that hit a wall would have passed without it."""
     return [
-        evolve(run, outcome="passed") if run.walls and run.outcome == "failed" else run
+        evolve(run, outcome="passed")
+        if run.outcome == "failed" and (run.walls or (unexamined_too and run.unexamined))
+        else run
         for run in runs
     ]
 

@@ -36,7 +36,7 @@ _jobs = click.option(
 _gate = click.option(
     "--gate",
     is_flag=True,
-    help="Exit with status 3 unless every skill that can be tested is as_good.",
+    help="Exit with 3 unless every arm that can be tested is as_good, and with 4 if none can be.",
 )
 
 
@@ -89,8 +89,13 @@ def check(study_file: Path, out: Path | None) -> None:
         if reason := checks.untestable.get(arm.name):
             overrule = "" if arm.untestable else " To overrule this, set testable = true."
             say(f"Arm {arm.name}: Can't be tested here: {reason}.{overrule}")
+        else:
+            for name, need in checks.needs[arm.name].items():
+                say(f"Arm {arm.name}: Skill {name} is offered, although {need}.")
         for note in skill_notes(plan, arm):
             say(f"Arm {arm.name}: {note}")
+    if plan.skills:
+        say("Needs: only the declared ones were checked. `run` first asks the judge for the rest.")
     if copy.exists():
         results.verify(copy, plan, study_file)
         say(f"Frozen copy: {copy.root} matches its manifest and its origins.")

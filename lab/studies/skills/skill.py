@@ -1,7 +1,9 @@
 """Reads a skill folder. Skills in the wild break the specification often, and still must load."""
 
+import hashlib
 import io
 import re
+from functools import cached_property
 from typing import Any, cast
 
 from attrs import field, frozen
@@ -33,6 +35,12 @@ class Skill:
     plugin: Files | None = field(default=None, repr=False)
     notes: tuple[str, ...] = ()  # on what had to be mended
     location: str = SKILL_DIR
+
+    @cached_property
+    def digest(self) -> str:
+        """Names its contents, which are the same in every arm that has this skill."""
+        contents = sorted((name, entry.data) for name, entry in self.files.items())
+        return hashlib.sha256(ascii(contents).encode()).hexdigest()
 
 
 def read_skill(files: Files, folder_name: str, plugin: Files | None = None) -> Skill:

@@ -1,9 +1,8 @@
 import pytest
 import trio
 
-from tests.lab.studies.lab import Lab, toolchain
+from tests.lab.studies.lab import Lab, StudiedModel, toolchain
 from tests.support.programs import need
-from tests.support.scripted_model import ScriptedModel, in_turn
 
 
 async def skip_self_test(_image):
@@ -22,5 +21,5 @@ def lab(tmp_path, monkeypatch):
     monkeypatch.setattr("anthill.lab.studies.preflight.self_test", skip_self_test)
     monkeypatch.setattr("anthill.lab.studies.preflight.python_version", known_version)
     monkeypatch.setattr("anthill.lab.studies.frozen._LAYERS", ())
-    with ScriptedModel(in_turn()) as server:
+    with StudiedModel() as server:
         yield Lab(tmp_path, server)

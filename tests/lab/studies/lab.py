@@ -21,7 +21,7 @@ from anthill.lab.studies.skills.skill import read_skill
 from anthill.lab.studies.store import StudyStore
 from anthill.lab.studies.toolchain import Toolchain, python_version
 from anthill.server.cli.study import command as study_command
-from tests.support.scripted_model import call, in_turn
+from tests.support.scripted_model import ScriptedModel, call, in_turn
 
 ANTHILL = Path(sys.executable).with_name("anthill")
 LOAD = call("load_skill", name="demo")
@@ -34,6 +34,10 @@ def sh(command):
 def verdict(*met):
     findings = {f"criterion_{n}": {"reason": "So.", "met": each} for n, each in enumerate(met, 1)}
     return call("verdict", **findings)
+
+
+def finding(wall, quote):
+    return call("finding", quote=quote, reason="So.", wall=wall)
 
 
 def files(texts):
@@ -58,6 +62,29 @@ def toml(value):
     if isinstance(value, list):
         return "[" + ", ".join(map(toml, value)) + "]"
     return json.dumps(value)
+
+
+class StudiedModel(ScriptedModel):
+    """Questions about the walls go to `judge` and `questions`, apart from all other requests."""
+
+    def __init__(self):
+        self.questions, self.judge = [], lambda _: finding("none", "description: Shows.")
+        super().__init__(in_turn())
+
+    @property
+    def script(self):
+        return self._answer
+
+    @script.setter
+    def script(self, script):
+        self._script = script
+
+    def _answer(self, request):
+        if request.tools != ["finding"]:
+            return self._script(request)
+        self.requests.remove(request)
+        self.questions.append(request)
+        return self.judge(request)
 
 
 class Lab:
@@ -92,7 +119,8 @@ class Lab:
 
     def run(self, script=None, jobs=1, grade_only=False):
         """In this process, for speed. `command` goes the whole way."""
-        self.server.script = script or self.server.script
+        if script:
+            self.server.script = script
         if not self.copy.exists():
             plan = read_plan(self.study_file)
             check_inputs(plan, self.copy.out)

@@ -63,15 +63,6 @@ def test_resuming_until_the_api_takes_every_run_wins_no_pass(lab):
     assert (arm.verdict, arm.retried) == ("inconclusive", 1) and "API rejected" in arm.reason
 
 
-def test_failing_at_a_wall_is_not_worse_and_is_no_pass_either(lab):
-    two_arms(lab, repeats=3)
-    lab.skill("Run frobnicate.")
-    report = lab.run(by_arm(in_turn(YES), in_turn(LOAD, sh("frobnicate"), NO)), jobs=3)
-    arm = report.arms[1]
-    assert arm.verdict == "inconclusive" and "the missing program frobnicate" in arm.reason
-    assert arm.means["pass_rate"] == 0 and not report.passes_gate
-
-
 def test_as_many_errors_on_different_tasks_still_differ(lab):
     def fail_on(prompt):
         return lambda request: Fail(400) if request.prompts == [prompt] else YES
@@ -118,15 +109,15 @@ def test_parallel_runs_see_nothing_of_each_other(lab):
 
 
 def test_a_spent_budget_stops_the_study_until_it_is_raised(lab):
-    two_arms(lab, repeats=2, margin=0.9, budget={"tokens": 500})
+    two_arms(lab, repeats=2, margin=0.9, budget={"tokens": 610})
     report = lab.run(in_turn(sh(":"), YES))
     assert [run.stop_reason for run in report.runs] == ["finished", "finished", "budget"]
     assert "stopped before" in report.arms[1].reason
     assert (report.arms[1].means["pass_rate"], report.arms[1].outcomes) == (1, {"passed": 1})
-    two_arms(lab, repeats=2, margin=0.9, budget={"turns": 9})
+    two_arms(lab, repeats=2, margin=0.9, budget={"turns": 10})
     report = lab.run()
     assert [run.stop_reason for run in report.runs] == ["finished"] * 4
-    assert (len(lab.server.requests), report.tokens_spent) == (9, 990)
+    assert (len(lab.server.requests), report.tokens_spent) == (9, 1100)  # with the judge's
 
 
 def test_only_a_grader_that_has_failed_every_run_is_doubted(lab):

@@ -34,7 +34,7 @@ def test_folders_that_would_show_a_grader_or_another_arm_are_refused(lab, descri
 def test_a_skill_that_needs_the_outside_is_untestable_and_costs_nothing(lab):
     run = lab.one_run(arm={"skill": lab.skill(front="requires: {mcp: [tickets]}")})
     assert run.outcome == "untestable" and "a live service (tickets)" in run.reason
-    assert not lab.server.requests
+    assert not lab.server.requests and not lab.server.questions
 
 
 def test_a_skill_may_allow_the_delegated_step(lab):
@@ -49,7 +49,7 @@ def test_the_study_file_has_the_last_word_and_untestable_is_outside_the_denomina
     lab.describe(arms=arms)
     report = lab.run()
     base, other = report.arms
-    assert report.passes_gate
+    assert not report.passes_gate and not lab.server.questions
     assert base.means["pass_rate"] == 1
     assert (other.reason, other.means, other.differences) == ("Can't be tested here: VPN", {}, {})
 

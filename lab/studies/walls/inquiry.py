@@ -1,0 +1,106 @@
+"""Asks the judge about the walls, once for each skill or run, and keeps what it finds."""
+
+from collections.abc import Awaitable, Callable
+from functools import partial
+
+import trio
+from attrs import frozen
+
+from ...models import Model, ModelError
+from ..ledger import Ledger
+from ..plan import Plan
+from ..preflight import Checked
+from ..results import is_settled, latest_attempts
+from ..run_report import read_runs, run_subject
+from ..store import Finding, Slot, StudyStore
+from ..verdicts import awaited_runs
+from .answers import ask
+from .declared import exclusion
+from .questions import Question, about_run, about_skill
+
+
+@frozen
+class _Due:
+    subject: str
+    attempt: int  # that the call is charged to
+    question: Callable[[int], Question]
+
+
+@frozen
+class Inquiry:
+    plan: Plan
+    store: StudyStore
+    digest: str
+    open_judge: Callable[[], Awaitable[Model]]  # late, so that a regrade seldom needs a key
+    ledger_of: Callable[[int], Ledger]
+    has_budget: Callable[[], bool]
+    jobs: int
+
+    async def untestable_arms(self, checks: Checked) -> dict[str, str]:
+        """The reason for each arm that is not to be run, by what is declared or what is found."""
+        arms = [
+            arm
+            for arm in self.plan.study.arms
+            if arm.skill_folders and not arm.testable and arm.name not in checks.untestable
+        ]
+        await self._ask_of_skills([arm.name for arm in arms], checks)
+        findings, untestable = self.store.findings(self.digest), dict(checks.untestable)
+        for arm in arms:
+            skills = self.plan.skills[arm.name]
+            found = {
+                skill.name: finding.shown()
+                for skill in skills
+                if (finding := findings.get(skill.digest)) and finding.wall
+            }
+            if reason := exclusion(arm, skills, found | checks.needs[arm.name]):
+                untestable[arm.name] = reason
+        return untestable
+
+    async def ask_of_failed_runs(self) -> None:
+        """Only of those on which a verdict hangs."""
+        attempts = latest_attempts(self.store, self.digest)
+        due: list[_Due] = []
+        for run in awaited_runs(self.plan, read_runs(self.plan, self.store, self.digest)):
+            attempt = attempts[Slot(run.arm, run.task, run.repeat)]
+            question = partial(about_run, run.transcript, run.reason)
+            due.append(_Due(run_subject(attempt), attempt.id, question))
+        await self._ask_all(due)
+
+    async def _ask_of_skills(self, arms: list[str], checks: Checked) -> None:
+        findings = self.store.findings(self.digest)
+        attempts = latest_attempts(self.store, self.digest).values()
+        under_way = {each.slot.arm for each in attempts if is_settled(each.ending)} & set(arms)
+        # A judge that was out of reach is asked again, but not of a skill that has been run.
+        closed = {subject for subject, finding in findings.items() if finding.reached}
+        closed |= {skill.digest for arm in under_way for skill in self.plan.skills[arm]}
+        due: list[_Due] = []
+        for arm in arms:
+            for skill in self.plan.skills[arm]:
+                if skill.digest not in closed and skill.name not in checks.needs[arm]:
+                    closed.add(skill.digest)
+                    question = partial(about_skill, skill, checks.inventory)
+                    attempt = self.store.begin_aside(self.digest, arm)
+                    due.append(_Due(skill.digest, attempt, question))
+        await self._ask_all(due)
+
+    async def _ask_all(self, due: list[_Due]) -> None:
+        if not due:
+            return
+        try:
+            judge = await self.open_judge()
+        except ModelError as error:
+            unreached = Finding(str(error), reached=False)
+            for each in due:
+                self.store.add_finding(self.digest, each.subject, unreached)
+            return
+        queue = iter(due)
+
+        async def work_through() -> None:
+            for each in queue:
+                if self.has_budget():
+                    finding = await ask(each.question, judge, self.ledger_of(each.attempt))
+                    self.store.add_finding(self.digest, each.subject, finding)
+
+        async with trio.open_nursery() as nursery:
+            for _ in range(self.jobs):
+                nursery.start_soon(work_through)
