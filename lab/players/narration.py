@@ -1,7 +1,7 @@
 """A game in words, for a model. Small models echo JSON where they should answer it.
 
 Other agents go by seat. Of what they typed, only their messages enter a prompt, quoted and marked.
-Ids and times never do, so the same game always makes the same prompts.
+Ids and times never do, so the same game in an experiment always makes the same prompts.
 """
 
 import json
@@ -25,8 +25,8 @@ class Narration(NamedTuple):
 
 
 def narrate(view: PlayerView) -> str:
-    """Who plays, what has happened, and the open turn."""
-    return str(narration_of(view))
+    """A game in an arena: who plays, what has happened, the open turn, and how many watch."""
+    return f"{narration_of(view)}\nSpectators watching now: {view.watching}."
 
 
 def narration_of(view: PlayerView, last: int | None = None, is_wary: bool = True) -> Narration:

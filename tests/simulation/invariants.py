@@ -1,6 +1,6 @@
 """What must hold at the end of every run, whatever went wrong during it."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from datetime import timedelta
 from decimal import Decimal
 from itertools import pairwise
@@ -140,12 +140,13 @@ def no_limit_is_exceeded(name, games, settings):
     used = Counter(r["tournament_id"] for r, s in matches if recount.uses_up_a_match(r, s))
     most = settings.matches.per_tournament
     assert max(used.values(), default=0) <= most, f"{name} had too many matches: {used}"
-    met = Counter(
-        (record["tournament_id"], record["players"][1 - seat]["name"])
-        for record, seat in matches
-        if record["state"] == "finished" and not record["players"][1 - seat]["house"]
-    )
-    assert max(met.values(), default=0) <= 1, f"{name} met an opponent twice: {met}"
+    meetings = defaultdict(list)
+    for record, seat in matches:
+        if not (opponent := record["players"][1 - seat])["house"]:
+            meetings[record["tournament_id"], opponent["name"]].append(record["state"])
+    for whom, states in meetings.items():
+        is_allowed = len(states) <= 2 and "finished" not in states[:-1]
+        assert is_allowed, f"{name} met an opponent twice: {whom}, {states}"
     daily = Counter(
         (record["game"], record["started_at"][:10])
         for record, _ in games

@@ -49,6 +49,17 @@ def test_a_model_plays_a_game_and_its_prompts_replies_and_tokens_are_saved(play,
         assert (turn["usd"] is None) == (api in ("openai", "anthropic", "ollama", "mistral"))
 
 
+def test_a_models_prompt_counts_the_spectators(play, arena):
+    def draw_a_spectator(request):
+        arena.rpc("watch", game_id=arena.rpc("lobby")["live"][0]["game_id"])
+        return first_choice(request)
+
+    with ScriptedModel(draw_a_spectator) as model:
+        turns = play("--practice", "--game", "solo", *flags(model)).turns
+    assert "Spectators watching now: 0." in turns[0]["prompt"]
+    assert "Spectators watching now: 1." in turns[1]["prompt"]
+
+
 @pytest.mark.parametrize("api", APIS)
 def test_prose_and_bad_calls_are_no_moves_and_the_model_is_asked_again(play, api):
     bad = (
