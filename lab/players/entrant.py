@@ -12,7 +12,7 @@ from msgspec import Meta
 from ...protocol.client import Client
 from ...protocol.results import About
 from ...protocol.views import GameName
-from ..models import Endpoint, open_model
+from ..models import MAX_TOKENS, Endpoint, open_model
 from .axelrod import axelrod_player
 from .built_in import strategies_of
 from .command import open_command
@@ -21,7 +21,6 @@ from .model import ModelPlayer, system_prompt
 from .player import Player
 from .questions import Answers
 
-MAX_TOKENS = 4096
 DEFAULT_STRATEGY = ""  # stands for the first of the game's own
 OpenPlayer = Callable[[], AbstractAsyncContextManager[Player]]
 _KINDS = ("strategy", "model", "axelrod", "command")

@@ -7,8 +7,8 @@ from typing import Any, get_args
 
 import click
 
-from ...lab.models import Api, Endpoint, ModelError, Reasoning, usual_api
-from ...lab.players.entrant import DEFAULT_STRATEGY, MAX_TOKENS, Entrant
+from ...lab.models import MAX_TOKENS, Api, Endpoint, ModelError, Reasoning, usual_api
+from ...lab.players.entrant import DEFAULT_STRATEGY, Entrant
 from ...lab.players.player import BadPlayer, NoMove
 from ...lab.players.questions import Answers
 from ...lab.players.session import Session

@@ -11,6 +11,7 @@ from attrs import Factory, define, frozen
 from ....protocol.engine.strategy import Answer, dice
 from ....protocol.views import PlayerView
 from ...models import (
+    MAX_TOKENS,
     Message,
     ModelError,
     Reply,
@@ -21,7 +22,6 @@ from ...models import (
     output_limit,
     price,
 )
-from ...players.entrant import MAX_TOKENS
 from ...players.player import BadPlayer, Player, Trace
 from ..database import Results
 from ..planning.conditions import Contestant, Experiment

@@ -8,7 +8,7 @@ from attrs import evolve, fields, frozen
 from ....protocol.engine.draws import Draws
 from ....protocol.engine.strategy import Answer
 from ....protocol.views import PlayerView
-from ...players.entrant import MAX_TOKENS
+from ...models import MAX_TOKENS
 from ...players.model import ModelPlayer, Replier
 from ...players.player import Player, Trace
 from ..database import Results
