@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import sys
 import time
 from functools import cache
 from pathlib import Path
@@ -27,7 +28,12 @@ def node_command(script):
 
 class Load(Process):
     def __init__(self, client, url):
-        super().__init__([*node_command("load.mjs"), client, url], LOAD_CORE)
+        """`client` is a module of node/clients/, or "python" for our own client."""
+        if client == "python":
+            command = [sys.executable, "-m", "tests.bench.python_load"]
+        else:
+            command = [*node_command("load.mjs"), client]
+        super().__init__([*command, url], LOAD_CORE)
 
     def do(self, command, **options):
         self.write_line(json.dumps({"command": command, **options}))

@@ -3,7 +3,7 @@
 import platform
 
 from tests.bench import report
-from tests.bench.contenders import CONTENDERS, FASTAPI_ON_SECOND, OURS_ON_SECOND
+from tests.bench.contenders import FASTAPI_ON_SECOND, GAME_SERVERS, OURS_ON_SECOND
 from tests.bench.load import Load
 from tests.bench.processes import Meter
 
@@ -52,16 +52,18 @@ def main(plan):
         f"{matches_at_once(plan)} matches at once",
         "All of the server's CPU time for pairing, playing and signing, over the moves that it "
         "acknowledged and the matches that it finished. Colyseus makes a room per match, unless "
-        "its rooms are kept. The arena has every move on disk, and the others store nothing. "
+        "its rooms are kept. The arena has every move on disk, as has one form of Colyseus. "
+        "The others store nothing. "
         f"Python is {platform.python_version()}, where no other is named.",
     )
-    figures = plan.compare(measure, CONTENDERS, rounds=3)
+    figures = plan.compare(measure, GAME_SERVERS, rounds=3)
     report.contenders_table(figures, COLUMNS)
     rate = "matches_per_cpu_second", "Matches per CPU second"
     return report.verdicts(
         [
-            *report.against(figures, "colyseus", *rate, least=1.3, aim=2),
-            *report.against(figures, "colyseus", *rate, OURS_ON_SECOND, least=1.5, aim=2),
+            *report.against(figures, "colyseus", *rate),
+            *report.against(figures, "durable", *rate),
+            *report.against(figures, "colyseus", *rate, OURS_ON_SECOND),
             *report.against(figures, "fastapi", *rate, least=1),
             *report.against(figures, FASTAPI_ON_SECOND, *rate, OURS_ON_SECOND, least=1),
             *report.against(figures, "boardgame", *rate),

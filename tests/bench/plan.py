@@ -14,6 +14,7 @@ class Plan:
     contenders: tuple[str, ...] = ()
     rounds: int | None = None
     is_quick: bool = False
+    rows: tuple[str, ...] = ()  # of `ways`
 
     def size(self, full, quick):
         return quick if self.is_quick else full

@@ -15,6 +15,7 @@ import platformdirs
 CACHE = platformdirs.user_cache_path("anthill-bench", ensure_exists=True)
 SERVER_CORE, LOAD_CORE = min(os.sched_getaffinity(0)), max(os.sched_getaffinity(0))
 LONGEST_LIFE_SECONDS = 600
+BURST_SECONDS, SECONDS_BETWEEN_BURSTS = 0.02, 0.15
 
 
 @contextmanager
@@ -67,6 +68,25 @@ class Process:
         if self._child.poll() is None:
             with suppress(ProcessLookupError):
                 os.kill(self.pid, number)
+
+    @contextmanager
+    def in_bursts(self):
+        """Let it run only now and then, so that it always finds a batch of work, as if busy."""
+        is_over = threading.Event()
+
+        def stop_and_go():
+            while not is_over.wait(BURST_SECONDS):
+                self._signal(signal.SIGSTOP)
+                is_over.wait(SECONDS_BETWEEN_BURSTS)
+                self._signal(signal.SIGCONT)
+
+        thread = threading.Thread(target=stop_and_go)
+        thread.start()
+        try:
+            yield
+        finally:
+            is_over.set()
+            thread.join()
 
     def write_line(self, line):
         print(line, file=self._child.stdin, flush=True)

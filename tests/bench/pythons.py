@@ -3,6 +3,7 @@
 import hashlib
 import os
 import subprocess
+import sys
 from pathlib import Path
 
 from tests.bench.processes import CACHE
@@ -47,3 +48,15 @@ def with_the_project(python):
 
     depends_on = python, version_of(python), PROJECT, (PROJECT / "pyproject.toml").read_text()
     return _cached("venv", depends_on, install) / "bin" / "python"
+
+
+def with_the_release(commit):
+    """The Python of a virtual environment that runs that commit of this repository."""
+
+    def install(folder):
+        subprocess.run([sys.executable, "-m", "venv", folder], check=True)
+        archive = folder / "source.tar.gz"
+        subprocess.run(["git", "archive", "--output", archive, commit], cwd=PROJECT, check=True)
+        _pip_install(folder / "bin" / "python", archive)
+
+    return _cached("release", (version_of(sys.executable), commit), install) / "bin" / "python"

@@ -43,7 +43,8 @@ class Target:
         verdict = "met" if self.is_met else "**missed**"
         if self.aim is not None:
             bound += f", aim {number(self.aim)}"
-            verdict += ", and the aim too" if self.value >= self.aim else ", short of the aim"
+            reaches_aim = self.value >= self.aim if self.least else self.value <= self.aim
+            verdict += ", and the aim too" if reaches_aim else ", short of the aim"
         return self.what, number(self.value), bound, verdict
 
 

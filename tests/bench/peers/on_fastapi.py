@@ -1,9 +1,9 @@
-"""One websocket route, as FastAPI's tutorial writes it, on uvicorn with uvloop. No actors."""
+"""A game on a websocket, and a call that does nothing: FastAPI on uvicorn with uvloop."""
 
 import socket
 
 import uvicorn
-from fastapi import FastAPI, WebSocket
+from fastapi import FastAPI, Request, WebSocket
 
 from tests.bench.peers.game import Game, reply
 
@@ -35,6 +35,11 @@ async def seal(websocket, request_id, game_id, turn, move):
         del matches[game_id]
     await websocket.send_json(reply(request_id, sealed=True))
     await broadcast(players, events)
+
+
+@app.post("/rpc")
+async def empty(request: Request):
+    return reply((await request.json())["id"])
 
 
 @app.websocket("/ws")

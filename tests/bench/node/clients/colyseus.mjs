@@ -6,10 +6,11 @@ import { openSocket, post } from './transport.mjs'
 const JOIN_ROOM = 10
 const ROOM_DATA = 13
 const packr = new Packr({ useRecords: false })
+let lastName = 0
 
 // Resolves once the server has seated us. Its messages may follow in the same read.
-async function enter(url, path, room, onMessage) {
-  const { processId, roomId, sessionId } = await post(`${url}/matchmake/${path}`, {})
+async function enter(url, path, room, onMessage, options = {}) {
+  const { processId, roomId, sessionId } = await post(`${url}/matchmake/${path}`, options)
   await new Promise((resolve) => {
     room.socket = openSocket(`${url}/${processId}/${roomId}?sessionId=${sessionId}`, (data) => {
       if (data[0] === ROOM_DATA) return onMessage(...packr.unpackMultiple(data.subarray(1)))
@@ -20,9 +21,10 @@ async function enter(url, path, room, onMessage) {
   })
 }
 
-export async function connect(url, events, { keeps_room: keepsRoom, at_a_table: isAtATable }) {
+export async function connect(url, events, { room: wanted = 'match', at_a_table: isAtATable }) {
+  const name = `Ant ${++lastName}`
   // A table is the one room that can be watched.
-  const kind = isAtATable ? 'watched' : keepsRoom ? 'kept' : 'match'
+  const kind = isAtATable ? 'watched' : wanted
   const room = {}
   const send = (type, message) =>
     room.socket.send(Buffer.concat([Buffer.of(ROOM_DATA), packr.pack(type), packr.pack(message)]))
@@ -32,7 +34,7 @@ export async function connect(url, events, { keeps_room: keepsRoom, at_a_table: 
     if (type === 'sealed') events.sealed()
     if (type === 'started') events.started(message.game_id)
     if (type === 'ended') {
-      room.socket.isLeaving = kind === 'match'
+      room.socket.isLeaving = kind === 'match' || kind === 'durable'
       events.ended()
     } else if (type !== 'updated' && message.open) events.turn(message.open.turn)
   }
@@ -40,7 +42,7 @@ export async function connect(url, events, { keeps_room: keepsRoom, at_a_table: 
   return {
     join() {
       if (room.socket && !room.socket.isLeaving) send('rematch', {})
-      else enter(url, `joinOrCreate/${kind}`, room, onMessage)
+      else enter(url, `joinOrCreate/${kind}`, room, onMessage, { name })
     },
     move: (turn, move) => send('move', { turn, move }),
   }
