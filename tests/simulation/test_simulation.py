@@ -13,9 +13,10 @@ from anthill.actors.handlers import joining
 from anthill.actors.tournaments.tournament import Tournament
 from anthill.protocol.contests import prizes
 from anthill.protocol.engine.ranking import Tally
+from anthill.protocol.settings import PrizeSettings
 from anthill.store.journal import Journal
 from tests.simulation.games import GAMES
-from tests.simulation.plan import CROWDED_EVERY
+from tests.simulation.plan import CROWDED_EVERY, make_plan
 from tests.simulation.run import simulate
 from tests.simulation.world import FAULTS
 
@@ -51,7 +52,9 @@ def replies_before_the_commit(patch):
 
 def deadlines_run_during_downtime(patch):
     build = Clock.__init__
-    patch.setattr(Clock, "__init__", lambda clock, _, utc: build(clock, trio.current_time(), utc))
+    patch.setattr(
+        Clock, "__init__", lambda clock, _, *rest: build(clock, trio.current_time(), *rest)
+    )
 
 
 def a_stall_is_charged_to_the_players(patch):
@@ -67,6 +70,13 @@ def a_voided_match_still_counts(patch):
 
 
 def a_recent_winner_wins_again(patch):
+    def with_repeat_winners(seed, random):
+        """Few plans let one agent lead twice within its cooldown."""
+        plan = make_plan(seed, random)
+        settings = evolve(plan.settings, prizes=PrizeSettings(cooldown_days=7))
+        return evolve(plan, settings=settings, rushes=[0.0, plan.seconds / 2], fault_chance=0)
+
+    patch.setattr("tests.simulation.run.make_plan", with_repeat_winners)
     patch.setattr(prizes, "won_too_recently", lambda *_: False)
 
 
