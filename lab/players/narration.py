@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from attrs import evolve
 
+from ...protocol.text import visible
 from ...protocol.views import OwnEntry, OwnOpen, OwnOpenRound, PlayerView, Round
 
 
@@ -112,7 +113,7 @@ def _messages(view: PlayerView, turn: int, messages: list[str | None], mark: str
 
 def quoted(text: str) -> str:
     """On one line and with its quotes escaped, so that it cannot pass for our own words."""
-    return json.dumps(" ".join(text.split()), ensure_ascii=False)
+    return json.dumps(" ".join(visible(text).split()), ensure_ascii=False)
 
 
 def _round(view: PlayerView, entry: Round) -> str:

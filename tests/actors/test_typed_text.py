@@ -5,6 +5,7 @@ import json
 
 import pytest
 
+from anthill.lab.players.narration import quoted
 from anthill.lab.sheets import open_columns
 from anthill.protocol import wire
 from anthill.protocol.games.catalogue import Catalogue
@@ -74,7 +75,8 @@ def test_a_csv_file_spells_out_the_hidden_characters_of_stored_text(tmp_path):
     assert cells == [r"\u202e=1\U000e0041", KEPT["family"]]
 
 
-def test_a_tool_result_has_none_of_the_hidden_characters_of_stored_text():
+def test_prompts_and_tool_results_have_none_of_the_hidden_characters_of_stored_text():
+    assert quoted(SMUGGLED) == '"Let us wait."'
     result = wire.encode({"messages": [SMUGGLED, KEPT["Persian"]]})
     assert json.loads(marked_as_untrusted(result))["messages"] == ["Let us wait.", KEPT["Persian"]]
 
