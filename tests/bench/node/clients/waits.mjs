@@ -15,7 +15,7 @@ export async function connect(url, events, { way, brief, ...options }) {
   async function follow(status) {
     const [game] = status.games
     if (game && game.game_id !== gameId) events.started((gameId = game.game_id))
-    if (game?.to_answer) return events.turn(game.open.turn)
+    if (game && status.next.includes('anthill_arena_move')) return events.turn(game.open.turn)
     if (status.state !== 'idle') return follow(await ask('status'))
     if (status.last.end_reason !== 'completed') throw new Error(`Ended by ${status.last.end_reason}`)
     events.ended()
