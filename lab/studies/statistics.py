@@ -5,18 +5,21 @@ Every task weighs the same. The intervals speak of these tasks, not of tasks in 
 
 import math
 from collections.abc import Callable, Sequence
-from statistics import NormalDist, fmean, variance
+from statistics import NormalDist, fmean, median_low, variance
 
 from attrs import frozen
 
 from ...protocol.intervals import CRITICAL_Z, critical_t
 
 Pair = tuple[Sequence[float], Sequence[float]]  # one task's values: the arm's, then the baseline's
+# If a tenth of an arm's runs are far dearer than the rest, 28 runs miss them all one time in 20.
+# With fewer, no interval can know of them often enough.
+FEWEST_RUNS = 28
 
 
 @frozen
 class Difference:
-    """The arm less the baseline. With too few runs to show any spread, there is no interval."""
+    """The arm less the baseline. With too few runs, a cost has no interval."""
 
     estimate: float
     low: float | None = None
@@ -40,21 +43,28 @@ def rate_difference(pairs: Sequence[Pair]) -> Difference:
 
 
 def mean_difference(pairs: Sequence[Pair]) -> Difference:
-    """Welch's interval over the repeats, or the paired t interval if a task has no repeats."""
-    estimate = _mean_difference(pairs)
-    samples = [sample for pair in pairs for sample in pair]
-    if all(len(sample) > 1 for sample in samples):
-        parts = [(variance(each) / len(each) / len(pairs) ** 2, len(each) - 1) for each in samples]
-    elif len(pairs) > 1:
-        differences = [fmean(arm) - fmean(base) for arm, base in pairs]
-        parts = [(variance(differences) / len(pairs), len(pairs) - 1)]
-    else:
+    """For costs: Welch's interval over the repeats, or the paired t interval if a task has none.
+
+    Costs have a long tail, so the interval reaches further on that side, by Hall's correction.
+    """
+    estimate, weight = _mean_difference(pairs), 1 / len(pairs)
+    if _effective_runs(pairs) < FEWEST_RUNS:
         return Difference(estimate)
-    spread = sum(part for part, _ in parts)
-    freedom = spread**2 / sum(part**2 / count for part, count in parts) if spread else 1
+    # The estimate is the sum of these samples' means.
+    samples = [[weight * value for value in arm] for arm, _ in pairs]
+    samples += [[-weight * value for value in base] for _, base in pairs]
+    if any(len(each) == 1 for each in samples):
+        samples = [[fmean(arm) - fmean(base) for arm, base in pairs]]
+    parts = [(variance(each) / len(each), len(each) - 1) for each in samples]
+    if not (spread := sum(part for part, _ in parts)):
+        return Difference(estimate, estimate, estimate)
+    freedom = spread**2 / sum(part**2 / count for part, count in parts)
     # Rounding the degrees of freedom down errs on the wide side.
-    reach = critical_t(int(freedom + 1e-9)) * math.sqrt(spread)
-    return Difference(estimate, estimate - reach, estimate + reach)
+    critical, error = critical_t(int(freedom + 1e-9)), math.sqrt(spread)
+    skew = sum(map(_third_cumulant_of_mean, samples)) / error**3
+    below = max(critical, _hall_quantile(critical, skew))
+    above = max(critical, -_hall_quantile(-critical, skew))
+    return Difference(estimate, estimate - below * error, estimate + above * error)
 
 
 def repeats_needed(tasks: int, margin: float, pass_rate: float) -> int:
@@ -73,6 +83,28 @@ def repeats_needed(tasks: int, margin: float, pass_rate: float) -> int:
 
 def _mean_difference(pairs: Sequence[Pair]) -> float:
     return fmean(fmean(arm) - fmean(base) for arm, base in pairs)
+
+
+def _effective_runs(pairs: Sequence[Pair]) -> float:
+    """The runs of an arm, counted as Kish does: they count for less if a few tasks cost most."""
+    runs = [min(len(arm), len(base)) for arm, base in pairs]
+    # A median, so that whether there is an interval does not hang on having seen a dear run.
+    sizes = [median_low([*arm, *base]) for arm, base in pairs]
+    spread = sum(size**2 / count for size, count in zip(sizes, runs, strict=True))
+    return round(sum(sizes) ** 2 / spread, 6) if spread else sum(runs)
+
+
+def _third_cumulant_of_mean(sample: Sequence[float]) -> float:
+    count, mean = len(sample), fmean(sample)
+    cubes = sum((value - mean) ** 3 for value in sample)
+    return cubes / (count * (count - 1) * (count - 2)) if count > 2 else 0
+
+
+def _hall_quantile(quantile: float, skew: float) -> float:
+    """Where t's `quantile` lies for an estimate with this skewness (Hall, 1992)."""
+    if abs(skew) < 1e-6:
+        return quantile
+    return 3 / skew * (math.cbrt(1 + skew * (quantile - skew / 6)) - 1)
 
 
 def _variance_given(

@@ -93,7 +93,8 @@ def _summary(report: Report) -> Table:
     table = Table(
         "Arm",
         title=Text(inert(f"{report.name}: {len(report.runs)} of {report.runs_planned} runs")),
-        caption="Mean per run, then the difference from the baseline and its 95% interval.",
+        caption="Mean per run, then the difference from the baseline and its 95% interval. "
+        "A cost has an interval from about 30 runs an arm.",
         box=box.HORIZONTALS,
         show_lines=True,
     )

@@ -62,13 +62,32 @@ def test_the_interval_covers_the_truth_when_tasks_differ(repeats):
 
 
 def test_pairing_keeps_the_size_of_a_task_out_of_the_difference():
-    difference = mean_difference([([10, 12], [20, 22]), ([9000, 9002], [9010, 9012])])
-    assert (difference.estimate, difference.high) == pytest.approx((-10, -10 + 2.776), 1e-3)
+    pairs = [([size, size + 2] * 15, [size + 10, size + 12] * 15) for size in (10, 9000)]
+    difference = mean_difference(pairs)
+    reach = 1.9806 * math.sqrt(1 / 29)  # t with 116 degrees of freedom
+    assert (difference.estimate, difference.high) == pytest.approx((-10, -10 + reach), 1e-4)
 
 
-def test_single_runs_are_paired_across_tasks_and_one_alone_has_no_interval():
-    assert mean_difference([([1], [0]), ([103], [100])]).high == pytest.approx(2 + 12.706, 1e-3)
-    assert mean_difference([([1], [0])]).low is None
+def test_single_runs_are_paired_across_tasks():
+    pairs = [([100 + task + task % 2 * 2], [100 + task]) for task in range(30)]
+    assert mean_difference(pairs).high == pytest.approx(1 + 2.045 * math.sqrt(1 / 29), 1e-3)
+
+
+@pytest.mark.parametrize(("sizes", "repeats"), [([1], 1), ([1, 1, 1], 5), ([1, 1, 100], 10)])
+def test_a_cost_has_no_interval_where_too_few_runs_decide_it(sizes, repeats):
+    difference = mean_difference([([size + 1] * repeats, [size] * repeats) for size in sizes])
+    assert (difference.estimate, difference.low, difference.high) == (1, None, None)
+
+
+@pytest.mark.parametrize(("tasks", "repeats"), [(1, 30), (6, 5), (40, 1)])
+def test_the_interval_covers_the_truth_when_a_tenth_of_runs_cost_ten_times_as_much(tasks, repeats):
+    dice = random.Random(1)
+
+    def costs(dear):
+        return [dice.uniform(60, 140) * (10 if dice.random() < dear else 1) for _ in range(repeats)]
+
+    studies = [mean_difference([(costs(0.1), costs(0)) for _ in range(tasks)]) for _ in range(300)]
+    assert sum(each.low <= 90 <= each.high for each in studies) >= 270
 
 
 def test_the_estimate_of_repeats_is_just_enough_when_all_pass():
