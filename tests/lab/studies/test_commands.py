@@ -151,10 +151,49 @@ def test_a_skills_evals_become_a_study(lab):
     assert list(plan.skills["with-skill"][0].files) == ["SKILL.md"]
 
 
-def test_evals_cannot_take_files_from_outside_the_skill(lab):
+SHOP = ["evals/fixtures/shop/package.json", "evals/fixtures/shop/src/a.js"]
+
+
+@pytest.mark.parametrize(
+    ("prompt", "listed", "under"),
+    [
+        ("The code is in evals/fixtures/shop.", SHOP, "evals/fixtures/shop/"),
+        ("Audit `./evals/fixtures/shop`", ["fixtures/shop"], "evals/fixtures/shop/"),
+        ("Audit fixtures/shop", SHOP, "fixtures/shop/"),
+        ("Audit shop/ for me", SHOP, "shop/"),
+        ("Audit the shop, from package.json on", SHOP, ""),
+    ],
+)
+def test_an_evals_files_land_where_its_prompt_says(lab, prompt, listed, under):
+    for path in SHOP:
+        lab.write(f"elsewhere/demo/{path}", "{}")
+    write_evals(lab, prompt=prompt, files=listed, assertions=["Audits"])
+    task = lab.folder / "tasks/eval-1"
+    written = {str(path.relative_to(task)) for path in task.rglob("*.js*")}
+    assert written == {f"{under}package.json", f"{under}src/a.js"}
+
+
+def test_evals_at_the_plugins_root_are_found_and_kept_from_the_assistant(lab):
+    lab.skill("Run ${CLAUDE_PLUGIN_ROOT}/run.sh", folder="plugin/skills/demo")
+    lab.skill(folder="plugin/skills/other")
+    lab.write("plugin/skills/other/SKILL.md", "Another.")
+    lab.write("plugin/run.sh", "")
+    lab.write("plugin/evals/in.csv", "a,b")
+    case = {"prompt": "Sum in.csv", "files": ["evals/in.csv"], "expected_output": "3"}
+    lab.write("plugin/evals/evals.json", json.dumps({"skill_name": "demo", "evals": [case]}))
+    assert "is for the skill 'demo'" in lab.invoke("init", "--skill", "plugin/skills/other").stderr
+    assert lab.invoke("init", "--skill", "plugin/skills/demo").exit_code == 0
+    plan = read_plan(lab.study_file)
+    [skill] = plan.skills["with-skill"]
+    assert list(plan.workspace(plan.study.tasks[0])) == ["in.csv"]
+    assert "run.sh" in skill.plugin and "evals" not in skill.plugin
+
+
+@pytest.mark.parametrize("listed", ["../../secret", "evals", "evals.json"])
+def test_evals_cannot_take_files_from_outside_the_skill_or_their_own_answers(lab, listed):
     lab.write("secret", "canary")
-    with pytest.raises(StudyError, match="not a file inside the skill"):
-        write_evals(lab, prompt="Read it", files=["../../secret"], expected_output="Anything")
+    with pytest.raises(StudyError, match="not a file or a folder of inputs"):
+        write_evals(lab, prompt="Read it", files=[listed], expected_output="Anything")
 
 
 def test_init_writes_no_study_where_the_assistant_would_see_it(lab):
