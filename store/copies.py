@@ -42,6 +42,8 @@ def examine(database: Path, outside: Path | None = None) -> Findings:
             return Findings(doubt="is a copy", lacks_wal=True)
         return Findings(doubt="is a copy" if mark in (Mark.IN_USE, Mark.STOPPED) else None)
 
+    if has_wal and note.is_of_another_file(database):
+        raise _mixed(database)
     runs = _read_runs(database, has_wal)
     if has_wal and note.is_older_than(runs):
         raise _mixed(database)

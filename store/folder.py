@@ -92,7 +92,8 @@ def open_folder(
             operator_key_hash = _hash_of_key(path / OPERATOR_KEY)
             metrics_key_hash = _hash_of_key(path / METRICS_KEY)
             history = begin_run(db, is_copy=bool(found.doubt), answer=answer)
-            witness = stack.enter_context(closing(Witness(path, witnesses, found.lineage, history)))
+            witness = Witness(database, witnesses, found.lineage, history)
+            stack.callback(witness.close)
             folder = Folder(
                 path=path,
                 writer=Writer(db, history, stack.enter_context(_in_use(path, db, witness))),

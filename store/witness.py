@@ -30,6 +30,7 @@ class Note(msgspec.Struct):
     # A copy of the folder has neither of these.
     inode: str
     lock: str
+    database_inode: int
 
     def is_held_by(self, runs: dict[str, int]) -> bool:
         return runs.get(self.run, -1) >= self.commits
@@ -37,6 +38,11 @@ class Note(msgspec.Struct):
     def is_older_than(self, runs: dict[str, int]) -> bool:
         """Whether a later run has committed anything."""
         return sum(runs.values()) - runs.get(self.run, 0) > self.earlier_commits
+
+    def is_of_another_file(self, database: Path) -> bool:
+        """Whether the database alone has been replaced."""
+        is_in_place = self.inode == _inode(database.with_name(NOTE))
+        return is_in_place and self.database_inode != database.stat().st_ino
 
     def was_written_in(self, folder: Path) -> bool:
         """The inode outlasts `mv` and `chown`. The lock serves where a mount renumbers inodes."""
@@ -69,9 +75,10 @@ class Witness:
     """Keeps both notes for one run. `outside` is the folder for the second. Close it afterwards."""
 
     def __init__(
-        self, folder: Path, outside: Path | None, lineage: str | None, history: History
+        self, database: Path, outside: Path | None, lineage: str | None, history: History
     ) -> None:
-        self._folder = folder
+        self._folder = database.parent
+        self._database_inode = database.stat().st_ino
         self._history = history
         self._lineage = lineage or secrets.token_hex(8)
         self._descriptors: list[int] = []
@@ -106,6 +113,7 @@ class Witness:
             earlier_commits=sum(history.earlier_runs.values()),
             inode=_inode(draft),
             lock=_last_change(self._folder / LOCK),
+            database_inode=self._database_inode,
         )
         os.write(descriptor, msgspec.json.encode(self._note))
         put_in_place(draft, self._folder / NOTE)

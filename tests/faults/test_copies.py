@@ -153,12 +153,19 @@ def test_a_copy_without_its_wal_is_refused_until_the_wal_is_there(data, killed, 
     back_up(copy, data.parent / "backup")
 
 
-@pytest.mark.parametrize("copy", [back_up, shutil.copytree])
-def test_a_restore_over_a_folder_that_has_its_wal_is_refused(data, killed, copy):
+@pytest.mark.parametrize(
+    ("copy", "put_back"),
+    [
+        (back_up, "cp -a older/. data"),
+        (shutil.copytree, "cp -a older/. data"),
+        (shutil.copytree, "cp older/arena.db new; mv new data/arena.db"),
+    ],
+)
+def test_a_restore_over_a_folder_that_has_its_wal_is_refused(data, killed, copy, put_back):
     copy(data, data.parent / "older")
     killed()
     os.utime(data / "arena.db-wal", (0, 0))  # the kill was a while ago
-    shell("cp -a older/. data", data)
+    shell(put_back, data)
     for answer in (None, "void", "resume"):
         with pytest.raises(FolderError, match="copied over a folder that still had another"):
             serve(data, answer=answer)
