@@ -6,6 +6,8 @@ set -eu
 missing=""
 need() { PATH="$PATH:/usr/sbin" command -v "$1" >/dev/null || missing="$missing $2"; }
 need git git
+need make make
+need cc "gcc libc6-dev"
 need curl curl
 need openssl openssl
 need redis-server redis-server

@@ -11,7 +11,7 @@ import platform
 import shutil
 import subprocess
 import sys
-from collections.abc import Generator, Mapping
+from collections.abc import Collection, Generator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
@@ -33,7 +33,7 @@ _PATH = "/usr/local/bin:/usr/bin:/bin:/usr/local/sbin:/usr/sbin:/sbin"
 PATH = f"{_PATH}:/tools"
 _ENVIRONMENT = {"PATH": PATH, "HOME": "/tmp", "USER": "guest", "LANG": "C.UTF-8"}
 _SYSTEM = ("usr", "bin", "sbin", "lib", "lib32", "lib64")
-_HOST_ETC = ("alternatives", "ld.so.cache", "fonts", "mime.types")
+_HOST_ETC = ("alternatives", "ld.so.cache", "fonts", "libreoffice", "mime.types")
 _HOST_SECRETS = ("/usr/etc", "/usr/local/etc", "/usr/src", "/usr/local/src")
 _OWN_ETC = {
     "passwd": Entry(b"guest:x:1000:1000::/tmp:/bin/bash\n"),
@@ -162,14 +162,20 @@ class Walls:
 
 
 @contextmanager
-def shared_folder(path: Path) -> Generator[Path]:
-    """A large folder in a place where sandboxes can bind it, so that each needs no copy."""
-    if os.geteuid() != 0 and not path.resolve().is_relative_to("/dev"):
-        yield path.resolve()
+def shared_folder(path: Path, may_skip: Collection[str] = ()) -> Generator[Path]:
+    """A large folder in a place where sandboxes can bind it, so that each needs no copy.
+
+    If it must be copied to such a place, the names that match `may_skip` are left out.
+    """
+    path = path.resolve()
+    # Root's sandboxes run as another user, who cannot reach into root's private folders.
+    is_public = all(each.stat().st_mode & 0o005 == 0o005 for each in (path, *path.parents))
+    if (os.geteuid() != 0 or is_public) and not path.is_relative_to("/dev"):
+        yield path
         return
-    # Root's sandboxes run as another user, who cannot reach into root's folders.
     with TemporaryDirectory(prefix="anthill-", dir="/tmp") as private:
-        copy = shutil.copytree(path, Path(private, "shared"), symlinks=True)
+        skipped = shutil.ignore_patterns(*may_skip)
+        copy = shutil.copytree(path, Path(private, "shared"), symlinks=True, ignore=skipped)
         if os.geteuid() == 0:
             for each in (private, copy, *copy.rglob("*")):
                 os.lchown(each, _NOBODY, _NOBODY)

@@ -16,6 +16,7 @@ from ..sandbox import CopyFailed, Entry, Files, read_folder, write_folder
 from . import manifest, packages
 from .manifest import FileRecord, Installed, Manifest
 from .plan import GRADING_PLACES, Plan, assemble, origins
+from .reviews import review_faults
 from .spec import Review, Study, StudyBudget, StudyError, Task, read_study
 from .toolchain import python_version
 
@@ -138,15 +139,19 @@ class FrozenCopy:
         return {path: now[path].sha256 if path in now else None for path in changed}
 
     def unreviewed_edits(self, plan: Plan) -> list[str]:
+        """A line for each edit that is not listed as reviewed, or whose tests do not pass."""
         reviews = {(review.path, review.sha256): review for review in plan.study.reviewed}
         faults: list[str] = []
+        listed: list[Review] = []
         for path, sha256 in self.edits().items():
             if sha256 is None:
                 faults.append(f"{path} is missing")
             elif (review := reviews.get((path, sha256))) is None:
                 faults.append(f"{path} (sha256 {sha256}) is not listed under [[reviewed]]")
-            elif not _has_tests(review, plan.home):
-                faults.append(f"the review of {path} must list test files that exist")
+            else:
+                listed.append(review)
+        if listed and not faults:
+            faults = trio.run(review_faults, listed, plan.home, self._files())
         for later in self.regrades():
             faults += [f"{later.root / path} is not as it was frozen" for path in later.edits()]
         for copy in (self, *self.regrades()[-1:]):
@@ -186,8 +191,11 @@ class FrozenCopy:
         return {task.name: of(task) for task in study.tasks}
 
     def _records(self) -> dict[str, FileRecord]:
+        return manifest.records(".", self.root, self._files())
+
+    def _files(self) -> Files:
         try:
-            return manifest.records(".", self.root, read_folder(self.root, most_mb=1 << 16))
+            return read_folder(self.root, most_mb=1 << 16)
         except CopyFailed as error:
             raise StudyError(f"the frozen copy is damaged: {error}") from None
 
@@ -208,8 +216,3 @@ class FrozenCopy:
 def _fixed_part(study: Study) -> Study:
     """The study without the settings that may change while it is under way."""
     return evolve(study, budget=StudyBudget(), reviewed=(), repeats=1)
-
-
-def _has_tests(review: Review, home: Path) -> bool:
-    files = [home / test.partition("::")[0] for test in review.tests]
-    return bool(files) and all(file.is_file() for file in files)

@@ -12,6 +12,17 @@ from tests.support.scripted_model import in_turn
 
 RUN_CODE = "code/anthill/lab/studies/run.py"
 LAYERS = frozen._LAYERS
+TEST_OF_THE_EDIT = """
+import os
+import anthill, trio
+
+def test_wording():
+    with open(os.path.join(anthill.__path__[0], "lab/studies/run.py")) as code:
+        assert "You work in the copy" in code.read()
+
+def test_confinement():
+    assert os.uname().nodename == "sandbox" and not os.access(anthill.__file__, os.W_OK)
+"""
 
 
 @pytest.fixture(autouse=True)
@@ -28,11 +39,11 @@ def verify(lab):
     results.verify(lab.copy, read_plan(lab.study_file), lab.study_file)
 
 
-def edit_and_review(lab, tests):
+def edit_and_review(lab, tests, test=TEST_OF_THE_EDIT):
     code = lab.copy.root / RUN_CODE
     code.write_text(code.read_text().replace("You work alone", "You work in the copy"))
     review = {"path": RUN_CODE, "sha256": hashlib.sha256(code.read_bytes()).hexdigest()}
-    lab.write("test_patch.py", "")
+    lab.write("test_patch.py", test)
     lab.describe(arm={"skill": "skill"}, reviewed=[{**review, "tests": tests}])
 
 
@@ -87,6 +98,21 @@ def test_a_review_needs_tests(lab, tests):
     freeze(lab)
     edit_and_review(lab, tests)
     with pytest.raises(StudyError, match="must list test files"):
+        verify(lab)
+
+
+@pytest.mark.parametrize(
+    "test",
+    [
+        "",
+        pytest.param("def test(): pass\ndef test_more(): assert 0", marks=pytest.mark.heavy),
+        pytest.param("import pytest\ndef test(): pytest.skip()", marks=pytest.mark.heavy),
+    ],
+)
+def test_a_reviews_tests_must_pass(lab, test):
+    freeze(lab)
+    edit_and_review(lab, ["test_patch.py"], test)
+    with pytest.raises(StudyError, match=r"(?s)must have a test that passes.* in [0-9.]+s"):
         verify(lab)
 
 
