@@ -63,10 +63,13 @@ class CommandGrader:
     async def run(self, work: Work) -> Result:
         try:
             async with self.open(work) as sandbox:
-                argv = ["bash", "-c", strict(self.task.grader or ""), "grader"]
-                return await sandbox.run(argv, seconds=self.plan.study.limits.grader_seconds)
+                return await self.run_in(sandbox)
         except CannotConfine as error:
             return Result(None, stderr=str(error).encode(errors="replace"))
+
+    async def run_in(self, sandbox: Sandbox) -> Result:
+        argv = ["bash", "-c", strict(self.task.grader or ""), "grader"]
+        return await sandbox.run(argv, seconds=self.plan.study.limits.grader_seconds)
 
     def open(self, work: Work) -> AbstractAsyncContextManager[Sandbox]:
         changed = changed_names(self.plan.workspace(self.task), work.files)

@@ -115,7 +115,7 @@ class _Controls:
     def _weakens(self, test: str, work: Work, failure: Result) -> bool:
         """Whether the work dropped or changed what the test checks, or fails one of its checks."""
         given = {test: self.given[test]}
-        checks = _assertions(given) or set(_lines(self.given, test))
+        checks = _assertions(given)  # without any, nothing says which lines matter
         kept = test in work.files and checks and checks <= set(_lines(work.files, test))
         return not kept or bool(_assertions(given, cited_in=failure))
 

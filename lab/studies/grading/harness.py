@@ -14,10 +14,12 @@ from attrs import evolve
 from ...sandbox import Entry, Files
 from ..work import as_text
 
+_CODE = r"\.(py|[cm]?[jt]sx?|sh|bats|c|cc|cpp|go|rs|rb|pl|java)$"
 _TEST = re.compile(
-    r"(^|/)(tests?|__tests__|__snapshots__|spec)/"
-    r"|(^|/)((run[_-]?)?tests?([_-][^/]*)?|[^/]*([_.-](tests?|spec)|Test)|conftest|check|verify)"
-    r"\.(py|[cm]?[jt]sx?|sh|bats|c|cc|cpp|go|rs|rb|pl|java)$"
+    r"(^|/)(tests?|__tests__|__snapshots__)/"
+    rf"|(^|/)((run[_-]?)?tests?([_-][^/]*)?|[^/]*([_.-](tests?|spec)|Test)){_CODE}"
+    rf"|(^|/)(conftest|check|verify){_CODE}"
+    rf"|(^|[/.])(expected|golden|want)(?!.*{_CODE})([/_.-]|$)"  # what a test compares with
 )
 _RUNS_TESTS = re.compile(
     r"\b(pytest|unittest|jest|vitest|mocha|rspec|make|npm|yarn|pnpm|cargo|go|mvn|ctest)\b|--test\b"

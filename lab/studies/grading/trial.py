@@ -19,6 +19,7 @@ from ..toolchain import lacking, python_libraries
 from ..work import Work, as_text
 from .command import GRADER_DIR, CommandGrader, ended, scripts_used
 from .control import verdict_on
+from .harness import library_hidden_by
 
 _OWN_FOLDER = rf"(?:\$GRADER_FILES\b|\$\{{GRADER_FILES\}}|(?<![\w./-]){GRADER_DIR}\b)"
 _OWN_PATH = re.compile(rf"""{_OWN_FOLDER}"?/(?P<path>[\w./+-]*)(?P<more>["']?[$*?{{\[\\])?""")
@@ -85,6 +86,7 @@ class _Examiner:
         if not all(map(self._may_supply, NOT_FOUND.findall(said))):
             raise self._broken("calls a program that the sandbox lacks", result)
         notes = ["Its grader passes on the untouched files."] if result.status == 0 else []
+        notes += await self._check_namesakes(untouched, libraries)
         if exposed:
             notes.append(_EXPOSED)
         if task.solution or task.solution_answer:
@@ -129,6 +131,25 @@ class _Examiner:
                 f"cannot import {wanted[0]}, even with {wanted[0]}.py in the workspace. Start it "
                 "with PYTHONPATH=. (or whichever folder that file is to be in)"
             )
+
+    async def _check_namesakes(self, untouched: Work, libraries: frozenset[str]) -> list[str]:
+        """A grader that misses the task's statistics.py gets Python's, and no error says so."""
+        modules = {*untouched.files, *re.findall(r"\w+\.py\b", self.grader.task.prompt)}
+        notes: list[str] = []
+        for name in sorted(libraries.intersection(self._imports())):
+            paths = [each for each in modules if library_hidden_by(each, untouched.files, [name])]
+            if not paths:
+                continue
+            probes = dict.fromkeys(paths, Entry(b"open('/tmp/imported', 'w')"))
+            async with self.grader.open(Work(untouched.files | probes)) as sandbox:
+                result = await self.grader.run_in(sandbox)
+                if (await sandbox.run(["ls", "/tmp/imported"], seconds=60)).status == 0:
+                    continue
+            fault = f"the library {name}, as the task's {name}.py is not on its PYTHONPATH"
+            if result.status == 0:
+                raise self._broken(f"tests {fault}")
+            notes.append(f"Its grader may be testing {fault}.")
+        return notes
 
     def _check_paths(self) -> None:
         for script in self._shell_scripts():

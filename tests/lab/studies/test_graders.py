@@ -25,6 +25,7 @@ GRADER_FILES = {
     "late.py": "import sol\nimport no_such_library",
     "check.sh": "own() { true; }\nown; [ -e out ] && no-such-tool out",
     "sol/data.txt": "",
+    "mean.py": "import statistics\nassert statistics.mean([1, 3]) == 2",
     "uses.py": "import util",
     "want": "42\n",
     "given": "41\n",
@@ -85,6 +86,15 @@ def test_a_grader_that_only_lacks_the_work_is_accepted(command, note):
     trial = trio.run(try_grader, grader_of(command, {"crashes.py": "import os; os.abort()"}))
     notes = [each for each in trial.notes if "Landlock" not in each]
     assert note in "".join(notes) and bool(notes) == bool(note)
+
+
+def test_a_grader_that_would_test_a_library_in_place_of_the_work_is_refused():
+    command, given = "python3 $GRADER_FILES/mean.py", {"statistics.py": "mean = min"}
+    with pytest.raises(GraderBroken, match="tests the library statistics"):
+        trio.run(try_grader, grader_of(command, given))
+    assert "statistics" not in str(
+        trio.run(try_grader, grader_of(f"PYTHONPATH=. {command}", given)).notes
+    )
 
 
 def test_a_grader_must_pass_the_tasks_solution():
