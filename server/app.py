@@ -16,7 +16,7 @@ from .site import make_site
 from .transport.admission import Admission
 from .transport.backlogs import Backlogs
 from .transport.http import HttpServer
-from .transport.port import Port
+from .transport.port import BatchingListener, Port
 from .transport.sockets import Pump
 from .transport.throttle import PacedApp
 from .transport.websocket import WebSocketServer
@@ -84,7 +84,8 @@ async def _open_port(
         port = Port(websockets, HttpServer(site, backend, admission, pump), admission)
         pump.start(nursery)
         websockets.start(nursery)
-        await nursery.start(partial(trio.serve_listeners, port.serve, listeners))
+        batching = [BatchingListener(listener) for listener in listeners]
+        await nursery.start(partial(trio.serve_listeners, port.serve, batching))
         yield
         websockets.say_goodbye()
         await trio.sleep(_LAST_WORDS_SECONDS)

@@ -18,7 +18,7 @@ logger = logging.getLogger(__name__)
 _PASS_SECONDS, _LONGEST_REST_SECONDS, _MEMORY_CHECK_SECONDS = 0.1, 2, 5
 _WATCHFUL_SECONDS = 5
 _REST_PER_SECOND_OF_LOOKING = 400
-_SUSPECT_GROWTH, _MOST_OBJECTS_PER_PASS = 2000, 60_000
+_MOST_OBJECTS_PER_PASS = 60_000
 _SPARE_BLOCKS = 1_000_000  # about 70 MB
 # Each socket, game and queue is one task, and takes about half of this.
 _BLOCKS_PER_TASK = 600
@@ -58,16 +58,16 @@ def _memory_in_use() -> tuple[int, int]:
 async def _collect_the_young() -> NoReturn:
     """Look at the new objects if they may hold garbage. Otherwise age them without a look.
 
-    On a busy server, a look at every new object costs 5% or more, so the looks are spaced out by
-    what they cost. They are not while the number of objects jumps, or just after one found garbage.
+    On a busy server, a look at every new object costs 5% or more, so a costly look is followed by
+    a rest. There is no rest for a while after a look that found garbage.
     """
     found_at = rested_at = -inf
     _age_all()
     while True:
         await trio.sleep(_PASS_SECONDS)
-        now, growth = trio.current_time(), gc.get_count()[0]
-        is_due = now > rested_at or growth > _SUSPECT_GROWTH or now < found_at + _WATCHFUL_SECONDS
-        if is_due and growth <= _MOST_OBJECTS_PER_PASS:  # loading an arena makes more
+        now = trio.current_time()
+        is_due = now > rested_at or now < found_at + _WATCHFUL_SECONDS
+        if is_due and gc.get_count()[0] <= _MOST_OBJECTS_PER_PASS:  # loading an arena makes more
             started = time.perf_counter()
             if gc.collect(0):
                 found_at = now

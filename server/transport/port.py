@@ -1,6 +1,7 @@
 """The one port. Each connection goes to the HTTP or the websocket server, and harms no other."""
 
 import logging
+import os
 import socket
 import sys
 from contextlib import suppress
@@ -16,7 +17,33 @@ logger = logging.getLogger(__name__)
 # Without it the system holds megabytes for a client that does not read, outside our limits. Trio
 # sets it only if Python has its name, which conda's builds lack.
 _TCP_NOTSENT_LOWAT, _UNSENT_IN_THE_SYSTEM = 25, 2**14
+_MOST_ACCEPTED_AT_ONCE = 64
 _GONE = (OSError, trio.BrokenResourceError, trio.ClosedResourceError)
+
+
+class BatchingListener(trio.abc.Listener[trio.SocketStream]):
+    """Accepts the connections that are waiting together, so that their moves share a commit.
+
+    Trio's listener lets all other tasks run after each connection, and curl makes one per call.
+    """
+
+    def __init__(self, listener: trio.SocketListener) -> None:
+        self._listener = listener
+        self._socket = socket.socket(fileno=os.dup(listener.socket.fileno()))
+        self._socket.setblocking(False)
+        self._left_in_batch = 0
+
+    async def accept(self) -> trio.SocketStream:
+        if self._left_in_batch:
+            self._left_in_batch -= 1
+            with suppress(OSError):  # trio's listener waits, and knows which errors matter
+                return trio.SocketStream(trio.socket.from_stdlib_socket(self._socket.accept()[0]))
+        self._left_in_batch = _MOST_ACCEPTED_AT_ONCE - 1
+        return await self._listener.accept()
+
+    async def aclose(self) -> None:
+        self._socket.close()
+        await self._listener.aclose()
 
 
 @define(eq=False)

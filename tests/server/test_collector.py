@@ -44,11 +44,12 @@ async def test_once_garbage_has_been_found_it_goes_while_it_is_young(collecting,
         assert not knot()
 
 
-async def test_a_burst_of_garbage_goes_at_once_even_between_looks(collecting, autojump_clock):
+async def test_while_looks_are_cheap_no_garbage_grows_old(collecting, autojump_clock, monkeypatch):
+    monkeypatch.setattr(collector, "time", SimpleNamespace(perf_counter=lambda: 0))
     await trio.sleep(0.55)
-    knots = [weakref.ref(Knot()) for _ in range(3000)]
+    knot = weakref.ref(Knot())
     await trio.sleep(0.11)
-    assert not any(knot() for knot in knots)
+    assert not knot()
 
 
 async def test_old_garbage_goes_once_memory_has_doubled_beyond_what_new_tasks_explain(
