@@ -1,9 +1,9 @@
 """Reads a skill folder. Skills in the wild break the specification often, and still must load."""
 
-import hashlib
 import io
 import re
 from functools import cached_property
+from hashlib import sha256
 from typing import Any, cast
 
 from attrs import field, frozen
@@ -39,8 +39,8 @@ class Skill:
     @cached_property
     def digest(self) -> str:
         """Names its contents, which are the same in every arm that has this skill."""
-        contents = sorted((name, entry.data) for name, entry in self.files.items())
-        return hashlib.sha256(ascii(contents).encode()).hexdigest()
+        hashes = sorted((name, sha256(entry.data).digest()) for name, entry in self.files.items())
+        return sha256(ascii(hashes).encode()).hexdigest()
 
 
 def read_skill(files: Files, folder_name: str, plugin: Files | None = None) -> Skill:
