@@ -21,7 +21,7 @@ _NEEDED = "|".join(
         r"(?<=\p{Emoji})[\ufe0e\ufe0f]",
         r"(?<=\p{Extended_Pictographic}[\ufe0f\p{Emoji_Modifier}]?)\u200d"
         r"(?=\p{Extended_Pictographic})",
-        rf"(?<=\N{{WAVING BLACK FLAG}})(?:{_FLAG_TAGS})",
+        rf"(?<=\U0001f3f4)(?:{_FLAG_TAGS})",  # after a black flag
         rf"(?<={_JOINING_LETTER}\p{{M}}{{0,3}})[\u200b-\u200d]",
         rf"(?<=\d)\u200c(?={_JOINING_LETTER})",
         r"(?<=\p{Han})[\ufe00-\ufe02\U000e0100-\U000e011f]",
