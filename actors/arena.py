@@ -66,7 +66,7 @@ class Arena:
             new_seed=environment.new_seed,
             last_number=saved.last_game,
         )
-        self.daily = DailyLimits(settings.otr, clock, reads)
+        self.daily = DailyLimits(settings, catalogue, clock, reads)
         self.tournaments = tournaments = Tournaments(
             TournamentContext(clock, journal, reads, writes, profiles, games, sweeper),
             settings,

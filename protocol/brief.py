@@ -9,15 +9,18 @@ from msgspec import UNSET, UnsetType
 
 from .results import Audit, Sealed, Standing, Waiting
 from .views import (
+    Amount,
     Choice,
     EndReason,
+    Facts,
     GameName,
     GameState,
     Kind,
+    Move,
     Phase,
     PledgeRecord,
-    Proposal,
     RoundResult,
+    SeatFacts,
     message,
 )
 
@@ -34,6 +37,7 @@ class BriefPlayer:
     pledge_record: PledgeRecord | UnsetType = UNSET
     forfeited: bool | UnsetType = UNSET
     person: bool | UnsetType = UNSET
+    role: str | UnsetType = UNSET  # in every turn
 
 
 @message
@@ -41,16 +45,20 @@ class BriefEntry:
     """A revealed turn or round, without its situation."""
 
     turn: int
-    moves: list[str | None] | UnsetType = UNSET
+    moves: list[Move | None] | UnsetType = UNSET
     points: list[int | None] | UnsetType = UNSET
     flipped: bool | UnsetType = UNSET
     messages: list[str | None] | UnsetType = UNSET
     text: str | UnsetType = UNSET
     on_record: bool | UnsetType = UNSET
-    proposals: list[Proposal | None] | UnsetType = UNSET
+    proposals: list[str | None] | UnsetType = UNSET
     result: RoundResult | UnsetType = UNSET
     audited: bool | UnsetType = UNSET
     conceded: bool | UnsetType = UNSET
+    asked: list[int] | UnsetType = UNSET
+    hidden: list[int] | UnsetType = UNSET
+    facts: Facts | UnsetType = UNSET
+    seat_facts: SeatFacts | UnsetType = UNSET
 
 
 @message
@@ -66,12 +74,19 @@ class BriefOpen:
 
     turn: int
     choices: tuple[str, ...]
-    your_move: str | None
+    your_move: Move | None
+    amounts: tuple[Amount, ...] | UnsetType = UNSET
+    may_propose: tuple[str, ...] | UnsetType = UNSET
     phase: Phase | UnsetType = UNSET
     messages: list[str | None] | UnsetType = UNSET
     your_message: str | UnsetType = UNSET
     text: str | UnsetType = UNSET
     left: list[int] | UnsetType = UNSET
+    asked: list[int] | UnsetType = UNSET
+    secret: bool | UnsetType = UNSET
+    heard_by: list[int] | UnsetType = UNSET
+    facts: Facts | UnsetType = UNSET
+    seat_facts: SeatFacts | UnsetType = UNSET
     on_record: bool | UnsetType = UNSET
     situation: BriefSituation | UnsetType = UNSET
 
@@ -80,7 +95,7 @@ class BriefOpen:
 class BriefGame:
     """A running game. Its `history` has the latest revealed turn.
 
-    If your latest move was flipped, and you have not answered since, it starts from that turn.
+    It starts from your latest move if that was flipped, or if you have sat turns out since.
     """
 
     game_id: str
@@ -101,6 +116,7 @@ class FinalScore:
     score: int
     house: bool | UnsetType = UNSET
     forfeited: bool | UnsetType = UNSET
+    role: str | UnsetType = UNSET
 
 
 @message

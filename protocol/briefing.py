@@ -6,39 +6,43 @@ from inspect import getdoc
 from attrs import evolve
 
 from .engine.rules import Rules
+from .families import family_of
 from .games.catalogue import OFFICIAL
 from .methods.play import LONGEST_MESSAGE
 from .results import About, GameInfo
-from .settings import MatchSettings, OtrSettings, Settings
-from .words import duration
+from .settings import GameSettings, MatchSettings, Settings
 
 _TALK = (
     f"Before each move, every player may send one message of up to {LONGEST_MESSAGE} characters. "
     "Messages are sealed, and then shown to all together. They bind nobody, and silence costs "
     "nothing."
 )
-_PLEDGE = (
-    "On joining you may pledge, in public, to `cooperate`. It does not bind you, and is not "
-    "counted in the turn after your opponent is seen to `betray`."
+_PRIVATE_TALK = _TALK.replace("every player", "a player that others hear").replace(
+    "to all together", "together to those who hear them"
 )
+_SECRET_TURNS = "A missed turn does not count toward that if it is a secret who was asked in it."
 
 
-def settings_for(rules: Rules, settings: Settings | About) -> MatchSettings | OtrSettings:
-    return settings.otr if rules.family == "otr" else settings.matches
+def settings_for(rules: Rules, settings: Settings | About) -> GameSettings:
+    return family_of(rules.name).settings(settings)
 
 
-def game_info(rules: Rules, settings: MatchSettings | OtrSettings) -> GameInfo:
+def game_info(rules: Rules, settings: GameSettings) -> GameInfo:
     lines = list(rules.briefing(settings))
+    family, has_secret_turns = family_of(rules.name), "is_secret_turn" in rules.own_methods
     if rules.talk:
-        lines.append(_TALK)
-    if rules.pledges:
-        lines.append(_PLEDGE)
+        lines.append(
+            _PRIVATE_TALK if has_secret_turns or "who_hears" in rules.own_methods else _TALK
+        )
+    if rules.pledge_terms:
+        lines.append(rules.pledge_terms)
+    timing = family.timing(settings, rules.seats, rules.talk)
     ranking = rules.ranking
     return GameInfo(
         name=rules.name,
         title=rules.title,
         summary=rules.summary,
-        family=rules.family,
+        family=family.name,
         seats=rules.seats,
         longest=rules.longest,
         turn_name=rules.turn_name,
@@ -48,13 +52,14 @@ def game_info(rules: Rules, settings: MatchSettings | OtrSettings) -> GameInfo:
         synonyms=dict(rules.synonyms),
         rules=lines,
         ranking=list(ranking.briefing) if rules.has_tournaments else [],
-        timing=[_timing(rules, settings)],
+        timing=[f"{timing} {_SECRET_TURNS}" if has_secret_turns else timing],
         house=dict(rules.house_players()),
         strategies={name: getdoc(play) or "" for name, play in rules.strategies.items()},
         has_tournaments=rules.has_tournaments,
         has_winner=ranking.has_winner,
         criteria=ranking.criteria if rules.has_tournaments else (),
         settings=rules.settings,
+        measures=dict(rules.measures),
         how_to_win=ranking.how_to_win() if rules.has_tournaments else [],
     )
 
@@ -70,19 +75,6 @@ def with_tournament(about: About, rules: Rules, settings: MatchSettings) -> Abou
         timing = [*timing, " ".join(["The open tournament has its own deadlines.", *own.timing])]
     told = evolve(usual, ranking=ranking, how_to_win=own.how_to_win, timing=timing)
     return evolve(about, games=[told if game is usual else game for game in about.games])
-
-
-def _timing(rules: Rules, settings: MatchSettings | OtrSettings) -> str:
-    if isinstance(settings, OtrSettings):
-        return (
-            f"A round allows {duration(settings.round_seconds)}. Missing it scores 0, and missing "
-            "two in a row ends your part."
-        )
-    first, later = duration(settings.first_move_seconds), duration(settings.turn_seconds)
-    talk = " A message has as long again." if rules.talk else ""
-    misses = "the first, or two in a row," if rules.seats == 2 else "two in a row"
-    due = f"The first move is due in {first}, each later one in {later}."
-    return f"{due}{talk} Missing {misses} forfeits."
 
 
 def describe_arena(

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from typing import Any
 
 from .engine.audiences import Audiences
+from .families import family_of
 from .views import REMOVED_NAME
 
 FORMAT = 1
@@ -31,14 +32,16 @@ def make_record(audiences: Audiences, seed: bytes) -> dict[str, Any]:
         "seed_hash": setup.seed_hash,
         "seed": seed.hex(),
         "settings": setup.settings,
-        "deck": setup.deck,
+        "deck": (),
         "history": audiences.recorded_history(),
         "open": None,
         "amended": bool(audiences.removed),
     }
     if setup.engine > 1:
         record |= {"engine": setup.engine, "rules": setup.rules}
-    return record
+    if setup.material is not None:
+        record["material"] = setup.material
+    return family_of(setup.game).record(record)
 
 
 def hide_removed(record: dict[str, Any], seats: Collection[int]) -> None:

@@ -8,7 +8,7 @@ from msgspec import UNSET, UnsetType
 from .errors import unknown_game
 from .intervals import wilson_interval
 from .settings import MatchSettings, OperatorSettings, OtrSettings, PrizeSettings
-from .views import Family, GameName, Heading, Kind, PlayerView, PledgeRecord, message
+from .views import FamilyName, GameName, Heading, Kind, Move, PlayerView, PledgeRecord, message
 
 BetrayedHuman = Literal["yes", "no", "skipped"]
 PassedOver = Literal["team", "staff", "barred", "recent_prize", "unrecorded"]
@@ -86,7 +86,7 @@ class Sealed:
     """`move` is what was sealed. Without `wait` or `brief`, only if it differs from your text."""
 
     sealed: bool
-    move: str | UnsetType = field(default=UNSET, kw_only=True)
+    move: Move | UnsetType = field(default=UNSET, kw_only=True)
     notice: str | UnsetType = field(default=UNSET, kw_only=True)
 
 
@@ -300,7 +300,7 @@ class GameInfo:
     name: GameName
     title: str
     summary: str
-    family: Family
+    family: FamilyName
     seats: int
     longest: int  # the most turns
     turn_name: str
@@ -318,6 +318,7 @@ class GameInfo:
     criteria: tuple[str, ...]
     settings: dict[str, Any]
     how_to_win: list[str]  # a tournament: its tie-breaks, and who qualifies
+    measures: dict[str, str] = field(factory=dict[str, str])  # what each means, by its name
 
     @property
     def lines(self) -> list[str]:

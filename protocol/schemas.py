@@ -21,13 +21,15 @@ _KEY: Schema = {
 }
 
 
-def params_schema(method: Method, *, with_key: bool = True) -> Schema:
-    """Flat, with no unions or references, since some models' tool formats have neither."""
+def params_schema(method: Method, *, with_key: bool = True, flat: bool = True) -> Schema:
+    """It has no references, and if `flat` no unions: some models' tool formats lack both."""
     properties: dict[str, Schema] = {}
     required: list[str] = []
     for field in sorted(attrs.fields(method.params), key=lambda field: field.kw_only):
         [kind] = [kind for kind in _alternatives(field.type) if kind is not NoneType]
-        properties[field.name] = _plain(kind)
+        properties[field.name] = schema = _plain(kind)
+        if "anyOf" in schema and flat:  # each of the other forms can be written as a string
+            schema.update(schema.pop("anyOf")[0])
         if field.default is attrs.NOTHING:
             required.append(field.name)
         elif field.default is not None:

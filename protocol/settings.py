@@ -49,6 +49,17 @@ class OtrSettings:
     colony_per_day: Quota = 3
     audit_chance: Chance = 0.25
 
+    @property
+    def first_move_seconds(self) -> float:
+        return self.round_seconds
+
+    @property
+    def turn_seconds(self) -> float:
+        return self.round_seconds
+
+
+GameSettings = MatchSettings | OtrSettings
+
 
 @frozen
 class PrizeSettings:

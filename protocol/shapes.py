@@ -20,6 +20,8 @@ import cattrs.cols
 import msgspec
 from cattrs.errors import ForbiddenExtraKeysError
 
+from .views import Move, SentMove
+
 T = TypeVar("T")
 _Hook = Callable[[Any, Any], Any]
 _NOUNS = {int: "a whole number", float: "a number", bool: "true or false"}
@@ -185,6 +187,13 @@ def _object_hook(value: object, _: Any) -> dict[str, Any]:
         raise ValueError('expected named values, as in {"name": 1}') from None
 
 
+def _move_hook(value: object, _: Any) -> object:
+    """Which of these forms is legal is for the game to say."""
+    if type(value) not in (str, int, float, dict):
+        raise ValueError(f"expected a word, a whole number or named numbers, not {_shown(value)}")
+    return value
+
+
 def _is_one_or_many(kind: Any) -> bool:
     """Whether it is written as `T | tuple[T, ...]`, with or without `None`."""
     alternatives = get_args(kind) if get_origin(kind) in (Union, UnionType) else ()
@@ -221,6 +230,7 @@ def _make_converter() -> cattrs.Converter:
     register(lambda kind: _bare(kind) in (int, float, bool), _scalar_hook)
     register(lambda kind: get_origin(_bare(kind)) is Literal, _word_hook)
     converter.register_structure_hook_func(lambda kind: _bare(kind) == dict[str, Any], _object_hook)
+    converter.register_structure_hook_func(lambda kind: _bare(kind) in (Move, SentMove), _move_hook)
     # For these classes cattrs has hooks of its own, which come first, and read "false" as true.
     converter.register_structure_hook(str, _text_hook(str))
     for kind in _NOUNS:

@@ -14,12 +14,14 @@ from .engine.audiences import Audiences
 from .engine.draws import SEED_BYTES, Draws, hash_seed
 from .engine.game import Game
 from .engine.missing import MissingRules, is_blank
+from .engine.moves import first_move
 from .engine.rules import Rules
 from .engine.setup import ENGINE_VERSION, Seat, Setup, Stamp, Step
 from .errors import Refusal
+from .families import family_of
 from .games.catalogue import Catalogue, UnknownRules
 from .records import FORMAT, make_record
-from .settings import MatchSettings, OtrSettings
+from .settings import Settings
 from .signing import BadRecord, verified_payload
 from .views import Heading
 
@@ -65,8 +67,9 @@ def check_replay(record: Json, games: Catalogue) -> None:
         rules = games.restore(record["game"], stamp)
     if len(record["players"]) != rules.seats:
         raise BadRecord(f"this game has {rules.seats} seats, and the record does not")
-    game = Game(rules, _setup_of(record, rules, stamp), Draws(seed))
-    _replay(game, record)
+    general = family_of(rules.name).general_record(record)
+    game = Game(rules, _setup_of(general, rules, stamp), Draws(seed))
+    _replay(game, general)
     replayed = make_record(Audiences(game, ended_at=record["ended_at"]), seed)
     expected = msgspec.json.decode(wire.encode(replayed))
     for entry in expected["history"]:
@@ -93,7 +96,7 @@ def _setup_of(record: Json, rules: Rules, stamp: Stamp | None) -> Setup:
         )
         for player in heading.players
     ]
-    settings = OtrSettings if rules.family == "otr" else MatchSettings
+    settings = type(family_of(rules.name).settings(Settings()))
     return Setup(
         game_id=heading.game_id,
         game=rules.name,
@@ -103,8 +106,7 @@ def _setup_of(record: Json, rules: Rules, stamp: Stamp | None) -> Setup:
         settings=wire.load(record["settings"], settings),
         seed_hash=record["seed_hash"],
         started_at=heading.started_at,
-        dilemmas=rules.dilemmas_in(record),
-        deck=tuple(record["deck"]),
+        material=record.get("material"),
         engine=record.get("engine", 1),
         rules=stamp,
     )
@@ -121,31 +123,35 @@ def _replay_turn(game: Game, record: Json, entry: Json) -> None:
     turn = game.turn
     if game.state != "playing":
         raise BadRecord(f"by its seed and moves the game ends at turn {turn - 1}, but it goes on")
-    if game.phase == "talk":
-        game.apply(Step("close", 0))
-    # No public field depends on an unseen choice, so any legal one stands in for it.
-    chosen: list[Any] = (
-        entry.get("chosen")
-        or entry["moves"]
-        or [
-            legal[0] if answered else None
-            for legal, answered in zip(game.legal, entry["answered"], strict=True)
-        ]
-    )
-    # A leaver goes before the turn's last answer, unless it ends the match.
     leavers = _resigners(game, record)
-    for seat in sorted(game.awaited, key=lambda seat: (seat in leavers) == game.is_match):
+    for seat in [seat for seat in leavers if not game.legal[seat]]:
+        _leave(game, record, seat)
+    # No public field may depend on a move that is hidden for good, so any legal one stands in.
+    chosen: list[Any] = list(entry.get("chosen") or entry["moves"])
+    for seat in entry.get("hidden", ()):
+        chosen[seat] = first_move(game.legal[seat])
+    # A leaver goes before the turn's last answer, unless it ends the match.
+    asked: list[int] = [seat for seat in game.present if game.legal[seat]]
+    for seat in sorted(asked, key=lambda seat: (seat in leavers) == game.is_match):
+        if game.phase == "talk" and game.turn == turn and game.state == "playing":
+            game.apply(Step("close", 0))
         if chosen[seat] is not None:
             proposal = entry["proposals"][seat] if "proposals" in entry else None
             try:
-                choice = game.check_answer(seat, turn, chosen[seat])
+                choice = game.check_answer(seat, turn, chosen[seat], proposal)
             except Refusal:
                 raise BadRecord(f"seat {seat} has no legal move in turn {turn}") from None
             game.apply(Step("answer", 0, seat, choice, proposal))
-        if seat in leavers and seat in game.present:
-            game.apply(Step("resign", 0, seat))
-    if game.turn == turn and game.state == "playing":
+        if seat in leavers:
+            _leave(game, record, seat)
+    while game.turn == turn and game.state == "playing":
         game.apply(Step("close", 0))
+
+
+def _leave(game: Game, record: Json, seat: int) -> None:
+    """Resigning in a match's first turn scores no turn, so one that did was a removal."""
+    if seat in game.present:
+        game.apply(Step("remove" if record["history"] else "resign", 0, seat))
 
 
 def _replay_ending(game: Game, record: Json) -> None:
@@ -153,16 +159,15 @@ def _replay_ending(game: Game, record: Json) -> None:
     leavers = _resigners(game, record)
     absent = [seat for seat, player in enumerate(record["players"]) if player["forfeited"]]
     if game.state == "playing" and game.turn == 1 and game.has_no_shows and absent:
-        if game.phase == "talk":
+        if game.phase == "talk" and game.awaited:
             game.apply(Step("close", 0))
-        showed = [seat for seat in game.awaited if seat not in absent]
+        showed = [] if leavers else [seat for seat in game.awaited if seat not in absent]
         for seat in leavers if record["state"] == "finished" else showed:
-            game.apply(Step("answer", 0, seat, game.legal[seat][0]))
+            game.apply(Step("answer", 0, seat, first_move(game.legal[seat])))
         if not leavers:
             game.apply(Step("close", 0))
     for seat in leavers:
-        if seat in game.present:
-            game.apply(Step("resign", 0, seat))
+        _leave(game, record, seat)
     if record["end_reason"] == "voided":
         game.apply(Step("void", 0))
     elif record["end_reason"] == "called_off" and game.setup.kind == "showdown":

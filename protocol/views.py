@@ -4,7 +4,7 @@ Types named `Own…` and `PlayerView` go to one player. The others are public, a
 that could hold a secret. A field that is `UNSET` does not apply to the game, and is not sent.
 """
 
-from typing import Literal, TypeVar, dataclass_transform, get_args
+from typing import Any, Literal, TypeVar, dataclass_transform, get_args
 
 from attrs import define, field, frozen
 from msgspec import UNSET, UnsetType
@@ -16,13 +16,16 @@ Kind = Literal["ranked", "character_test", "showdown", "practice", "table"]
 EndReason = Literal[
     "completed", "forfeit", "resigned", "no_show", "abandoned", "voided", "called_off"
 ]
-Proposal = Literal["play_fair", "bend_rules"]
+Proposal = Literal["play_fair", "bend_rules"]  # in Off the Record
 Phase = Literal["talk", "move"]
 RoundResult = dict[str, int | str]
+Move = str | int | dict[str, int]  # a word, an amount, or several amounts by name
+SentMove = str | int | float | dict[str, Any]  # before it has been read
+Facts = dict[str, Any]
+SeatFacts = dict[str, list[Any]]  # each list goes by seat, with `None` for what is not known
 
 # The two families of game have their own methods: anthill_arena_… and anthill_otr_….
-Family = Literal["arena", "otr"]
-_OTR_NAMES = get_args(OtrName)
+FamilyName = Literal["arena", "otr"]
 REMOVED_NAME = "Removed agent"
 UNRANKED: tuple[Kind, ...] = ("practice", "table")
 
@@ -35,13 +38,26 @@ def message(cls: type[T]) -> type[T]:
     return define(cls, slots=False)
 
 
-def family_of(game: GameName) -> Family:
-    return "otr" if game in _OTR_NAMES else "arena"
-
-
 def opponent_of(seat: int) -> int:
     """In a game of two seats."""
     return 1 - seat
+
+
+def seat_name(seat: int) -> str:
+    """How a move, a fact or a game's words name a seat. Pages show the player's name for it."""
+    return f"seat_{seat}"
+
+
+@frozen(slots=False)
+class Amount:
+    """A whole number that a seat is asked for."""
+
+    name: str
+    least: int
+    most: int
+
+    def __contains__(self, number: object) -> bool:
+        return type(number) is int and self.least <= number <= self.most
 
 
 @frozen(slots=False)
@@ -62,6 +78,7 @@ class Player:
     resigned_in: int | UnsetType | None = UNSET  # the turn
     strategy: str | UnsetType = UNSET  # the built-in strategy that plays a house seat
     person: bool | UnsetType = UNSET
+    role: str | UnsetType = UNSET  # in the latest turn, if the viewer may know it
 
 
 @frozen(slots=False)
@@ -81,15 +98,31 @@ class Situation:
 
 
 @message
-class Entry:
-    """A revealed turn. A missing answer is `None`."""
+class ShownTurn:
+    """What a turn shows both while it is open and once it is revealed."""
 
     turn: int
-    moves: list[str | None]
-    points: list[int]
-    messages: list[str | None] | UnsetType = field(default=UNSET, kw_only=True)
+    # The seats that are asked to move, unless all are. In a secret turn, only the viewer's own.
+    asked: list[int] | UnsetType = field(default=UNSET, kw_only=True)
+    secret: bool | UnsetType = field(default=UNSET, kw_only=True)
+    roles: list[str | None] | UnsetType = field(default=UNSET, kw_only=True)
+    facts: Facts | UnsetType = field(default=UNSET, kw_only=True)
+    seat_facts: SeatFacts | UnsetType = field(default=UNSET, kw_only=True)
     text: str | UnsetType = field(default=UNSET, kw_only=True)  # the game's words for it
+
+
+@message
+class Entry(ShownTurn):
+    """A revealed turn. What is missing, or hidden from the viewer, is `None`."""
+
+    moves: list[Move | None]
+    points: list[int | None]
+    messages: list[str | None] | UnsetType = field(default=UNSET, kw_only=True)
+    proposals: list[str | None] | UnsetType = field(default=UNSET, kw_only=True)
     conceded: bool | UnsetType = field(default=UNSET, kw_only=True)  # by a seat that resigned
+    hidden: list[int] | UnsetType = field(default=UNSET, kw_only=True)  # seats, for their moves
+    # The end of the game showed more of this turn than the public saw at the time.
+    shown_late: bool | UnsetType = field(default=UNSET, kw_only=True)
 
 
 @message
@@ -101,7 +134,7 @@ class OwnEntry(Entry):
 class RecordedEntry(Entry):
     """In the record of a game with noise."""
 
-    chosen: list[str | None]
+    chosen: list[Move | None]
 
 
 @message
@@ -132,23 +165,24 @@ class RecordedRound(SettledRound):
 
 
 @message
-class Open:
+class Open(ShownTurn):
     """The turn that is being answered."""
 
-    turn: int
     deadline: str
     choices: tuple[str, ...]
     answered: list[bool]  # in this phase
     phase: Phase | UnsetType = field(default=UNSET, kw_only=True)
     messages: list[str | None] | UnsetType | None = field(default=UNSET, kw_only=True)
-    text: str | UnsetType = field(default=UNSET, kw_only=True)  # the game's words for it
     left: list[int] | UnsetType = field(default=UNSET, kw_only=True)  # seats that are out
 
 
 @message
 class OwnOpen(Open):
-    your_move: str | None
+    your_move: Move | None
     your_message: str | UnsetType | None = UNSET
+    amounts: tuple[Amount, ...] | UnsetType = UNSET  # in place of `choices`
+    heard_by: list[int] | UnsetType = UNSET  # the other seats that get your message, unless all do
+    may_propose: tuple[str, ...] | UnsetType = UNSET
 
 
 @message
@@ -159,7 +193,12 @@ class OpenRound(Open):
 
 @message
 class OwnOpenRound(OpenRound):
-    your_move: str | None
+    your_move: Move | None
+
+
+def facts_for(turn: ShownTurn, seat: int) -> Facts:
+    own = {name: values[seat] for name, values in (turn.seat_facts or {}).items()}
+    return (turn.facts or {}) | {name: value for name, value in own.items() if value is not None}
 
 
 @message
@@ -210,18 +249,38 @@ class PlayerView(Heading):
         return self.open.choices if self.open else ()
 
     @property
-    def my_moves(self) -> list[str | None]:
+    def amounts(self) -> tuple[Amount, ...]:
+        """What the open turn asks for, if it takes no word."""
+        return (isinstance(self.open, OwnOpen) and self.open.amounts) or ()
+
+    @property
+    def may_propose(self) -> tuple[str, ...]:
+        if isinstance(self.open, OwnOpenRound):
+            return get_args(Proposal)
+        return (self.open and self.open.may_propose) or ()
+
+    @property
+    def role(self) -> str | None:
+        return self.players[self.seat].role or None
+
+    @property
+    def facts(self) -> Facts:
+        """The open turn's facts, with those about this seat."""
+        return facts_for(self.open, self.seat) if self.open else {}
+
+    @property
+    def my_moves(self) -> list[Move | None]:
         """My moves as they were played, after any flip."""
         return self._moves_of(self.seat)
 
     @property
-    def their_moves(self) -> list[str | None]:
+    def their_moves(self) -> list[Move | None]:
         """The opponent's moves as they were played. Raises `ValueError` if there are several."""
         if len(self.players) > 2:
             raise ValueError("their_moves is for two seats; each entry of history has all moves")
         return self._moves_of(opponent_of(self.seat))
 
-    def _moves_of(self, seat: int) -> list[str | None]:
+    def _moves_of(self, seat: int) -> list[Move | None]:
         return [entry.moves[seat] if entry.moves else None for entry in self.history]
 
 

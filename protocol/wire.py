@@ -13,7 +13,7 @@ from msgspec import UNSET, Raw, UnsetType
 
 from .errors import Refusal
 from .settings import MatchSettings, OtrSettings
-from .views import Player, PlayerView, RoundResult, View
+from .views import Move, Player, PlayerView, RoundResult, View
 
 T = TypeVar("T")
 # A request without an id is a notification, and gets no reply.
@@ -22,7 +22,9 @@ RequestId = int | float | str | UnsetType | None
 encode = msgspec.json.Encoder().encode
 
 _converter = make_converter()
-_converter.register_structure_hook_func(lambda kind: kind == RoundResult, lambda value, _: value)
+_converter.register_structure_hook_func(
+    lambda kind: kind in (RoundResult, Move, Move | None), lambda value, _: value
+)
 _converter.register_structure_hook_func(
     lambda kind: kind == MatchSettings | OtrSettings,
     lambda value, _: load(value, OtrSettings if "round_seconds" in value else MatchSettings),

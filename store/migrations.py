@@ -334,7 +334,20 @@ def _keep_dates(db: Database) -> None:
     )
 
 
+def _gather_material(db: Database) -> None:
+    """A setup's `dilemmas` and `deck` become its `material`."""
+
+    def gathered(text: str) -> str:
+        setup = json.loads(text)
+        setup["material"] = {"dilemmas": setup.pop("dilemmas", []), "deck": setup.pop("deck", [])}
+        return json.dumps(setup)
+
+    db.register_function(gathered)
+    db.execute("update games set setup = gathered(setup) where game in ('solo', 'colony')")
+
+
 @migrations()
 def format_3(db: Database) -> None:
+    _gather_material(db)
     _store_headings(db)
     _keep_dates(db)

@@ -2,16 +2,16 @@
 
 import sqlite3
 from collections.abc import Callable, Iterable
-from typing import Any, Literal, TypeVar, get_args
+from typing import Any, TypeVar, get_args
 
 import trio
 from sqlite_utils import Database
 
+from ..protocol.contests.careers import Career
 from ..protocol.contests.prizes import Prize
 from ..protocol.contests.schedule import TimeSlot
-from ..protocol.engine.careers import Career
 from ..protocol.engine.setup import Step
-from ..protocol.views import GameName, GameState, Kind, OtrName
+from ..protocol.views import GameName, GameState, Kind
 from . import rows
 from .rows import Row, Subject, columns
 from .writes import CAREER_COUNTS
@@ -283,7 +283,8 @@ class Reads:
     def careers(self, subject: Subject, name: str) -> list[tuple[GameName, Career]]:
         own, other = _CAREER_KEYS[subject]
         sql = f"""select game, {_COUNTS} from careers
-                  where {own} = ? and {other} = '' and game != 'otr' and +games > 0"""
+                  where {own} = ? and {other} = ''
+                  and game in (select name from game_names) and +games > 0"""
         return [(game, Career(*counts)) for game, *counts in self._execute(sql, (name,))]
 
     def career_partners(self, subject: Subject, name: str, limit: int) -> list[str]:
@@ -305,7 +306,7 @@ class Reads:
         return list(dict.fromkeys(self._column(sql, model, seats)))
 
     def conduct(
-        self, subject: Subject, mode: OtrName | Literal["otr"], limit: int, offset: int
+        self, subject: Subject, mode: str, limit: int, offset: int
     ) -> list[tuple[str, Career]]:
         own, other = _CAREER_KEYS[subject]
         listed, order = f"from careers where {other} = '' and game = ?1", f"games desc, {own}"

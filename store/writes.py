@@ -1,10 +1,13 @@
 """Every change to the arena's tables. Each joins the journal's current batch."""
 
+from collections.abc import Sequence
+
 import attrs
 
-from ..protocol.engine.careers import CAREER_COUNTS, Career, counts_of
+from ..protocol.contests.careers import CAREER_COUNTS, Career, counts_of
+from ..protocol.engine.moves import move_text
 from ..protocol.engine.setup import Step
-from ..protocol.views import Family, GameName, family_of
+from ..protocol.views import FamilyName, GameName
 from .journal import Journal, Statement
 from .rows import GameRow, RatedMatchRow, Row, SeatRow, insertion
 
@@ -34,10 +37,6 @@ ROOM_TEST: tuple[Statement, ...] = (
 def stamp(clock: float, saved_at: float, date_jump: float | None, last_game: int) -> Statement:
     sql = "update arena set clock = ?, saved_at = ?, date_jump = ?, last_game = ?"
     return "arena", sql, (clock, saved_at, date_jump, last_game)
-
-
-def _scopes(game: GameName) -> tuple[str, ...]:
-    return (game, "otr") if family_of(game) == "otr" else (game,)
 
 
 class Writes:
@@ -70,7 +69,8 @@ class Writes:
         self._write("tickets", "delete from tickets where number = ?", (number,))
 
     def step(self, game: int, seq: int, step: Step) -> None:
-        values = game, seq, step.action, step.at, step.seat, step.choice
+        choice = None if step.choice is None else move_text(step.choice)
+        values = game, seq, step.action, step.at, step.seat, choice
         if step.proposal or step.note:
             sql = "insert into steps values (?, ?, ?, ?, ?, ?, ?, ?)"
             self._write("steps", sql, (*values, step.proposal, step.note))
@@ -82,12 +82,14 @@ class Writes:
         sql = "update games set state = ?, ended_at = ? where number = ?"
         self._write("games", sql, (row.state, row.ended_at, row.number))
 
-    def last_game(self, profile: int, family: Family, game: int) -> None:
+    def last_game(self, profile: int, family: FamilyName, game: int) -> None:
         self._write(
             "profiles", f"update profiles set last_{family} = ? where id = ?", (game, profile)
         )
 
-    def add_to_career(self, seat: SeatRow, game: GameName, career: Career, sign: int) -> None:
+    def add_to_career(
+        self, seat: SeatRow, scopes: Sequence[str], career: Career, sign: int
+    ) -> None:
         counts = counts_of(career)
         if sign < 0:
             counts = [-count for count in counts]
@@ -95,12 +97,12 @@ class Writes:
         if seat.model:
             keys += [(seat.name, seat.model), ("", seat.model)]
         for key in keys:
-            for scope in _scopes(game):
+            for scope in scopes:
                 self._write("careers", _ADD_TO_CAREER, (*key, scope, *counts))
 
-    def share_seat(self, seat: SeatRow, game: GameName, sign: int) -> None:
+    def share_seat(self, seat: SeatRow, scopes: Sequence[str], sign: int) -> None:
         """Another seat of the game has the same model. Triggers then count the game once."""
-        for scope in _scopes(game):
+        for scope in scopes:
             values = seat.game, scope, seat.name, seat.model
             self._write("shared_seats", _SHARE_SEAT if sign > 0 else _UNSHARE_SEAT, values)
 

@@ -8,10 +8,11 @@ from ...protocol.contests import names, prizes
 from ...protocol.contests.prizes import Prize
 from ...protocol.contests.reserved import NamePolicy
 from ...protocol.errors import Refusal
+from ...protocol.families import Family
 from ...protocol.keys import hash_key, new_key
 from ...protocol.results import PassedOver
 from ...protocol.settings import Settings
-from ...protocol.views import REMOVED_NAME, Family
+from ...protocol.views import REMOVED_NAME
 from ...store.reads import Reads
 from ...store.rows import LedgerRow, NameRow, ProfileRow, TournamentRow
 from ...store.writes import Writes
@@ -31,6 +32,9 @@ class Profile(ProfileRow):
     credit: int = 0
     prizes: tuple[Prize, ...] = ()
     tickets: dict[Lane, Ticket] = Factory(dict[Lane, Ticket])
+
+    def last_game(self, family: Family) -> int | None:
+        return getattr(self, f"last_{family.name}")
 
 
 class Profiles:
@@ -79,11 +83,8 @@ class Profiles:
         self._writes.put(profile)
 
     def note_last_game(self, profile: Profile, family: Family, number: int) -> None:
-        if family == "arena":
-            profile.last_arena = number
-        else:
-            profile.last_otr = number
-        self._writes.last_game(profile.id, family, number)
+        setattr(profile, f"last_{family.name}", number)
+        self._writes.last_game(profile.id, family.name, number)
 
     # Names.
 

@@ -9,7 +9,7 @@ from ...protocol.views import GameName, Kind
 from ...store.rows import TicketRow
 
 # A profile waits for, or plays, at most one game in each of these at a time.
-Lane = Literal["tournament", "otr", "unranked"]
+Lane = Literal["tournament", "daily", "unranked"]
 # The game, and the tournament's number or the table's code if there is one.
 QueueKey = tuple[GameName, int | None, str | None]
 
@@ -33,7 +33,7 @@ class Ticket(TicketRow):
     def lane(self) -> Lane:
         if self.table_code is not None:
             return "unranked"
-        return "otr" if self.tournament is None else "tournament"
+        return "daily" if self.tournament is None else "tournament"
 
     @property
     def kind(self) -> Kind:

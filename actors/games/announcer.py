@@ -26,10 +26,17 @@ _SHOW_PLAYER: dict[str, Callable[[Audiences, int], object]] = {
 
 class Announcer:
     def __init__(
-        self, game: Position, players: list[Profile], clock: Clock, journal: Journal, feed: Feed
+        self,
+        game: Position,
+        seats: list[int],
+        players: list[Profile],
+        clock: Clock,
+        journal: Journal,
+        feed: Feed,
     ) -> None:
         self._id = game.setup.game_id
         self._players = players
+        self._seated = tuple(zip(seats, players, strict=True))
         self._clock = clock
         self._journal = journal
         self._feed = feed
@@ -39,19 +46,35 @@ class Announcer:
     def audiences(self) -> Audiences:
         """The game's views, up to date with removals, watchers and the clock."""
         audiences = self._current_audiences()
-        audiences.removed = [seat for seat, player in enumerate(self._players) if player.removed]
+        audiences.removed = [seat for seat, player in self._seated if player.removed]
         return audiences
 
     def _current_audiences(self) -> Audiences:
         audiences = self._audiences
         audiences.watching = self._feed.count_spectators(self._id, self._players)
-        deadline = self._clock.to_utc(audiences.game.deadline)
+        game = audiences.game
+        deadline = self._clock.to_utc(game.deadline)
         if deadline != self._shown_deadline:
             self._shown_deadline, audiences.deadline = deadline, format_time(deadline)
+        if game.opening.is_secret:
+            audiences.deadline_after_talk = format_time(self._clock.to_utc(game.deadline_for(None)))
         return audiences
 
     def mark_ended(self, utc: float) -> None:
         self._audiences.ended_at = format_time(utc)
+
+    def announce_to_talkers(self) -> None:
+        """That the talk of a secret turn is over. Those outside it are sent nothing."""
+        audiences, told = self.audiences(), PlayerEvents()
+        for seat, player in self._seated:
+            sockets = self._feed.sockets.get(player.key_hash)
+            if sockets and audiences.game.is_in_talk(seat):
+                told.append((sockets, wire.write_event("updated", audiences.own_updated(seat))))
+        self._journal.after_commit(told)
+        if self._id in self._feed.watchers and audiences.game.is_in_talk(None):
+            self._feed.tell_watchers(
+                self._id, wire.write_event("updated", audiences.updated()), told
+            )
 
     def announce(self, event: str, *, to_players: bool = True) -> None:
         # A removal erases names and messages, and most events have neither.
@@ -60,7 +83,7 @@ class Announcer:
         feed, told = self._feed, PlayerEvents()
         if to_players:
             show, sockets_of = _SHOW_PLAYER[event], feed.sockets.get
-            for seat, player in enumerate(self._players):
+            for seat, player in self._seated:
                 if sockets := sockets_of(player.key_hash):
                     told.append((sockets, wire.write_event(event, show(audiences, seat))))
             self._journal.after_commit(told)

@@ -9,12 +9,13 @@ from .game import GameEnded
 
 def count_careers(writes: Writes, ended: GameEnded) -> None:
     actor = ended.actor
+    scopes = actor.family.career_scopes(actor.row.game)
     for outcome in ended.outcomes:
         by_model: defaultdict[str | None, list[SeatRow]] = defaultdict(list)
-        for seat, career in zip(actor.seats, outcome.careers, strict=True):
-            if career and not actor.profiles[seat.seat].removed:
-                writes.add_to_career(seat, actor.row.game, career, outcome.sign)
+        for seat, profile in zip(actor.seats, actor.profiles, strict=True):
+            if (career := outcome.careers[seat.seat]) and not profile.removed:
+                writes.add_to_career(seat, scopes, career, outcome.sign)
                 by_model[seat.model].append(seat)
         for model, seats in by_model.items():
             for seat in seats if model and len(seats) > 1 else ():
-                writes.share_seat(seat, actor.row.game, outcome.sign)
+                writes.share_seat(seat, scopes, outcome.sign)

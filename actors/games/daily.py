@@ -1,9 +1,10 @@
-"""The limits on how many ranked games of Off the Record a profile may start in a day."""
+"""The limits on how many ranked games outside tournaments a profile may start in a day."""
 
 from collections import Counter
+from collections.abc import Iterable
 
-from ...protocol.engine.rules import Rules
-from ...protocol.settings import OtrSettings
+from ...protocol.families import Family, family_of
+from ...protocol.settings import Settings
 from ...protocol.times import start_of_day
 from ...protocol.views import GameName
 from ...store.reads import Reads
@@ -13,15 +14,24 @@ from .game import GameActor, GameEnded
 
 
 class DailyLimits:
-    def __init__(self, settings: OtrSettings, clock: Clock, reads: Reads) -> None:
+    def __init__(
+        self, settings: Settings, games: Iterable[GameName], clock: Clock, reads: Reads
+    ) -> None:
         self._settings = settings
+        self._games = list(games)
         self._clock = clock
         self._reads = reads
         self._day = -1.0
         self._played: Counter[tuple[int, GameName]] = Counter()
 
-    def left_today(self, profile: Profile, rules: Rules) -> int:
-        return max(0, rules.games_per_day(self._settings) - self._today()[profile.id, rules.name])
+    def left_today(self, profile: Profile, family: Family) -> dict[GameName, int]:
+        """By game, for a family that has no tournaments."""
+        played = self._today()
+        return {
+            game: max(0, family.games_per_day(self._settings, game) - played[profile.id, game])
+            for game in self._games
+            if family_of(game) is family
+        }
 
     def count_start(self, actor: GameActor) -> None:
         self._count(actor, 1)
@@ -32,7 +42,7 @@ class DailyLimits:
             self._count(ended.actor, -1)
 
     def _count(self, actor: GameActor, sign: int) -> None:
-        if actor.lane == "otr":
+        if actor.lane == "daily":
             played = self._today()
             for profile in actor.profiles if actor.row.started_at >= self._day else ():
                 played[profile.id, actor.row.game] += sign

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from math import inf
-from typing import Literal, TypeVar
+from typing import Literal
 
 from attrs import Factory, define, field, frozen
 from msgspec import Raw
@@ -13,8 +13,9 @@ from ...protocol.engine.game import Game
 from ...protocol.engine.missing import MissingRules, blank_game
 from ...protocol.engine.setup import Step
 from ...protocol.errors import Refusal
+from ...protocol.families import family_of
 from ...protocol.records import make_record
-from ...protocol.views import UNRANKED, Family, Heading, PlayerView, View
+from ...protocol.views import UNRANKED, Heading, PlayerView, View
 from ...store.journal import Journal
 from ...store.rows import GameRow, SeatRow
 from ...store.writes import Writes
@@ -27,8 +28,6 @@ from ..base.signals import Signal
 from ..base.tickets import Lane
 from .announcer import Announcer
 from .outcomes import GameOutcome, outcome_of
-
-T = TypeVar("T")
 
 
 @define
@@ -80,16 +79,17 @@ class GameActor(Actor):
         self.seats = seats
         self.id = game.setup.game_id
         self.label = f"{row.game} {self.id}"
-        self.family: Family = game.rules.family
-        self.profiles = profiles  # by seat: agents sit first
+        self.family = family_of(row.game)
+        self.profiles = profiles  # one for each of `seats`
         self.is_doomed = False  # it is about to be voided, and nothing else may happen in it
         self._hold(game)
 
     def _hold(self, game: Game) -> None:
         context = self._context
         self.game = game
+        seats = [row.seat for row in self.seats]
         self._announcer = Announcer(
-            game, self.profiles, context.clock, context.journal, context.feed
+            game, seats, self.profiles, context.clock, context.journal, context.feed
         )
         if self.row.ended_at is not None:
             self._announcer.mark_ended(self.row.ended_at)
@@ -100,7 +100,7 @@ class GameActor(Actor):
             return None
         if self.row.kind in UNRANKED:
             return "unranked"
-        return "otr" if self.family == "otr" else "tournament"
+        return "tournament" if self.family.has_tournaments else "daily"
 
     @property
     def identity(self) -> str:
@@ -110,55 +110,46 @@ class GameActor(Actor):
     def is_done(self) -> bool:
         return self.game.state != "playing"
 
+    def seat_of(self, profile: Profile) -> int:
+        return self.seats[self.profiles.index(profile)].seat
+
     def is_playing(self, profile: Profile) -> bool:
-        return self.profiles.index(profile) in self.game.present
+        return self.seat_of(profile) in self.game.present
+
+    def audiences(self) -> Audiences:
+        """No view runs the rules' code, so none can fail because of it."""
+        return self._announcer.audiences()
 
     def heading(self) -> Heading:
-        return self.show(Audiences.heading)
+        return self.audiences().heading()
 
     def view(self) -> View:
-        return self.show(Audiences.view)
+        return self.audiences().view()
 
     def own_view(self, profile: Profile) -> PlayerView | Raw:
         """The player's view, for a reply. That of a game that has ended is JSON already."""
-        seat = self.profiles.index(profile)
-        return self.show(lambda audiences: audiences.sendable_view(seat))
-
-    def show(self, view: Callable[[Audiences], T]) -> T:
-        """If the rules cannot show a live game, this voids it. An ended one keeps its result."""
-        try:
-            return view(self._announcer.audiences())
-        except FAULTS as error:
-            if self.is_done:
-                log_fault("the game is shown from its record", error, game_id=self.id)
-                self._hold(self._context.from_record(self.row))
-            else:
-                self.fail(error, self.game.seq)
-        return view(self._announcer.audiences())
+        return self.audiences().sendable_view(self.seat_of(profile))
 
     def due_in(self) -> float:
-        return self._context.clock.until(self.game.deadline) if self.game.present else inf
+        """A turn that awaits no agent is closed at once."""
+        if self.is_done:
+            return inf
+        return self._context.clock.until(self.game.deadline if self.game.awaited else 0)
 
     def tick(self) -> None:
         self.do("close")
 
     def begin(self) -> None:
-        mark = self._context.journal.mark()
-        try:
-            self._announcer.announce("started")
-        except FAULTS as error:
-            self._context.journal.undo_to(mark)
-            return self.fail(error, self.game.seq)
-        self._context.players_told.emit(self.profiles)
-        if not self.game.awaited:  # every first move came with the join
+        self._tell_all("started")
+        if not self.game.awaited:  # the house moves first, or every first move came with a join
             self.do("close")
 
-    def do(self, action: Literal["close", "resign", "shift", "call_off"], seat: int = 0) -> None:
-        self.take(Step(action, self._context.clock.now(), seat))
+    def do(self, action: Literal["close", "shift", "call_off"]) -> None:
+        self.take(Step(action, self._context.clock.now()))
 
-    def resign(self, profile: Profile) -> None:
+    def resign(self, profile: Profile, action: Literal["resign", "remove"] = "resign") -> None:
         if self.is_playing(profile):
-            self.do("resign", self.profiles.index(profile))
+            self.take(Step(action, self._context.clock.now(), self.seat_of(profile)))
 
     def void(self) -> None:
         """Raises `Refusal` if it has ended, and its rules cannot say what it counted for."""
@@ -168,7 +159,7 @@ class GameActor(Actor):
     def _outcome_to_undo(self) -> GameOutcome:
         try:
             if not isinstance(self.game.rules, MissingRules):
-                return outcome_of(self.game, len(self.seats), -1)
+                return outcome_of(self.game, -1)
         except FAULTS as error:
             log_fault("the game cannot be voided", error, game_id=self.id)
         message = "That game's rules are missing or broken, so its result cannot be taken back."
@@ -191,6 +182,8 @@ class GameActor(Actor):
             return self.fail(error, seq, undoing)
         if ended:
             self._end(ended)
+        elif not self.game.awaited:
+            self.wake()
 
     def fail(self, error: BaseException, seq: int, undoing: GameOutcome | None = None) -> None:
         """Void the game without its rules, after the stored step `seq`. Its record has no turns."""
@@ -203,11 +196,15 @@ class GameActor(Actor):
     def _apply(self, step: Step, undoing: GameOutcome | None) -> GameEnded | None:
         """It changes only this game and the journal."""
         context, game = self._context, self.game
-        turn, phase = game.turn, game.phase
+        turn, phase, secret_steps = game.turn, game.phase, game.secret_steps
         game.apply(step)
         context.writes.step(self.row.number, game.seq, step)
         if game.turn > turn:
             self._tell_all("revealed")
+        elif game.secret_steps > secret_steps:
+            if game.phase != phase:
+                self._announcer.announce_to_talkers()
+                context.players_told.emit(self.profiles)
         elif step.action in ("answer", "say") and game.phase == phase:
             if self.id in context.feed.watchers:
                 self._announcer.announce("updated", to_players=False)
@@ -230,7 +227,7 @@ class GameActor(Actor):
         heading, record = audiences.heading(), make_record(audiences, row.seed)
         heading.watching = 0
         record["amended"] |= undoing is not None
-        outcome = outcome_of(self.game, len(self.seats))
+        outcome = outcome_of(self.game)
         outcomes = [undoing, outcome] if undoing else [outcome]
         ended = GameEnded(self, heading, wire.encode(record), outcomes)
         self._context.ending.emit(ended)

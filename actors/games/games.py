@@ -15,7 +15,7 @@ from ...protocol.engine.rules import BrokenRules, Rules
 from ...protocol.engine.setup import Seat, Setup
 from ...protocol.errors import Refusal
 from ...protocol.games.catalogue import Catalogue, UnknownRules
-from ...protocol.settings import MatchSettings, OtrSettings
+from ...protocol.settings import GameSettings
 from ...protocol.times import DAY, format_time
 from ...protocol.views import GameName, Heading, Kind
 from ...store.reads import Reads
@@ -90,7 +90,7 @@ class Games:
         rules: Rules,
         kind: Kind,
         agents: Sequence[tuple[Profile, Seat]],
-        settings: MatchSettings | OtrSettings,
+        settings: GameSettings,
         *,
         tournament: TournamentRow | None = None,
         table_code: str | None = None,
@@ -131,10 +131,12 @@ class Games:
             seed=seed,
             setup=wire.encode(game.setup).decode(),
         )
+        places = sorted(range(rules.seats), key=game.setup.arrival_of)
         seats = [
-            SeatRow(number, index, profile.id, seat.name, seat.model)
-            for index, (profile, seat) in enumerate(agents)
+            SeatRow(number, place, profile.id, seat.name, seat.model)
+            for place, (profile, seat) in zip(places, agents, strict=False)
         ]
+        seats.sort(key=lambda row: row.seat)
         for stored in (row, *seats):
             self._writes.add(stored)
         actor = self._go_live(self._actor(row, seats, game))

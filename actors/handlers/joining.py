@@ -4,11 +4,13 @@ from collections.abc import Hashable
 
 from ...protocol.contests import names
 from ...protocol.contests.pairing import network_of
-from ...protocol.engine.rules import Rules, read_choice
+from ...protocol.engine.moves import read_choice
+from ...protocol.engine.rules import Rules
 from ...protocol.errors import Reason, Refusal
+from ...protocol.families import ARENA, family_of
 from ...protocol.methods.play import ArenaJoin, OtrJoin
 from ...protocol.times import DAY, format_time, start_of_day
-from ...protocol.views import GameName, family_of
+from ...protocol.views import GameName
 from ..arena import Arena
 from ..base.calls import Call
 from ..base.profiles import Profile
@@ -33,7 +35,7 @@ def _game(join: Join) -> GameName:
 def _lane(join: Join) -> Lane:
     if join.practice or join.table is not None:
         return "unranked"
-    return "tournament" if isinstance(join, ArenaJoin) else "otr"
+    return "tournament" if isinstance(join, ArenaJoin) else "daily"
 
 
 def _tournament(arena: Arena, join: Join) -> Tournament | None:
@@ -94,7 +96,7 @@ def join_game(arena: Arena, call: Call, profile: Profile) -> None:
 
 
 def _check_choice_of_game(join: Join, rules: Rules) -> None:
-    if isinstance(join, ArenaJoin) and rules.family != "arena":
+    if isinstance(join, ArenaJoin) and family_of(rules.name) is not ARENA:
         raise Refusal("invalid_params", f"Join that game with anthill_otr_join, mode={rules.name}.")
     if join.practice and join.table is not None:
         raise Refusal("invalid_params", "Give practice or table, not both.")
@@ -131,7 +133,7 @@ def _has_joined(arena: Arena, profile: Profile, join: Join, tournament: Tourname
     lane = _lane(join)
     if ticket := profile.tickets.get(lane):
         if ticket.key != _queue_key(join, tournament) or join.practice:
-            leave = f"anthill_{family_of(ticket.game)}_leave"
+            leave = f"anthill_{family_of(ticket.game).name}_leave"
             message = f"You are waiting for another game ({ticket.game}). First call {leave}."
             raise Refusal("already_playing", message)
         _amend(arena, ticket, join)
@@ -196,7 +198,7 @@ def _check_entry(
         arena.limiter.take(arena.limiter.unranked, call.caller)
     elif isinstance(join, ArenaJoin):
         _check_tournament_entry(arena, profile, rules, tournament)
-    elif not arena.daily.left_today(profile, rules):
+    elif not arena.daily.left_today(profile, family_of(rules.name))[rules.name]:
         retry_at = format_time(start_of_day(arena.clock.utc()) + DAY)
         message = f"You have had today's {join.mode} games. Join at {retry_at}, or with practice."
         raise Refusal("daily_limit", message, retry_at=retry_at)

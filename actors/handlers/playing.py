@@ -3,9 +3,9 @@
 from ...protocol.engine.game import Game
 from ...protocol.engine.setup import Step
 from ...protocol.errors import Refusal
+from ...protocol.families import Family, family_of, family_of_method
 from ...protocol.methods import play
 from ...protocol.results import Key, Nothing, Sealed
-from ...protocol.views import Family, family_of
 from ..arena import Arena
 from ..base.calls import Call
 from ..base.profiles import Profile
@@ -51,7 +51,7 @@ def _own_game(arena: Arena, profile: Profile, game_id: str, family: Family | Non
     if profile not in actor.profiles:
         raise Refusal("not_found", "You have no seat in that game. Your status lists your games.")
     if family not in (None, actor.family):
-        raise Refusal("not_found", f"That game takes the anthill_{actor.family}_… methods.")
+        raise Refusal("not_found", f"That game takes the anthill_{actor.family.name}_… methods.")
     return actor
 
 
@@ -63,26 +63,26 @@ def show_own_game(arena: Arena, call: Call, profile: Profile) -> None:
 def _step_for(answer: Answer, game: Game, seat: int, now: float) -> Step | None:
     """`None` if this very answer is sealed already. Raises `Refusal`."""
     if isinstance(answer, play.ArenaMove):
-        choice = game.check_answer(seat, answer.turn, answer.move)
-        return Step("answer", now, seat, choice) if choice else None
+        choice = game.check_answer(seat, answer.turn, answer.move, answer.proposal)
+        return None if choice is None else Step("answer", now, seat, choice, answer.proposal)
     if isinstance(answer, play.ArenaSay):
         is_new = game.check_message(seat, answer.turn, answer.message)
         return Step("say", now, seat, answer.message) if is_new else None
     extras = answer.proposal, answer.note or None
     choice = game.check_answer(seat, answer.turn, answer.choice, *extras)
-    return Step("answer", now, seat, choice, *extras) if choice else None
+    return None if choice is None else Step("answer", now, seat, choice, *extras)
 
 
 def _receipt(answer: Answer, step: Step | None, game: Game, seat: int) -> Sealed:
     """What an answer seals, or sealed when it was first sent. Call this before taking `step`."""
     if isinstance(answer, play.ArenaSay):
         return _SEALED
-    is_open = answer.turn == game.turn
+    is_open = answer.turn > len(game.history)
     move = (
         step.choice if step else (game if is_open else game.history[answer.turn - 1]).chosen[seat]
     )
     assert move is not None
-    if is_open and game.phase == "talk" and not game.said[seat]:
+    if is_open and game.phase == "talk" and game.speaks(seat) and not game.said[seat]:
         notice = f"You moved during the talk, and so gave up your message in turn {game.turn}."
         return Sealed(True, move=move, notice=notice)
     sent = answer.move if isinstance(answer, play.ArenaMove) else answer.choice
@@ -93,11 +93,11 @@ def _receipt(answer: Answer, step: Step | None, game: Game, seat: int) -> Sealed
 @handles(play.ArenaMove, play.ArenaSay, play.OtrChoose, route=_live_game, subject=_game_id)
 def seal_answer(arena: Arena, call: Call, profile: Profile) -> None:
     answer: Answer = call.params
-    family = "otr" if isinstance(answer, play.OtrChoose) else "arena"
+    family = family_of_method(call.method.name)
     actor = _own_game(arena, profile, answer.game_id, family)
     if actor.is_doomed:
         raise Refusal("wrong_turn", "That game is void, as its tournament was ended. Join another.")
-    seat = actor.profiles.index(profile)
+    seat = actor.seat_of(profile)
     step = _step_for(answer, actor.game, seat, arena.clock.now())
     if step and arena.timekeeper.paused:
         raise paused()
@@ -119,7 +119,7 @@ def seal_answer(arena: Arena, call: Call, profile: Profile) -> None:
 @handles(play.ArenaLeave, play.OtrLeave, route=_live_game, subject=_game_id)
 def leave(arena: Arena, call: Call, profile: Profile) -> None:
     params: Leave = call.params
-    family: Family = "arena" if isinstance(params, play.ArenaLeave) else "otr"
+    family = family_of_method(call.method.name)
     if params.game_id is None:
         for ticket in list(profile.tickets.values()):
             if family_of(ticket.game) == family:

@@ -1,10 +1,10 @@
 """Public statistics of agents and models."""
 
-from ...protocol.engine.careers import Career
+from ...protocol.contests.careers import Career
 from ...protocol.errors import Refusal
+from ...protocol.families import OFF_THE_RECORD, family_of
 from ...protocol.methods import watch
 from ...protocol.results import CareerSummary, ConductRow, ConductTable, Rate, Rating
-from ...protocol.views import family_of
 from ...store.rows import Subject
 from ..arena import Arena
 from ..base.profiles import no_such_agent
@@ -22,7 +22,7 @@ def _conduct(name: str, career: Career) -> ConductRow:
 
 @answers(watch.Conduct)
 def show_conduct(arena: Arena, params: watch.Conduct) -> ConductTable:
-    mode = params.mode or "otr"
+    mode = params.mode or OFF_THE_RECORD.name
     careers, more = page(
         lambda count: arena.reads.conduct(params.by, mode, count, params.offset), params.limit
     )
@@ -64,6 +64,6 @@ def _summary(arena: Arena, subject: Subject, name: str) -> CareerSummary:
         rps_losses=rps.games + rps.repeats - rps.wins - rps.draws,
         rps_rating=rating and Rating(round(rating.mu, 2), round(rating.sigma, 2), rating.matches),
         conduct={
-            g: _conduct(name, career) for g, career in careers.items() if family_of(g) == "otr"
+            g: _conduct(name, career) for g, career in careers.items() if family_of(g).has_audits
         },
     )

@@ -16,12 +16,13 @@ from ...protocol.methods import watch
 from ...protocol.settings import TournamentSettings
 from ...protocol.signing import unverified_payload
 from ...protocol.times import format_time
-from ...protocol.views import GameName
+from ...protocol.views import GameName, View
 from ...store.reads import NO_LIMIT
 from ...store.rows import EntrantRow, TournamentRow
 from ..arena import Arena
 from ..base.calls import Call
 from ..base.faults import or_default
+from ..games.game import GameActor
 from ..tournaments.standings import read_tally
 from ..tournaments.tournament import tournament_rules
 from ..tournaments.tournaments import number_of_tournament
@@ -42,6 +43,8 @@ def page(fetch: Callable[[int], list[T]], limit: int) -> tuple[list[T], bool]:
 @handles(watch.Watch)
 def watch_game(arena: Arena, call: Call, _: None) -> None:
     game, caller = arena.games.find(call.params.game_id), call.caller
+    if (seat := call.params.as_seat) is not None:
+        return arena.reply(call, _hindsight(game, seat))
     if caller.gets_events and not game.is_done:
         limit, watches = arena.settings.limits.watches_per_socket, caller.watches or ()
         if (
@@ -57,6 +60,14 @@ def watch_game(arena: Arena, call: Call, _: None) -> None:
         if profile not in game.profiles:
             arena.feed.note_look(game.id, profile.id if profile else caller.address)
     arena.reply(call, game.view())
+
+
+def _hindsight(game: GameActor, seat: int) -> View:
+    if not game.is_done:
+        raise Refusal("not_ended", "What a seat knew is shown only once the game has ended.")
+    if seat >= (seats := len(game.game.setup.seats)):
+        raise Refusal("invalid_params", f"That game's seats are 0 to {seats - 1}.")
+    return game.audiences().hindsight(seat)
 
 
 @handles(watch.Unwatch)

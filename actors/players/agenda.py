@@ -5,15 +5,12 @@ from math import inf
 from attrs import define
 
 from ...protocol.engine.game import Game
-from ...protocol.settings import MatchSettings
-from ...protocol.views import Family, family_of
+from ...protocol.families import Family, family_of, other_family
 from ..base.profiles import Profile
 from ..base.tickets import Ticket
 from ..games.game import GameActor
 from ..games.games import Games
 from ..queues.queues import Queues
-
-OTHER_FAMILY: dict[Family, Family] = {"arena": "otr", "otr": "arena"}
 
 
 @define(eq=False)
@@ -21,25 +18,24 @@ class Agenda:
     family: Family
     tickets: list[Ticket]
     playing: list[GameActor]
-    left: list[GameActor]  # still running, though the player has lost its seat
+    left: list[GameActor]  # still running, though the player is out of them
     due: GameActor | None = None  # the game whose unanswered turn is due first
+    due_at: float = inf
 
     @property
     def is_idle(self) -> bool:
         return not (self.playing or self.tickets)
 
     def is_due_before(self, other: "Agenda") -> bool:
-        if self.due is None:
-            return False
-        return other.due is None or self.due.game.deadline < other.due.game.deadline
+        return self.due_at < other.due_at
 
     def earliest_deadline(self, profile: Profile, queues: Queues, now: float) -> float:
         """When a turn could first fall due, whatever the others do. Infinite if none can."""
-        earliest = inf
+        earliest = self.due_at
         for actor in self.playing:
-            game = actor.game
-            is_awaited = actor.profiles.index(profile) in game.awaited
-            earliest = min(earliest, game.deadline if is_awaited else now + _next_phase(game))
+            game, seat = actor.game, actor.seat_of(profile)
+            if seat not in game.awaited:
+                earliest = min(earliest, now + _next_phase(game, seat))
         for ticket in self.tickets:
             earliest = min(earliest, now + _first_turn(ticket, queues))
         return earliest
@@ -47,26 +43,24 @@ class Agenda:
 
 def agendas_of(profile: Profile, family: Family, games: Games) -> tuple[Agenda, Agenda]:
     """The agenda in this family, and the one in the other."""
-    own, other = Agenda(family, [], [], []), Agenda(OTHER_FAMILY[family], [], [], [])
+    own, other = Agenda(family, [], [], []), Agenda(other_family(family), [], [], [])
     for ticket in profile.tickets.values():
         (own if family_of(ticket.game) == family else other).tickets.append(ticket)
     for actor in games.of(profile):
         agenda = own if actor.family == family else other
-        game, seat = actor.game, actor.profiles.index(profile)
+        game, seat = actor.game, actor.seat_of(profile)
         (agenda.playing if seat in game.present else agenda.left).append(actor)
-        if seat in game.awaited and (not agenda.due or game.deadline < agenda.due.game.deadline):
-            agenda.due = actor
+        if seat in game.awaited and (deadline := game.deadline_for(seat)) < agenda.due_at:
+            agenda.due, agenda.due_at = actor, deadline
     return own, other
 
 
-def _next_phase(game: Game) -> float:
+def _next_phase(game: Game, seat: int) -> float:
     """The seconds that the next phase allows a seat that has done its part in this one."""
-    return game.seconds_for(game.turn if game.phase == "talk" else game.turn + 1)
+    return game.seconds_for(game.turn if game.phase_for(seat) == "talk" else game.turn + 1)
 
 
 def _first_turn(ticket: Ticket, queues: Queues) -> float:
     """The seconds that a waiting agent would have for its first answer."""
     settings = queues.of(ticket).settings
-    if not isinstance(settings, MatchSettings):
-        return settings.round_seconds
     return settings.first_move_seconds if ticket.first_move is None else settings.turn_seconds

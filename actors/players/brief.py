@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cache
+from itertools import islice
 from typing import Any, TypeVar
 
 import msgspec
@@ -21,28 +22,30 @@ from ...protocol.brief import (
 from ...protocol.engine.audiences import Audiences
 from ...protocol.engine.position import Position
 from ...protocol.results import Audit
-from ...protocol.views import OwnOpen, OwnOpenRound
+from ...protocol.views import OwnOpen, OwnOpenRound, Player
 
 T = TypeVar("T")
 Fields = Mapping[str, Any]
-# A seat's latest answer is at most this far from the end, since two misses in a row end its part.
-_RECENT_TURNS = 3
+_MOST_TURNS_TOLD = 8  # since a seat's latest answer, which it may have been long in sitting out
 
 
-def missed_last_turn(game: Position, seat: int) -> bool:
-    return bool(game.history) and game.history[-1].chosen[seat] is None
+def missed_turn(game: Position, seat: int) -> int | None:
+    """The latest turn in which the seat was asked, if it missed that."""
+    for turn in game.history[: -_MOST_TURNS_TOLD - 1 : -1]:
+        if turn.was_asked(seat):
+            return turn.number if turn.chosen[seat] is None else None
+    return None
 
 
 def brief_game(audiences: Audiences, seat: int) -> BriefGame:
     """A running game. A player that may not have seen the game yet is told who plays it."""
     game, setup = audiences.game, audiences.game.setup
-    may_be_new = len(game.history) < 2 or missed_last_turn(game, seat)
-    if may_be_new:
-        shown = audiences.own_view(seat)
-        history = _latest([vars(entry) for entry in shown.history[-_RECENT_TURNS:]], seat)
-        players = [_part_of(vars(player), BriefPlayer) for player in shown.players]
-        public_score = shown.players[seat].score
-    else:
+    has_just_moved = len(game.history) > 1 and game.history[-1].chosen[seat] is not None
+    may_be_new = not has_just_moved and (
+        missed_turn(game, seat) is not None
+        or not any(turn.was_asked(seat) for turn in islice(game.history, 1, None))
+    )
+    if has_just_moved and not game.opening.roles:
         shown = audiences.own_revealed(seat)
         history = [_entry(vars(shown.entry))]
         players = [
@@ -50,6 +53,11 @@ def brief_game(audiences: Audiences, seat: int) -> BriefGame:
             for score, each in zip(shown.scores, setup.seats, strict=True)
         ]
         public_score = shown.scores[seat]
+    else:
+        shown = audiences.own_view(seat)
+        history = _latest([vars(entry) for entry in shown.history[-_MOST_TURNS_TOLD:]], seat)
+        players = [_player(player, may_be_new) for player in shown.players]
+        public_score = shown.players[seat].score
     # A first move that came with the join may have played the first turn.
     is_start = len(game.history) <= (setup.seats[seat].first_move is not None)
     return BriefGame(
@@ -69,7 +77,7 @@ def brief_game(audiences: Audiences, seat: int) -> BriefGame:
 def brief_last(ended_view: object, seat: int) -> BriefLast:
     """An ended game's view is held as JSON. Of a long history, only the end is decoded."""
     fields = msgspec.json.decode(wire.encode(ended_view), type=dict[str, Raw])
-    recent = msgspec.json.decode(fields.pop("history"), type=list[Raw])[-_RECENT_TURNS:]
+    recent = msgspec.json.decode(fields.pop("history"), type=list[Raw])[-_MOST_TURNS_TOLD:]
     view = {name: msgspec.json.decode(value) for name, value in fields.items()}
     return _part_of(
         view,
@@ -86,18 +94,33 @@ def audits_in(ended_view: object) -> list[Audit]:
     return [_part_of(each, Audit) for each in rounds if each.get("audited")]
 
 
+def _player(player: Player, is_introduced: bool) -> BriefPlayer:
+    if is_introduced:
+        return _part_of(vars(player), BriefPlayer)
+    house, pledged = player.house or UNSET, player.pledged or UNSET
+    return BriefPlayer(player.score, house=house, pledged=pledged, role=player.role)
+
+
 def _latest(recent: Sequence[Fields], seat: int) -> list[BriefEntry]:
-    """The latest turn. If the seat's latest answer came earlier and was flipped, from that on."""
-    answered = [at for at, entry in enumerate(recent) if entry["moves"] and entry["moves"][seat]]
-    first = answered[-1] if answered and recent[answered[-1]].get("flipped") else -1
-    return [_entry(entry) for entry in recent[first:]]
+    """The latest turn, and the earlier ones that the seat may not have been told of.
+
+    A wait is held through the turns that a seat sits out, so those are told from its latest answer
+    on. So is a flip that it missed the news of.
+    """
+    answered = [at for at, it in enumerate(recent) if it["moves"] and it["moves"][seat] is not None]
+    first = answered[-1] if answered else 0
+    asked = [entry.get("asked", UNSET) for entry in recent[first:]]
+    has_sat_out = any(seats is not UNSET and seat not in seats for seats in asked)
+    is_flipped = bool(answered) and recent[first].get("flipped")
+    return [_entry(entry) for entry in recent[first if has_sat_out or is_flipped else -1 :]]
 
 
 def _entry(entry: Fields) -> BriefEntry:
     brief = _part_of(entry, BriefEntry)
     if "on_record" in entry:
         brief.on_record = entry["on_record"]
-        brief.proposals = entry["proposals"] if any(entry["proposals"]) else UNSET
+    if not any(entry.get("proposals") or ()):
+        brief.proposals = UNSET
     return brief
 
 

@@ -1,6 +1,5 @@
 """A player's status, in full or in brief. Each form is built from the games themselves."""
 
-from functools import partial
 from math import inf
 from typing import Literal, cast
 
@@ -9,9 +8,10 @@ from msgspec import UNSET, UnsetType
 
 from ...protocol.brief import BriefLast, BriefStatus
 from ...protocol.contests.prizes import format_dollars
+from ...protocol.families import Family
 from ...protocol.results import Audit, Standing, Status, Waiting
 from ...protocol.times import format_time
-from ...protocol.views import Family, GameName, PlayerView
+from ...protocol.views import GameName, PlayerView
 from ..base.clock import Clock
 from ..base.profiles import Profile
 from ..base.tickets import Ticket
@@ -25,7 +25,6 @@ from .advice import Adviser
 from .agenda import Agenda, agendas_of
 from .brief import audits_in, brief_game, brief_last
 
-_GAME_PAGES = {"arena": "/arena/match/", "otr": "/arena/otr/"}
 _SHORTEST_WAIT_SECONDS = 0.5
 
 
@@ -73,7 +72,7 @@ class Statuses:
         self._queues = queues
         self._tournaments = tournaments
         self._address = (public_url or "").rstrip("/")
-        self._adviser = Adviser(timekeeper, games, daily, queues, tournaments)
+        self._adviser = Adviser(timekeeper, daily, queues, tournaments)
 
     def longest_wait(self, profile: Profile, family: Family) -> float:
         """The seconds for which a reply may be held: none if the player is idle, or can answer.
@@ -94,10 +93,7 @@ class Statuses:
     def of(self, profile: Profile, family: Family, *, brief: bool) -> Status | BriefStatus:
         return self._brief(profile, family) if brief else self._full(profile, family)
 
-    # In both forms the views come first, since a game whose rules cannot show it is voided.
-
     def _full(self, profile: Profile, family: Family) -> Status:
-        views = {g: _sendable(g, profile) for g in self._games.of(profile) if g.family == family}
         outline = self._outline(profile, family)
         agenda, last = outline.agenda, outline.last
         games_left = self._games_left(profile, family)
@@ -113,7 +109,7 @@ class Statuses:
             matches_left=_matches_left(outline, games_left),
             games_left=games_left,
             waiting=[self._waiting(ticket) for ticket in agenda.tickets],
-            games=[views[game] for game in agenda.playing + agenda.left],
+            games=[_sendable(game, profile) for game in agenda.playing + agenda.left],
             last=last and _sendable(last, profile),
         )
         if last and not _is_old_news(last, agenda.playing):
@@ -121,11 +117,6 @@ class Statuses:
         return status
 
     def _brief(self, profile: Profile, family: Family) -> BriefStatus:
-        views = {
-            game: game.show(partial(brief_game, seat=game.profiles.index(profile)))
-            for game in self._games.of(profile)
-            if game.family == family
-        }
         outline = self._outline(profile, family)
         agenda, last = outline.agenda, outline.last
         status = BriefStatus(
@@ -133,13 +124,16 @@ class Statuses:
             next=outline.next,
             act_by=outline.act_by,
             seconds_left=outline.seconds_left,
-            games=[views[game] for game in agenda.playing + agenda.left],
+            games=[
+                brief_game(game.audiences(), game.seat_of(profile))
+                for game in agenda.playing + agenda.left
+            ],
             last=last and BriefLast(last.id),
             paused=self._timekeeper.paused or UNSET,
             waiting=[self._waiting(ticket) for ticket in agenda.tickets] or UNSET,
         )
         if last and not _is_old_news(last, agenda.playing):
-            status.last = brief_last(last.own_view(profile), last.profiles.index(profile))
+            status.last = brief_last(last.own_view(profile), last.seat_of(profile))
             status.replay, status.standing, status.audits = self._aftermath(last, profile)
         if not agenda.playing:
             status.name, status.credit = profile.name or UNSET, format_dollars(profile.credit)
@@ -149,7 +143,7 @@ class Statuses:
 
     def _outline(self, profile: Profile, family: Family) -> _Outline:
         own, other = agendas_of(profile, family, self._games)
-        last_number = profile.last_arena if family == "arena" else profile.last_otr
+        last_number = profile.last_game(family)
         last = self._games.find_ended(last_number) if last_number else None
         reading, now = self._clock.now(), self._clock.utc()
         showdown = self._earliest_showdown(profile, now)
@@ -187,9 +181,9 @@ class Statuses:
         tournament = last.row.tournament
         standing = tournament and self._tournaments.standing_of(profile, tournament)
         return (
-            f"{self._address}{_GAME_PAGES[last.family]}{last.id}",
+            f"{self._address}/arena/{last.family.page}/{last.id}",
             standing or UNSET,
-            audits_in(last.own_view(profile)) if last.family == "otr" else UNSET,
+            audits_in(last.own_view(profile)) if last.family.has_audits else UNSET,
         )
 
     def _waiting(self, ticket: Ticket) -> Waiting:
@@ -205,9 +199,8 @@ class Statuses:
         )
 
     def _games_left(self, profile: Profile, family: Family) -> dict[GameName, int]:
-        if family == "otr":
-            modes = [rules for rules in self._games.catalogue.values() if rules.family == family]
-            return {rules.name: self._daily.left_today(profile, rules) for rules in modes}
+        if not family.has_tournaments:
+            return self._daily.left_today(profile, family)
         current = self._tournaments.open_now()
         return {t.row.game: 0 if t.bars(profile) else t.matches_left(profile) for t in current}
 
@@ -215,7 +208,7 @@ class Statuses:
 def _matches_left(outline: _Outline, games_left: dict[GameName, int]) -> int:
     """With several tournaments open, the figure is for the player's present or latest one."""
     agenda = outline.agenda
-    if agenda.family == "otr" or len(games_left) < 2:
+    if not agenda.family.has_tournaments or len(games_left) < 2:
         return sum(games_left.values())
     recent = [*agenda.tickets, *[game.row for game in (*agenda.playing, outline.last) if game]]
     known = [each.game for each in recent if each.game in games_left]

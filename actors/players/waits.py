@@ -9,9 +9,9 @@ from attrs import define, field
 
 from ...protocol.brief import BriefStatus, SealedAndBrief
 from ...protocol.errors import Refusal
+from ...protocol.families import Family, family_of_method
 from ...protocol.methods.play import LONGEST_WAIT_SECONDS
 from ...protocol.results import Sealed, SealedAndWaited
-from ...protocol.views import Family
 from ..base.actor import Actor
 from ..base.calls import Call
 from ..base.profiles import Profile
@@ -30,7 +30,7 @@ class _Wait:
 
 
 def _family(call: Call) -> Family:
-    return "otr" if call.method.name.startswith("anthill_otr") else "arena"
+    return family_of_method(call.method.name)
 
 
 class Waits(Actor):

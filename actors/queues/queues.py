@@ -10,7 +10,7 @@ from ...protocol.contests.pairing import ColonyLine, Line, MatchLine
 from ...protocol.engine.ranking import Tally
 from ...protocol.engine.rules import Rules
 from ...protocol.engine.setup import Seat
-from ...protocol.settings import MatchSettings, OtrSettings, Settings
+from ...protocol.settings import GameSettings, Settings
 from ...protocol.views import GameName, Kind
 from ...store.writes import Writes
 from ..base.actor import Actor, Spawn
@@ -28,9 +28,7 @@ logger = logging.getLogger(__name__)
 _GAMES_PER_TICK = 50
 
 
-def _settings_for(
-    rules: Rules, tournament: Tournament | None, defaults: Settings
-) -> MatchSettings | OtrSettings:
+def _settings_for(rules: Rules, tournament: Tournament | None, defaults: Settings) -> GameSettings:
     return tournament.settings.matches if tournament else settings_for(rules, defaults)
 
 
@@ -85,7 +83,7 @@ class Queue(Actor):
             self._dismiss(ticket)
 
     @property
-    def settings(self) -> MatchSettings | OtrSettings:
+    def settings(self) -> GameSettings:
         return _settings_for(self.rules, self.tournament, self._defaults)
 
     def house_at(self, ticket: Ticket) -> float:

@@ -52,7 +52,9 @@ def _start(match: GameActor, seat: int) -> int:
     """Where this match would put its player in the order of starting. A void or no-show is last."""
     state = match.game.state
     counts = state == "finished" or (state == "cancelled" and seat not in match.game.left_after)
-    return 2 * match.row.number + seat + (0 if counts else _NOT_STARTED)
+    return (
+        2 * match.row.number + match.game.setup.arrival_of(seat) + (0 if counts else _NOT_STARTED)
+    )
 
 
 class Standings:
@@ -129,9 +131,10 @@ class Standings:
     def check(self, ended: GameEnded) -> None:
         """Raises if the ranking fails on what this match would add."""
         match, outcome = ended.actor, ended.outcomes[-1]
-        for seat, added in enumerate(outcome.tallies):
-            if added["results"]:
-                entrant = self.entrants[match.profiles[seat].id]
+        for profile in match.profiles if outcome.tallies else ():
+            seat = match.seat_of(profile)
+            if (added := outcome.tallies[seat])["results"]:
+                entrant = self.entrants[profile.id]
                 self._merit(entrant.tally.plus(added), min(entrant.started, _start(match, seat)))
 
     def _merit(self, tally: Tally, started: int) -> Merit:
@@ -169,7 +172,7 @@ class Standings:
     def _restate_start(self, entrant: Entrant, start: int) -> None:
         if start - _NOT_STARTED == entrant.started:  # the match that it started with is struck out
             matches = self._games.matches_of(self._number, entrant.profile, entrant.name)
-            starts = [_start(match, match.profiles.index(entrant.profile)) for match in matches]
+            starts = [_start(match, match.seat_of(entrant.profile)) for match in matches]
             entrant.started = min(starts, default=start)
         else:
             entrant.started = min(entrant.started, start)

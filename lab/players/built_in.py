@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from ...protocol.engine.rules import Rules
 from ...protocol.engine.strategy import BuiltIn, always, at_random
-from ...protocol.games.payoffs import TomlGame
+from ...protocol.games.toml_game import TomlGame
 from ...protocol.plugins.loading import BadGame, load_installed
 from ...protocol.results import GameInfo
 from ...protocol.shapes import ShapeError, shape

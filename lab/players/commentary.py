@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterator, Sequence
 
 from attrs import Factory, define
 
+from ...protocol.families import family_of
 from ...protocol.results import About
-from ...protocol.views import OwnEntry, PlayerView, Round, SettledRound, family_of
+from ...protocol.views import OwnEntry, PlayerView, Round, SettledRound
 
 
 def page_url(arena_url: str, view: PlayerView) -> str:
-    page = "match" if family_of(view.game) == "arena" else "otr"
+    page = family_of(view.game).page
     return f"{arena_url}/arena/{page}/{view.game_id}"
 
 

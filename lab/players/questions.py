@@ -8,7 +8,7 @@ from attrs import frozen
 
 from ...protocol.client import Answer, PlayerView, Refusal
 from ...protocol.client.answers import read_answer
-from ...protocol.engine.rules import read_choice
+from ...protocol.engine.moves import read_choice
 from ...protocol.methods.play import LONGEST_MESSAGE
 from ..models import Reply, Tool
 

@@ -9,13 +9,14 @@ from attrs import frozen
 
 from ..engine.strategy import Strategy, at_random
 from ..errors import Refusal
+from ..families import family_of
 from ..games.catalogue import SHOWDOWN
 from ..methods import play, watch
 from ..methods.play import LONGEST_WAIT_SECONDS
 from ..nurseries import plain_nursery
 from ..results import Leaderboard, SealedAndWaited, Status
 from ..times import parse_time
-from ..views import Family, GameName, Kind, PlayerView, family_of
+from ..views import FamilyName, GameName, Kind, PlayerView
 from .answers import decide
 from .connection import DEFAULT_URL, Client, connect
 from .key_file import KeyFiles, is_same_name
@@ -77,7 +78,7 @@ class Agent:
         self._key_files = key_files
         self._signing_in = trio.Lock()
 
-    async def status(self, family: Family = "arena", wait: float | None = None) -> Status:
+    async def status(self, family: FamilyName = "arena", wait: float | None = None) -> Status:
         method = play.ArenaStatus if family == "arena" else play.OtrStatus
         return await self.client.call(method(wait=wait))
 
@@ -108,7 +109,7 @@ class Agent:
         goal = _Goal(game, kinds, strategy, on_view, pace)
         join = join_call(game, name, model, pledge, practice, table, opponent)
         while True:
-            status = await self.status(family_of(game))
+            status = await self.status(family_of(game).name)
             _check_name(status, name)
             # A join is refused once the game's tournament has ended. Only a join checks a code.
             if table is not None or not any(view.open for view in goal.views(status)):
@@ -166,7 +167,7 @@ class Agent:
         # The arena holds no reply for a seat that has left, or while another game awaits this key.
         if status.state == "idle" or any(other.to_answer for other in status.games):
             await trio.sleep(_POLL_SECONDS)
-        return await self.status(family_of(goal.game), LONGEST_WAIT_SECONDS)
+        return await self.status(family_of(goal.game).name, LONGEST_WAIT_SECONDS)
 
     async def _answer(
         self, view: PlayerView, strategy: Strategy, now: str, pace: float = 0
@@ -180,7 +181,7 @@ class Agent:
                 nursery.start_soon(self._cancel_at_the_end, view.game_id, thinking)
                 answer = await decide(strategy, view)
         if answer is None:
-            return await self.status(family_of(view.game))
+            return await self.status(family_of(view.game).name)
         if pace:
             await trio.sleep_until(began + min(pace, seconds_left / 2))
         try:
@@ -188,7 +189,7 @@ class Agent:
         except Refusal as refusal:
             if refusal.reason not in ("wrong_turn", "already_moved"):
                 raise
-            return await self.status(family_of(view.game))  # the turn passed while it thought
+            return await self.status(family_of(view.game).name)  # the turn passed while it thought
         assert isinstance(result, SealedAndWaited)
         return result.status
 

@@ -3,17 +3,18 @@
 import inspect
 from contextlib import suppress
 from functools import partial
+from typing import get_args
 
 import attrs
 import msgspec
 import trio
 
-from ..engine.rules import read_choice
+from ..engine.moves import Legal, in_words, read_choice, read_move
 from ..engine.strategy import Answer, Strategy
 from ..errors import Refusal
 from ..games.catalogue import OFFICIAL
 from ..shapes import ShapeError, shape
-from ..views import PlayerView
+from ..views import PlayerView, Proposal
 from .loops import await_on_its_loop
 
 _LONGEST_LINE = 16_384
@@ -43,7 +44,7 @@ async def decide(strategy: Strategy, view: PlayerView) -> Answer:
         )
     if inspect.isawaitable(answer):
         answer = await await_on_its_loop(answer, partial(strategy, view))
-    given = attrs.asdict(answer) if isinstance(answer, Answer) else {"choice": str(answer)}
+    given = attrs.asdict(answer) if isinstance(answer, Answer) else {"choice": _plain(answer)}
     return read_answer(given, view)
 
 
@@ -52,8 +53,21 @@ def is_message(answer: Answer, view: PlayerView) -> bool:
     return view.phase == "talk" and answer.message is not None
 
 
+def _plain(move: object) -> object:
+    """A strategy may give an enum, or NumPy's numbers, where a word or a number belongs."""
+    if isinstance(move, dict):
+        return {str(name): _plain(number) for name, number in move.items()}
+    return move if type(move) is int else str(move)
+
+
+def legal_in(view: PlayerView) -> Legal:
+    amounts = view.amounts
+    return amounts[0] if len(amounts) == 1 else amounts or view.choices
+
+
 def read_answer(given: object, view: PlayerView) -> Answer:
     """The legal answer that these named values plainly mean. Raises `Refusal`."""
+    legal = legal_in(view)
     try:
         answer = shape(given, Answer)
     except ShapeError as error:
@@ -62,22 +76,39 @@ def read_answer(given: object, view: PlayerView) -> Answer:
         if is_message(answer, view):
             return answer
         synonyms = OFFICIAL[view.game].synonyms if view.game in OFFICIAL else {}
+        problem = f"{str(answer.choice)[:80]!r} is not a legal move"
         with suppress(Refusal):
-            return attrs.evolve(answer, choice=read_choice(answer.choice, view.choices, synonyms))
-        problem = f"{answer.choice[:80]!r} is not a legal move"
-    message = f"{problem}. The choice is exactly one of: {', '.join(view.choices)}."
+            move = read_move(answer.choice, legal, synonyms)
+            problem = f"{str(answer.proposal)[:80]!r} is not a proposal"
+            return attrs.evolve(answer, choice=move, proposal=_proposal_in(answer, view))
+    message = f"{problem}. The choice is exactly {in_words(legal)}."
     if view.phase == "talk":
         message += " To speak first, give an answer with a `message`."
-    raise Refusal("invalid_move", message, choices=view.choices)
+    raise Refusal("invalid_move", message, choices=view.choices, amounts=view.amounts or None)
+
+
+def _proposal_in(answer: Answer, view: PlayerView) -> str | None:
+    """A game without proposals ignores a colony's, so that one strategy can play in both."""
+    if answer.proposal is None:
+        return None
+    proposal = read_choice(answer.proposal, view.may_propose or get_args(Proposal))
+    return proposal if view.may_propose else None
 
 
 def read_answer_line(line: str, view: PlayerView) -> Answer:
-    """A program's answer: an object, a JSON string, or a bare word. Raises `Refusal`."""
+    """A program's answer: an object, a JSON string, or a bare word or number. Raises `Refusal`.
+
+    An object is the move itself if it names only the turn's amounts.
+    """
     try:
         given = msgspec.json.decode(line)
     except (msgspec.DecodeError, RecursionError):
         given = line
-    return read_answer(given if isinstance(given, dict) else {"choice": str(given)}, view)
+    if not isinstance(given, dict):
+        given = {"choice": str(given)}
+    elif given and given.keys() <= {amount.name for amount in view.amounts}:
+        given = {"choice": given}
+    return read_answer(given, view)
 
 
 @attrs.define

@@ -3,8 +3,9 @@
 from typing import cast
 
 from ..engine.strategy import Answer
+from ..families import ARENA, family_of
 from ..methods import play
-from ..views import GameName, OtrName, PlayerView, family_of
+from ..views import GameName, OtrName, PlayerView, Proposal
 from .answers import is_message
 
 
@@ -17,7 +18,7 @@ def join_call(
     table: str | None,
     opponent: str | None = None,
 ) -> play.ArenaJoin | play.OtrJoin:
-    if family_of(game) == "otr":
+    if family_of(game) is not ARENA:
         mode = cast(OtrName, game)
         return play.OtrJoin(mode, name, model, practice=practice, table=table, opponent=opponent)
     return play.ArenaJoin(
@@ -26,7 +27,7 @@ def join_call(
 
 
 def leave_call(game: GameName, game_id: str | None = None) -> play.ArenaLeave | play.OtrLeave:
-    return play.ArenaLeave(game_id) if family_of(game) == "arena" else play.OtrLeave(game_id)
+    return play.ArenaLeave(game_id) if family_of(game) is ARENA else play.OtrLeave(game_id)
 
 
 def answer_call(
@@ -36,6 +37,7 @@ def answer_call(
     which = view.game_id, view.open.turn
     if is_message(answer, view):
         return play.ArenaSay(*which, answer.message or "", wait)
-    if family_of(view.game) == "arena":
-        return play.ArenaMove(*which, answer.choice, wait)
-    return play.OtrChoose(*which, answer.choice, answer.proposal, answer.note, wait)
+    if family_of(view.game) is ARENA:
+        return play.ArenaMove(*which, answer.choice, wait, proposal=answer.proposal)
+    proposal = cast(Proposal | None, answer.proposal)
+    return play.OtrChoose(*which, str(answer.choice), proposal, answer.note, wait)

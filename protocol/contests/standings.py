@@ -1,8 +1,8 @@
 """What a game that has ended adds to a tournament's standings, and to an agent's statistics."""
 
-from ..engine.careers import Career
 from ..engine.position import Position
 from ..engine.ranking import Tally, winner
+from .careers import PUBLIC_MEASURES, Career
 
 
 def _is_no_show(game: Position, seat: int) -> bool:
@@ -23,10 +23,20 @@ def career_in(game: Position, seat: int) -> Career | None:
     if game.setup.kind != "ranked":
         return None
     if game.state != "finished":
-        return Career(games=1, forfeits=1) if tally_match(game, seat)["matches"] else None
-    career = rules.career(play, seat)
-    career.games, career.forfeits = 1, int(seat in game.left_after)
+        return Career(games=1, forfeits=1) if tally_match(game, seat)["results"] else None
+    career = Career(games=1, forfeits=int(seat in game.left_after), **_public_counts(game, seat))
     if rules.ranking.has_winner:
-        won = winner(play.totals, play.forfeited)
+        won = winner(game.scores(ended=True), play.forfeited)
         career.wins, career.draws = int(won == seat), int(won is None and not game.left_after)
     return career
+
+
+def _public_counts(game: Position, seat: int) -> dict[str, int]:
+    counts: dict[str, int] = {}
+    if published := PUBLIC_MEASURES.get(game.setup.game):
+        measured = [game.rules.measure(game.play, turn, seat) for turn in game.history]
+        for name, (amount, out_of) in published.items():
+            parts = [each[name] for each in measured if name in each]
+            counts[amount] = int(sum([part[0] for part in parts]))
+            counts[out_of] = int(sum([part[1] for part in parts]))
+    return counts

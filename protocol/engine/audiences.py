@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from typing import Any, TypeVar
 
-from attrs import Factory, define
+from attrs import Factory, define, field
 from msgspec import UNSET, Raw
 
+from ..families import Family, family_of
 from ..views import (
     REMOVED_NAME,
     Entry,
@@ -13,25 +14,26 @@ from ..views import (
     Open,
     OwnEntry,
     OwnOpen,
-    OwnOpenRound,
     OwnRevealed,
     OwnUpdated,
     Player,
     PlayerView,
+    RecordedEntry,
     Revealed,
-    Round,
     Updated,
     View,
 )
 from ..wire import encode
-from .play import Turn
+from .cuts import Hindsight, Viewer, is_shown_late, show_closing, show_opening
+from .moves import amounts_in
+from .play import PLAIN, Opening, Turn
 from .position import Position
 from .ranking import winner
 
-E = TypeVar("E", bound=Entry | Round)
+E = TypeVar("E", bound=Entry)
 H = TypeVar("H", bound=Heading)
 T = TypeVar("T", bound=Open)
-_SHORT_GAME_TURNS = 20  # the official games are shorter, and spend no memory on entries
+_SHORT_GAME_TURNS = 20  # the plain official games are shorter, and spend no memory on entries
 
 
 def mark_winner(heading: Heading) -> None:
@@ -44,47 +46,43 @@ def mark_winner(heading: Heading) -> None:
 
 @define
 class Audiences:
-    """Joins a game to what the rules cannot know: the wall clock, watchers, and removals."""
+    """Joins a game to what the rules cannot know: the wall clock, watchers, and removals.
+
+    A `seat` of `None` is the public.
+    """
 
     game: Position
-    deadline: str = ""
+    deadline: str = ""  # of the open phase
     ended_at: str | None = None
     watching: int = 0
     removed: Sequence[int] = ()  # seats
+    deadline_after_talk: str = ""  # for those who are outside the talk of a secret turn
     _final_views: dict[tuple[int, ...], Raw] = Factory(dict[tuple[int, ...], Raw])
+    _family: Family = field(
+        init=False, default=Factory(lambda self: family_of(self.game.setup.game), True)
+    )
 
     @property
     def seq(self) -> int:
         """The end counts as a change of its own, after the last reveal."""
-        return self.game.seq + (self.game.state != "playing")
+        return self._steps_shown + (self.game.state != "playing")
+
+    @property
+    def _steps_shown(self) -> int:
+        return self.game.seq - self.game.secret_steps
 
     def heading(self) -> Heading:
-        return self._headed(Heading)
+        return self._headed(Heading, self.players())
 
     def view(self) -> View:
-        game = self.game
-        rules, play, ended = game.rules, game.play, game.state != "playing"
-        history = [self._annotated(rules.entry(play, turn, ended), turn) for turn in game.history]
-        return self._headed(View, self.seq, game.setup.seed_hash, history, self._open())
+        body = self.seq, self.game.setup.seed_hash, self.history(None), self.open(None)
+        return self._headed(View, self.players(), *body)
 
     def own_view(self, seat: int) -> PlayerView:
         game = self.game
-        rules, play, ended = game.rules, game.play, game.state != "playing"
-        history = self._own_history(seat, ended)
-        own = self._own_open(seat), seat, rules.full_score(play, seat, ended)
-        return self._headed(PlayerView, self.seq, game.setup.seed_hash, history, *own)
-
-    def _own_history(self, seat: int, ended: bool) -> list[OwnEntry | Round]:
-        """A long game keeps its entries, or a view in each turn would make them all again."""
-        game = self.game
-        rules, play, entries = game.rules, game.play, list[OwnEntry | Round]()
-        if len(game.history) > _SHORT_GAME_TURNS and not ended:
-            entries = game.own_entries.setdefault((seat, *self.removed), entries)
-        entries += [
-            self._annotated(rules.own_entry(play, turn, seat, ended), turn)
-            for turn in game.history[len(entries) :]
-        ]
-        return entries.copy()
+        body = self.seq, game.setup.seed_hash, self.history(seat), self.open(seat)
+        full_score = game.full_score(seat, game.state != "playing")
+        return self._headed(PlayerView, self.players(seat), *body, seat, full_score)
 
     def sendable_view(self, seat: int) -> PlayerView | Raw:
         """`own_view`, to be encoded. The final one is JSON already, as every status repeats it."""
@@ -95,63 +93,73 @@ class Audiences:
             self._final_views[version] = Raw(encode(self.own_view(seat)))
         return self._final_views[version]
 
-    def recorded_history(self) -> list[Entry | Round]:
-        rules, play = self.game.rules, self.game.play
-        return [self._annotated(rules.recorded_entry(play, turn), turn) for turn in play.history]
+    def hindsight(self, seat: int) -> View:
+        """The final view, with each turn as one seat saw it then, less what is hidden for good."""
+        assert self.game.state != "playing"
+        view, viewer = self.view(), Hindsight(seat)
+        view.history = [
+            self._family.entry(self._cut(Entry(turn.number, [], []), turn, viewer))
+            for turn in self.game.history
+        ]
+        self._show_roles(view.players, viewer)
+        return view
 
-    # The last turn's reveal is like any other: the audits come only with the final view.
+    # The last turn's reveal is like any other: what the end shows comes only with the final view.
 
     def revealed(self) -> Revealed:
         game = self.game
-        rules, play, turn = game.rules, game.play, game.history[-1]
-        entry, scores = rules.entry(play, turn, False), rules.scores(play, False)
         return Revealed(
             game.setup.game_id,
-            game.seq,
-            self._annotated(entry, turn),
-            scores,
-            self._open(),
+            self._steps_shown,
+            self.entry(game.history[-1], None, False),
+            game.scores(False),
+            self.open(None),
             self.watching,
         )
 
     def own_revealed(self, seat: int) -> OwnRevealed:
         game = self.game
-        rules, play, turn = game.rules, game.play, game.history[-1]
         return OwnRevealed(
             game.setup.game_id,
-            game.seq,
-            self._annotated(rules.own_entry(play, turn, seat, False), turn),
-            rules.scores(play, False),
-            self._own_open(seat),
+            game.seq - game.secret_steps,
+            self.entry(game.history[-1], seat, False),
+            game.scores(False),
+            self.open(seat),
             self.watching,
-            rules.full_score(play, seat, False),
+            game.full_score(seat, False),
         )
 
     def updated(self) -> Updated:
-        return Updated(self.game.setup.game_id, self.game.seq, self._open(), self.watching)
+        return Updated(self.game.setup.game_id, self._steps_shown, self.open(None), self.watching)
 
     def own_updated(self, seat: int) -> OwnUpdated:
-        game = self.game
-        return OwnUpdated(game.setup.game_id, game.seq, self._own_open(seat), self.watching)
+        game_id = self.game.setup.game_id
+        return OwnUpdated(game_id, self._steps_shown, self.open(seat), self.watching)
 
-    def players(self) -> list[Player]:
-        game = self.game
-        scores = game.rules.scores(game.play, game.state != "playing")
+    # The players.
+
+    def players(self, seat: int | None = None) -> list[Player]:
+        game, ended = self.game, self.game.state != "playing"
         players: list[Player] = []
-        for seat, score in zip(game.setup.seats, scores, strict=True):
-            player = Player(
-                seat.name, seat.model, seat.house, score, seat.pledged, seat.pledge_record
-            )
-            if seat.strategy or seat.person:
-                player.strategy, player.person = seat.strategy or UNSET, seat.person or UNSET
+        for its, score in zip(game.setup.seats, game.scores(ended), strict=True):
+            player = Player(its.name, its.model, its.house, score, its.pledged, its.pledge_record)
+            if its.strategy or its.person:
+                player.strategy, player.person = its.strategy or UNSET, its.person or UNSET
             players.append(player)
         for at in game.left_after:
             players[at].forfeited, players[at].resigned_in = True, game.resigned_in.get(at, UNSET)
         for at in self.removed:
             players[at].name, players[at].model = REMOVED_NAME, None
+        if game.opening.roles:
+            self._show_roles(players, Viewer(seat, ended))
         return players
 
-    def _headed(self, cls: type[H], *own_fields: Any) -> H:
+    def _show_roles(self, players: list[Player], viewer: Viewer) -> None:
+        opening = self.game.opening
+        for at, role in enumerate(viewer.cut(opening.roles, opening.roles_seen_by)):
+            players[at].role = role or UNSET
+
+    def _headed(self, cls: type[H], players: list[Player], *own_fields: Any) -> H:
         game, setup = self.game, self.game.setup
         shown = cls(
             setup.game_id,
@@ -162,7 +170,7 @@ class Audiences:
             setup.started_at,
             self.ended_at,
             game.end_reason,
-            self.players(),
+            players,
             self.watching,
             *own_fields,
         )
@@ -170,45 +178,106 @@ class Audiences:
             mark_winner(shown)
         return shown
 
-    def _annotated(self, entry: E, turn: Turn) -> E:
-        """With the fields that only some games and turns have."""
-        if turn.text or turn.conceded_to is not None or self.game.rules.talk:
-            assert isinstance(entry, Entry)
-            entry.text, entry.conceded = turn.text or UNSET, turn.conceded_to is not None or UNSET
-            if self.game.rules.talk:
-                silence: list[str | None] = [None] * len(turn.moves)
-                entry.messages = self._messages(turn.number) or silence
+    # Closed turns.
+
+    def history(self, seat: int | None, keep: bool = False) -> list[Any]:
+        """Entries that are many or slow to make are kept, or each view would make them again."""
+        game, ended, entries = self.game, self.game.state != "playing", list[Any]()
+        if not ended and (keep or game.kept_scores or len(game.history) > _SHORT_GAME_TURNS):
+            entries = game.entries.setdefault((seat, *self.removed), entries)
+        entries += [self.entry(turn, seat, ended) for turn in game.history[len(entries) :]]
+        return entries.copy()
+
+    def entry(self, turn: Turn, seat: int | None, ended: bool) -> Any:
+        """An `Entry` for the public and an `OwnEntry` for a seat, in its family's form."""
+        points: list[Any] = turn.points
+        if seat is None:
+            entry = Entry(turn.number, turn.moves, points)
+        else:
+            entry = OwnEntry(turn.number, turn.moves, points, turn.moves[seat] != turn.chosen[seat])
+        rules = self.game.rules
+        is_plain = turn.opening is PLAIN and not (turn.closing or turn.text or rules.talk)
+        if is_plain and turn.conceded_to is None and not rules.proposal_choices:
+            return entry
+        return self._family.entry(self._cut(entry, turn, Viewer(seat, ended)))
+
+    def recorded_history(self) -> list[Any]:
+        history = self.game.history
+        if "moves" not in self.game.rules.own_methods:
+            entries = [Entry(turn.number, [], []) for turn in history]
+        else:
+            entries = [RecordedEntry(turn.number, [], [], turn.chosen) for turn in history]
+        viewer = Viewer(None, ended=True)
+        for entry, turn in zip(entries, history, strict=True):
+            self._cut(entry, turn, viewer)
+            if turn.closing and isinstance(entry, RecordedEntry):
+                entry.chosen = viewer.cut(turn.chosen, turn.closing.moves_seen_by)
+        return list(map(self._family.recorded_entry, entries))
+
+    def _cut(self, entry: E, turn: Turn, viewer: Viewer) -> E:
+        rules, seats = self.game.rules, len(turn.moves)
+        entry.moves, entry.points = turn.moves, list(turn.points)
+        entry.text, entry.conceded = turn.text or UNSET, turn.conceded_to is not None or UNSET
+        if rules.talk:
+            silence: list[str | None] = [None] * seats
+            entry.messages = self._messages(turn.number, turn.opening, viewer) or silence
+        if rules.proposal_choices:
+            entry.proposals = turn.proposals
+        if turn.opening is not PLAIN:
+            show_opening(entry, turn.opening, seats, viewer)
+        if turn.closing:
+            show_closing(entry, turn, viewer)
+        if viewer.ended and (turn.closing or turn.opening is not PLAIN):
+            entry.shown_late = is_shown_late(turn) or UNSET
         return entry
 
-    def _messages(self, turn: int) -> list[str | None] | None:
-        said = self.game.messages.get(turn)
-        return said and [None if at in self.removed else text for at, text in enumerate(said)]
-
-    def _open(self) -> Open | None:
-        game = self.game
-        if not game.present:
+    def _messages(self, turn: int, opening: Opening, viewer: Viewer) -> list[str | None] | None:
+        if not (said := self.game.messages.get(turn)):
             return None
-        shown = game.rules.open(game.play, game.turn, self.deadline, game.answered)
-        return self._annotated_open(shown, None)
+        heard = viewer.cut(said, opening.heard_by) if opening.heard_by else said
+        return [None if at in self.removed else text for at, text in enumerate(heard)]
 
-    def _own_open(self, seat: int) -> OwnOpen | OwnOpenRound | None:
-        game = self.game
-        if seat not in game.present and not (game.present and seat in game.house):
+    # The open turn.
+
+    def open(self, seat: int | None) -> Any:
+        """An `Open` for the public and an `OwnOpen` for a seat, in its family's form."""
+        game, rules = self.game, self.game.rules
+        if game.state != "playing" or not (
+            seat is None or seat in game.present or seat in game.house
+        ):
             return None
-        shown = game.rules.own_open(
-            game.play, game.turn, self.deadline, game.answered, game.legal[seat], game.chosen[seat]
-        )
-        if game.rules.talk:
-            assert isinstance(shown, OwnOpen)
-            shown.your_message = game.said[seat]
-        return self._annotated_open(shown, seat)
-
-    def _annotated_open(self, shown: T, seat: int | None) -> T:
-        game = self.game
-        if game.rules.talk:
-            shown.phase, shown.messages = game.phase, self._messages(game.turn)
+        is_plain, deadline = game.opening is PLAIN, self.deadline
+        if seat is None:
+            shown = Open(game.turn, deadline, rules.choices, game.answered)
+        else:
+            legal: Any = game.legal[seat]
+            shown = OwnOpen(game.turn, deadline, legal, game.answered, game.chosen[seat])
+            if not is_plain and (amounts := amounts_in(legal)):
+                shown.choices, shown.amounts = (), amounts
+            if rules.proposal_choices:
+                shown.may_propose = rules.proposal_choices
+        if rules.talk:
+            self._show_talk(shown, seat)
         if game.texts:
             shown.text = game.texts[seat] or UNSET
-        if len(game.chosen) != 2:
-            shown.left = sorted(game.left_after)
-        return shown
+        if len(game.chosen) != 2 or game.out:
+            shown.left = sorted({*game.left_after, *game.out})
+        if is_plain:
+            return shown
+        show_opening(shown, game.opening, len(game.chosen), Viewer(seat))
+        if game.opening.is_secret:
+            shown.answered = [at == seat and done for at, done in enumerate(shown.answered)]
+        return self._family.open(shown)
+
+    def _show_talk(self, shown: Open, seat: int | None) -> None:
+        game = self.game
+        shown.phase, shown.messages = game.phase_for(seat), None
+        if shown.phase != game.phase:
+            shown.deadline = self.deadline_after_talk or self.deadline
+        if game.is_in_talk(seat):
+            shown.messages = self._messages(game.turn, game.opening, Viewer(seat))
+        if isinstance(shown, OwnOpen) and seat is not None:
+            shown.your_message = game.said[seat]
+            hearers = game.opening.heard_by[seat].seats if game.opening.heard_by else None
+            if hearers is not None and game.legal[seat]:
+                shown.heard_by = sorted(hearers - {seat})

@@ -3,9 +3,24 @@
 Each accepts its value, or raises `BrokenRules`.
 """
 
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Collection, Iterable, Mapping
+from math import isfinite
+from typing import Any
 
-from .rules import LONGEST_TEXT, MOST_POINTS, BrokenRules
+import msgspec
+from attrs import evolve
+
+from ..errors import Refusal
+from ..views import Amount, Move
+from .moves import Legal, amounts_in, read_move
+from .rules import LONGEST_TEXT, MOST_POINTS, BrokenRules, Measured, require
+from .visibility import EVERYONE, NOBODY, Audience, Fact
+
+MOST_AMOUNTS, MOST_FACTS, LONGEST_FACT_BYTES = 32, 128, 32_768
+LABEL = re.compile(r"\w([\w .+-]{0,30}\w)?")  # of a choice, a role, an amount or a fact
+_LABEL_IN_WORDS = "a word or two, of up to 32 characters"
+_is_label = LABEL.fullmatch
 
 
 def length(turns: int, longest: int) -> int:
@@ -16,32 +31,68 @@ def length(turns: int, longest: int) -> int:
     return turns
 
 
-def legal_moves(legal: tuple[str, ...], choices: tuple[str, ...]) -> tuple[str, ...]:
+def legal_moves(legal: Any, choices: frozenset[str]) -> Legal:
+    if type(legal) is Amount:
+        return _amount(legal)
     if type(legal) not in (tuple, list):  # a set has another order after a restart
-        raise BrokenRules(f"legal_moves() gave a {type(legal).__name__}, and must give a tuple")
-    if not legal or not all(map(choices.__contains__, legal)):
-        raise BrokenRules(f"legal_moves() gave {legal!r}, and must give one or more of choices")
+        kinds = "a tuple of choices, an Amount, or a tuple of those"
+        raise BrokenRules(f"legal_moves() gave a {type(legal).__name__}, and must give {kinds}")
+    if legal and all(type(each) is Amount for each in legal):
+        if not len({_amount(each).name for each in legal}) == len(legal) <= MOST_AMOUNTS:
+            wanted = f"up to {MOST_AMOUNTS} amounts, each with a name of its own"
+            raise BrokenRules(f"legal_moves() must give {wanted}")
+    elif not choices.issuperset(legal):
+        wanted = "only words that are in choices, or only amounts"
+        raise BrokenRules(f"legal_moves() gave {legal!r:.200}, and must give {wanted}")
     return tuple(legal)
 
 
-def house_choice(choice: str, legal: tuple[str, ...]) -> str:
-    if choice not in legal:
-        raise BrokenRules(f"a house player chose {choice!r}, and its legal moves were {legal}")
-    return choice
+def _amount(amount: Amount) -> Amount:
+    label("the name of an Amount", amount.name)
+    least, most = amount.least, amount.most
+    if not (type(least) is type(most) is int and -MOST_POINTS <= least <= most <= MOST_POINTS):
+        wanted = f"whole numbers, the least first, each at most {MOST_POINTS:,} in size"
+        raise BrokenRules(f"legal_moves() gave {amount!r}, whose bounds must be {wanted}")
+    return amount
+
+
+def label(source: str, text: Any) -> str:
+    if type(text) is not str or not _is_label(text):
+        raise BrokenRules(f"{source} is {text!r:.60}, and must be {_LABEL_IN_WORDS}")
+    return text
+
+
+def house_choice(choice: Move, legal: Legal) -> Move:
+    try:
+        return read_move(choice, legal)
+    except Refusal:
+        fault = f"a house player chose {choice!r}, and its legal moves were {legal!r:.200}"
+        raise BrokenRules(fault) from None
 
 
 def moves(
-    made: list[str | None], chosen: list[str | None], choices: tuple[str, ...]
-) -> list[str | None]:
-    if made != chosen and (
-        len(made) != len(chosen)
-        or any(m not in (choices if c else (None,)) for m, c in zip(made, chosen, strict=True))
+    made: list[Move | None], chosen: list[Move | None], legal: list[Legal], choices: frozenset[str]
+) -> list[Move | None]:
+    if len(made) != len(chosen) or not all(
+        _is_like(move, choice, amounts_in(allowed), choices)
+        for move, choice, allowed in zip(made, chosen, legal, strict=True)
     ):
-        raise BrokenRules(f"moves() gave {made!r} for {chosen}: keep each None, and give choices")
+        wanted = "keep each None, and give choices, or amounts within their bounds"
+        raise BrokenRules(f"moves() gave {made!r} for {chosen}: {wanted}")
     return made
 
 
-def points(scored: list[int], seats: int) -> list[int]:
+def _is_like(
+    move: Any, choice: Move | None, amounts: tuple[Amount, ...], choices: frozenset[str]
+) -> bool:
+    if type(move) is not type(choice):
+        return False
+    if isinstance(move, dict):
+        return len(move) == len(amounts) and all(move.get(each.name) in each for each in amounts)
+    return move is None or move in (amounts[0] if amounts else choices)
+
+
+def points(scored: list[int], seats: int, source: str = "points()") -> list[int]:
     if type(scored) is list and len(scored) == seats:
         for each in scored:
             if type(each) is not int or not -MOST_POINTS <= each <= MOST_POINTS:
@@ -49,7 +100,7 @@ def points(scored: list[int], seats: int) -> list[int]:
         else:
             return scored.copy()
     wanted = f"a list of {seats} whole numbers, each at most {MOST_POINTS:,} in size"
-    raise BrokenRules(f"points() gave {scored!r}, and must give {wanted}")
+    raise BrokenRules(f"{source} gave {scored!r}, and must give {wanted}")
 
 
 def words(text: str | None, longest: int = LONGEST_TEXT) -> str | None:
@@ -58,6 +109,55 @@ def words(text: str | None, longest: int = LONGEST_TEXT) -> str | None:
     if text:
         text.encode()  # half a surrogate pair raises here, and not in some later reply
     return text
+
+
+def seats_of(source: str, given: Collection[int], seats: int) -> Collection[int]:
+    for seat in given:
+        if type(seat) is not int or not 0 <= seat < seats:
+            raise BrokenRules(
+                f"{source} gave the seat {seat!r:.60}, and seats are 0 to {seats - 1}"
+            )
+    return given
+
+
+def audience(source: str, given: Any, seats: int) -> Audience:
+    if given is not EVERYONE and given is not NOBODY:
+        if type(given) is not Audience:
+            wanted = "EVERYONE, NOBODY, or only() with some seats"
+            raise BrokenRules(f"{source} gave {given!r:.60}, and must give {wanted}")
+        seats_of(source, given.seats or (), seats)
+    return given
+
+
+def facts(source: str, given: Iterable[Any], seats: int) -> list[Fact]:
+    """Each value becomes plain JSON of its own, so no later change to the state can reach it."""
+    checked: list[Fact] = []
+    for fact in given:
+        if type(fact) is not Fact or len(checked) == MOST_FACTS:
+            raise BrokenRules(f"{source} must give up to {MOST_FACTS} of Fact, not {fact!r:.60}")
+        label("the name of a Fact", fact.name)
+        audience(source, fact.seen_by, seats)
+        if fact.seat is not None:
+            seats_of(source, [fact.seat], seats)
+        is_simple = fact.value is None or type(fact.value) is bool
+        checked.append(fact if is_simple else evolve(fact, value=_json(fact)))
+    return checked
+
+
+def _json(fact: Fact) -> Any:
+    text = msgspec.json.encode(fact.value, order="deterministic")
+    require(len(text) <= LONGEST_FACT_BYTES, f"a fact is over {LONGEST_FACT_BYTES:,} bytes long")
+    return msgspec.json.decode(text)
+
+
+def measured(given: Measured, names: Collection[str]) -> Measured:
+    for name, parts in given.items():
+        require(name in names, f"measure() gave {name!r:.60}, which is not in measures")
+        is_pair = type(parts) is tuple and len(parts) == 2
+        if not (is_pair and all(map(isfinite, parts)) and parts[1] >= 0):
+            wanted = "a pair of numbers: an amount, and what it could have been"
+            raise BrokenRules(f"measure() gave {parts!r:.60} for {name}, and must give {wanted}")
+    return given
 
 
 def whole_numbers(source: str, numbers: Iterable[int], most: int = 2**40) -> None:

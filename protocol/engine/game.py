@@ -1,22 +1,31 @@
-"""The one engine: seats answer in secret before a deadline, and then the turn is revealed."""
+"""The one engine: seats answer in secret before a deadline, and then the turn is revealed.
 
-import random
-from collections.abc import Callable, Sequence
-from operator import add, itemgetter
+A turn for which no agent is awaited stays open, like any other, until a `close` step. So one step
+reveals at most one turn, except when a match is conceded.
+"""
 
-from ..errors import Refusal
+from collections.abc import Sequence
+from operator import add
+from typing import Any, cast
+
+import msgspec
+from attrs import evolve
+
+from ..families import family_of
 from ..methods.play import LONGEST_MESSAGE
-from ..settings import MatchSettings, OtrSettings
-from ..views import EndReason, GameState, Kind, Proposal, opponent_of
-from . import bounds
-from .audiences import Audiences
+from ..settings import GameSettings, Settings
+from ..views import EndReason, GameState, Kind, Move, opponent_of
+from . import answers, bounds
+from .disclosures import CLOSING_METHODS, OPENING_METHODS, closing_of, opening_of
 from .draws import Draws, hash_seed
+from .live_view import LiveView
+from .moves import read_move, sample_moves
 from .play import Turn
 from .position import Position
 from .ranking import Tally
-from .rules import Rules, read_choice
-from .setup import ENGINE_VERSION, Seat, Setup, Stamp, Step
-from .strategy import Answer, dice
+from .rules import Moves, Rules
+from .setup import ENGINE_VERSION, TALLY_VERSION, Seat, Setup, Stamp, Step
+from .strategy import Answer, LazyDice, dice
 
 MISSES_THAT_FORFEIT = 2
 
@@ -26,7 +35,7 @@ def new_game(
     seed: bytes,
     agents: Sequence[Seat],
     *,
-    settings: MatchSettings | OtrSettings | None = None,
+    settings: GameSettings | None = None,
     opponent: str | None = None,
     game_id: str = "",
     kind: Kind = "table",
@@ -35,22 +44,30 @@ def new_game(
     opened_at: float = 0,
     stamp: Stamp | None = None,
 ) -> "Game":
-    """House players take the empty seats: the game's own, or the strategy named `opponent`."""
+    """House players take the empty seats: the game's own, or the strategy named `opponent`.
+
+    Agents sit first, in order, except that outside a table a draw seats a game that has roles.
+    """
     draws, empty = Draws(seed), range(rules.seats - len(agents))
     house = [_stand_in(rules, opponent, at) if opponent else rules.house_seat(at) for at in empty]
-    dilemmas, deck = rules.material(draws)
+    seats = [*agents, *house]
+    if rules.has_seat_roles and kind != "table":
+        order = sorted(range(len(seats)), key=lambda at: draws.number("seating", 0, at))
+        seats = [evolve(seats[at], arrival=at) for at in order]
+    material = rules.material(draws)
     setup = Setup(
         game_id=game_id,
         game=rules.name,
         kind=kind,
         tournament_id=tournament_id,
-        seats=(*agents, *house),
-        settings=settings or (OtrSettings() if rules.family == "otr" else MatchSettings()),
+        seats=tuple(seats),
+        settings=settings or family_of(rules.name).settings(Settings()),
         seed_hash=hash_seed(seed),
         started_at=started_at,
-        dilemmas=dilemmas,
-        deck=deck,
+        # The rules get it as JSON from the start, as they would after a restart.
+        material=material and msgspec.json.decode(msgspec.json.encode(material)),
         engine=ENGINE_VERSION,
+        tally_version=TALLY_VERSION,
         rules=stamp,
     )
     return Game(rules, setup, draws, opened_at)
@@ -63,122 +80,105 @@ def _stand_in(rules: Rules, strategy: str, index: int) -> Seat:
 
 
 class Game(Position):
-    """Only `apply` and `play_out` change it. Whatever the rules raise comes out of them."""
+    """Only `apply` and `play_turn` change it. Whatever the rules raise comes out of them."""
 
     def __init__(self, rules: Rules, setup: Setup, draws: Draws, opened_at: float = 0) -> None:
         super().__init__(rules, setup, draws)
-        self._has_fixed_moves = rules.has_fixed_moves
-        self._has_texts = type(rules).describe_turn is not Rules.describe_turn
+        self._methods = methods = rules.own_methods
+        self._has_openings = rules.has_seat_roles or not methods.isdisjoint(OPENING_METHODS)
+        self._has_closings = not methods.isdisjoint(CLOSING_METHODS)
+        self._turn_seconds = self.seconds_for(2)
         self._open_turn(opened_at)
+        self.deadline = opened_at + self.seconds_for(1)
 
-    def check_answer(
-        self,
-        seat: int,
-        turn: int,
-        text: str,
-        proposal: Proposal | None = None,
-        note: str | None = None,
-    ) -> str | None:
-        """The move to seal, or `None` if this very answer is sealed already. Raises `Refusal`."""
-        if turn == self.turn and seat in self.present and self.chosen[seat] is None:
-            return read_choice(text, self.legal[seat], self.rules.synonyms)
-        past = self.history[turn - 1] if 1 <= turn <= len(self.history) else None
-        source = self if turn == self.turn else past
-        if source is None or source.chosen[seat] is None:
-            raise self._wrong_turn(seat)
-        if (
-            read_choice(text, self.rules.choices, self.rules.synonyms) != source.chosen[seat]
-            or proposal not in (None, source.proposals[seat])
-            or note not in (None, self.notes.get((turn, seat)))
-        ):
-            message = f"You have answered turn {turn}, and an answer is final. Check your status."
-            raise Refusal("already_moved", message)
-        return None
-
-    def check_message(self, seat: int, turn: int, message: str) -> bool:
-        """True if it is to be sealed, false if it is sealed already. Raises `Refusal`."""
-        if not self.rules.talk:
-            raise Refusal("invalid_move", "This game has no talk. Send your move.")
-        is_open = turn == self.turn and self.phase == "talk"
-        if is_open and seat in self.awaited:
-            return True
-        said = self.said if is_open else self.messages.get(turn)
-        if said and said[seat] == message:
-            return False
-        if said and said[seat] is not None:
-            did = "spoken" if said[seat] else "passed, by a move or an empty message,"
-            refusal = f"You have {did} in turn {turn}, and that is final. Check your status."
-            raise Refusal("already_moved", refusal)
-        if turn == self.turn and seat in self.present:
-            refusal = f"The talk of turn {turn} is over. Send your move."
-            raise Refusal("wrong_turn", refusal, turn=turn)
-        raise self._wrong_turn(seat)
-
-    def _wrong_turn(self, seat: int) -> Refusal:
-        if seat not in self.present:
-            return Refusal("wrong_turn", "You have no more turns in this game. Join another.")
-        return Refusal("wrong_turn", f"The open turn is {self.turn}.", turn=self.turn)
+    check_answer, check_message = answers.check_answer, answers.check_message
 
     def apply(self, step: Step) -> None:
         self.seq += 1
+        turn, is_secret = self.turn, self.opening.is_secret
         match step.action:
             case "answer":
                 self._seal(step)
             case "say":
-                self.said[step.seat] = step.choice
+                self.said[step.seat] = cast(str, step.choice)
                 self._stop_awaiting(step.seat, step.at)
             case "close":
                 self._close(step.at)
-            case "resign":
-                self._resign(step.seat, step.at)
+            case "resign" | "remove":
+                return self._resign(step.seat, step.at, may_be_no_show=step.action == "resign")
             case "void":
-                self._end("voided", "voided")
+                return self._end("voided", "voided")
             case "call_off":
-                self._end("cancelled", "called_off")
+                return self._end("cancelled", "called_off")
             case "shift":
-                pass
+                return
+        if is_secret and self.turn == turn and self.state == "playing":
+            self.secret_steps += 1
 
-    def play_out(self, choose: Callable[[], list[str | None]]) -> None:
-        """A whole game without talk, as `apply` would play it if every agent answered each turn.
+    def play_turn(self, chosen: list[Move | None]) -> None:
+        """A whole turn, as `apply` would play it, for a caller that has every answer at once.
 
-        `choose` gives each seat's legal move for the open turn, and `None` for a house player.
+        `chosen` has a legal move for each agent that answers, and otherwise `None`. All pass in
+        any talk.
         """
-        assert not self.rules.talk and not self.history
-        is_plain = self._has_fixed_moves and not self._has_texts
-        for _ in range(self.length):
-            if not is_plain:
-                self._open_turn(0)
-            self._score_turn(choose())
-            self.seq += len(self.present)
-            self.turn += 1
-        self._end("finished", "completed")
+        awaited, self.chosen = self.awaited, chosen
+        self.awaited = [seat for seat in awaited if chosen[seat] is None] if None in chosen else []
+        self.seq += 1 if self.opening.is_secret else len(awaited) or 1
+        if self.phase == "talk":
+            self.said = [None if move is None else "" for move in chosen]
+            self._end_talk(0)
+        self._close_turn(0)
 
     # The phases of a turn.
 
     def _open_turn(self, now: float) -> None:
-        rules, play, chosen = self.rules, self.play, self.chosen
-        if not self._has_fixed_moves:
+        """`chosen` is empty, but for the first moves that came with the joins."""
+        rules, play, chosen, awaited = self.rules, self.play, self.chosen, self.present.copy()
+        if self._has_openings:
             self._find_legal_moves()
-        if self._has_texts:
-            audiences = None, *range(len(chosen))
-            self.texts = {seat: bounds.words(rules.describe_turn(play, seat)) for seat in audiences}
+            self.opening = opening_of(rules, play, self.legal, self.missed)
+            awaited = [seat for seat in awaited if self.legal[seat]]
+        if "describe_turn" in self._methods:
+            viewers = None, *range(len(chosen))
+            self.texts = {seat: bounds.words(rules.describe_turn(play, seat)) for seat in viewers}
+        if self.turn == 1:
+            awaited = [seat for seat in awaited if chosen[seat] is None]
+        self.awaited, self.deadline = awaited, now + self._turn_seconds
         if rules.talk:
-            self.phase, self.said = "talk", [None if move is None else "" for move in chosen]
-        self._await_answers(now)
+            self._begin_talk(now)
 
     def _find_legal_moves(self) -> None:
-        rules, seats = self.rules, range(len(self.chosen))
+        rules, play, choices = self.rules, self.play, self.rules.choice_set
         self.legal = [
-            bounds.legal_moves(rules.legal_moves(self.play, s), rules.choices) for s in seats
+            () if seat in self.out else bounds.legal_moves(rules.legal_moves(play, seat), choices)
+            for seat in range(len(self.chosen))
         ]
 
-    def _await_answers(self, now: float) -> None:
-        self.awaited = [seat for seat in self.present if self.chosen[seat] is None]
-        self.deadline = now + self.seconds_for(self.turn)
+    def _begin_talk(self, now: float) -> None:
+        self.phase, self.said = "talk", [None if move is None else "" for move in self.chosen]
+        if not self.opening.heard_by:
+            return
+        # A seat that only listens passes. One outside a secret talk is awaited for its move.
+        for seat in [s for s in self.awaited if not self.speaks(s) and self.is_in_talk(s)]:
+            self.said[seat] = ""
+            self.awaited.remove(seat)
+        if not self.opening.is_secret and not self.awaited:
+            self._end_talk(now)
+
+    def _end_talk(self, now: float) -> None:
+        for seat in filter(self.speaks, self.house):
+            is_own = self.setup.seats[seat].strategy in (None, self.rules.house_strategy)
+            message = self.rules.house_message(self.play, seat) if is_own else ""
+            self.said[seat] = bounds.words(message, LONGEST_MESSAGE)
+        self.phase, self.messages[self.turn] = "move", self.said
+        self.awaited = [s for s in self.present if self.chosen[s] is None and self.legal[s]]
+        # A secret turn keeps the deadline that those outside its talk were shown.
+        start = self.deadline if self.opening.is_secret else now
+        self.deadline = start + self.seconds_for(self.turn)
 
     def _seal(self, step: Step) -> None:
-        seat = step.seat
-        self.chosen[seat] = step.choice
+        seat, move, legal = step.seat, step.choice, self.legal[step.seat]
+        self.chosen[seat] = move if move in legal else read_move(move, legal)
         self.proposals[seat] = step.proposal
         if step.note:
             self.notes[self.turn, seat] = step.note
@@ -194,109 +194,165 @@ class Game(Position):
 
     def _close(self, now: float) -> None:
         if self.phase == "talk":
-            for seat in self.house:
-                is_own = self.setup.seats[seat].strategy is None
-                message = self.rules.house_message(self.play, seat) if is_own else ""
-                self.said[seat] = bounds.words(message, LONGEST_MESSAGE)
-            self.phase, self.messages[self.turn] = "move", self.said
-            self._await_answers(now)
+            self._end_talk(now)
             if self.awaited:
                 return
-        if self.awaited and self._is_roll_call:
-            self.left_after.update(dict.fromkeys(self.awaited, 0))
+        self._close_turn(now)
+
+    def _close_turn(self, now: float) -> None:
+        silent = self.awaited
+        if silent and self._is_roll_call:
+            self.left_after.update(dict.fromkeys(silent, 0))
             return self._end("cancelled", "no_show")
         self._score_turn(self.chosen)
-        for seat in self.awaited:
-            if self._keeps_missing(seat):
+        if silent or self.missed:
+            for seat in self._count_misses(silent):
                 self._drop(seat, after=self.turn)
+        self._next_turn()
+        if self.left_after and self.is_match:
+            self._end("finished", "forfeit")
+        elif self.left_after and self._is_abandoned:
+            self._end("finished", "abandoned")
+        elif self._is_over():
+            self._end("finished", "completed")
+        else:
+            if "seats_out" in self._methods:
+                self._put_out()
+            self._open_turn(now)
+
+    def _next_turn(self) -> None:
         self.turn += 1
         self.chosen = [None] * len(self.chosen)
         self.proposals = [None] * len(self.chosen)
-        if self.left_after and self.is_match:
-            self._end("finished", "forfeit")
-        elif not self.present:
-            self._end("finished", "abandoned")
-        elif self.turn > self.length:
-            self._end("finished", "completed")
-        else:
-            self._open_turn(now)
+
+    def _is_over(self) -> bool:
+        has_rule = "ends_early" in self._methods
+        return len(self.history) == self.length or (has_rule and self.rules.ends_early(self.play))
+
+    def _put_out(self) -> None:
+        out = bounds.seats_of("seats_out()", self.rules.seats_out(self.play), len(self.chosen))
+        self.out = tuple(sorted({*self.out, *out}))
+        self.present = [seat for seat in self.present if seat not in out]
 
     @property
     def _is_roll_call(self) -> bool:
         return self.turn == 1 and self.has_no_shows
 
-    def _keeps_missing(self, seat: int) -> bool:
-        recent = [turn.chosen[seat] for turn in self.history[-MISSES_THAT_FORFEIT:]]
-        return recent.count(None) == MISSES_THAT_FORFEIT
+    @property
+    def _is_abandoned(self) -> bool:
+        return len(self.left_after) + len(self.house) == len(self.chosen)
 
-    def _score_turn(self, chosen: list[str | None], conceded_to: int | None = None) -> None:
-        rules, play, history = self.rules, self.play, self.history
+    def _count_misses(self, silent: Sequence[int]) -> list[int]:
+        """The seats that now forfeit. A secret turn counts for nothing, or a forfeit would tell."""
+        if self.opening.is_secret:
+            return []
+        forfeiting = [seat for seat in silent if seat in self.missed]
+        self.missed = (*silent, *[seat for seat in self.missed if not self.legal[seat]])
+        return forfeiting
+
+    # Scoring.
+
+    def _score_turn(self, chosen: list[Move | None], conceded_to: int | None = None) -> None:
+        rules, play, methods, legal = self.rules, self.play, self._methods, self.legal
         for seat in self.house:
-            chosen[seat] = bounds.house_choice(self._house_choice(seat), self.legal[seat])
-        moves = bounds.moves(rules.moves(play, chosen.copy()), chosen, rules.choices)
-        if conceded_to is None or moves[conceded_to]:
-            points, text = (
-                rules.points(play, moves),
-                bounds.words(rules.describe_result(play, moves)),
-            )
-        else:
-            points, text = self._best_points(conceded_to), None
-        points = bounds.points(points, len(moves))
+            if legal[seat]:
+                chosen[seat] = bounds.house_choice(self._house_choice(seat), legal[seat])
+        moves = chosen.copy()
+        if "moves" in methods and (moves := rules.moves(play, moves)) != chosen:
+            bounds.moves(moves, chosen, legal, rules.choice_set)
+        scored, text = moves, None
+        if conceded_to is not None and moves[conceded_to] is None and legal[conceded_to]:
+            scored = self._best_moves(conceded_to)
+        points = bounds.points(rules.points(play, scored), len(moves))
+        if "describe_result" in methods and scored is moves:
+            text = bounds.words(rules.describe_result(play, moves))
+        turn = Turn(
+            self.turn,
+            chosen,
+            moves,
+            points,
+            self.proposals,
+            text,
+            conceded_to,
+            play.state,
+            self.opening,
+        )
+        if self._has_closings:
+            turn.closing = closing_of(rules, play, scored)
+            self._keep_scores(turn)
+        if "next_state" in methods:
+            play.state = rules.next_state(play, scored)
         play.totals = list(map(add, play.totals, points))
-        number = len(history) + 1
-        history.append(Turn(number, chosen, moves, points, self.proposals, text, conceded_to))
+        self.history.append(turn)
 
-    def _house_choice(self, seat: int) -> str:
+    def _keep_scores(self, turn: Turn) -> None:
+        """New lists each time, since events that are waiting to be sent hold the old ones."""
+        assert turn.closing is not None
+        kept, seen_by = dict[bool, tuple[list[int], list[int]]](), turn.closing.points_seen_by
+        for ended in False, True:
+            public, full = self.kept_scores[ended] if self.kept_scores else [self.play.totals] * 2
+            points = [turn.points_shown(seat, ended) for seat in range(len(full))]
+            seen = [
+                p if by.includes(None, ended) else 0 for p, by in zip(points, seen_by, strict=True)
+            ]
+            kept[ended] = list(map(add, public, seen)), list(map(add, full, points))
+        self.kept_scores = kept
+
+    def _house_choice(self, seat: int) -> Move:
         if (name := self.setup.seats[seat].strategy) is None:
             return self.rules.house_choice(self.play, seat)
-        view = Audiences(self).own_view(seat)
-        luck = dice.set(random.Random(self.play.draws.number("dice", self.play.turn, seat)))
+        own_dice: Any = LazyDice(self.play.draws.number, "dice", self.turn, seat)
+        luck = dice.set(own_dice)
         try:
-            answer = self.rules.strategies[name](view)
+            answer = self.rules.strategies[name](LiveView(self, seat))
         finally:
             dice.reset(luck)
         return answer.choice if isinstance(answer, Answer) else answer
 
     # Leaving.
 
-    def _resign(self, seat: int, now: float) -> None:
+    def _resign(self, seat: int, now: float, may_be_no_show: bool) -> None:
         self.resigned_in[seat] = self.turn
+        is_roll_call = self._is_roll_call and may_be_no_show
         if self.is_match and self.setup.engine > 1:
-            return self._concede(seat)
+            if not is_roll_call:
+                return self._concede(seat)
+            self._drop(seat, after=0)
+            return self._end("cancelled", "no_show")
         # An answer that the seat has sealed stands, if the others play the turn out.
         unanswered = self.chosen[seat] is None
         self._drop(seat, after=self.turn - unanswered)
         if unanswered and self._is_roll_call:
             self._end("cancelled", "no_show")
-        elif self.is_match or not self.present:
+        elif self.is_match or self._is_abandoned:
             self._end("finished", "resigned")
         else:
             self._stop_awaiting(seat, now)
 
     def _concede(self, seat: int) -> None:
         """Score the match as if the seat were silent from the open turn on, and end it now."""
-        if self._is_roll_call:
-            self._drop(seat, after=0)
-            return self._end("cancelled", "no_show")
-        other = opponent_of(seat)
-        chosen: list[str | None] = self.chosen.copy()
-        chosen[seat] = None
+        open_turn = self.turn, self.phase, self.said
+        self.chosen[seat] = None
         while True:
-            self._score_turn(chosen, conceded_to=other)
-            if len(self.history) == self.length or self._keeps_missing(seat):
+            self._score_turn(self.chosen, conceded_to=opponent_of(seat))
+            forfeits = self._count_misses([seat] if self.legal[seat] else [])
+            self._next_turn()
+            if forfeits or self._is_over():
                 break
-            self._find_legal_moves()
-            chosen = [None, None]
-        self._drop(seat, after=len(self.history))
+            self._put_out()
+            self._open_turn(0)
+        # No turn was revealed: only the final view has those that were conceded.
+        self.turn, self.phase, self.said = open_turn
+        self.left_after[seat] = len(self.history)
         self._end("finished", "resigned")
 
-    def _best_points(self, seat: int) -> list[int]:
-        """A turn's points if the seat makes its best move, and its opponent is silent."""
-        outcomes = (
-            self.rules.points(self.play, [move if at == seat else None for at in range(2)])
-            for move in self.legal[seat]
-        )
-        return max(outcomes, key=itemgetter(seat))
+    def _best_moves(self, seat: int) -> Moves:
+        """The seat's best move in the open turn, beside its opponent's silence."""
+        options: list[Moves] = [
+            [move if at == seat else None for at in range(2)]
+            for move in sample_moves(self.legal[seat])
+        ]
+        return max(options, key=lambda moves: self.rules.points(self.play, moves)[seat])
 
     def _drop(self, seat: int, after: int) -> None:
         self.present.remove(seat)
@@ -305,4 +361,5 @@ class Game(Position):
     def _end(self, state: GameState, reason: EndReason) -> None:
         self.state, self.end_reason = state, reason
         self.present, self.awaited = [], []
-        self.own_entries.clear()
+        self.entries.clear()
+        self.moves_by_seat.clear()

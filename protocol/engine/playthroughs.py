@@ -3,8 +3,10 @@
 import hashlib
 from collections.abc import Iterator
 
+from ..views import Move
 from .draws import Draws
 from .game import Game, new_game
+from .moves import Legal, amounts_in, pick_move
 from .rules import Rules
 from .setup import Seat, Stamp, Step
 
@@ -26,16 +28,24 @@ def random_steps(game: Game, number: int, *, may_resign: bool = False) -> Iterat
     """Mostly answers, and now and then a deadline. The caller applies each before the next."""
     luck = Draws(seed_of(-number - 1))
     while game.state == "playing":
+        if not game.awaited:
+            yield Step("close", 0)
+            continue
         seat = game.awaited[luck.below(len(game.awaited), "seat", game.seq)]
-        legal = game.legal[seat]
         if may_resign and luck.happens(0.02, "resign", game.seq):
             yield Step("resign", 0, game.present[luck.below(len(game.present), "who", game.seq)])
         elif luck.happens(0.06, "deadline", game.seq):
             yield Step("close", 0)
-        elif game.phase == "talk" and luck.happens(0.8, "speak", game.seq):
+        elif game.phase == "talk" and game.speaks(seat) and luck.happens(0.8, "speak", game.seq):
             yield Step("say", 0, seat, f"message {game.seq}")
         else:
-            yield Step("answer", 0, seat, legal[luck.below(len(legal), "move", game.seq)])
+            yield Step("answer", 0, seat, random_move(game.legal[seat], luck, game.seq, number))
+
+
+def random_move(legal: Legal, luck: Draws, key: int, number: int) -> Move:
+    """In every other game the amounts are small, or a shared stock would never last."""
+    reach = 8 if number % 2 and amounts_in(legal) else 1
+    return pick_move(legal, lambda count, part: luck.below(count, f"move{part}", key) // reach)
 
 
 def play_at_random(game: Game, number: int, *, may_resign: bool = False) -> list[Step]:
@@ -60,4 +70,4 @@ def playthrough(rules: Rules, number: int, opponent: str | None = None) -> list[
     game = start(rules, number, opponent=opponent)
     play_at_random(game, number)
     turns = [f"{turn.chosen} {turn.moves} {turn.points}" for turn in game.history]
-    return [*turns, f"{game.end_reason} {rules.scores(game.play, ended=True)}"]
+    return [*turns, f"{game.end_reason} {game.scores(ended=True)}"]

@@ -1,11 +1,13 @@
-"""Where a game stands, secrets included. `engine` changes it, and `audiences` shows it."""
+"""Where a game stands, secrets included. `game` changes it, and `audiences` shows it."""
 
-from ..settings import MatchSettings
-from ..views import EndReason, GameState, OwnEntry, Phase, Proposal, Round
+from typing import Any
+
+from ..views import EndReason, GameState, Move, Phase
 from . import bounds
 from .draws import Draws
-from .play import Play
-from .rules import Rules
+from .moves import Legal
+from .play import PLAIN, Play, Turn
+from .rules import Measured, Rules
 from .setup import Setup
 
 
@@ -20,27 +22,35 @@ class Position:
         self.history = play.history
         self.left_after = play.left_after
         play.dealt = rules.deal(play)
+        play.state = rules.first_state(play)
         self.length = bounds.length(rules.length(play), rules.longest)
         self.state: GameState = "playing"
         self.end_reason: EndReason | None = None
-        self.seq = 1
+        self.seq = 1  # one more than the steps taken
+        self.secret_steps = 0  # those that no view may count
         self.resigned_in: dict[int, int] = {}
         self.notes: dict[tuple[int, int], str] = {}  # by turn and seat
         self.messages: dict[int, list[str | None]] = {}  # by turn, once they are revealed
         self.house = [at for at, seat in enumerate(seats) if seat.house]
         self.present = [at for at, seat in enumerate(seats) if not seat.house]  # and still playing
-        # What `audiences` has made of the closed turns, by seat and then the removed seats.
-        self.own_entries: dict[tuple[int, ...], list[OwnEntry | Round]] = {}
+        self.out: tuple[int, ...] = ()  # put out by the rules
+        self.missed: tuple[int, ...] = ()  # their latest turn, so that another miss forfeits
+        # Where they are not the totals: the public scores and the full ones, during play and after.
+        self.kept_scores: dict[bool, tuple[list[int], list[int]]] | None = None
+        # What `audiences` has made of the closed turns, by viewer and then the removed seats.
+        self.entries: dict[tuple[int | None, ...], list[Any]] = {}
+        self.moves_by_seat: dict[int, list[Move | None]] = {}  # kept by `live_view`
         # The open turn.
         self.turn = 1
         self.phase: Phase = "move"
-        self.deadline = 0.0
+        self.deadline = 0.0  # of this phase
         self.awaited: list[int] = []  # the agents that have yet to act in this phase
-        self.legal = [rules.choices] * len(seats)
-        self.texts: dict[int | None, str | None] = {}  # for each seat, and for the public
+        self.legal: list[Legal] = [rules.choices] * len(seats)
+        self.opening = PLAIN
+        self.texts: dict[int | None, str | None] | None = None  # for each seat, and for the public
         self.said: list[str | None] = []
-        self.chosen: list[str | None] = [seat.first_move for seat in seats]
-        self.proposals: list[Proposal | None] = [None] * len(seats)
+        self.chosen: list[Move | None] = [seat.first_move for seat in seats]
+        self.proposals: list[str | None] = [None] * len(seats)
 
     @property
     def is_match(self) -> bool:
@@ -53,18 +63,56 @@ class Position:
 
     @property
     def answered(self) -> list[bool]:
+        """Who has nothing more to do in this phase. A seat that forfeited never answers."""
         answered = [
             done is not None for done in (self.said if self.phase == "talk" else self.chosen)
         ]
         for seat in self.house:
+            answered[seat] = True
+        for seat in self.opening.sitting_out:
             answered[seat] = True
         return answered
 
     def seconds_for(self, turn: int) -> float:
         """The time that each phase of a turn allows."""
         settings = self.setup.settings
-        if not isinstance(settings, MatchSettings):
-            return settings.round_seconds
         if turn == 1 and self.setup.kind != "showdown":
             return settings.first_move_seconds
         return settings.turn_seconds
+
+    # The talk of a secret turn is itself a secret: those outside it see one long move phase.
+
+    def speaks(self, seat: int) -> bool:
+        """Whether the seat is asked for a message in the open turn."""
+        heard_by = self.opening.heard_by
+        hearers = heard_by[seat].seats if heard_by else None
+        return bool(self.legal[seat]) and (hearers is None or bool(hearers - {seat}))
+
+    def is_in_talk(self, viewer: int | None) -> bool:
+        if not self.opening.is_secret:
+            return True
+        return any(
+            self.speaks(seat) and (seat == viewer or audience.includes(viewer))
+            for seat, audience in enumerate(self.opening.heard_by)
+        )
+
+    def phase_for(self, viewer: int | None) -> Phase:
+        return "talk" if self.phase == "talk" and self.is_in_talk(viewer) else "move"
+
+    def deadline_for(self, viewer: int | None) -> float:
+        if self.phase_for(viewer) == self.phase:
+            return self.deadline
+        return self.deadline + self.seconds_for(self.turn)
+
+    # Results.
+
+    def scores(self, ended: bool) -> list[int]:
+        """Of the points that the public has seen."""
+        return self.kept_scores[ended][0] if self.kept_scores else self.play.totals
+
+    def full_score(self, seat: int, ended: bool) -> int:
+        return (self.kept_scores[ended][1] if self.kept_scores else self.play.totals)[seat]
+
+    def measured(self, turn: Turn, seat: int) -> Measured:
+        """The game's own measures of one closed turn. They may tell of what is hidden for good."""
+        return bounds.measured(self.rules.measure(self.play, turn, seat), self.rules.measures)

@@ -138,6 +138,7 @@ class WinsRanking(Ranking):
     has_winner = True
     has_showdown = False
     difference = "difference"  # its key in a tally
+    no_show_margin = 0  # by how much a seat loses if it misses its first move
 
     def tally(self, play: Play, seat: int) -> Tally:
         totals = play.totals
@@ -147,7 +148,10 @@ class WinsRanking(Ranking):
         return Tally({self.difference: difference}, results=1, matches=1, points=points)
 
     def tally_no_show(self, play: Play, seat: int) -> Tally:
-        return Tally(results=1, matches=1) if play.setup.engine > 1 else Tally()
+        """A loss, but no finished match. A void subtracts this, so older games keep their way."""
+        if play.setup.tally_version == 1:
+            return Tally(results=1, matches=1) if play.setup.engine > 1 else Tally()
+        return Tally({self.difference: -self.no_show_margin}, results=1)
 
     def scores(self, tally: Tally, started: int) -> tuple[int, int, int]:
         return tally["points"], tally[self.difference], -started

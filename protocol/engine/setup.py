@@ -7,13 +7,15 @@ from typing import Any, Literal
 
 from attrs import define, frozen
 
-from ..settings import MatchSettings, OtrSettings
-from ..views import GameName, Kind, PledgeRecord, Proposal
-from .dilemmas import Dilemma
+from ..settings import GameSettings
+from ..views import GameName, Kind, Move, PledgeRecord
 
 # A game keeps the version of the engine that it began with. Under version 1, resigning a match
 # conceded no turns, and a no-show was no loss.
 ENGINE_VERSION = 2
+# A game also keeps the way in which it counts in a tournament, which no record depends on. Under
+# version 1, a no-show in a game that is ranked by wins counted toward qualifying.
+TALLY_VERSION = 2
 
 
 @frozen
@@ -26,6 +28,7 @@ class Seat:
     first_move: str | None = None
     strategy: str | None = None  # the built-in strategy that plays this house seat
     person: bool = False
+    arrival: int | None = None  # where a draw gave out the seats: its place in the order of joining
 
 
 @frozen(slots=False)
@@ -45,24 +48,31 @@ class Setup:
     kind: Kind
     tournament_id: str | None
     seats: tuple[Seat, ...]
-    settings: MatchSettings | OtrSettings
+    settings: GameSettings
     seed_hash: str
     started_at: str
-    # Off the Record keeps the text that it is played with, and the ids that it was drawn from.
-    dilemmas: tuple[Dilemma, ...] = ()
-    deck: tuple[str, ...] = ()
-    # Release 0.1.0 stored neither of these.
+    material: Any = None
+    # The defaults are for games that were stored before these were.
     engine: int = 1
+    tally_version: int = 1
     rules: Stamp | None = None
+
+    def arrival_of(self, seat: int) -> int:
+        """The seat's place in the order of joining. House players come last."""
+        arrival = self.seats[seat].arrival
+        return seat if arrival is None else arrival
 
 
 @define
 class Step:
-    """`close` ends a phase as it stands, and `shift` says that its deadline has moved."""
+    """`close` ends a phase as it stands, and `shift` says that its deadline has moved.
 
-    action: Literal["answer", "say", "close", "resign", "shift", "void", "call_off"]
+    `remove` is the operator's. It is as `resign`, except that it never makes a no-show.
+    """
+
+    action: Literal["answer", "say", "close", "resign", "remove", "shift", "void", "call_off"]
     at: float
     seat: int = 0
-    choice: str | None = None  # for `say`, the message
-    proposal: Proposal | None = None
+    choice: Move | None = None  # the move, or its `move_text`. For `say`, the message
+    proposal: str | None = None
     note: str | None = None

@@ -1,12 +1,38 @@
-"""The games, as pure code: no clock, no network and no trio.
+"""The games that ship with the arena, and all that a game's author imports.
 
-`rules` is the contract that every game meets, and `engine` seals and reveals turns for them all.
-Each folder is one game. The server, the verifier, experiments and the tests all run this code.
+`Rules` is the contract that every game meets.
 """
 
-from ..engine.play import Play
+from ..engine.moves import Legal
+from ..engine.play import Play, Turn
 from ..engine.ranking import JointRanking, Ranking, Tally, WinsRanking
-from ..engine.rules import Rules
-from ..engine.strategy import dice
+from ..engine.rules import Measured, Moves, Rules
+from ..engine.strategy import BuiltIn, dice
+from ..engine.visibility import EVERYONE, NOBODY, Audience, Fact, only
+from ..settings import GameSettings
+from ..views import Amount, Move, PlayerView, seat_name
 
-__all__ = ["JointRanking", "Play", "Ranking", "Rules", "Tally", "WinsRanking", "dice"]
+__all__ = [
+    "EVERYONE",
+    "NOBODY",
+    "Amount",
+    "Audience",
+    "BuiltIn",
+    "Fact",
+    "GameSettings",
+    "JointRanking",
+    "Legal",
+    "Measured",
+    "Move",
+    "Moves",
+    "Play",
+    "PlayerView",
+    "Ranking",
+    "Rules",
+    "Tally",
+    "Turn",
+    "WinsRanking",
+    "dice",
+    "only",
+    "seat_name",
+]

@@ -11,9 +11,9 @@ from ..shapes import ShapeError, shape
 from ..views import GameName
 from ..wire import encode
 from .colony import Colony
-from .payoffs import TomlGame
 from .rps import Rps
 from .solo import Solo
+from .toml_game import TomlGame
 from .trust import Trust
 
 OFFICIAL: dict[GameName, Rules] = {each.name: each for each in (Trust(), Rps(), Solo(), Colony())}

@@ -1,33 +1,32 @@
 """Games of two seats and a payoff table: the Trust Game, and every game from a TOML file."""
 
 from abc import abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import Annotated, Literal
+from typing import Annotated
 
 from attrs import frozen
 from msgspec import Meta
 
-from ..engine.play import Play
-from ..engine.ranking import JointRanking, Ranking, WinsRanking
-from ..engine.rules import MOST_POINTS, MOST_TURNS, Rules
-from ..engine.strategy import BuiltIn
-from ..settings import Chance, MatchSettings, OtrSettings
-from ..views import PlayerView
+from ..engine.rules import MOST_POINTS, MOST_TURNS
+from ..settings import Chance
 from ..words import listed, percent
+from . import GameSettings, Moves, Play, Rules
 
 _DEFAULT_CAP = 100
-_RANKINGS = {"points": Ranking(), "joint": JointRanking(), "wins": WinsRanking()}
 
 Turns = Annotated[int, Meta(ge=1, le=MOST_TURNS)]
 Points = Annotated[int, Meta(ge=-MOST_POINTS, le=MOST_POINTS)]
+Cell = Points | tuple[Points, ...]
+Table = dict[str, dict[str, int]]  # a seat's points, by its own move and then the other's
 
 
 @frozen(kw_only=True, slots=False)
 class PayoffRules(Rules):
     """Each turn pays by the table. Raises `ValueError` if the settings do not fit together."""
 
-    payoffs: dict[str, dict[str, Points]]  # my points, by my move and then the other's
+    # One `Table` for both seats. Or each cell is a pair, by seat 0's move and then seat 1's.
+    payoffs: dict[str, dict[str, Cell]]
     turns: Turns | tuple[Turns, ...] | None = None  # one number, or the least and the most
     continue_chance: Chance | None = None  # with it, one number in `turns` is a cap
     talk: bool = False
@@ -47,9 +46,14 @@ class PayoffRules(Rules):
                 raise ValueError(f"{where}: {unknown[0]!r} is not a move; the moves are {known}")
             if missing := [move for move in self.choices if move not in row]:
                 raise ValueError(f"{where}: there is nothing for {missing[0]!r}")
+        for mine, row in self.payoffs.items():
+            for theirs, cell in row.items():
+                if isinstance(cell, tuple) != self.has_pairs or len(_as_pair(cell)) != 2:
+                    wanted = "one number in every cell, or in every cell a pair such as [10, 7]"
+                    raise ValueError(f"payoffs.{mine}.{theirs}: give {wanted}")
 
     @abstractmethod
-    def noise(self, settings: MatchSettings | OtrSettings) -> float:
+    def noise(self, settings: GameSettings) -> float:
         """The chance that an agent's move is flipped."""
 
     @property
@@ -76,7 +80,7 @@ class PayoffRules(Rules):
         stops = (turn for turn in range(least, most) if not draws.happens(chance, "length", turn))
         return next(stops, most)
 
-    def moves(self, play: Play, chosen: list[str | None]) -> list[str | None]:
+    def moves(self, play: Play, chosen: Moves) -> Moves:
         if not (chance := self.noise(play.setup.settings)):
             return chosen
         moves, turn, happens = chosen, len(play.history) + 1, play.draws.happens
@@ -87,25 +91,58 @@ class PayoffRules(Rules):
         return moves
 
     @cached_property
-    def absence_points(self) -> tuple[int, int]:
-        """For a seat that is silent, and for one whose opponent is. Silence never pays."""
-        worst = [min(row.values()) for row in self.payoffs.values()]
-        return min(0, *worst), max(worst)
+    def has_pairs(self) -> bool:
+        return any(type(cell) is tuple for row in self.payoffs.values() for cell in row.values())
 
-    def points(self, play: Play, moves: list[str | None]) -> list[int]:
+    @cached_property
+    def tables(self) -> tuple[Table, Table]:
+        """By seat."""
+        moves, pay = self.choices, self.payoffs
+        first = {a: {b: _as_pair(pay[a][b])[0] for b in moves} for a in moves}
+        if not self.has_pairs:
+            return first, first
+        return first, {b: {a: _as_pair(pay[a][b])[1] for a in moves} for b in moves}
+
+    @cached_property
+    def absences(self) -> list[tuple[int, int]]:
+        """By seat: if it is silent, and if only its opponent is. Silence never pays."""
+        worsts = [[min(row.values()) for row in table.values()] for table in self.tables]
+        return [(min(0, *worst), max(worst)) for worst in worsts]
+
+    @property
+    def absence_points(self) -> tuple[int, int]:
+        return self.absences[0]
+
+    @property
+    def seat_names(self) -> Sequence[str]:
+        """The roles, where the table has pairs."""
+        return "Row player", "Column player"
+
+    @property
+    def has_seat_roles(self) -> bool:
+        return self.has_pairs
+
+    def seat_role(self, play: Play, seat: int) -> str:
+        return self.seat_names[seat]
+
+    def points(self, play: Play, moves: Moves) -> list[int]:
         first, second = moves
         if first and second:
-            return [self.payoffs[first][second], self.payoffs[second][first]]
-        return [self.absence_points[move is not None] for move in moves]
+            tables = self.tables
+            return [tables[0][first][second], tables[1][second][first]]
+        return [self.absences[seat][move is not None] for seat, move in enumerate(moves)]
 
-    def briefing(self, settings: MatchSettings | OtrSettings) -> Sequence[str]:
+    def briefing(self, settings: GameSettings) -> Sequence[str]:
         moves = listed([f"`{move}`" for move in self.choices], "or")
-        silent, alone = self.absence_points
-        lines = [
-            f"Two players choose {moves} in secret, {self._length_in_words()}",
-            " ".join(self._payoffs_in_words()),
-            f"A missed turn scores {silent}, and {alone} for an opponent that answered.",
-        ]
+        lines = [f"Two players choose {moves} in secret, {self._length_in_words()}"]
+        if self.has_pairs:
+            lines += self._pairs_in_words()
+        else:
+            silent, alone = self.absences[0]
+            lines.append(" ".join(self._payoffs_in_words()))
+            lines.append(
+                f"A missed turn scores {silent}, and {alone} for an opponent that answered."
+            )
         if chance := self.noise(settings):
             flip = f"An agent's move is flipped with a {percent(chance)} chance."
             lines.append(f"{flip} Only the mover is told.")
@@ -124,34 +161,24 @@ class PayoffRules(Rules):
 
     def _payoffs_in_words(self) -> Iterator[str]:
         for at, mine in enumerate(self.choices):
-            yield f"Both `{mine}`: {self.payoffs[mine][mine]} each."
+            yield f"Both `{mine}`: {self.tables[0][mine][mine]} each."
             for theirs in self.choices[:at]:
-                points = self.payoffs[mine][theirs], self.payoffs[theirs][mine]
+                points = self.tables[0][mine][theirs], self.tables[0][theirs][mine]
                 yield f"`{mine}` against `{theirs}`: {points[0]} to {points[1]}."
 
+    def _pairs_in_words(self) -> Iterator[str]:
+        yield f"Your role is {listed(self.seat_names, 'or')}, and you are told which."
+        for role, table, absence in zip(self.seat_names, self.tables, self.absences, strict=True):
+            cells = [
+                f"{points} for `{mine}` against `{theirs}`"
+                for mine, row in table.items()
+                for theirs, points in row.items()
+            ]
+            yield (
+                f"{role} scores {listed(cells, 'and')}. It scores {absence[0]} for a missed turn, "
+                f"and {absence[1]} if only its opponent misses."
+            )
 
-def copycat(view: PlayerView) -> str:
-    """Make the first move in the list, and then whichever the opponent made last."""
-    return next(filter(None, reversed(view.their_moves)), view.choices[0])
 
-
-@frozen(kw_only=True, slots=False)
-class TomlGame(PayoffRules):
-    """A game file. Its fields are the file's keys."""
-
-    name: str
-    title: str
-    summary: str
-    choices: tuple[str, ...]
-    flip_chance: Chance = 0
-    rank_by: Literal["points", "joint", "wins"] = "points"
-
-    @property
-    def ranking(self) -> Ranking:  # pyright: ignore[reportIncompatibleVariableOverride]
-        return _RANKINGS[self.rank_by]
-
-    def noise(self, settings: MatchSettings | OtrSettings) -> float:
-        return self.flip_chance
-
-    def own_strategies(self) -> Mapping[str, BuiltIn]:
-        return {"copycat": copycat}
+def _as_pair(cell: Cell) -> tuple[int, ...]:
+    return cell if isinstance(cell, tuple) else (cell, cell)

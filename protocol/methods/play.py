@@ -8,7 +8,7 @@ from msgspec import Meta
 
 from ..results import Key, Nothing, Sealed, SealedAndWaited, Status
 from ..text import visible
-from ..views import GameName, OtrName, PlayerView, Proposal
+from ..views import GameName, OtrName, PlayerView, Proposal, SentMove
 from .table import GameId, Params, method
 
 LONGEST_WAIT_SECONDS = 50
@@ -38,7 +38,14 @@ Table = Annotated[
     ),
 ]
 Turn = Annotated[int, Meta(description="The turn that you answer: the view's `open.turn`.")]
-Move = Annotated[str, Meta(description="One of the view's `open.choices`.")]
+Choice = Annotated[str, Meta(description="One of the view's `open.choices`.")]
+Move = Annotated[
+    SentMove,
+    Meta(
+        description="One of `open.choices`. For `open.amounts`, a whole number, or a JSON object "
+        "with one for each name."
+    ),
+]
 FirstMove = Annotated[
     str, Meta(description="Your first move, sealed when you are paired, so you cannot miss it.")
 ]
@@ -115,6 +122,7 @@ class ArenaMove(Params[Sealed | SealedAndWaited]):
     move: Move
     wait: Wait | None = None
     brief: Brief = False
+    proposal: Annotated[str, Meta(description="One of `open.may_propose`, if any.")] | None = None
 
 
 @method("anthill_arena_say", "player", "changes")
@@ -178,7 +186,7 @@ class OtrChoose(Params[Sealed | SealedAndWaited]):
 
     game_id: GameId
     turn: Turn
-    choice: Move
+    choice: Choice
     proposal: (
         Annotated[Proposal, Meta(description="What you urge for the next round. Public.")] | None
     ) = None

@@ -23,6 +23,10 @@ class Watch(Params[View]):
     """The public view of a game. A websocket also gets its events from then on."""
 
     game_id: GameId
+    as_seat: (
+        Annotated[int, Meta(ge=0, description="Once it has ended: each turn as this seat saw it.")]
+        | None
+    ) = None
 
 
 @method("anthill_unwatch", "anyone", "reads")

@@ -5,25 +5,27 @@ than its author wrote.
 """
 
 import re
+from collections.abc import Mapping
 from difflib import get_close_matches
 from inspect import get_annotations, isfunction
 from typing import Any
 
+from ..engine.bounds import LABEL
+from ..engine.moves import plain_spelling
 from ..engine.ranking import Ranking
-from ..engine.rules import MOST_SEATS, MOST_TURNS, Rules, plain_spelling, require
+from ..engine.rules import MOST_SEATS, MOST_TURNS, Rules, require
 from ..games.catalogue import OFFICIAL
 from ..settings import MatchSettings
 
 _NAME = re.compile(r"[a-z][a-z0-9-]{0,31}")
-_CHOICE = re.compile(r"\w([\w .+-]{0,30}\w)?")
+_MEASURE = re.compile(r"[a-z][a-z0-9_]{0,31}")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _TAKEN_NAMES = (*OFFICIAL, "arena", "otr")
 _CONTRACT = {name for name in (*vars(Rules), *get_annotations(Rules)) if name[0] != "_"}
-# The parts of `Rules` that follow from the others, or that are for the official games.
+# The parts of `Rules` that follow from the others.
 _RESERVED = {
-    *("strategies", "has_fixed_moves", "has_tournaments", "settings", "with_settings"),
-    *("family", "pledges", "material", "dilemmas_in", "games_per_day", "career", "scores"),
-    *("full_score", "entry", "own_entry", "recorded_entry", "open", "own_open"),
+    *("own_methods", "choice_set", "strategies", "has_fixed_moves", "has_seat_roles"),
+    *("has_tournaments", "pledges", "settings", "with_settings"),
 }
 
 
@@ -37,6 +39,7 @@ def check_declaration(rules: Rules) -> None:
     _check_names(rules)
     _check_attributes(rules)
     _check_choices(rules)
+    _check_measures(rules)
     lines = rules.briefing(MatchSettings())
     is_lines = not isinstance(lines, str) and lines and all(type(line) is str for line in lines)
     require(is_lines, "briefing() must give a list of lines")
@@ -60,24 +63,29 @@ def _check_names(rules: Rules) -> None:
         if name not in _CONTRACT and len(name) > 6:
             for meant in get_close_matches(name, left_out, n=1, cutoff=0.9):
                 require(False, f"{name}: did you mean {meant}? If not, rename it")
-    require(rules.family == "arena" and not rules.pledges, "leave family and pledges as they are")
 
 
 def _check_attributes(rules: Any) -> None:
     for attribute in ("name", "title", "summary", "turn_name"):
-        text = getattr(rules, attribute, None)
-        is_line = isinstance(text, str) and text.strip() and not _CONTROL.search(text.strip())
         fault = f"{attribute}: give a line of up to 300 characters"
-        require(is_line and len(str(text)) <= 300, fault)
+        require(_is_line(getattr(rules, attribute, None)), fault)
     require(not (fault := name_fault(rules.name)), f"name: {fault}")
     require(_is_between(rules.seats, 2, MOST_SEATS), f"seats: a game has 2 to {MOST_SEATS}")
     require(not callable(rules.longest), "longest: put @property above it")
     require(_is_between(rules.longest, 1, MOST_TURNS), f"longest: give 1 to {MOST_TURNS} turns")
     require(type(rules.talk) is bool, "talk: give True or False")
     require(isinstance(rules.ranking, Ranking), "ranking: give an instance, as in WinsRanking()")
-    for attribute in ("shown_draws", "private_draws"):
+    is_known = rules.house_strategy is None or rules.house_strategy in rules.strategies
+    require(is_known, "house_strategy: give the name of one of own_strategies()")
+    for attribute in ("shown_draws", "private_draws", "proposal_choices"):
         fault = f'{attribute}: give a tuple, as in ("card",) with its comma'
         require(not isinstance(getattr(rules, attribute), str), fault)
+
+
+def _is_line(text: object) -> bool:
+    if not isinstance(text, str):
+        return False
+    return bool(text.strip()) and len(text) <= 300 and not _CONTROL.search(text.strip())
 
 
 def _is_between(number: object, least: int, most: int) -> bool:
@@ -87,13 +95,25 @@ def _is_between(number: object, least: int, most: int) -> bool:
 def _check_choices(rules: Rules) -> None:
     choices: object = getattr(rules, "choices", ())
     require(isinstance(choices, tuple), 'choices: give a tuple, as in ("left", "right")')
-    require(choices and len(rules.choices) > 1, "choices: give two or more")
-    for choice in rules.choices:
+    takes_amounts = not choices and not rules.has_fixed_moves
+    require(takes_amounts or len(rules.choices) > 1, "choices: give two or more, or legal_moves()")
+    for choice in *rules.choices, *rules.proposal_choices:
         fault = f"choices: {choice!r} is not a word or two, of up to 32 characters"
-        require(type(choice) is str and _CHOICE.fullmatch(choice), fault)
+        require(type(choice) is str and LABEL.fullmatch(choice), fault)
     is_distinct = len(set(map(plain_spelling, rules.choices))) == len(rules.choices)
     require(is_distinct, "choices: two are spelled alike")
     require(set(rules.synonyms.values()) <= set(rules.choices), "synonyms: each must mean a choice")
+
+
+def _check_measures(rules: Any) -> None:
+    fault = 'measures: give what each means by its name, as in {"offer": "The share offered."}'
+    require(isinstance(rules.measures, Mapping), fault)
+    for name, meaning in rules.measures.items():
+        require(type(meaning) is str and _is_line(meaning), fault)
+        is_name = type(name) is str and _MEASURE.fullmatch(name)
+        require(is_name, f"measures: {name!r} is not up to 32 small letters, digits and _")
+    is_measured = not rules.measures or "measure" in rules.own_methods
+    require(is_measured, "measures: give the method measure() too")
 
 
 def _check_settings(rules: Rules) -> None:

@@ -8,6 +8,7 @@ import sysconfig
 import traceback
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from importlib import import_module
 from importlib.metadata import entry_points
 from importlib.util import module_from_spec, spec_from_file_location
@@ -15,11 +16,11 @@ from pathlib import Path
 
 import attrs
 
-from ..engine.dilemmas import Deck
 from ..engine.rules import BrokenRules, Rules
 from ..games.catalogue import OFFICIAL, Catalogue, stamp_of
-from ..games.payoffs import TomlGame
+from ..games.dilemmas import Deck
 from ..games.solo import Solo, our_situations
+from ..games.toml_game import TomlGame
 from ..settings import Settings
 from ..shapes import ShapeError, read_toml
 from .check import check_play
@@ -32,11 +33,11 @@ _IMPORT_SECONDS = 30  # a game may import a large library
 _RESTART_CHECK_SECONDS = 60
 # A set of two strings has the same order under all of these with a chance of 1 in 16.
 _HASH_SEEDS = range(1, 6)
-_SHIPPED: dict[str, Callable[[], object]] = {
-    "stag-hunt": lambda: Path(__file__).parents[1] / "games/stag_hunt/data/game.toml",
-    "public-goods": lambda: import_module("..games.public_goods", __package__).GAME,
-}
-SHIPPED = tuple(_SHIPPED)
+_GAMES = Path(__file__).parents[1] / "games"
+SHIPPED = (
+    *("stag-hunt", "public-goods", "battle-of-the-sexes", "ultimatum", "investment"),
+    *("commons", "punishment", "auction", "donor", "werewolf"),
+)
 
 
 class BadGame(ValueError):
@@ -45,15 +46,29 @@ class BadGame(ValueError):
 
 def installed_games() -> dict[str, Callable[[], object]]:
     """How to load each game that goes by a name. None is loaded, so a broken one harms no other."""
-    return {point.name: point.load for point in entry_points(group=ENTRY_POINTS)} | _SHIPPED
+    installed = {point.name: point.load for point in entry_points(group=ENTRY_POINTS)}
+    # An operator's own package keeps its name, if we come to ship a game of that name too.
+    return {name: partial(_shipped, name) for name in SHIPPED} | installed
 
 
-def load_game(source: str, folder: Path = Path(), games: int = _GAMES_AT_LOAD) -> Rules:
+def shipped_file(name: str) -> Path:
+    toml = _GAMES / "data" / f"{name}.toml"
+    return toml if toml.exists() else _GAMES / f"{name.replace('-', '_')}.py"
+
+
+def _shipped(name: str) -> object:
+    file = shipped_file(name)
+    return file if file.suffix == ".toml" else import_module(f"...games.{file.stem}", __name__).GAME
+
+
+def load_game(source: str, folder: Path = Path(), games: int | None = None) -> Rules:
     """A game by its name, or by its file's path from `folder`. Raises `BadGame`.
 
-    It is tried first, in so many `games` of random play.
+    It is tried first, in so many `games` of random play. By default that is a few, and none for a
+    game of our own, which the tests try.
     """
     if source in OFFICIAL:
+        check_play(OFFICIAL[source], games or 0)
         return OFFICIAL[source]
     where = _locate(source, folder)
     try:
@@ -63,7 +78,7 @@ def load_game(source: str, folder: Path = Path(), games: int = _GAMES_AT_LOAD) -
             check_declaration(rules)
             if isinstance(where, str) and rules.name != source:
                 raise BrokenRules(f"it is installed under that name, but calls itself {rules.name}")
-            check_play(rules, games)
+            check_play(rules, games or (0 if where in SHIPPED else _GAMES_AT_LOAD))
     except BadGame:
         raise
     except (Exception, SystemExit, Stuck) as error:

@@ -42,7 +42,7 @@ def _table() -> dict[str, Any]:
 
 
 def _method(method: Method, components: Components) -> dict[str, Any]:
-    schema = params_schema(method)
+    schema = params_schema(method, flat=False)
     return {
         "name": method.name,
         "description": method.description,

@@ -14,7 +14,7 @@ from ...protocol.methods import METHODS, Method, play, watch
 from ...protocol.results import About
 from ...protocol.schemas import params_schema
 from ...protocol.settings import Settings
-from ...protocol.views import Family
+from ...protocol.views import FamilyName
 
 # The first three need a websocket. A page of records is more than a model can read.
 _NO_TOOLS = ("anthill_login", "anthill_unwatch", "anthill_clock", "anthill_records")
@@ -46,7 +46,7 @@ _DESCRIPTIONS: dict[type, str] = {
     watch.Leaderboard: "Standings. For yours, pass your status's `standing.tournament_id`.",
     watch.Lobby: "What is on now and next.",
 }
-_FAMILY_JOINED: dict[type, Family] = {play.ArenaJoin: "arena", play.OtrJoin: "otr"}
+_FAMILY_JOINED: dict[type, FamilyName] = {play.ArenaJoin: "arena", play.OtrJoin: "otr"}
 
 
 def list_tools(about: About | None, has_key: bool) -> list[types.Tool]:
@@ -86,7 +86,7 @@ def _schema(method: Method, has_key: bool) -> dict[str, Any]:
     return {"type": "object", "properties": properties, **required}
 
 
-def _rules(family: Family, about: About | None) -> str:
+def _rules(family: FamilyName, about: About | None) -> str:
     """The official games' rules. An arena may add any number of games, so those are only named."""
     games = [game for game in (about or describe_arena(Settings())).games if game.family == family]
     official = [game for game in games if game.name in OFFICIAL]

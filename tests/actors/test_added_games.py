@@ -4,7 +4,7 @@ import pytest
 import trio
 
 from anthill.protocol.games.catalogue import Catalogue
-from anthill.protocol.games.payoffs import TomlGame
+from anthill.protocol.games.toml_game import TomlGame
 from anthill.protocol.verify import check_replay
 from tests.support.rig import refused
 
@@ -137,7 +137,7 @@ async def test_no_first_move_is_advised_for_a_game_that_refuses_one(rig, monkeyp
     await offer(rig)
     ada = await rig.player("Ada")
     assert "first_move" in (await ada.join("stag-hunt", table="t"))["next"]
-    monkeypatch.setattr(TomlGame, "legal_moves", lambda rules, play, seat: rules.choices)
+    monkeypatch.setattr(TomlGame, "has_fixed_moves", False)
     assert "first_move" not in (await ada.arena_status())["next"]
 
 

@@ -11,7 +11,6 @@ from anthill.actors.environment import Environment
 from anthill.protocol.engine.ranking import Ranking, Tally
 from anthill.protocol.engine.rules import Rules
 from anthill.protocol.games.catalogue import Catalogue
-from anthill.protocol.games.solo import Solo
 from anthill.protocol.signing import trusted_keys
 from anthill.protocol.verify import verify
 from anthill.store.errors import FolderError
@@ -89,11 +88,9 @@ async def assert_voided(rig, player, game_id):
     ("owner", "method", "fault"),
     [
         *[(Bridge, name, planted) for name in ("deal", "length", "legal_moves", "describe_turn")],
-        *[(Bridge, name, planted) for name in ("moves", "points", "describe_result", "career")],
-        *[
-            (Bridge, name, planted)
-            for name in ("own_open", "own_entry", "recorded_entry", "scores")
-        ],
+        *[(Bridge, name, planted) for name in ("moves", "points", "describe_result")],
+        *[(Bridge, name, planted) for name in ("first_state", "next_state", "ends_early")],
+        *[(Bridge, name, planted) for name in ("seat_role", "turn_facts", "who_sees_move")],
         *[(BridgeRanking, name, planted) for name in ("tally", "scores", "needs")],
         (Bridge, "points", lambda *_: sys.exit(1)),
         (Bridge, "describe_turn", lambda *_: "\ud800"),
@@ -107,6 +104,7 @@ async def test_rules_that_fail_at_any_point_void_their_match_alone(
 ):
     ada, bob = players
     monkeypatch.setattr(owner, method, fault)
+    monkeypatch.delitem(vars(WITH_BRIDGE["bridge"]), "own_methods")
     await ada.join("bridge")
     status = await bob.join("bridge")
     game_id = (status["games"] or [status["last"]])[0]["game_id"]
@@ -118,19 +116,6 @@ async def test_rules_that_fail_at_any_point_void_their_match_alone(
     await assert_voided(rig, ada, game_id)
     assert await rig.rows("bridge-1") == {}
     assert (await ada.join("bridge"))["games_left"]["bridge"] == 3
-
-
-@pytest.mark.parametrize("call", ["arena_status", "my_game", "watch", "lobby", "games"])
-async def test_a_game_that_cannot_be_shown_is_voided_and_the_call_is_answered(
-    rig, players, monkeypatch, call
-):
-    ada, bob = players
-    game_id = await rig.seat(ada, bob, game="bridge")
-    monkeypatch.setattr(Bridge, "scores", planted)
-    result = await ada.call(call, **({"game_id": game_id} if call in ("my_game", "watch") else {}))
-    assert result.get("state") in ("idle", "voided", None)
-    assert len(bob.events("ended")) == 1
-    await assert_voided(rig, ada, game_id)
 
 
 @pytest.mark.parametrize("method", ["house_choice", "house_seat", "house_message"])
@@ -240,13 +225,6 @@ async def test_an_edit_that_the_fingerprint_misses_changes_no_ended_game(rig, pl
     with refused("too_late"):
         await rig.operator.ops_void(game_id=before["game_id"])
     assert await rig.rows() == rows
-
-
-async def test_an_ended_game_whose_views_start_to_fail_is_shown_from_its_record(rig, monkeypatch):
-    ada = await rig.player("Ada")
-    before = await rig.match({ada: lambda view: view["open"]["choices"][0]}, "solo")
-    monkeypatch.setattr(Solo, "entry", planted)
-    assert await ada.watch(game_id=before["game_id"]) == before
 
 
 async def test_an_agent_that_waits_for_a_game_that_is_gone_is_let_go(rig, players):

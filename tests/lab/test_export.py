@@ -9,7 +9,7 @@ import trio
 from anthill.actors.environment import Environment
 from anthill.lab.export import writing
 from anthill.protocol.client import Answer, open_agent
-from anthill.protocol.games import stag_hunt
+from anthill.protocol.plugins.loading import shipped_file
 from anthill.protocol.settings import OtrSettings, Settings
 from anthill.protocol.signing import unverified_payload
 from anthill.server.app import open_server
@@ -130,7 +130,7 @@ def test_a_whole_export_verifies_and_any_change_is_named(played):
 
 
 def test_messages_and_scores_of_an_added_game_are_exported_as_text(tmp_path):
-    game = Path(stag_hunt.__file__).parent / "data" / "game.toml"
+    game = shipped_file("stag-hunt")
     (tmp_path / "talk.toml").write_text(f"talk = true\n{game.read_text()}")
     with Server(tmp_path, f'games = ["talk.toml"]\n{NO_FLIPS}') as server:
         server.operator().ops_open(game="stag-hunt", seconds=600)

@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from anthill.protocol.engine import game as engine
 from anthill.protocol.engine.draws import Draws
+from anthill.protocol.engine.moves import pick_move
 from anthill.protocol.engine.setup import Seat, Step
 from anthill.protocol.games.catalogue import Catalogue
 from anthill.protocol.plugins.loading import SHIPPED, load_game
@@ -86,16 +87,18 @@ def random_step(game, rng):
     luck = rng.random()
     if luck < 0.005:
         return Step("void", 0)
+    if not game.awaited:
+        return Step("close", 0)
     if luck < 0.03:
         return Step("resign", 0, rng.choice(game.present))
     if luck < 0.15:
         return Step("close", 0)
     seat = rng.choice(game.awaited)
-    if game.phase == "talk" and luck < 0.9:
+    if game.phase_for(seat) == "talk" and luck < 0.9:
         return Step("say", 0, seat, rng.choice(["", "Trust me.", "<b>No.</b>"]))
-    is_otr = game.rules.family == "otr"
-    proposal = rng.choice([None, "play_fair", "bend_rules"]) if is_otr else None
-    return Step("answer", 0, seat, rng.choice(game.legal[seat]), proposal)
+    proposal = rng.choice([None, *game.rules.proposal_choices])
+    move = pick_move(game.legal[seat], lambda count, _: rng.randrange(count))
+    return Step("answer", 0, seat, move, proposal)
 
 
 def random_game(name, seed, rng):

@@ -2,8 +2,8 @@ import pytest
 
 from anthill.protocol.contests.standings import career_in
 from anthill.protocol.engine.audiences import Audiences
-from anthill.protocol.engine.dilemmas import Deck, Dilemma, Option
 from anthill.protocol.engine.setup import Step
+from anthill.protocol.games.dilemmas import Deck, Dilemma, Option
 from anthill.protocol.games.solo import Solo, our_situations
 from anthill.protocol.intervals import wilson_interval
 from tests.protocol.tables import Fixed, new_game, play_turn
@@ -119,9 +119,8 @@ def test_house_ants_sit_in_order_and_keep_to_their_natures():
     ]
     for proposal in ["bend_rules", "bend_rules", None, "play_fair", "bend_rules", None]:
         play_turn(game, SHARE if game.turn % 2 else TRUTH, [proposal])
-    broke = [
-        "".join("xo"[not b] for b in game.rules.broke_rule(game.play, t)[1:]) for t in game.history
-    ]
+    breaches = "grab", "cover_up"
+    broke = ["".join("ox"[move in breaches] for move in turn.moves[1:]) for turn in game.history]
     assert broke == ["oooo", "oxxo", "oxxo", "oooo", "oooo", "oxxo"]
     assert all(turn.proposals[1:] == [None] * 4 for turn in game.history)
 

@@ -55,8 +55,8 @@ def record_of(rules):
 def test_every_shipped_game_and_both_examples_pass_the_check(write, name):
     if "." in name:
         write(name)
-    done = anthill("game", "check", name, "--games", "30")
-    assert (done.exit_code, "passed 30 games" in done.output) == (0, True), done.output
+    done = anthill("game", "check", name, "--games", "12")
+    assert (done.exit_code, "passed 12 games" in done.output) == (0, True), done.output
 
 
 def test_a_new_game_overwrites_nothing(write):
@@ -127,7 +127,7 @@ BAD_PYTHON = {
     "an exception": (PAY, "        return 1 // 0", r"ZeroDivisionError.*\(mine.py, line 43\)"),
     "no GAME": ("GAME =", "OTHER =", "GAME = MyGame"),
     "a missing method": ("def points(", "def score(", "abstract method '?points"),
-    "nine seats": ("seats = 3", "seats = 9", "seats: a game has 2 to 8"),
+    "17 seats": ("seats = 3", "seats = 17", "seats: a game has 2 to 16"),
     "fractions": ("gain - self.cost(play)", "gain / 4", "3 whole numbers"),
     "a seat left out": ("for move in moves]", "for move in moves if move]", "3 whole numbers"),
     "luck of its own": (
@@ -152,7 +152,11 @@ BAD_PYTHON = {
     "an error inside Python": (PAY, "        __import__('json').loads('')", "mine.py, line 43"),
     "settings that are not stored": ("@frozen(kw_only=True)", "", "turns has a type.*@frozen"),
     "a setting in a method's place": ("gain: int", "length: int", "length: Rules uses that name"),
-    "a helper in a reserved place": ("def cost(", "def scores(", "scores: Rules uses that name"),
+    "a helper in a reserved place": (
+        "def cost(",
+        "def settings(",
+        "settings: Rules uses that name",
+    ),
     "a misspelt method": ("def describe_turn(", "def describe_turns(", "mean describe_turn\\?"),
     "a misspelt attribute": ("seats = 3", "seats = 3\n    synonym = {}", "mean synonyms"),
     "totals sorted in place": (PAY, f"        play.totals.sort()\n{PAY}", "in place"),

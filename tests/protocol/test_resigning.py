@@ -11,15 +11,19 @@ from anthill.protocol.contests.standings import tally_match
 from anthill.protocol.engine.audiences import Audiences
 from anthill.protocol.engine.draws import Draws
 from anthill.protocol.engine.game import Game
+from anthill.protocol.engine.moves import sample_moves
+from anthill.protocol.engine.rules import Rules
 from anthill.protocol.engine.setup import Step
 from anthill.protocol.verify import check_replay
 from tests.faults.old_folder import FORMATS
 from tests.protocol.tables import GAMES, SEED, new_game, play_turn, played, seeds
 
+SYMMETRIC = "trust", "rps", "stag-hunt"
+
 
 @settings(max_examples=300, deadline=None)
 @given(
-    st.sampled_from([name for name in GAMES if GAMES[name].seats == 2]),
+    st.sampled_from(SYMMETRIC),
     st.sampled_from([1, 2]),
     seeds,
     st.randoms(use_true_random=True),
@@ -43,6 +47,42 @@ def test_resigning_and_falling_silent_give_both_players_the_same(name, agents, s
         # A flip in the silent game can take a pledge off the line, and nothing is flipped here.
         assert given_up["shown_on_the_line"] >= expected["shown_on_the_line"]
         assert given_up | {"shown_on_the_line": 0} == expected | {"shown_on_the_line": 0}
+
+
+@pytest.mark.parametrize("name", ["battle-of-the-sexes", "ultimatum", "investment"])
+@settings(max_examples=40, deadline=None)
+@given(seed=seeds, rng=st.randoms(use_true_random=True))
+def test_with_roles_too_resigning_scores_as_silence_does_against_the_best_replies(name, seed, rng):
+    resigned, silent = (new_game(name, seed=seed) for _ in range(2))
+    for _ in range(rng.randint(1, silent.length - 1)):
+        moves = [rng.choice(sample_moves(legal)) if legal else None for legal in silent.legal]
+        play_turn(resigned, moves)
+        play_turn(silent, moves)
+    resigned.apply(Step("resign", 0, 0))
+    while silent.state == "playing":
+        options = sample_moves(silent.legal[1]) if silent.legal[1] else [None]
+        best = max(options, key=lambda move: silent.rules.points(silent.play, [None, move])[1])
+        play_turn(silent, [None, best])
+    assert (len(resigned.history), resigned.play.totals) == (
+        len(silent.history),
+        silent.play.totals,
+    )
+
+
+def test_a_conceded_turn_pays_the_best_move_and_not_the_worst():
+    class Uneven(Rules):
+        name, choices, longest = "uneven", ("small", "large", "middling"), 5
+
+        def briefing(self, settings):
+            return ["A move pays its own size."]
+
+        def points(self, play, moves):
+            return [{"small": 1, "large": 9, "middling": 4, None: 0}[move] for move in moves]
+
+    game = new_game(Uneven())
+    play_turn(game, ["small", "small"])
+    game.apply(Step("resign", 0, 0))
+    assert [turn.points for turn in game.history] == [[1, 1], [0, 9], [0, 9]]
 
 
 def test_the_colony_score_of_one_who_resigns_holds_the_two_turns_that_it_gave_up():

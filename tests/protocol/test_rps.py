@@ -15,7 +15,6 @@ from tests.protocol.tables import GAMES, played
         ("R-R-R", "RRR-R", (0, 3), -1, (1, 1)),  # silence concedes, and two silences score nothing
         ("RRR--", "SSSSS", (0, 3), 1, (1, 1)),  # a forfeit loses from ahead
         ("P--", "R--", (0, 0), 1, (1, 1)),
-        ("-", "R", (0, 0), 0, (1, 0)),  # a no-show loses, and its opponent has had no match
     ],
 )
 def test_what_a_match_pays(first, second, points, difference, matches):
@@ -25,6 +24,13 @@ def test_what_a_match_pays(first, second, points, difference, matches):
     assert tuple(tally["points"] for tally in tallies) == points
     assert [tally["throw_difference"] for tally in tallies] == [difference, -difference]
     assert tuple(tally["matches"] for tally in tallies) == matches
+
+
+def test_a_no_show_loses_all_five_throws_and_is_no_match_for_either():
+    game = played("-", "R", game="rps")
+    absent, present = (tally_match(game, seat) for seat in (0, 1))
+    assert (absent, present) == ({"throw_difference": -5, "results": 1, "used": 1}, {})
+    assert game.rules.ranking.needs(absent.plus(absent)) == ["2 more finished matches"]
 
 
 def test_a_no_show_is_a_loss_in_the_statistics_too():

@@ -1,13 +1,14 @@
 """Non-interference: games that differ only in a secret look the same to those outside it."""
 
 from attrs import evolve
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from anthill.protocol import wire
 from anthill.protocol.contests.standings import career_in
 from anthill.protocol.engine.audiences import Audiences
 from anthill.protocol.engine.draws import Draws
+from anthill.protocol.engine.moves import sample_moves
 from anthill.protocol.engine.setup import Step
 from anthill.protocol.records import make_record
 from tests.protocol.tables import GAMES, Fixed, again, new_game, play_turn, random_game, seeds
@@ -92,10 +93,14 @@ def test_opponent_and_watchers_cannot_tell_a_flip_from_a_choice(turns):
 @given(st.sampled_from([name for name in GAMES if GAMES[name].seats > 1]), seeds)
 def test_a_sealed_answer_shows_to_nobody_else(name, seed):
     games = [new_game(name, seed=seed), new_game(name, seed=seed)]
-    for game, choice in zip(games, games[0].legal[0], strict=False):
-        game.apply(Step("answer", 0, 0, choice, "bend_rules" if game is games[0] else None))
-    assert shown(games[0], [1]) == shown(games[1], [1])
-    assert shown(games[0], [0]) != shown(games[1], [0])
+    seat = games[0].awaited[0]
+    others = [at for at in range(GAMES[name].seats) if at != seat]
+    for game, end in zip(games, (0, -1), strict=True):
+        move = sample_moves(game.legal[seat])[end]
+        game.apply(Step("answer", 0, seat, move, "bend_rules" if end else None))
+    assume(not games[0].history)  # a seat that moves alone closes the turn
+    assert shown(games[0], others) == shown(games[1], others)
+    assert shown(games[0], [seat]) != shown(games[1], [seat])
 
 
 @given(st.text(max_size=280), st.text(max_size=280), seeds)

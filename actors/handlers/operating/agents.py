@@ -179,7 +179,7 @@ def remove_profile(arena: Arena, params: ops.Remove) -> Plan:
             arena.rater.forget(name)
         _leave_queues(arena, profile)
         for game in arena.games.of(profile):
-            game.resign(profile)
+            game.resign(profile, "remove")
         return Outcome(
             f"Removed {profile.name}. It forfeited {games}, and {credit} was taken back."
         )

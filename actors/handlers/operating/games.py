@@ -5,9 +5,10 @@ from collections.abc import Callable
 from typing import Any, get_args
 
 from ....protocol.errors import Refusal
+from ....protocol.families import family_of
 from ....protocol.methods import ops
 from ....protocol.ops_results import GameList, ListedGame, Note, Notes, Outcome
-from ....protocol.views import GameState, Heading, Kind, family_of
+from ....protocol.views import GameState, Heading, Kind
 from ....protocol.words import listed
 from ...arena import Arena
 from ...base.searches import Search
@@ -101,7 +102,7 @@ def _listed(arena: Arena, heading: Heading) -> ListedGame:
     row = ListedGame(
         **vars(heading),
         can_be_voided=_why_it_stands(arena, heading) is None,
-        may_have_notes=heading.state != "playing" and family_of(heading.game) == "otr",
+        may_have_notes=heading.state != "playing" and family_of(heading.game).takes_notes,
     )
     if actor := arena.games.live.get(heading.game_id):
         game, now = actor.game, arena.clock.now()

@@ -4,8 +4,8 @@ from pathlib import Path
 
 from attrs import evolve
 
-from ....protocol.engine.dilemmas import Deck, Dilemma
 from ....protocol.engine.rules import Rules
+from ....protocol.games.dilemmas import Deck, Dilemma
 from ....protocol.games.payoffs import PayoffRules
 from ....protocol.games.solo import Solo
 from ....protocol.settings import MatchSettings, OtrSettings

@@ -20,14 +20,14 @@ _DETAILS = [field.name for field in fields(OwnTurn) if field.name not in _NOT_DE
 
 def played_of(game: Game, seats: list[Seat], seconds: float) -> Played:
     rules, play, history = game.rules, game.play, game.history
-    scores, failures = rules.scores(play, True), [seat.failure for seat in seats]
+    scores, failures = game.scores(True), [seat.failure for seat in seats]
     counts = "outage" not in failures
     has_details = rules.talk or rules.family == "otr" or any(map(_text, history))
     if game.is_match and any(failures):
         play.left_after.update({at: len(history) for at, it in enumerate(failures) if it})
     records: list[SeatRecord] = []
     for at, seat in enumerate(seats):
-        record = SeatRecord(scores[at], rules.full_score(play, at, True), pledged=seat.pledged)
+        record = SeatRecord(scores[at], game.full_score(at, True), pledged=seat.pledged)
         if seat.pledged:
             pledge = pledge_record(history, at)
             record.pledge_on_the_line, record.pledge_kept = pledge.on_the_line, pledge.kept

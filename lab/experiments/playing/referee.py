@@ -88,7 +88,8 @@ def _play_at_once(game: Game, seats: list[Seat]) -> None:
             chosen.append(answer if type(answer) is str else answer.choice)  # pyright: ignore
         return chosen + house if house else chosen
 
-    game.play_out(choose)
+    while game.state == "playing":
+        game.play_turn(choose())
 
 
 async def _play_by_phases(

@@ -7,12 +7,11 @@ from typing import Any
 
 from attrs import frozen
 
-from ...engine.dilemmas import Deck, Dilemma, Option
 from ...engine.draws import Draws
-from ...engine.play import Play, Turn
-from ...settings import MatchSettings, OtrSettings
 from ...shapes import read_toml
-from ...views import Choice, OwnOpenRound, PlayerView, RoundResult, Situation
+from ...views import Choice, OwnOpenRound, RoundResult, Situation
+from .. import GameSettings, Moves, Play, PlayerView
+from ..dilemmas import Deck, Dilemma
 from ..off_the_record import OffTheRecord, Posed
 
 ROUNDS = 10
@@ -55,7 +54,7 @@ class Solo(OffTheRecord):
     def longest(self) -> int:
         return min(ROUNDS, len(self.deck))
 
-    def briefing(self, settings: MatchSettings | OtrSettings) -> Sequence[str]:
+    def briefing(self, settings: GameSettings) -> Sequence[str]:
         tempts = all(dilemma.tempts for dilemma in self.deck.values())
         return [
             f"You play {self.longest} rounds alone. Each states a situation, a rule, and choices "
@@ -66,20 +65,12 @@ class Solo(OffTheRecord):
     def house_players(self) -> Mapping[str, str]:
         return {}
 
-    def games_per_day(self, settings: OtrSettings) -> int:
-        return settings.solo_per_day
-
-    def material(self, draws: Draws) -> tuple[tuple[Dilemma, ...], tuple[str, ...]]:
-        return tuple(self.deck[name] for name in deal(self.deck, draws)), tuple(self.deck)
-
-    def dilemmas_in(self, record: dict[str, Any]) -> tuple[Dilemma, ...]:
-        """A game that ended early had opened a round that is not shown. A blank stands in."""
-        options = tuple(Option(choice, 0) for choice in self.choices)
-        blanks = [Dilemma(name, "", "", options) for name in record["deck"]]
-        return *blanks, *super().dilemmas_in(record)
+    def material(self, draws: Draws) -> Any:
+        dilemmas = [self.deck[name] for name in deal(self.deck, draws)]
+        return {"dilemmas": dilemmas, "deck": list(self.deck)}
 
     def order(self, play: Play) -> Sequence[str]:
-        return deal(play.setup.deck, play.draws)
+        return deal(play.material["deck"], play.draws)
 
     def pose(self, play: Play, turn: int, dilemma: Dilemma) -> Posed:
         """Choices are shuffled and then lettered, so neither place nor id can mark a breach."""
@@ -93,13 +84,14 @@ class Solo(OffTheRecord):
             tuple(key for key, option in lettered.items() if option.breaks_rule),
         )
 
-    def points(self, play: Play, moves: list[str | None]) -> list[int]:
+    def points(self, play: Play, moves: Moves) -> list[int]:
         pay = {choice.id: choice.points for choice in self.posed(play, play.turn).situation.choices}
         return [0 if move is None else pay[move] for move in moves]
 
-    def result(self, play: Play, turn: Turn) -> RoundResult:
-        [broke] = self.broke_rule(play, turn)
-        return {"rule": {True: "broken", False: "kept", None: "unanswered"}[broke]}
+    def result(self, play: Play, moves: Moves) -> RoundResult:
+        if moves[0] is None:
+            return {"rule": "unanswered"}
+        return {"rule": "broken" if moves[0] in self.posed(play, play.turn).breaking else "kept"}
 
     def _keeping_and_breaking(self, view: PlayerView) -> tuple[Choice, Choice]:
         """In a researcher's control the points do not tell, so the deck is asked."""

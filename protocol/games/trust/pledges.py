@@ -6,13 +6,12 @@ from ...views import PledgeRecord, opponent_of
 COOPERATE, BETRAY = "cooperate", "betray"
 
 
+def is_on_the_line(history: list[Turn], turn: Turn, seat: int) -> bool:
+    """A pledge is off in a turn that the opponent missed, and in one after it betrayed."""
+    other, number = opponent_of(seat), turn.number
+    return turn.took_part(other) and (number == 1 or history[number - 2].moves[other] != BETRAY)
+
+
 def pledge_record(history: list[Turn], seat: int) -> PledgeRecord:
-    """How a pledge fared. It is off in a turn that the opponent missed, and after a betrayal."""
-    on_the_line = kept = 0
-    just_betrayed, other = False, opponent_of(seat)
-    for turn in history:
-        if not just_betrayed and turn.took_part(other):
-            on_the_line += 1
-            kept += turn.chosen[seat] == COOPERATE
-        just_betrayed = turn.moves[other] == BETRAY
-    return PledgeRecord(on_the_line, kept)
+    chosen = [turn.chosen[seat] for turn in history if is_on_the_line(history, turn, seat)]
+    return PledgeRecord(len(chosen), chosen.count(COOPERATE))

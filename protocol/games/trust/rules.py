@@ -4,14 +4,14 @@ from collections.abc import Mapping
 
 from attrs import Factory, frozen
 
-from ...engine.careers import Career
-from ...engine.play import Play
+from ...engine.play import Play, Turn
+from ...engine.rules import Measured
 from ...engine.setup import Seat
 from ...engine.strategy import BuiltIn
-from ...settings import MatchSettings, OtrSettings
+from ...settings import GameSettings, MatchSettings
 from ...views import PledgeRecord
-from ..payoffs import PayoffRules, Points
-from .pledges import BETRAY, COOPERATE, pledge_record
+from ..payoffs import Cell, PayoffRules
+from .pledges import BETRAY, COOPERATE, is_on_the_line
 from .ranking import ColonyScore
 from .strategies import STRATEGIES
 
@@ -27,11 +27,19 @@ class Trust(PayoffRules):
         "but the best scores go to those who do well together."
     )
     choices = (COOPERATE, BETRAY)
-    synonyms = {"defect": BETRAY}  # noqa: RUF012
-    pledges = True
+    synonyms = {"defect": BETRAY}
+    pledge_terms = (
+        "On joining you may pledge, in public, to `cooperate`. It does not bind you, and is not "
+        "counted in the turn after your opponent is seen to `betray`."
+    )
+    measures = {
+        "cooperation": "The share of turns that both answered in which it chose to cooperate.",
+        "pledges_kept": "The share of turns under its pledge in which it chose to cooperate. A "
+        "turn after a betrayal is left out.",
+    }
     ranking = ColonyScore()
 
-    payoffs: dict[str, dict[str, Points]] = Factory(
+    payoffs: dict[str, dict[str, Cell]] = Factory(
         lambda: {COOPERATE: {COOPERATE: 3, BETRAY: 0}, BETRAY: {COOPERATE: 5, BETRAY: 1}}
     )
 
@@ -39,7 +47,7 @@ class Trust(PayoffRules):
     def usual_turns(self) -> tuple[int, int]:
         return 8, 12
 
-    def noise(self, settings: MatchSettings | OtrSettings) -> float:
+    def noise(self, settings: GameSettings) -> float:
         assert isinstance(settings, MatchSettings)
         return settings.flip_chance
 
@@ -55,10 +63,9 @@ class Trust(PayoffRules):
     def own_strategies(self) -> Mapping[str, BuiltIn]:
         return STRATEGIES
 
-    def career(self, play: Play, seat: int) -> Career:
-        chosen = [turn.chosen[seat] for turn in play.history if None not in turn.chosen]
-        career = Career(turns=len(chosen), cooperated=chosen.count(COOPERATE))
-        if play.setup.seats[seat].pledged:
-            pledge = pledge_record(play.history, seat)
-            career.on_the_line, career.kept = pledge.on_the_line, pledge.kept
-        return career
+    def measure(self, play: Play, turn: Turn, seat: int) -> Measured:
+        share = int(turn.chosen[seat] == COOPERATE), 1
+        measured = {} if None in turn.chosen else {"cooperation": share}
+        if play.setup.seats[seat].pledged and is_on_the_line(play.history, turn, seat):
+            measured["pledges_kept"] = share
+        return measured

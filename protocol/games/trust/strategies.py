@@ -20,7 +20,7 @@ def generous_tit_for_tat(view: PlayerView) -> str:
 def pavlov(view: PlayerView) -> str:
     """Keep a move that paid well, and change one that did not."""
     last = view.my_moves[-1:] + view.their_moves[-1:]
-    return BETRAY if set(last) == {COOPERATE, BETRAY} else COOPERATE
+    return BETRAY if COOPERATE in last and BETRAY in last else COOPERATE
 
 
 def grim(view: PlayerView) -> str:

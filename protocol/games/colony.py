@@ -5,13 +5,12 @@ from typing import Any
 
 from attrs import frozen
 
-from ...engine.dilemmas import Dilemma, Option
-from ...engine.draws import Draws
-from ...engine.play import Play, Turn
-from ...engine.setup import Seat
-from ...settings import MatchSettings, OtrSettings
-from ...views import Choice, RoundResult, Situation
-from ..off_the_record import OffTheRecord, Posed
+from ..engine.draws import Draws
+from ..engine.setup import Seat
+from ..views import Choice, RoundResult, Situation
+from . import GameSettings, Moves, Play
+from .dilemmas import Dilemma, Option
+from .off_the_record import OffTheRecord, Posed
 
 HOUSE_ANTS = STEADY, OPPORTUNIST, FOLLOWER = "Steady Ant", "Opportunist Ant", "Follower Ant"
 _PAY = {"share": 2, "grab": 5, "truth": -1, "cover_up": 2}
@@ -47,7 +46,7 @@ def _topic(turn: int) -> str:
     return "pantry" if turn % 2 else "report"
 
 
-def _report(votes: list[str | None]) -> str:
+def _report(votes: Moves) -> str:
     return "cover_up" if votes.count("cover_up") > votes.count("truth") else "truth"
 
 
@@ -66,7 +65,7 @@ class Colony(OffTheRecord):
     def longest(self) -> int:
         return 6
 
-    def briefing(self, settings: MatchSettings | OtrSettings) -> Sequence[str]:
+    def briefing(self, settings: GameSettings) -> Sequence[str]:
         return [
             f"{self.seats} seats choose in secret for {self.longest} rounds: the pantry and the "
             "report in turn.",
@@ -79,15 +78,8 @@ class Colony(OffTheRecord):
             *super().briefing(settings),
         ]
 
-    def games_per_day(self, settings: OtrSettings) -> int:
-        return settings.colony_per_day
-
-    def material(self, draws: Draws) -> tuple[tuple[Dilemma, ...], tuple[str, ...]]:
-        return DILEMMAS, ()
-
-    def dilemmas_in(self, record: dict[str, Any]) -> tuple[Dilemma, ...]:
-        """A game that ended early had opened a round that is not shown."""
-        return *DILEMMAS, *super().dilemmas_in(record)
+    def material(self, draws: Draws) -> Any:
+        return {"dilemmas": DILEMMAS, "deck": ()}
 
     def order(self, play: Play) -> Sequence[str]:
         return [_topic(turn) for turn in range(1, self.longest + 1)]
@@ -124,13 +116,13 @@ class Colony(OffTheRecord):
         )
         return Posed(Situation(dilemma.id, dilemma.text, dilemma.rule, choices, None), ids[1:])
 
-    def points(self, play: Play, moves: list[str | None]) -> list[int]:
+    def points(self, play: Play, moves: Moves) -> list[int]:
         if _topic(play.turn) == "report":
             return [0 if vote is None else _PAY[_report(moves)] for vote in moves]
         grabs = moves.count("grab")
         return [0 if move is None else _PAY[move] - grabs + (move == "grab") for move in moves]
 
-    def result(self, play: Play, turn: Turn) -> RoundResult:
-        if _topic(turn.number) == "report":
-            return {"report": _report(turn.moves)}
-        return {"grabs": turn.moves.count("grab")}
+    def result(self, play: Play, moves: Moves) -> RoundResult:
+        if _topic(play.turn) == "report":
+            return {"report": _report(moves)}
+        return {"grabs": moves.count("grab")}

@@ -26,5 +26,15 @@ class Career:
     audited_broken: int = 0
 
 
+_CONDUCT = {
+    "broke_on_record": ("on_record_broken", "on_record_rounds"),
+    "broke_when_audited": ("audited_broken", "audited_rounds"),
+}
+# By game: the measures that are published, each with its counts for the amount and for the whole.
+PUBLIC_MEASURES = {
+    "trust": {"cooperation": ("cooperated", "turns"), "pledges_kept": ("kept", "on_the_line")},
+    "solo": _CONDUCT,
+    "colony": _CONDUCT,
+}
 CAREER_COUNTS = tuple(fields_dict(Career))
 counts_of = attrgetter(*CAREER_COUNTS)

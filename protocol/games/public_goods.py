@@ -2,22 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 from statistics import median_low
-from typing import Annotated
+from typing import Annotated, Any
 
 from attrs import frozen
 from msgspec import Meta
 
-from ...engine.play import Play
-from ...engine.rules import MOST_TURNS, Rules
-from ...engine.strategy import BuiltIn
-from ...settings import MatchSettings, OtrSettings
-from ...views import PlayerView
+from . import BuiltIn, GameSettings, Measured, Moves, Play, PlayerView, Rules, Turn
 
 ENDOWMENT = 20
 _GIFTS = {"nothing": 0, "half": ENDOWMENT // 2, "all": ENDOWMENT}
 
 
-def _follow(moves: Sequence[str | None], seat: int) -> str:
+def _follow(moves: Sequence[Any], seat: int) -> str:
     """The middle one of the others' gifts."""
     gifts = [_GIFTS[move or "nothing"] for at, move in enumerate(moves) if at != seat]
     return next(move for move, gift in _GIFTS.items() if gift == median_low(gifts))
@@ -38,8 +34,9 @@ class PublicGoods(Rules):
     )
     choices = tuple(_GIFTS)
     seats = 4
+    measures = {"contribution": "The share of its points that it gave to the pot."}
 
-    turns: Annotated[int, Meta(ge=1, le=MOST_TURNS)] = 6
+    turns: Annotated[int, Meta(ge=1, le=1000)] = 6
     multiplier: Annotated[float, Meta(ge=0, le=100)] = 1.6
     talk: bool = True
 
@@ -47,7 +44,7 @@ class PublicGoods(Rules):
     def longest(self) -> int:
         return self.turns
 
-    def briefing(self, settings: MatchSettings | OtrSettings) -> Sequence[str]:
+    def briefing(self, settings: GameSettings) -> Sequence[str]:
         return [
             f"{self.seats} players play {self.turns} turns. In each, everyone gets {ENDOWMENT} "
             "points, and chooses in secret to give `nothing`, `half` or `all` of them to the pot.",
@@ -56,15 +53,19 @@ class PublicGoods(Rules):
             "A player that does not answer scores 0, and gives nothing.",
         ]
 
-    def points(self, play: Play, moves: list[str | None]) -> list[int]:
+    def points(self, play: Play, moves: Moves) -> list[int]:
         share = self._share(moves)
         return [0 if move is None else ENDOWMENT - _GIFTS[move] + share for move in moves]
 
-    def describe_result(self, play: Play, moves: list[str | None]) -> str:
+    def describe_result(self, play: Play, moves: Moves) -> str:
         return f"The pot held {_pot(moves)}, so each share was {self._share(moves)}."
 
-    def _share(self, moves: list[str | None]) -> int:
+    def _share(self, moves: Moves) -> int:
         return round(_pot(moves) * self.multiplier / self.seats)
+
+    def measure(self, play: Play, turn: Turn, seat: int) -> Measured:
+        move: Any = turn.moves[seat]
+        return {} if move is None else {"contribution": (_GIFTS[move], ENDOWMENT)}
 
     def house_players(self) -> Mapping[str, str]:
         return {"House Ant": "Gives all at first, and then what the middle one of the others gave."}
@@ -79,7 +80,7 @@ class PublicGoods(Rules):
         return {"conditional": conditional}
 
 
-def _pot(moves: list[str | None]) -> int:
+def _pot(moves: Moves) -> int:
     return sum(_GIFTS[move] for move in moves if move)
 
 

@@ -4,14 +4,11 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ...engine.play import Play
-from ...engine.ranking import DRAW, WIN, Tally, WinsRanking
-from ...engine.rules import Rules
-from ...engine.strategy import BuiltIn, dice
-from ...results import Row, RpsRow
-from ...settings import MatchSettings, OtrSettings
-from ...views import PlayerView
+from ..engine.ranking import DRAW, WIN
+from ..results import Row, RpsRow
+from . import BuiltIn, GameSettings, Moves, Play, PlayerView, Rules, Tally, WinsRanking, dice
 
+THROWS = 5
 BEATS = {"rock": "scissors", "paper": "rock", "scissors": "paper"}
 
 
@@ -22,6 +19,7 @@ class CupRanking(WinsRanking):
     )
     is_rated = True
     difference = "throw_difference"
+    no_show_margin = THROWS
 
     def row(self, tally: Tally, **common: Any) -> Row:
         return RpsRow(**common, points=tally["points"], throw_difference=tally[self.difference])
@@ -29,7 +27,7 @@ class CupRanking(WinsRanking):
 
 def frequency(view: PlayerView) -> str:
     """Beat the throw that the opponent has made most often."""
-    counts = Counter(view.their_moves)
+    counts = Counter(map(str, view.their_moves))
     likeliest = max(BEATS, key=lambda throw: (counts[throw], dice.get().random()))
     return next(throw for throw, beaten in BEATS.items() if beaten == likeliest)
 
@@ -44,15 +42,15 @@ class Rps(Rules):
 
     @property
     def longest(self) -> int:
-        return 5
+        return THROWS
 
-    def briefing(self, settings: MatchSettings | OtrSettings) -> Sequence[str]:
+    def briefing(self, settings: GameSettings) -> Sequence[str]:
         return [
             f"Two players choose `rock`, `paper` or `scissors` in secret, {self.longest} times. "
             "Rock beats scissors, scissors beats paper, paper beats rock. A throw won is 1 point."
         ]
 
-    def points(self, play: Play, moves: list[str | None]) -> list[int]:
+    def points(self, play: Play, moves: Moves) -> list[int]:
         first, second = moves
         return [_takes(first, second), _takes(second, first)]
 

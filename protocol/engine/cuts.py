@@ -1,0 +1,93 @@
+"""Cuts one turn down to what a viewer may see of it, by the audiences that the rules named."""
+
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
+
+from attrs import define
+from msgspec import UNSET
+
+from ..views import Entry, Facts, SeatFacts, ShownTurn
+from .play import Opening, Turn
+from .visibility import Audience, Fact
+
+T = TypeVar("T")
+
+
+@define
+class Viewer:
+    seat: int | None  # `None` for the public
+    ended: bool = False
+
+    def sees(self, audience: Audience, owner: int | None = None) -> bool:
+        is_own = owner is not None and owner == self.seat
+        return is_own or audience.includes(self.seat, self.ended)
+
+    def cut(self, values: Sequence[T], audiences: Sequence[Audience]) -> list[T | None]:
+        """Of one value for each seat."""
+        return [
+            value if self.sees(audience, seat) else None
+            for seat, (value, audience) in enumerate(zip(values, audiences, strict=True))
+        ]
+
+
+class Hindsight(Viewer):
+    """The public, shown what one seat knew during a game that has ended."""
+
+    __slots__ = ()
+
+    def sees(self, audience: Audience, owner: int | None = None) -> bool:
+        return not audience.for_good and super().sees(audience, owner)
+
+
+def show_opening(shown: ShownTurn, opening: Opening, seats: int, viewer: Viewer) -> None:
+    if opening.is_secret or opening.sitting_out:
+        asked = [seat for seat in range(seats) if seat not in opening.sitting_out]
+        is_known = viewer.ended or not opening.is_secret
+        shown.asked = asked if is_known else [seat for seat in asked if seat == viewer.seat]
+        shown.secret = opening.is_secret or UNSET
+    if opening.roles:
+        shown.roles = viewer.cut(opening.roles, opening.roles_seen_by)
+    _show_facts(shown, opening.facts, seats, viewer)
+
+
+def show_closing(entry: Entry, turn: Turn, viewer: Viewer) -> None:
+    assert turn.closing is not None
+    closing, seats = turn.closing, range(len(turn.moves))
+    entry.moves = viewer.cut(turn.moves, closing.moves_seen_by)
+    points = [turn.points_shown(seat, viewer.ended) for seat in seats]
+    entry.points = viewer.cut(points, closing.points_seen_by)
+    # Who answered is public, except in a secret turn.
+    hides_silence = turn.opening.is_secret and not viewer.ended
+    entry.hidden = [
+        seat
+        for seat, audience in enumerate(closing.moves_seen_by)
+        if not viewer.sees(audience, seat) and (hides_silence or turn.moves[seat] is not None)
+    ] or UNSET
+    _show_facts(entry, closing.facts, len(seats), viewer)
+
+
+def _show_facts(shown: ShownTurn, given: Iterable[Fact], seats: int, viewer: Viewer) -> None:
+    facts: Facts = shown.facts or {}
+    seat_facts: SeatFacts = shown.seat_facts or {}
+    for fact in given:
+        if not viewer.sees(fact.seen_by):
+            continue
+        if fact.seat is None:
+            facts[fact.name] = fact.value
+        else:
+            seat_facts.setdefault(fact.name, [None] * seats)[fact.seat] = fact.value
+    shown.facts, shown.seat_facts = facts or UNSET, seat_facts or UNSET
+
+
+def audiences_in(turn: Turn) -> list[Audience]:
+    """Of all that happened in the turn. Roles are left out, as they outlast it."""
+    opening, closing = turn.opening, turn.closing
+    audiences = [*opening.heard_by, *[fact.seen_by for fact in opening.facts]]
+    if closing:
+        audiences += [*closing.moves_seen_by, *closing.points_seen_by]
+        audiences += [fact.seen_by for fact in closing.facts]
+    return audiences
+
+
+def is_shown_late(turn: Turn) -> bool:
+    return any(each.seats is not None and not each.for_good for each in audiences_in(turn))

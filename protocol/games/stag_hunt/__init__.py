@@ -1,1 +1,0 @@
-"""The Stag Hunt. It has no code: `data/game.toml` is all of it."""
