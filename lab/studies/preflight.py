@@ -7,17 +7,13 @@ from pathlib import Path, PurePosixPath
 
 from attrs import frozen
 
-from ..sandbox import Sandbox, self_test, shared_folder, tmpfs_bytes
-from .delegate import CLIENT
+from ..sandbox import self_test, shared_folder, tmpfs_bytes
 from .grading import Trial, try_graders
 from .plan import GRADING_PLACES, Plan, origins, skill_places
-from .skills.facts import undeclared
-from .skills.hooks import read_hooks
-from .skills.skill import Skill, is_true
-from .skills.substitutions import Substitutions, missing_plugin_files
-from .spec import Arm, StudyError
+from .spec import StudyError
 from .toolchain import Toolchain, python_version
-from .walls.declared import exclusion, missing_needs
+from .tools.delegate import CLIENT
+from .walls.declared import Declared
 from .walls.questions import Inventory
 
 # Files and folders through which an assistant's host takes orders, in lower case.
@@ -31,9 +27,6 @@ HOST_POLICY = frozenset(
         "copilot-instructions.md",
     }
 )
-
-# Keys of the front matter that Claude Code acts on, and a study does not.
-_IGNORED_KEYS = ("disallowed-tools", "effort", "model", "context", "agent", "paths", "shell")
 
 
 def check_inputs(plan: Plan, out: Path) -> None:
@@ -80,22 +73,12 @@ def _check_apart(plan: Plan, out: Path) -> None:
             raise StudyError(f"{path} is under {system}, which every run can read. Move it.")
 
 
-async def _declared_needs(plan: Plan, sandbox: Sandbox) -> dict[str, dict[str, str]]:
-    needs: dict[str, dict[str, str]] = {arm.name: {} for arm in plan.study.arms}
-    for arm in plan.study.arms:
-        for skill in () if arm.testable else plan.skills.get(arm.name, ()):
-            if reasons := await missing_needs(skill, sandbox):
-                needs[arm.name][skill.name] = "; ".join(reasons[:5])
-    return needs
-
-
 @frozen
 class Checked:
     """A study that is fit to run, and what was found on the way."""
 
     self_test: list[str]  # what was shown to hold
-    needs: dict[str, dict[str, str]]  # that skills declare and the sandbox lacks, by arm and skill
-    untestable: dict[str, str]  # the reason, by arm, from what is declared
+    declared: Declared
     inventory: Inventory
     trials: dict[str, Trial]  # by task
     toolchain: Toolchain
@@ -122,34 +105,6 @@ async def checked(plan: Plan) -> AsyncGenerator[Checked]:
         trials = await try_graders(plan, graders)
         tools = {"/tools": CLIENT} if any(arm.delegate for arm in plan.study.arms) else {}
         async with ours.open(plan.study.limits, read_only=tools) as sandbox:
-            needs = await _declared_needs(plan, sandbox)
+            declared = await Declared.of(plan, sandbox)
             inventory = await Inventory.of(sandbox) if plan.skills else Inventory()
-        untestable: dict[str, str] = {}
-        for arm in plan.study.arms:
-            skills = plan.skills.get(arm.name, ())
-            if reason := arm.untestable or exclusion(arm, skills, needs[arm.name]):
-                untestable[arm.name] = reason
-        yield Checked(shown, needs, untestable, inventory, trials, ours, graders)
-
-
-def skill_notes(plan: Plan, arm: Arm) -> list[str]:
-    """The parts of an arm's skills that do nothing here."""
-    skills = plan.skills.get(arm.name, ())
-    return [
-        note if len(skills) == 1 else f"Skill {skill.name}: {note}"
-        for skill in skills
-        for note in _notes_on(skill, arm)
-    ]
-
-
-def _notes_on(skill: Skill, arm: Arm) -> list[str]:
-    notes = [*skill.notes, *read_hooks(skill)[1]]
-    if ignored := [key for key in _IGNORED_KEYS if skill.front_matter.get(key)]:
-        notes.append(f"These keys of its front matter are ignored here: {', '.join(ignored)}.")
-    if is_true(skill.front_matter.get("disable-model-invocation")) and not arm.tell_to_load:
-        notes.append("It has disable-model-invocation, so a real host would not offer it.")
-    for command in undeclared(skill.body, arm.precompute, Substitutions(skill)):
-        notes.append(f"Its inline command `{command}` is not in precompute, so it never runs.")
-    if missing := missing_plugin_files(skill):
-        notes.append(f"It uses {', '.join(missing)} of its plugin. Name that folder as `plugin`.")
-    return notes
+        yield Checked(shown, declared, inventory, trials, ours, graders)

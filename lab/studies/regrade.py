@@ -3,10 +3,10 @@
 from contextlib import closing
 from pathlib import Path
 
-from .frozen import FrozenCopy
+from .freezing.frozen import FrozenCopy
+from .freezing.results import verify
 from .plan import GRADING_PLACES, assemble, origins
 from .preflight import check_inputs
-from .results import verify
 from .spec import StudyError, read_study
 from .store import StudyStore
 

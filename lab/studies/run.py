@@ -6,17 +6,17 @@ from attrs import define, evolve
 from ...protocol.nurseries import plain_nursery
 from ..models import ContextOverflow, Message, Model, ModelError, Prompt, Reply, ToolResult
 from ..sandbox import WORKSPACE, CopyFailed, Sandbox, TooLarge
-from .delegate import CLIENT, DelegateServer
+from .freezing.results import BUDGET_SPENT, TOO_LARGE
 from .ledger import Ledger
 from .plan import Plan
-from .results import BUDGET_SPENT, TOO_LARGE
 from .skills.hook_runner import HookRunner
 from .skills.skill import Skill
 from .skills.substitutions import Substitutions, mounts
 from .spec import Arm, Task
 from .store import Ending
-from .toolbox import TOOLS, Toolbox
 from .toolchain import Toolchain
+from .tools.delegate import CLIENT, DelegateServer
+from .tools.toolbox import TOOLS, Toolbox
 from .work import Work
 
 _SYSTEM = (

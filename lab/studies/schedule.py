@@ -8,11 +8,11 @@ from attrs import define, evolve
 
 from ..models import Endpoint, Model, open_model
 from ..sandbox import CopyFailed
+from .freezing.results import is_settled, latest_attempts, needs_grading
 from .grading import Graders
 from .ledger import Ledger, Spending
 from .plan import Plan, slots
 from .preflight import checked
-from .results import is_settled, latest_attempts, needs_grading
 from .run import Run
 from .spec import Arm, Study
 from .store import Attempt, Ending, Grade, Slot, StudyStore
@@ -135,8 +135,10 @@ async def run_study(
         judge = study.judging_model and models[study.judging_model]
         graders = Graders(plan, checks.grader_toolchain, checks.trials, judge)
         inquiry = Inquiry(plan, store, digest, open_judge, ledger_of, has_budget, jobs)
-        untestable = {} if grade_only else await inquiry.untestable_arms(checks)
-        for arm in sorted(untestable.keys() - checks.untestable):
+        untestable = (
+            {} if grade_only else await inquiry.untestable_arms(checks.declared, checks.inventory)
+        )
+        for arm in sorted(untestable.keys() - checks.declared.untestable):
             on_note(f"Arm {arm} is left out. To overrule the judge, set testable = true.")
         scheduler = _Scheduler(
             plan, store, digest, checks.toolchain, untestable, graders, models, spending, ledger_of

@@ -10,14 +10,14 @@ from attrs import evolve
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
 
-from .frozen import FrozenCopy
+from .freezing.frozen import FrozenCopy
+from .freezing.results import least_repeats, planned_repeats
 from .grading import GraderBroken
 from .ledger import Spending
 from .regrade import withdraw_unused
-from .results import least_repeats, planned_repeats
+from .reports.terminal import explained_errors, inert, publish, say
 from .schedule import run_study
 from .store import StudyStore
-from .terminal import explained_errors, inert, publish, say
 
 
 def main(study_file: Path, copy: FrozenCopy, jobs: int, gate: bool, grade_only: bool) -> None:

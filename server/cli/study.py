@@ -14,15 +14,17 @@ from attrs import evolve
 from ...lab.models import ModelError, check_endpoint, check_settings
 from ...lab.models.endpoint import read_key
 from ...lab.sandbox import require_linux
-from ...lab.studies import packages, results, starter
-from ...lab.studies.frozen import FrozenCopy
+from ...lab.studies import starter
+from ...lab.studies.freezing import packages, results
+from ...lab.studies.freezing.frozen import FrozenCopy
 from ...lab.studies.plan import Plan, read_plan, slots
-from ...lab.studies.preflight import Checked, check_inputs, checked, skill_notes
+from ...lab.studies.preflight import Checked, check_inputs, checked
 from ...lab.studies.regrade import freeze_graders
+from ...lab.studies.reports.statistics import repeats_needed
+from ...lab.studies.reports.terminal import explained_errors, publish, say
 from ...lab.studies.schedule import endpoints
+from ...lab.studies.skills.notes import skill_notes
 from ...lab.studies.spec import StudyError, read_study
-from ...lab.studies.statistics import repeats_needed
-from ...lab.studies.terminal import explained_errors, publish, say
 from ...lab.studies.toolchain import python_version
 
 _FOLDER = click.Path(file_okay=False, path_type=Path)
@@ -86,13 +88,13 @@ def check(study_file: Path, out: Path | None) -> None:
     if checks.trials:
         say("\n".join([f"Graders: tried {', '.join(checks.trials)}.", *checks.grader_notes]))
     for arm in plan.study.arms:
-        if reason := checks.untestable.get(arm.name):
+        if reason := checks.declared.untestable.get(arm.name):
             overrule = "" if arm.untestable else " To overrule this, set testable = true."
             say(f"Arm {arm.name}: Can't be tested here: {reason}.{overrule}")
         else:
-            for name, need in checks.needs[arm.name].items():
+            for name, need in checks.declared.needs[arm.name].items():
                 say(f"Arm {arm.name}: Skill {name} is offered, although {need}.")
-        for note in skill_notes(plan, arm):
+        for note in skill_notes(plan.skills.get(arm.name, ()), arm):
             say(f"Arm {arm.name}: {note}")
     if plan.skills:
         say("Needs: only the declared ones were checked. `run` first asks the judge for the rest.")

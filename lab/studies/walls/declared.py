@@ -6,7 +6,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
+from attrs import frozen
+
 from ...sandbox import Sandbox
+from ..plan import Plan
 from ..skills.skill import Skill, items, table, words
 from ..spec import Arm
 from ..toolchain import lacking
@@ -36,6 +39,27 @@ _DEMAND = re.compile(
     r"\b(internet|network access|api key|mcp server|docker|kubectl|sudo|\w+_(key|token))\b",
     re.IGNORECASE,
 )
+
+
+@frozen
+class Declared:
+    """What can be told with no model: from the study file, and from each skill's front matter."""
+
+    needs: dict[str, dict[str, str]]  # that the sandbox cannot meet, by arm and skill
+    untestable: dict[str, str]  # the reason, by arm
+
+    @classmethod
+    async def of(cls, plan: Plan, sandbox: Sandbox) -> "Declared":
+        needs: dict[str, dict[str, str]] = {arm.name: {} for arm in plan.study.arms}
+        untestable: dict[str, str] = {}
+        for arm in plan.study.arms:
+            skills = () if arm.testable else plan.skills.get(arm.name, ())
+            for skill in skills:
+                if reasons := await missing_needs(skill, sandbox):
+                    needs[arm.name][skill.name] = "; ".join(reasons[:5])
+            if reason := arm.untestable or exclusion(arm, skills, needs[arm.name]):
+                untestable[arm.name] = reason
+        return cls(needs, untestable)
 
 
 async def missing_needs(skill: Skill, sandbox: Sandbox) -> list[str]:
@@ -76,7 +100,9 @@ def exclusion(arm: Arm, skills: Sequence[Skill], needs: Mapping[str, str]) -> st
     """
     if not needs or (not arm.tell_to_load and len(needs) < len(skills)):
         return None
-    return "; ".join(need if len(skills) == 1 else f"{name}: {need}" for name, need in needs.items())
+    return "; ".join(
+        need if len(skills) == 1 else f"{name}: {need}" for name, need in needs.items()
+    )
 
 
 def _holders(front: dict[str, Any]) -> list[dict[str, Any]]:

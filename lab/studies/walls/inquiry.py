@@ -7,16 +7,15 @@ import trio
 from attrs import frozen
 
 from ...models import Model, ModelError
+from ..freezing.results import is_settled, latest_attempts
 from ..ledger import Ledger
 from ..plan import Plan
-from ..preflight import Checked
-from ..results import is_settled, latest_attempts
-from ..run_report import read_runs, run_subject
+from ..reports.run_report import read_runs, run_subject
+from ..reports.verdicts import awaited_runs
 from ..store import Finding, Slot, StudyStore
-from ..verdicts import awaited_runs
 from .answers import ask
-from .declared import exclusion
-from .questions import Question, about_run, about_skill
+from .declared import Declared, exclusion
+from .questions import Inventory, Question, about_run, about_skill
 
 
 @frozen
@@ -36,15 +35,15 @@ class Inquiry:
     has_budget: Callable[[], bool]
     jobs: int
 
-    async def untestable_arms(self, checks: Checked) -> dict[str, str]:
+    async def untestable_arms(self, declared: Declared, inventory: Inventory) -> dict[str, str]:
         """The reason for each arm that is not to be run, by what is declared or what is found."""
         arms = [
             arm
             for arm in self.plan.study.arms
-            if arm.skill_folders and not arm.testable and arm.name not in checks.untestable
+            if arm.skill_folders and not arm.testable and arm.name not in declared.untestable
         ]
-        await self._ask_of_skills([arm.name for arm in arms], checks)
-        findings, untestable = self.store.findings(self.digest), dict(checks.untestable)
+        await self._ask_of_skills([arm.name for arm in arms], declared, inventory)
+        findings, untestable = self.store.findings(self.digest), dict(declared.untestable)
         for arm in arms:
             skills = self.plan.skills[arm.name]
             found = {
@@ -52,7 +51,7 @@ class Inquiry:
                 for skill in skills
                 if (finding := findings.get(skill.digest)) and finding.wall
             }
-            if reason := exclusion(arm, skills, found | checks.needs[arm.name]):
+            if reason := exclusion(arm, skills, found | declared.needs[arm.name]):
                 untestable[arm.name] = reason
         return untestable
 
@@ -66,7 +65,9 @@ class Inquiry:
             due.append(_Due(run_subject(attempt), attempt.id, question))
         await self._ask_all(due)
 
-    async def _ask_of_skills(self, arms: list[str], checks: Checked) -> None:
+    async def _ask_of_skills(
+        self, arms: list[str], declared: Declared, inventory: Inventory
+    ) -> None:
         findings = self.store.findings(self.digest)
         attempts = latest_attempts(self.store, self.digest).values()
         under_way = {each.slot.arm for each in attempts if is_settled(each.ending)} & set(arms)
@@ -76,9 +77,9 @@ class Inquiry:
         due: list[_Due] = []
         for arm in arms:
             for skill in self.plan.skills[arm]:
-                if skill.digest not in closed and skill.name not in checks.needs[arm]:
+                if skill.digest not in closed and skill.name not in declared.needs[arm]:
                     closed.add(skill.digest)
-                    question = partial(about_skill, skill, checks.inventory)
+                    question = partial(about_skill, skill, inventory)
                     attempt = self.store.begin_aside(self.digest, arm)
                     due.append(_Due(skill.digest, attempt, question))
         await self._ask_all(due)

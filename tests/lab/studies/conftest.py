@@ -20,6 +20,6 @@ def lab(tmp_path, monkeypatch):
     # For speed, and only in this process: `lab.command` does all of this in full.
     monkeypatch.setattr("anthill.lab.studies.preflight.self_test", skip_self_test)
     monkeypatch.setattr("anthill.lab.studies.preflight.python_version", known_version)
-    monkeypatch.setattr("anthill.lab.studies.frozen._LAYERS", ())
+    monkeypatch.setattr("anthill.lab.studies.freezing.frozen._LAYERS", ())
     with StudiedModel() as server:
         yield Lab(tmp_path, server)

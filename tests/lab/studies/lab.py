@@ -12,10 +12,10 @@ from attrs import asdict
 from click.testing import CliRunner
 
 from anthill.lab.sandbox import Entry
-from anthill.lab.studies.frozen import FrozenCopy
+from anthill.lab.studies.freezing.frozen import FrozenCopy
 from anthill.lab.studies.plan import read_plan
 from anthill.lab.studies.preflight import check_inputs
-from anthill.lab.studies.report import build_report
+from anthill.lab.studies.reports.report import build_report
 from anthill.lab.studies.schedule import run_study
 from anthill.lab.studies.skills.skill import read_skill
 from anthill.lab.studies.store import StudyStore

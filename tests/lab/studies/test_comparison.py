@@ -2,8 +2,8 @@ import threading
 
 import pytest
 
-from anthill.lab.studies.html_report import change, write_report
-from anthill.lab.studies.report import build_report
+from anthill.lab.studies.reports.html_report import change, write_report
+from anthill.lab.studies.reports.report import build_report
 from anthill.lab.studies.spec import StudyError
 from tests.lab.studies.lab import LOAD, sh
 from tests.support.scripted_model import Fail, Say, in_order, in_turn

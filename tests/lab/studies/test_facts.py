@@ -1,9 +1,9 @@
 import pytest
 
 from anthill.lab.studies.plan import read_plan
-from anthill.lab.studies.preflight import skill_notes
 from anthill.lab.studies.shell import succeeded
 from anthill.lab.studies.skills.facts import render, undeclared
+from anthill.lab.studies.skills.notes import skill_notes
 from anthill.lab.studies.skills.substitutions import Substitutions
 from tests.lab.studies.lab import LOAD, sh, skill_of
 from tests.support.scripted_model import in_turn
@@ -107,7 +107,7 @@ def test_a_plugins_files_are_there_when_it_is_named(lab):
     lab.write("plugin/scripts/x", "shared")
     lab.describe(arm={"skill": skill})
     plan = read_plan(lab.study_file)
-    assert "scripts of its plugin" in skill_notes(plan, plan.arm("base"))[0]
+    assert "scripts of its plugin" in skill_notes(plan.skills["base"], plan.arm("base"))[0]
     lab.one_run(
         LOAD, sh("cat $CLAUDE_PLUGIN_ROOT/scripts/x"), arm={"skill": skill, "plugin": "plugin"}
     )

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from anthill.lab.studies import frozen, results
+from anthill.lab.studies.freezing import frozen, results
 from anthill.lab.studies.plan import read_plan
 from anthill.lab.studies.spec import StudyError
 from tests.lab.studies.lab import LOAD

@@ -13,7 +13,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from anthill.lab.studies import packages, results
+from anthill.lab.studies.freezing import packages, results
 from anthill.lab.studies.plan import read_plan
 from anthill.lab.studies.spec import Packages, StudyError
 from tests.lab.studies.lab import sh

@@ -1,6 +1,6 @@
 import pytest
 
-from anthill.lab.studies.report import build_report
+from anthill.lab.studies.reports.report import build_report
 from tests.lab.studies.lab import sh
 from tests.support.model_apis import PROVIDERS
 from tests.support.model_apis.errors import CONTENT_FILTERS, MALFORMED_CALLS

@@ -4,11 +4,11 @@ import tarfile
 
 import pytest
 
-from anthill.lab.studies import frozen, results
-from anthill.lab.studies.html_report import write_report
+from anthill.lab.studies.freezing import frozen, results
 from anthill.lab.studies.plan import read_plan
 from anthill.lab.studies.regrade import freeze_graders
-from anthill.lab.studies.report import build_report
+from anthill.lab.studies.reports.html_report import write_report
+from anthill.lab.studies.reports.report import build_report
 from anthill.lab.studies.spec import StudyError
 from tests.lab.studies.lab import sh
 from tests.support.scripted_model import in_turn

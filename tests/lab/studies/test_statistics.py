@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from anthill.lab.studies.statistics import mean_difference, rate_difference, repeats_needed
+from anthill.lab.studies.reports.statistics import mean_difference, rate_difference, repeats_needed
 
 
 def runs(passes, of):

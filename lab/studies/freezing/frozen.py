@@ -12,15 +12,15 @@ import msgspec
 import trio
 from attrs import evolve, frozen
 
-from ..sandbox import CopyFailed, Entry, Files, read_folder, write_folder
+from ...sandbox import CopyFailed, Entry, Files, read_folder, write_folder
+from ..plan import GRADING_PLACES, Plan, assemble, origins
+from ..spec import Review, Study, StudyBudget, StudyError, Task, read_study
+from ..toolchain import python_version
 from . import manifest, packages
 from .manifest import FileRecord, Installed, Manifest
-from .plan import GRADING_PLACES, Plan, assemble, origins
 from .reviews import review_faults
-from .spec import Review, Study, StudyBudget, StudyError, Task, read_study
-from .toolchain import python_version
 
-_ARENA = Path(__file__).resolve().parents[2]
+_ARENA = Path(__file__).resolve().parents[3]
 _LAYERS = ("protocol", "store", "actors", "server", "lab")
 _STUDY = "inputs/study.toml"
 _GRADING = tuple(f"inputs/{place}" for place in GRADING_PLACES)

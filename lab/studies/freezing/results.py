@@ -4,10 +4,10 @@ import os
 from contextlib import closing
 from pathlib import Path
 
+from ..plan import Plan
+from ..spec import StudyError
+from ..store import Attempt, Ending, Slot, StudyStore
 from .frozen import FrozenCopy
-from .plan import Plan
-from .spec import StudyError
-from .store import Attempt, Ending, Slot, StudyStore
 
 # Two stop reasons. The first is not the run's doing, and the second is.
 BUDGET_SPENT = "budget"

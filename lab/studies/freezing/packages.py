@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 from attrs import frozen
 
-from .spec import Packages, StudyError
+from ..spec import Packages, StudyError
 
 # Only wheels are asked for, but a wheel can depend on a URL that pip would build. Building takes a
 # subprocess, and nothing else that pip does here needs one.

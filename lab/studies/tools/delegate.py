@@ -7,10 +7,10 @@ from pathlib import Path
 import trio
 from attrs import define
 
-from ..models import ContextOverflow, Model, ModelError, Prompt
-from ..sandbox import Entry, Sandbox
-from .ledger import Ledger
-from .spec import Delegate
+from ...models import ContextOverflow, Model, ModelError, Prompt
+from ...sandbox import Entry, Sandbox
+from ..ledger import Ledger
+from ..spec import Delegate
 
 MOST_QUESTION_BYTES = 2000
 CLIENT = {"delegate": Entry((Path(__file__).parent / "data/delegate.py").read_bytes(), 0o755)}

@@ -2,17 +2,17 @@
 
 from attrs import Factory, define, evolve
 
-from ..models import Tool, ToolCall
-from ..sandbox import WORKSPACE, CannotConfine, CopyFailed, Sandbox
-from .ledger import Ledger
-from .skills.facts import LoadFailed, due_commands, prepare, render
-from .skills.hook_runner import HookRunner
-from .skills.hooks import read_hooks
-from .skills.skill import Skill
-from .skills.substitutions import Substitutions, mounts
-from .spec import Arm
-from .store import LOAD_FAILED
-from .toolchain import Toolchain
+from ...models import Tool, ToolCall
+from ...sandbox import WORKSPACE, CannotConfine, CopyFailed, Sandbox
+from ..ledger import Ledger
+from ..skills.facts import LoadFailed, due_commands, prepare, render
+from ..skills.hook_runner import HookRunner
+from ..skills.hooks import read_hooks
+from ..skills.skill import Skill
+from ..skills.substitutions import Substitutions, mounts
+from ..spec import Arm
+from ..store import LOAD_FAILED
+from ..toolchain import Toolchain
 
 _PARAMETERS = {"load_skill": "name", "shell": "command"}
 _DESCRIPTIONS = {

@@ -6,10 +6,10 @@ from pathlib import Path
 import msgspec
 from attrs import frozen
 
-from ..sandbox import Files
-from ..sheets import replacing
+from ...sandbox import Files
+from ...sheets import replacing
+from ..spec import StudyError
 from .packages import Pin
-from .spec import StudyError
 
 
 @frozen

@@ -7,8 +7,8 @@ from contextlib import ExitStack
 from importlib.util import find_spec
 from pathlib import Path
 
-from ..sandbox import Entry, Files, Limits, open_sandbox, shared_folder
-from .spec import Review
+from ...sandbox import Entry, Files, Limits, open_sandbox, shared_folder
+from ..spec import Review
 
 MOST_SECONDS = 600
 _COPY, _PYTHON = "/frozen", "/run/host-python"

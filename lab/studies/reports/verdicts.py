@@ -7,11 +7,11 @@ from typing import Literal
 
 from attrs import Factory, evolve, frozen
 
-from .plan import Plan
+from ..plan import Plan
+from ..spec import Arm
+from ..store import Outcome
 from .run_report import RunReport
-from .spec import Arm
 from .statistics import Difference, Pair, mean_difference, rate_difference
-from .store import Outcome
 
 Verdict = Literal["as_good", "worse", "inconclusive"]
 _MEASURES: dict[str, Callable[[RunReport], float | None]] = {

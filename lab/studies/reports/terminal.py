@@ -11,14 +11,14 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from ...protocol.nurseries import first_error
-from ...protocol.terminal import INTERRUPTED, printable
-from ..models import ModelError
-from ..sandbox import CannotConfine
-from .frozen import FrozenCopy
+from ....protocol.nurseries import first_error
+from ....protocol.terminal import INTERRUPTED, printable
+from ...models import ModelError
+from ...sandbox import CannotConfine
+from ..freezing.frozen import FrozenCopy
+from ..spec import StudyError
 from .html_report import amount, change, interval, measures, write_report
 from .report import ArmReport, Report, build_report
-from .spec import StudyError
 
 GATE_FAILED = 3
 NOTHING_TESTED = 4

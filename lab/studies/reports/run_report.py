@@ -4,10 +4,20 @@ from collections.abc import Sequence
 
 from attrs import frozen
 
-from ..models import Usage
-from .plan import Plan, slots
-from .results import BUDGET_SPENT, TOO_LARGE, is_outdated, latest_attempts
-from .store import Attempt, Change, Criterion, Event, Finding, Grade, ModelCall, Outcome, StudyStore
+from ...models import Usage
+from ..freezing.results import BUDGET_SPENT, TOO_LARGE, is_outdated, latest_attempts
+from ..plan import Plan, slots
+from ..store import (
+    Attempt,
+    Change,
+    Criterion,
+    Event,
+    Finding,
+    Grade,
+    ModelCall,
+    Outcome,
+    StudyStore,
+)
 
 _SPENDERS: dict[ModelCall, str] = {"reply": "assistant", "delegate": "delegate", "judge": "judge"}
 

@@ -5,18 +5,18 @@ from contextlib import closing
 
 from attrs import evolve, frozen
 
-from ..models import Usage, output_limit
+from ...models import Usage, output_limit
+from ..freezing.frozen import FrozenCopy
+from ..freezing.manifest import sha256
+from ..freezing.packages import Pin
+from ..freezing.results import planned_repeats
+from ..plan import Plan, slots
+from ..skills.notes import skill_notes
+from ..spec import Arm, StudyError
+from ..store import Finding, Outcome, StudyStore
 from . import verdicts
-from .frozen import FrozenCopy
-from .manifest import sha256
-from .packages import Pin
-from .plan import Plan, slots
-from .preflight import skill_notes
-from .results import planned_repeats
 from .run_report import RunReport, made_again, price_by_spender, read_runs, usage_by_spender
-from .spec import Arm, StudyError
 from .statistics import Difference
-from .store import Finding, Outcome, StudyStore
 
 CAVEAT = (
     "The skill loader and the tools differ from those of a normal install. The effect of that on "
@@ -225,7 +225,7 @@ def _arm_report(
         criteria=_criteria(finished),
         usage=usage_by_spender(events),
         usd=price_by_spender(events),
-        notes=skill_notes(plan, arm),
+        notes=skill_notes(plan.skills.get(arm.name, ()), arm),
     )
 
 

@@ -9,7 +9,7 @@ from statistics import NormalDist, fmean, median_low, variance
 
 from attrs import frozen
 
-from ...protocol.intervals import CRITICAL_Z, critical_t
+from ....protocol.intervals import CRITICAL_Z, critical_t
 
 Pair = tuple[Sequence[float], Sequence[float]]  # one task's values: the arm's, then the baseline's
 # If a tenth of an arm's runs are far dearer than the rest, 28 runs miss them all one time in 20.

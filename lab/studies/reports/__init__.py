@@ -1,0 +1,1 @@
+"""Compares the arms by the rules in `verdicts`, and shows that as JSON, a page and a table."""
