@@ -19,6 +19,7 @@ Statement = tuple[str, str, Sequence[Any]]  # the one table that it touches, its
 Commit = Callable[[list[Statement]], Awaitable[None]]
 # Under load, a pause between commits makes batches larger and each write cheaper.
 _BUSY_GAP_SECONDS = 0.005
+_LOCK_WAIT_SECONDS = 5
 
 
 class CommitFailed(Exception):
@@ -56,6 +57,7 @@ class Writer:
         self._after_commit = after_commit
 
     async def commit_in_thread(self, statements: list[Statement]) -> None:
+        await self._lock()
         # The statements only touch cached pages. In the thread, each would fight for the GIL.
         with self._db.conn:
             self._execute(statements)
@@ -64,9 +66,22 @@ class Writer:
 
     async def commit_inline(self, statements: list[Statement]) -> None:
         """For a mock clock, which would jump ahead while a thread works."""
+        self._db.begin()
         with self._db.conn:
             self._execute(statements)
         self._committed()
+
+    async def _lock(self) -> None:
+        """Begin a transaction. A replicator such as Litestream takes the lock for moments."""
+        deadline = trio.current_time() + _LOCK_WAIT_SECONDS
+        while True:
+            try:
+                self._db.conn.execute("begin immediate")
+                return
+            except sqlite3.OperationalError as error:
+                if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or trio.current_time() > deadline:
+                    raise
+            await trio.sleep(_BUSY_GAP_SECONDS)
 
     def _committed(self) -> None:
         self._history.commits += 1
@@ -77,7 +92,6 @@ class Writer:
         by_table: defaultdict[str, list[Statement]] = defaultdict(list)
         for statement in statements:
             by_table[statement[0]].append(statement)
-        self._db.begin()
         for sql, run in groupby(chain(*by_table.values()), key=itemgetter(1)):
             self._db.conn.executemany(sql, map(itemgetter(2), run))
         self._history.write_next_commit(self._db)

@@ -72,7 +72,7 @@ async def measure(matches, ending, params):
 
     async def step_the_wall_clock():
         nonlocal utc_ahead
-        utc_ahead += 60
+        utc_ahead += 4  # small enough to be followed at once
 
     with tempfile.TemporaryDirectory() as path, open_folder(Path(path)) as folder:
         settings = shape(SETTINGS, Settings)

@@ -8,9 +8,11 @@ import subprocess
 from contextlib import closing, contextmanager
 
 import pytest
+import trio
 
 from anthill.protocol.signing import trusted_keys
 from anthill.protocol.verify import verify
+from anthill.store.folder import open_folder
 from tests.faults.kills import UNLIMITED, Crowd
 from tests.support.cluster import eventually
 from tests.support.programs import need
@@ -44,6 +46,17 @@ def test_a_move_is_written_then_synced_then_acknowledged(tmp_path):
     assert "synced" in order[order.index("written") : order.index("acknowledged")]
 
 
+async def test_a_commit_waits_while_a_replicator_holds_the_lock(tmp_path, autojump_clock):
+    with open_folder(tmp_path) as folder, closing(sqlite3.connect(tmp_path / "arena.db")) as other:
+        other.execute("begin immediate")
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(folder.writer.commit_in_thread, [])
+            await trio.sleep(0.008)
+            assert folder.history.commits == 0
+            other.rollback()
+        assert folder.history.commits == 1
+
+
 @contextmanager
 def replicating(server):
     """With the guide's settings, but to a local folder. Gives the command that restores."""
@@ -51,6 +64,9 @@ def replicating(server):
     settings = re.sub(r"url: .*", f"url: file://{server.folder}/replica", block("yaml"))
     config.write_text(settings.replace("/var/lib/anthill", str(server.data)))
     litestream = need("litestream")
+    version = subprocess.check_output([litestream, "version"], text=True)
+    if [*map(int, re.findall(r"\d+", version))] < [0, 5, 17]:
+        pytest.skip(f"Litestream {version.strip()} is older than the guide asks for")
     with subprocess.Popen([litestream, "replicate", "-config", config]) as process:
         try:
             yield [litestream, "restore", "-config", config]
@@ -100,6 +116,8 @@ def test_litestream_brings_back_an_arena_that_was_destroyed_under_load(tmp_path)
         server.flags = ["--void-games"]
         server.start()
         assert eventually(lambda: server.operator().ops_stats()["live_games"] == {})
+        with closing(sqlite3.connect(database)) as db:
+            assert db.execute("pragma integrity_check").fetchall() == [("ok",)]
         restored = records_in(database)
         assert saved.items() <= restored.items()
         published = trusted_keys(server.get("/.well-known/jwks.json"))
