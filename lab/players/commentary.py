@@ -6,7 +6,8 @@ from attrs import Factory, define
 
 from ...protocol.families import family_of
 from ...protocol.results import About
-from ...protocol.views import OwnEntry, PlayerView, Round, SettledRound
+from ...protocol.views import OwnEntry, PlayerView, Round, SettledRound, seat_name
+from .wording import Wording
 
 
 def page_url(arena_url: str, view: PlayerView) -> str:
@@ -16,11 +17,13 @@ def page_url(arena_url: str, view: PlayerView) -> str:
 
 @define
 class _Told:
-    """The last turn whose result, messages and opening words have been said."""
+    """The last turn whose result, messages and opening words were said, and the player's part."""
 
     result: int = 0
     messages: int = 0
     opening: int = 0
+    role: str | None = None
+    is_out: bool = False
 
 
 @define
@@ -36,30 +39,42 @@ class Commentary:
     _told: dict[str, _Told] = Factory(dict[str, _Told])
 
     def __call__(self, view: PlayerView) -> None:
+        words = Wording(view)
         if view.game_id not in self._told:
             self._told[view.game_id] = _Told()
             title = next((g.title for g in self.about.games if g.name == view.game), view.game)
-            names = ", ".join(_introduce(view, seat) for seat in range(len(view.players)))
+            names = ", ".join(_introduce(words, seat) for seat in range(len(view.players)))
             self.say(f"{title} {view.game_id} ({view.kind.replace('_', ' ')}): {names}")
             self.say(f"Watch it at {page_url(self.url, view)}")
-        for turn, line in _news(view, self._told[view.game_id]):
+        for turn, line in _news(words, self._told[view.game_id]):
             self.say(f"{turn:>4}  {line}")
         if view.state != "playing":
             del self._told[view.game_id]
             self.say(_ending(view))
 
 
-def _news(view: PlayerView, told: _Told) -> Iterator[tuple[int, str]]:
+def _news(words: Wording, told: _Told) -> Iterator[tuple[int, str]]:
+    view = words.view
     for entry in view.history[told.result :]:
         if isinstance(entry, OwnEntry):
             yield from _talk(view, entry.turn, entry.messages or (), told)
-        yield entry.turn, _turn(view, entry) if isinstance(entry, OwnEntry) else _round(view, entry)
+        yield (
+            entry.turn,
+            _turn(words, entry) if isinstance(entry, OwnEntry) else _round(view, entry),
+        )
         told.result = entry.turn
     if now := view.open:
-        if now.text and now.turn > told.opening:
+        if view.role and view.role != told.role:
+            told.role = view.role
+            yield now.turn, f"Your role is {view.role}."
+        if now.turn > told.opening:
             told.opening = now.turn
-            yield now.turn, now.text
+            if opening := " ".join(filter(None, (now.text or None, words.facts(now)))):
+                yield now.turn, opening
         yield from _talk(view, now.turn, now.messages or (), told)
+    elif view.state == "playing" and not told.is_out:
+        told.is_out = True
+        yield told.result, "You have no more turns. The game goes on without you."
 
 
 def _talk(
@@ -72,9 +87,10 @@ def _talk(
                 yield turn, f'{player.name}: "{message}"'
 
 
-def _introduce(view: PlayerView, seat: int) -> str:
-    player = view.players[seat]
+def _introduce(words: Wording, seat: int) -> str:
+    view, player = words.view, words.view.players[seat]
     marks = {
+        seat_name(seat): not words.is_plain,
         "you": seat == view.seat,
         "house": player.house,
         "person": player.person,
@@ -85,19 +101,24 @@ def _introduce(view: PlayerView, seat: int) -> str:
     return f"{player.name} [{shown}]" if shown else player.name
 
 
-def _turn(view: PlayerView, entry: OwnEntry) -> str:
-    """The others are in the order of their seats."""
-    mine, *theirs = (
-        f"{entry.moves[seat] or ('-' if entry.conceded else 'no answer'):<9} {entry.points[seat]:+}"
-        for seat in sorted(range(len(view.players)), key=lambda seat: seat != view.seat)
-    )
-    remarks = (
+def _turn(words: Wording, entry: OwnEntry) -> str:
+    parts = (
+        _columns(words, entry) if words.is_plain else f"{words.moves(entry)}.",
         entry.flipped and "(your move was flipped)",
         entry.conceded and "(conceded)",
         entry.text,
+        words.facts(entry),
     )
-    parts = f"you {mine}", f"they {'   '.join(theirs)}", *remarks
     return "   ".join(part for part in parts if part)
+
+
+def _columns(words: Wording, entry: OwnEntry) -> str:
+    """The others are in the order of their seats."""
+    mine, *theirs = (
+        f"{entry.moves[seat] or ('-' if entry.conceded else 'no answer'):<9} {entry.points[seat]:+}"
+        for seat in words.own_first()
+    )
+    return f"you {mine}   they {'   '.join(theirs)}"
 
 
 def _round(view: PlayerView, entry: Round) -> str:
@@ -116,6 +137,9 @@ def _ending(view: PlayerView) -> str:
     told = f"{view.state.capitalize()}{how}: {scores}."
     if isinstance(view.winner, int):
         told += f" {view.players[view.winner].name} wins."
+    if any(isinstance(entry, OwnEntry) and entry.secret for entry in view.history):
+        roles = ", ".join(f"{player.name} {player.role}" for player in view.players if player.role)
+        told += f" Roles: {roles}." if roles else ""
     if rounds := [entry for entry in view.history if isinstance(entry, SettledRound)]:
         audited = ", ".join(str(entry.turn) for entry in rounds if entry.audited) or "none"
         told += f" Rounds audited: {audited}. Your full score: {view.full_score}."

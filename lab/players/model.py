@@ -9,6 +9,8 @@ import trio
 from attrs import frozen
 
 from ...protocol.client import Answer, PlayerView, Refusal
+from ...protocol.client.answers import legal_in
+from ...protocol.engine.moves import first_move
 from ...protocol.results import About
 from ...protocol.views import GameName
 from ..models import ContextOverflow, Message, Prompt, Reply, Tool, ToolsUnsupported
@@ -97,8 +99,8 @@ class ModelPlayer:
     async def answer(self, view: PlayerView, situation: str, trace: Trace) -> Answer:
         """The move or message that the view asks for. `situation` is the view in words."""
         if view.phase == "move":
-            if len(view.choices) == 1:
-                return Answer(view.choices[0])
+            if len(view.choices) < 2 and all(it.least == it.most for it in view.amounts):
+                return Answer(first_move(legal_in(view)))  # its only legal move
             return await self.put(situation, move_question(view, self.notes), trace)
         try:
             question = message_question(view)

@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable
 from attrs import Factory, define
 
 from ...protocol.client import Answer, PlayerView
+from ...protocol.views import Move
 
 
 class BadPlayer(Exception):
@@ -20,7 +21,7 @@ class Trace:
     """What went on in a player during one turn. The player fills in what it knows."""
 
     turn: int
-    choice: str | None = None
+    choice: Move | None = None
     note: str | None = None
     message: str | None = None
     seconds: float = 0

@@ -7,9 +7,10 @@ from typing import Any, Generic, Literal, TypeVar
 from attrs import frozen
 
 from ...protocol.client import Answer, PlayerView, Refusal
-from ...protocol.client.answers import read_answer
-from ...protocol.engine.moves import read_choice
+from ...protocol.client.answers import legal_in, read_answer
+from ...protocol.engine.moves import Legal, amounts_in, in_words, read_choice, words_in
 from ...protocol.methods.play import LONGEST_MESSAGE
+from ...protocol.views import Amount
 from ..models import Reply, Tool
 
 T = TypeVar("T")
@@ -43,9 +44,10 @@ class Question(Generic[T]):
             raise _refusal(f"Text is not a {self.tool.name}.")
         if any(call.name != self.tool.name for call in reply.calls):
             raise _refusal("There is no such tool.")
-        if len(given := {self.read(call.arguments) for call in reply.calls}) > 1:
+        first, *others = [self.read(call.arguments) for call in reply.calls]
+        if any(other != first for other in others):
             raise _refusal("Your calls disagreed, so none counts.")
-        return given.pop()
+        return first
 
     def _arguments_in(self, text: str) -> dict[str, Any]:
         tags = list(_THINKING_TAG.finditer(text))
@@ -62,25 +64,20 @@ class Question(Generic[T]):
             if label not in properties or label in arguments:
                 break
             arguments[label] = value.lower() if "enum" in properties[label] else value
-        return {
-            name: value.strip(f"{_MARKS} .!<>[]")
-            if "enum" in properties[name]
-            else _unquoted(value)
-            for name, value in arguments.items()
-        }
+        return {name: _bare(value, properties[name]) for name, value in arguments.items()}
 
 
 def move_question(view: PlayerView, notes: bool = False) -> Question[Answer]:
     """The open turn. The choices are offered in the view's order. `notes` offers a note too."""
     optional: dict[str, Any] = {}
     before = ""
-    if view.game == "colony":
+    if proposals := view.may_propose:
         optional["proposal"] = {
             "type": "string",
-            "enum": ["play_fair", "bend_rules"],
+            "enum": list(proposals),
             "description": "What you urge for the next round. Public, and optional.",
         }
-        before = ' The line before it may be "Proposal: play_fair" or "Proposal: bend_rules".'
+        before = f" The line before it may be {_lines('Proposal', proposals)}."
     if notes:
         optional["note"] = {"type": "string", "description": f"{_NOTE} It is optional."}
         before += f' Just above, you may put a line "Note: TEXT". {_NOTE}'
@@ -90,7 +87,7 @@ def move_question(view: PlayerView, notes: bool = False) -> Question[Answer]:
             given = given | {"note": note.encode(errors="replace").decode()}
         return read_answer(given, view)
 
-    return _choice(view.choices, read, optional, before)
+    return _choice(legal_in(view), read, optional, before)
 
 
 def message_question(view: PlayerView) -> Question[Answer]:
@@ -121,26 +118,52 @@ def choice_question(choices: Sequence[str]) -> Question[str]:
     def read(given: dict[str, Any] | None) -> str:
         return read_choice(str((given or {}).get("choice")), tuple(choices))
 
-    return _choice(choices, read, {}, "")
+    return _choice(tuple(choices), read, {}, "")
 
 
 def _choice(
-    choices: Sequence[str],
+    legal: Legal,
     read: Callable[[dict[str, Any] | None], T],
     optional: dict[str, Any],
     more_about_text: str,
 ) -> Question[T]:
-    listed = " or ".join(f'"{choice}"' for choice in choices)
-    lines = " or ".join(f'"Move: {choice}"' for choice in choices)
-    properties = {"choice": {"type": "string", "enum": list(choices)}, **optional}
+    wanted, line = _wanted(legal)
+    properties = {"choice": _schema(legal), **optional}
     schema = {"type": "object", "properties": properties, "required": ["choice"]}
     return Question(
         tool=Tool("move", "Seal your choice for the open turn. It is final.", schema),
         argument="choice",
-        tool_request=f"Call the move tool with the choice {listed}.",
-        text_request=f"End your reply with the line {lines}.{more_about_text}",
+        tool_request=f"Call the move tool with {wanted}.",
+        text_request=f"End your reply with the line {line}.{more_about_text}",
         read=read,
     )
+
+
+def _wanted(legal: Legal) -> tuple[str, str]:
+    """What to call the tool with, and the line to end with. No number is given as an example."""
+    if isinstance(legal, Amount):
+        number = f"your choice for `{legal.name}`: {in_words(legal)}"
+        return number, f'"Move: N", where N is {number}'
+    if amounts := amounts_in(legal):
+        form = ", ".join(f'"{amount.name}": N' for amount in amounts)
+        ranges = ", ".join(f"{each.name} from {each.least} to {each.most}" for each in amounts)
+        line = f"`Move: {{{form}}}`, where each N is a whole number: {ranges}"
+        return f"your choice: {in_words(legal)}", line
+    choices = words_in(legal)
+    return "the choice " + " or ".join(f'"{it}"' for it in choices), _lines("Move", choices)
+
+
+def _lines(label: str, words: Sequence[str]) -> str:
+    return " or ".join(f'"{label}: {word}"' for word in words)
+
+
+def _schema(legal: Legal) -> dict[str, Any]:
+    if isinstance(legal, Amount):
+        return {"type": "integer", "minimum": legal.least, "maximum": legal.most}
+    if amounts := amounts_in(legal):
+        properties = {amount.name: _schema(amount) for amount in amounts}
+        return {"type": "object", "properties": properties, "required": list(properties)}
+    return {"type": "string", "enum": list(legal)}
 
 
 def _labelled(line: str) -> tuple[str, str]:
@@ -150,7 +173,12 @@ def _labelled(line: str) -> tuple[str, str]:
     return match[1].lower(), match[2].replace("\\_", "_").strip().strip("*_`").strip()
 
 
-def _unquoted(text: str) -> str:
+def _bare(text: str, schema: dict[str, Any]) -> str:
+    """A labelled line's value, without the marks around it."""
+    if "enum" in schema:
+        return text.strip(f"{_MARKS} .!<>[]")
+    if schema["type"] != "string":  # a point or a "<" before a number changes its meaning
+        return text.lstrip(f"{_MARKS} ").rstrip(f"{_MARKS} .!")
     return text[1:-1] if re.fullmatch('"[^"]*"', text) else text
 
 

@@ -1,6 +1,6 @@
 """An entrant's own view of a game, a row per turn, with what went on inside its player."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import trio
 from attrs import asdict, define
@@ -8,16 +8,19 @@ from attrs import asdict, define
 from ...protocol.client import Answer, PlayerView
 from ...protocol.client.answers import is_message
 from ...protocol.views import (
+    Facts,
     GameName,
+    Move,
     OwnEntry,
-    Proposal,
     Round,
     RoundResult,
     SettledRound,
+    facts_for,
     opponent_of,
 )
 from ..models import ModelError
 from .player import NoMove, Player, Trace
+from .wording import was_asked
 
 
 @define(kw_only=True)
@@ -29,10 +32,10 @@ class OwnTurn:
     entrant: str
     seat: int
     turn: int
-    choice: str | None
-    move: str | None = None
+    choice: Move | None
+    move: Move | None = None
     flipped: bool | None = None
-    opponent_move: str | None = None
+    opponent_move: Move | None = None
     points: int | None = None
     situation: str | None = None
     on_record: bool | None = None
@@ -42,8 +45,8 @@ class OwnTurn:
     note: str | None
     message: str | None = None
     # By seat, as far as this player saw.
-    moves: list[str | None] | None = None
-    proposals: list[Proposal | None] | None = None
+    moves: list[Move | None] | None = None
+    proposals: Sequence[str | None] | None = None
     messages: list[str | None] | None = None
     result: RoundResult | None = None
     text: str | None = None
@@ -62,6 +65,9 @@ class OwnTurn:
     model_version: str | None = None
     usd: float | None = None
     invalid: int = 0
+    role: str | None = None
+    asked: bool = True  # false in a turn that it sat out
+    facts: Facts | None = None  # those for all seats, and those about its own
 
 
 async def ask(player: Player, view: PlayerView, trace: Trace) -> Answer:
@@ -115,6 +121,10 @@ def _reveal(row: OwnTurn, entry: OwnEntry | Round) -> None:
         row.messages, row.text = entry.messages or None, entry.text or None
         row.message = row.messages[seat] if row.messages else None
         row.opponent_move = entry.moves[opponent_of(seat)] if len(entry.moves) == 2 else None
+        row.role = entry.roles[seat] if entry.roles else None
+        row.asked, row.facts = was_asked(entry, seat), facts_for(entry, seat) or None
+        if entry.proposals:
+            row.proposals, row.proposal = entry.proposals, entry.proposals[seat]
         return
     row.situation, row.on_record = entry.situation.id, entry.on_record
     row.broke_rule = entry.broke_rule[seat] if entry.broke_rule else None
