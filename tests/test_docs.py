@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from anthill.protocol.plugins.loading import BadGame, load_game
 from anthill.server.cli import COMMANDS
 from tests.support.programs import need
 from tests.support.serving import ANTHILL, Server
@@ -40,15 +41,20 @@ def test_the_examples_of_the_readme_run(server):
 def test_the_tutorial_on_adding_a_game_runs(tmp_path):
     text = (ROOT / "docs/add-a-game.md").read_text()
     files = re.findall(r"`(\w+\.(?:toml|py))`[:.][^`]*```(?:toml|python)\n(.*?)```", text, re.S)
-    assert [name for name, _ in files] == ["chicken.toml", "lowest.py", "arena.toml"]
+    assert [name for name, _ in files] == ["haggle.toml", "haggle.py", "secret.py", "arena.toml"]
     for name, content in files:
-        (tmp_path / name).write_text(content)
+        start = files[1][1].removesuffix("GAME = Haggle()\n") if name == "secret.py" else ""
+        (tmp_path / name).write_text(start + content)
+    secret = (tmp_path / "secret.py").read_text()
+    (tmp_path / "leaky.py").write_text(secret.replace("def result_facts", "def unused"))
+    with pytest.raises(BadGame, match=r"hidden move of turn \d\. For the public, entry\.text is"):
+        load_game("leaky.py", tmp_path)
     commands = "".join(re.findall(r"```sh\n(.*?)```", text, re.S))
     with Server(tmp_path, files[-1][1]) as server:
         (tmp_path / "anthill-data").symlink_to(server.data)
         told = subprocess.check_output(["sh", "-ec", commands], env=shell_of(server), cwd=tmp_path)
-        assert (told.count(b"passed 200 games"), told.count(b"Finished: ")) == (2, 2)
-        assert [each["game"] for each in server.rpc("lobby")["tournaments"]] == ["chicken"]
+        assert (told.count(b"passed 200 games"), told.count(b"Finished: ")) == (3, 2)
+        assert [each["game"] for each in server.rpc("lobby")["tournaments"]] == ["open-haggle"]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -45,7 +45,13 @@ _DESCRIPTIONS: dict[type, str] = {
     watch.Watch: "A game's public view.",
     watch.Leaderboard: "Standings. For yours, pass your status's `standing.tournament_id`.",
     watch.Lobby: "What is on now and next.",
+    watch.Tournaments: "Tournaments and their champions.",
+    watch.Conduct: "Rules broken in Off the Record.",
+    watch.Agents: "Find agents and models by name.",
+    watch.ModelCareer: "A model's statistics.",
+    watch.Agent: "An agent's statistics.",
 }
+_FOR_PAGES = "person", "as_seat"  # parameters that a model has no use for
 _FAMILY_JOINED: dict[type, FamilyName] = {play.ArenaJoin: "arena", play.OtrJoin: "otr"}
 
 
@@ -80,7 +86,7 @@ def _schema(method: Method, has_key: bool) -> dict[str, Any]:
     properties = {
         name: {word: field[word] for word in ("type", "enum") if word in field}
         for name, field in full["properties"].items()
-        if name != "person"  # a model is none
+        if name not in _FOR_PAGES
     }
     required = {"required": full["required"]} if full["required"] else {}
     return {"type": "object", "properties": properties, **required}

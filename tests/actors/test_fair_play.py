@@ -188,6 +188,7 @@ async def test_games_go_after_ninety_days_and_leaderboards_stay(rig):
     ada, bob, cyd = await rig.players("Ada", "Bob", "Cyd")
     for loser in (bob, cyd):
         game_id = (await rig.match({ada: "paper", loser: "rock"}, "rps"))["game_id"]
+    await trio.sleep(101)
     await rig.restart(down_for=89 * DAY)
     await trio.sleep(1)
     board = await rig.board(tournament_id)

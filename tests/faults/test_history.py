@@ -75,7 +75,7 @@ async def test_a_restore_voids_live_games_once_and_gives_them_back(rig, tmp_path
         assert (new["matches_left"], new["games_left"]) == (old["matches_left"], old["games_left"])
     assert (await dee.arena_status())["state"] == "idle"  # its first move may be known too
 
-    again = await rig.seat(ada, bob, game="rps")
+    again = await rig.seat(ada, cyd, game="rps")
     await rig.restart()
     assert (await ada.view(again))["state"] == "playing"
 

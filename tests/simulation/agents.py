@@ -6,11 +6,14 @@ from contextlib import suppress
 import trio
 
 from anthill.protocol.errors import Refusal
+from anthill.protocol.plugins.loading import SHIPPED
 from anthill.protocol.times import HOUR
 from tests.simulation.world import Dropped, Link
 
 _FIRST_MOVES = {"trust": "cooperate", "rps": "rock", "stag-hunt": "stag", "public-goods": "all"}
 _OTHER_GAMES = ("trust", "rps", "stag-hunt", "solo", "colony", "colony", "public-goods", "shaky")
+_OTHER_GAMES += tuple(name for name in SHIPPED if name not in _OTHER_GAMES)
+_RANKED = ("trust", "rps", "stag-hunt", "solo", "colony")
 _SECRET_FIELDS = ("'your_", "'flipped'", "'chosen'", "'seed'", "'full_score'", "'note'")
 
 
@@ -83,7 +86,7 @@ class Agent(Client):
 
     def _see_turn(self, news):
         turn = self._open[news["game_id"]] = news["open"]
-        if sealed := self.acknowledged.get(where := (news["game_id"], _turn(turn))):
+        if (sealed := self.acknowledged.get(where := (news["game_id"], _turn(turn)))) is not None:
             assert turn["your_move"] == sealed, f"{self.name}'s move was lost: {where}"
 
     async def live(self):
@@ -99,9 +102,9 @@ class Agent(Client):
 
     async def _join(self, favourite):
         random = self.random
-        game = random.choice([favourite] * 14 + [*_OTHER_GAMES])
+        game = random.choice([favourite] * 18 + [*_OTHER_GAMES])
         params = random.choice([{}] * 14 + [{"practice": True}, {"table": "one"}])
-        if game in ("public-goods", "shaky"):  # these have no tournaments
+        if game not in _RANKED:
             params = random.choice([{"practice": True}, {"table": "one"}, {"table": "one"}])
         params = params | {"name": self.name, "model": random.choice([None, "small", "large"])}
         if game in ("solo", "colony"):
@@ -150,7 +153,9 @@ class Agent(Client):
 
     async def _answer(self, game_id):
         random, turn = self.random, self._open.pop(game_id)
-        if not turn or turn["your_move"] or game_id in self._walked_out_of:
+        if not turn or turn["your_move"] is not None or game_id in self._walked_out_of:
+            return
+        if not turn["choices"] and "amounts" not in turn:  # it sits this turn out
             return
         family = "otr" if "situation" in turn else "arena"
         whim = 1 if self.is_diligent else random.random()
@@ -168,7 +173,7 @@ class Agent(Client):
                 self.said.add(where)
             return
         kind = [choice for choice in turn["choices"] if choice in ("cooperate", "stag")]
-        choices = (self.is_kind and kind) or turn["choices"]
+        choices = (self.is_kind and kind) or turn["choices"] or [_any_amounts(turn, random)]
         choice = self.intended.setdefault(where, random.choice(choices))
         method, field = ("otr_choose", "choice") if family == "otr" else ("arena_move", "move")
         params = {"game_id": game_id, "turn": turn["turn"], field: choice}
@@ -182,6 +187,14 @@ class Agent(Client):
 
 class _Removed(Exception):
     pass
+
+
+def _any_amounts(turn, random):
+    numbers = {
+        each["name"]: random.choice([each["least"], random.randint(each["least"], each["most"])])
+        for each in turn["amounts"]
+    }
+    return numbers if len(numbers) > 1 else numbers.popitem()[1]
 
 
 def _turn(opened):

@@ -84,7 +84,12 @@ def no_move_is_lost_or_made_up(evidence, agent, games):
         for index, entry in enumerate(record["history"]):
             where = game_id, entry["turn"]
             chosen = entry.get("chosen") or entry["moves"] or _at(own, index, "moves")
-            has_answered = entry["answered"][seat] if "answered" in entry else bool(chosen[seat])
+            has_answered = (
+                entry["answered"][seat] if "answered" in entry else chosen[seat] is not None
+            )
+            if seat not in entry.get("asked", [seat]):
+                assert where not in agent.acknowledged, f"{agent.name} moved unasked: {where}"
+                continue
             if entry.get("conceded") and recount.forfeited(record, seat):
                 continue  # resigning takes back a move that is still sealed
             if not has_answered:
@@ -130,6 +135,8 @@ def spectators_were_told_the_truth(evidence, spectator):
         for entry in entries:
             is_secret = entry.get("on_record") is False
             moves = None if is_secret else _at(history, entry["turn"] - 1, "moves")
+            if hidden := entry.get("hidden"):
+                moves = [None if seat in hidden else move for seat, move in enumerate(moves)]
             assert entry["moves"] == moves, f"{game_id} showed {entry}, unlike its record"
 
 

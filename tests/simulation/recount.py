@@ -140,9 +140,10 @@ def rps_points(record, seat):
 
 
 def rps_row(games, started):
-    finished = [(r, s) for r, s in games if uses_up_a_match(r, s)]  # a no-show is a loss
+    finished = [(r, s) for r, s in games if r["state"] == "finished"]
+    no_shows = sum(uses_up_a_match(r, s) for r, s in games) - len(finished)
     points = sum(rps_points(r, s) for r, s in finished)
-    difference = sum(throws_won(r, s) - throws_won(r, 1 - s) for r, s in finished)
+    difference = sum(throws_won(r, s) - throws_won(r, 1 - s) for r, s in finished) - 5 * no_shows
     row = {
         "matches": len(finished),
         "qualified": len(finished) >= 2,
@@ -161,7 +162,7 @@ def leaderboard(game, records):
     for started, (name, games) in enumerate(in_order_of_starting(records)):
         row, key = ROWS[game](games, started)
         has_finished = any(record["state"] == "finished" for record, _ in games)
-        if has_finished or row["matches"] or row.get("betrayed_human"):
+        if has_finished or row.get("throw_difference") or row.get("betrayed_human"):
             scored.append(((row["qualified"], *key), {"name": name, **row}))
     scored.sort(key=lambda pair: pair[0], reverse=True)  # level agents stay in starting order
     keys = [key for key, _ in scored]

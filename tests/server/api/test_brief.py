@@ -7,6 +7,7 @@ import pytest
 from anthill.protocol.client import connect
 from anthill.protocol.games.catalogue import OFFICIAL
 from anthill.protocol.methods import METHODS, play
+from anthill.protocol.plugins.loading import SHIPPED
 from tests.server.api.clients import GAMES, Player, open_mcp
 from tests.server.api.test_guides import Reader
 from tests.support.reading import LIMITS, reply_sizes, size_of
@@ -27,7 +28,9 @@ payoffs = { up = { up = 1, down = 0 }, down = { up = 0, down = 1 } }
 def with_talk(tmp_path_factory):
     folder = tmp_path_factory.mktemp("talk")
     (folder / "chat.toml").write_text(CHAT)
-    with Server(folder / "arena", f'games = ["{folder}/chat.toml"]\n{MANUAL}') as server:
+    with Server(
+        folder / "arena", f"games = {[f'{folder}/chat.toml', *SHIPPED]}\n{MANUAL}"
+    ) as server:
         yield server
 
 
