@@ -1,10 +1,8 @@
 """Checks a player's move or message against the open turn, and says why one is refused."""
 
-from contextlib import suppress
-
 from ..errors import Refusal
-from ..views import Amount, Move
-from .moves import Legal, read_choice, read_move
+from ..views import Move
+from .moves import numbers_in, read_choice, read_move
 from .position import Position
 
 
@@ -42,16 +40,10 @@ def check_answer(
 def _is_same(game: Position, given: object, sealed: Move) -> bool:
     if isinstance(sealed, str):
         return read_choice(str(given), game.rules.choices, game.rules.synonyms) == sealed
-    # A past turn's bounds are gone, so the move is read against bounds that fit only this one.
-    legal: Legal
-    if isinstance(sealed, dict):
-        legal = tuple(Amount(name, number, number) for name, number in sealed.items())
-    else:
-        name = next(iter(given), "") if isinstance(given, dict) else ""
-        legal = Amount(name, sealed, sealed)
-    with suppress(Refusal):
-        return read_move(given, legal) == sealed
-    return False
+    numbers = numbers_in(given, "")
+    if isinstance(sealed, dict) and len(sealed) > 1:
+        return numbers == sealed
+    return [*numbers.values()] == ([*sealed.values()] if isinstance(sealed, dict) else [sealed])
 
 
 def check_message(game: Position, seat: int, turn: int, message: str) -> bool:

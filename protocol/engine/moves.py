@@ -40,7 +40,7 @@ def read_move(given: object, legal: Legal, synonyms: Mapping[str, str] = {}) -> 
     """The legal move that `given` plainly means. Raises `Refusal` if there is none."""
     if not (amounts := amounts_in(legal)):
         return read_choice(str(given), cast(tuple[str, ...], legal), synonyms)
-    numbers = _numbers_in(given, amounts)
+    numbers = numbers_in(given, amounts[0].name)
     if len(numbers) != len(amounts) or not all(numbers.get(a.name) in a for a in amounts):
         message = f"That is not a legal move. Send {in_words(legal)}."
         raise Refusal("invalid_move", message, amounts=amounts)
@@ -49,14 +49,14 @@ def read_move(given: object, legal: Legal, synonyms: Mapping[str, str] = {}) -> 
     return {amount.name: numbers[amount.name] for amount in amounts}
 
 
-def _numbers_in(given: object, amounts: tuple[Amount, ...]) -> dict[str, int]:
-    """Tool calls often carry a number or an object as a string."""
+def numbers_in(given: object, name: str) -> dict[str, int]:
+    """The whole numbers by name, with `name` for a lone one. Tools often send them as a string."""
     if type(given) is int:
-        return {amounts[0].name: given}
+        return {name: given}
     with suppress(ValueError, msgspec.DecodeError, RecursionError):
         if isinstance(given, str):
             given = msgspec.json.decode(given)
-        named: Any = given if isinstance(given, dict) else {amounts[0].name: given}
+        named: Any = given if isinstance(given, dict) else {name: given}
         return msgspec.convert(named, dict[str, int], strict=False)
     return {}
 

@@ -34,7 +34,7 @@ LEAKS = {
     "who is asked": (
         "auction",
         "def legal_moves(self, play, seat):\n"
-        "        return Amount('bid', 0, 9) if self.value(play, play.turn, seat) > 30 else ()",
+        "        return Amount('bid', 0, 100) if self.value(play, play.turn, seat) > 30 else ()",
         r"hidden draw 'value'.*open\.(asked|answered)",
     ),
     "who hears": (
@@ -63,7 +63,7 @@ LEAKS = {
     "a hidden move in the next bounds": (
         "donor",
         "def legal_moves(self, play, seat):\n"
-        "        return super().legal_moves(play, seat) and Amount('give', 0, play.totals[0] % 9)",
+        "        return super().legal_moves(play, seat) and Amount('give', 0, 10 + play.totals[0] % 9)",
         r"open\.amounts\[0\]\.most",
     ),
     "a move that is hidden for good in a score": (
