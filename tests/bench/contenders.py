@@ -65,6 +65,11 @@ def _on_node(title, start, client, **options):
     return Contender(title, start, client, options, warm_up_seconds=12)
 
 
+def _empty_tool(major_version):
+    title = f"an empty tool on the TypeScript SDK {major_version}"
+    return _on_node(title, partial(_node_peer, "mcp", major_version), "empty", way="mcp")
+
+
 _colyseus = partial(_node_peer, "colyseus")
 
 # Each of these plays a sealed game of about ten turns over a websocket, and signs its record.
@@ -113,7 +118,6 @@ CONTENDERS = GAME_SERVERS | {
         "empty",
         {"way": "rpc", "closes": True},
     ),
-    "empty-mcp": _on_node(
-        "an empty tool on the TypeScript SDK", partial(_node_peer, "mcp"), "empty", way="mcp"
-    ),
+    "empty-mcp": _empty_tool(1),
+    "empty-mcp-2": _empty_tool(2),
 }

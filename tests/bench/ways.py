@@ -35,6 +35,7 @@ ROWS = {
     "by-rpc": Row(("rpc",), "empty-fastapi", most=2, aim=1.5),
     "by-curl": Row(("curl",), "empty-fastapi-curl"),
     "by-mcp": Row(("mcp", "mcp-2026"), "empty-mcp", most=1, aim=0.5),
+    "by-mcp-sdk2": Row(("mcp",), "empty-mcp-2"),
     "by-events": Row((OURS,), "released", most=1, aim=0.7),
     "by-colyseus": Row((OURS,), "durable"),
 }
