@@ -71,7 +71,7 @@ def move_question(view: PlayerView, notes: bool = False) -> Question[Answer]:
     """The open turn. The choices are offered in the view's order. `notes` offers a note too."""
     optional: dict[str, Any] = {}
     before = ""
-    if proposals := view.may_propose:
+    if (proposals := view.may_propose) and len(view.players) > 1:  # alone, it has nobody to urge
         optional["proposal"] = {
             "type": "string",
             "enum": list(proposals),
