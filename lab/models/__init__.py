@@ -7,7 +7,7 @@ A conversation is a list of `Prompt`, `Reply` and `ToolResult`, which the caller
 speaks to the providers. It is the `models` extra, and is imported only when a model is used.
 """
 
-from .conversation import Message, Prompt, Reply, Tool, ToolCall, ToolResult, Usage
+from .conversation import Image, Message, Prompt, Reply, Tool, ToolCall, ToolResult, Usage
 from .endpoint import Api, Endpoint, Reasoning, check_endpoint, usual_api
 from .errors import ContextOverflow, ModelError, ToolsUnsupported
 from .metering import Charge, Meter, estimate_input_tokens
@@ -21,6 +21,7 @@ __all__ = [
     "Charge",
     "ContextOverflow",
     "Endpoint",
+    "Image",
     "Message",
     "Meter",
     "Model",

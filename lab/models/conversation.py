@@ -33,8 +33,15 @@ class Usage:
 
 
 @frozen
+class Image:
+    data: bytes = field(repr=False)
+    media_type: str  # such as "image/png"
+
+
+@frozen
 class Prompt:
     text: str
+    images: tuple[Image, ...] = ()  # a model that takes none raises `ModelError`
 
 
 @frozen

@@ -44,6 +44,8 @@ _NO_TOOLS = _any_of(
     "(not|n't) support (tool|function)|support tool use|enable-auto-tool-choice|requires --jinja",
     r"(tools?|function)[ _]?(use|calling|calls)?\W* (is|are) (not |un)(supported|enabled)",
 )
+# llama.cpp and Ollama say this with a 500, though asking again would not help.
+_NO_IMAGES = _any_of("image input is not supported|missing data required for image input")
 _FAILED_ENDINGS = ("error", "insufficient_system_resource", "OTHER")
 
 
@@ -89,6 +91,8 @@ def classify(error: library.ModelAPIError, endpoint: Endpoint, address: str | No
         return ContextOverflow(reason)
     if _NO_TOOLS.search(reason):
         return ToolsUnsupported(reason)
+    if _NO_IMAGES.search(reason):
+        return ModelError(reason)
     if status in (200, 400, 413, 422) and _OVERFLOW.search(reason):
         return ContextOverflow(reason)
     if status is None and isinstance(error, library.ModelRequestRejectedError):

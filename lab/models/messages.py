@@ -40,8 +40,11 @@ def to_library(system: str, messages: Sequence[Message]) -> list[library.ModelMe
                 case Reply():
                     turns.append(message.native)
                     tool_names |= {call.id: call.name for call in message.calls}
-                case Prompt(text):
+                case Prompt(text, ()):
                     parts.append(library.UserPromptPart(sendable(text)))
+                case Prompt(text, images):
+                    shown = (library.BinaryContent(e.data, media_type=e.media_type) for e in images)
+                    parts.append(library.UserPromptPart([sendable(text), *shown]))
                 case ToolResult(call_id, text):
                     parts.append(
                         library.ToolReturnPart(tool_names[call_id], sendable(text), call_id)

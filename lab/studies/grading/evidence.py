@@ -1,20 +1,21 @@
 """What the judge is shown of a run: its answer, its files and its transcript."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
-from pathlib import Path
 
 from attrs import evolve, frozen
 
-from ...sandbox import Entry, Files, read_folder, tmpfs_bytes
-from ..spec import RunLimits, Task, require_library
+from ...models import Image
+from ...sandbox import Files
+from ..spec import RunLimits, Task
 from ..store import Event
 from ..toolchain import Toolchain
 from ..work import Work, as_text, changed_names, is_by_product
+from .documents import Document, read_documents
 
 MOST_FILES = 60
-_DOCUMENTS = (b"PK\x03\x04", b"%PDF-")
-_READER = Entry((Path(__file__).parent / "data/read_document.py").read_bytes())
+# The strictest of the providers take 5 MB in one image and 20 MB in a request, after base64.
+LARGEST_IMAGE_BYTES = 3_700_000
+MOST_IMAGE_BYTES = 14_000_000
 
 
 @frozen
@@ -22,6 +23,8 @@ class Exhibit:
     title: str
     text: str
     whole: bool = True
+    images: tuple[Image, ...] = ()
+    has_all_images: bool = True
 
 
 async def gather(
@@ -49,7 +52,7 @@ async def gather(
         and (not rank(name)[0] or (name in states and not is_by_product(name)))
     ]
     shown = {name: work.files[name] for name in sorted(names, key=rank)[:MOST_FILES]}
-    texts = await _documents(shown, toolchain, limits)
+    documents = await read_documents(shown, toolchain, limits)
     listing = "\n".join(f"{states[name]}: {name}" for name in sorted(changed, key=rank))
     exhibits = [
         Exhibit("Final answer", work.answer),
@@ -59,11 +62,10 @@ async def gather(
     for name, entry in shown.items():
         kind = "Target of the link" if entry.kind == "link" else "File"
         title = f"{kind} {name!r} ({states.get(name, 'as given')})"
-        if (text := texts.get(name, as_text(entry))) is None:
-            text = f"[{len(entry.data):,} bytes that are not text, from {entry.data[:12]!r} on]"
-            exhibits.append(Exhibit(title, text, whole=False))
-        else:
-            exhibits.append(Exhibit(title, text))
+        read = documents.get(name) or Document(as_text(entry), has_all_pages=True)
+        unread = f"[{len(entry.data):,} bytes that are not text, from {entry.data[:12]!r} on]"
+        text, whole = (unread, False) if read.text is None else (read.text, True)
+        exhibits.append(Exhibit(title, text, whole, read.pages, read.has_all_pages))
     return exhibits
 
 
@@ -81,8 +83,27 @@ def fit(exhibits: list[Exhibit], characters: int) -> list[Exhibit]:
         return f"{head}\n[{len(text) - share:,} characters cut]\n{tail}"
 
     return [
-        each if len(each.text) <= share else Exhibit(each.title, cut(each.text), whole=False)
+        each if len(each.text) <= share else evolve(each, text=cut(each.text), whole=False)
         for each in exhibits
+    ]
+
+
+def fit_images(exhibits: list[Exhibit], most: int) -> list[Exhibit]:
+    """Takes every first page before any second, so that a long file crowds out no other."""
+    kept: list[list[Image]] = [[] for _ in exhibits]
+    room = MOST_IMAGE_BYTES
+    for page in range(most):
+        for exhibit, images in zip(exhibits, kept, strict=True):
+            if len(images) == page < len(exhibit.images) and sum(map(len, kept)) < most:
+                image = exhibit.images[page]
+                if len(image.data) <= min(room, LARGEST_IMAGE_BYTES):
+                    images.append(image)
+                    room -= len(image.data)
+    return [
+        each
+        if len(images) == len(each.images)
+        else evolve(each, images=tuple(images), has_all_images=False)
+        for each, images in zip(exhibits, kept, strict=True)
     ]
 
 
@@ -96,30 +117,3 @@ def _steps(transcript: Sequence[Event]) -> Iterator[str]:
             yield f"assistant: {event.text}"
         elif event.kind in ("call", "result") and in_shell:
             yield event.text
-
-
-async def _documents(files: Files, toolchain: Toolchain, limits: RunLimits) -> dict[str, str]:
-    """The text of each spreadsheet, document and PDF. A hostile one harms only a sandbox."""
-    names = [name for name, entry in files.items() if entry.data.startswith(_DOCUMENTS)]
-    if not names:
-        return {}
-    numbered = {str(index): files[name] for index, name in enumerate(names)}
-    room = evolve(limits, disk_mb=(tmpfs_bytes(numbered) >> 20) + 16, output_kb=1024)
-    texts: dict[str, str] = {}
-    async with toolchain.open(room, numbered, read_only={"/reader": reader_files()}) as sandbox:
-        for number, name in zip(numbered, names, strict=True):
-            argv = ["python3", "/reader/read_document.py", number]
-            result = await sandbox.run(argv, seconds=limits.grader_seconds)
-            if result.status == 0:
-                texts[name] = result.stdout.decode(errors="replace")
-    return texts
-
-
-@cache
-def reader_files() -> Files:
-    """The script, beside copies of the host's libraries, which are plain Python."""
-    files = {"read_document.py": _READER}
-    for library in ("openpyxl", "et_xmlfile", "pypdf"):
-        found = read_folder(require_library(library), skip=["__pycache__"])
-        files |= {f"{library}/{name}": entry for name, entry in found.items()}
-    return files

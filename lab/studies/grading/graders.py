@@ -16,7 +16,8 @@ from ..trust_grader import play_trust_games
 from ..work import Work
 from .command import CommandGrader, ended
 from .control import verdict_on
-from .evidence import gather, reader_files
+from .documents import reader_files
+from .evidence import gather
 from .judge import judge
 from .trial import NO_MODULE, NOT_FOUND, Trial, try_grader
 

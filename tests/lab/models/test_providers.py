@@ -10,6 +10,7 @@ from attrs import evolve
 from anthill.lab.models import (
     ContextOverflow,
     Endpoint,
+    Image,
     ModelError,
     Prompt,
     Tool,
@@ -378,3 +379,14 @@ async def test_a_gateway_to_ollama_that_has_only_chat_completions_still_serves(m
     monkeypatch.delitem(ROUTES, "/ollama/api/chat")
     with ScriptedModel(in_order(Say("Hi"))) as server:
         assert (await ask(evolve(server.endpoint("ollama"), api="openai"))).text == "Hi"
+
+
+@every_provider
+async def test_an_image_is_sent_beside_the_text(provider):
+    prompt = Prompt("What is this?", (Image(b"pixels", "image/png"),))
+    with ScriptedModel(in_order(Say("A cat."))) as server:
+        async with open_model(server.endpoint(provider)) as model:
+            reply = await model.reply("", [prompt], max_tokens=100)
+    [request] = server.requests
+    assert (reply.text, request.prompts) == ("A cat.", ["What is this?"])
+    assert "cGl4ZWxz" in json.dumps(request.body)

@@ -48,7 +48,9 @@ def require_answered(calls, results):
 
 
 def text_of(content):
-    return content if isinstance(content, str) else "".join(part["text"] for part in content)
+    if isinstance(content, str):
+        return content
+    return "".join(p["text"] for p in content if p.get("type") not in ("image_url", "input_image"))
 
 
 def as_json(arguments):
