@@ -63,7 +63,9 @@ LEAKS = {
     "a hidden move in the next bounds": (
         "donor",
         "def legal_moves(self, play, seat):\n"
-        "        return super().legal_moves(play, seat) and Amount('give', 0, 10 + play.totals[0] % 9)",
+        "        most = play.totals[0] % 9\n"
+        "        return super().legal_moves(play, seat) and Amount('give', 0, most)\n"
+        "    house_strategy = None",
         r"open\.amounts\[0\]\.most",
     ),
     "a move that is hidden for good in a score": (
