@@ -58,7 +58,7 @@ def test_a_wheel_is_installed_once_read_only_and_pinned(lab, shelf):
         arm={"skill": lab.skill(front="dependencies: [sums]")},
         task={"grader": "grep 42 out && PYTHONPATH=. python3 -c 'import sums; sums.main'"},
     )
-    [run] = lab.run(in_turn(sh("sums > out; touch sums.py /packages/sums.py"))).runs
+    [run] = lab.run(in_turn(sh("sums > out; touch /packages/sums.py"))).runs
     assert run.outcome == "passed" and "Read-only" in lab.results[0]
     [pin] = json.loads((lab.copy.out / "manifest.json").read_text())["packages"]["pins"]
     assert (pin["name"], pin["version"]) == ("sums", "1.2")
