@@ -4,6 +4,7 @@ Only handlers see the whole. Shared facts are checked and changed within the ste
 them, so each change is one transaction. The arena is thrown away whole if a step fails.
 """
 
+import shutil
 from functools import partial
 
 from ..protocol.briefing import describe_arena
@@ -26,6 +27,7 @@ from .games.records import Records
 from .games.sweeper import Sweeper
 from .players.status import Statuses
 from .players.waits import Waits
+from .queues.places import Places
 from .queues.queues import Queues
 from .timekeeper import Timekeeper
 from .tournaments.tournament import TournamentContext
@@ -73,7 +75,10 @@ class Arena:
             spawn,
             end_date=saved.end_date,
         )
-        self.queues = queues = Queues(settings, clock, writes, profiles, games, tournaments, spawn)
+        self.places = places = Places(self.limiter, self._disk_space)
+        self.queues = queues = Queues(
+            settings, clock, writes, profiles, games, tournaments, places, spawn
+        )
         self.timekeeper = Timekeeper(
             clock,
             journal,
@@ -103,7 +108,7 @@ class Arena:
         games.ended.connect(tournaments.count)
         games.ended.connect(partial(count_careers, writes))
         games.ended.connect(self._count_end)
-        games.ended.connect(queues.free_places)
+        games.ended.connect(places.settle)
         queues.left.connect(self.waits.recheck)
         tournaments.changed.connect(queues.follow)
         tournaments.changed.connect(rater.follow)
@@ -119,6 +124,12 @@ class Arena:
 
     def _count_end(self, ended: GameEnded) -> None:
         self.metrics.games_ended += not ended.is_amendment
+        if ended.actor.was_stuck:
+            self.limiter.loops.spend(ended.actor.row.game, 1)
+
+    def _disk_space(self) -> tuple[int, int]:
+        usage = shutil.disk_usage(self.folder.path)
+        return usage.free + self.reads.reusable_bytes(), usage.total
 
     def mailboxes(self) -> list[Actor]:
         """The actors that calls are posted to."""

@@ -12,6 +12,7 @@ Seconds = Annotated[float, Meta(gt=0, le=30 * DAY)]
 Wait = Annotated[float, Meta(ge=0, le=30 * DAY)]
 Chance = Annotated[float, Meta(ge=0, le=1)]
 Count = Annotated[int, Meta(ge=1, le=10**9)]
+Bytes = Annotated[int, Meta(ge=1, le=10**15)]
 Quota = Annotated[int, Meta(ge=0, le=10**9)]
 Url = Annotated[
     str,
@@ -90,6 +91,8 @@ class Limits:
     sockets_per_network: Count = 1000
     profiles_per_hour: Count = 300
     unranked_games_per_hour: Count = 10_000
+    stored_bytes_per_day: Bytes = 250_000_000
+    ranked_disk_bytes: Bytes = 1_000_000_000
     wrong_keys_per_minute: Count = 120
     names_per_profile: Count = 10
     watches_per_socket: Count = 100

@@ -348,5 +348,10 @@ class Reads:
     def action(self, request_id: str) -> rows.ActionRow | None:
         return self._one(rows.ActionRow, "where request_id = ?", request_id)
 
+    def reusable_bytes(self) -> int:
+        """What purged games have left free inside the database's file."""
+        sql = "select freelist_count * page_size from pragma_freelist_count, pragma_page_size"
+        return self._value(sql)
+
     def size_in_bytes(self) -> int:
         return self._value("select page_count * page_size from pragma_page_count, pragma_page_size")

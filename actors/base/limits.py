@@ -12,7 +12,7 @@ from ...protocol.contests.pairing import network_of
 from ...protocol.errors import Refusal
 from ...protocol.methods import watch
 from ...protocol.settings import Limits
-from ...protocol.times import HOUR, format_time
+from ...protocol.times import DAY, HOUR, format_time
 from .calls import Call, Caller
 
 _BURST_SECONDS = 5
@@ -21,6 +21,7 @@ BYTES_PER_REQUEST = 1024
 _SOCKET_BYTES_PER_REQUEST = 4096
 _BYTES_PER_EFFORT = 32_768
 _RESERVE_PER_SECOND = 2
+_LOOPS_PER_HOUR = 3
 
 
 def _membership(networks: tuple[str, ...]) -> Callable[[str], bool]:
@@ -50,12 +51,20 @@ class Allowance:
     def take(self, key: Hashable, count: float = 1) -> None:
         """Spend `count`, or raise `Refusal` if less than one is left."""
         now = trio.current_time()
-        wait = self._whole_again_at.get(key, now) - now + self._interval - self._seconds
+        self._check_at(now, key, 1)
+        self._spend_at(now, key, count)
+
+    def check(self, key: Hashable, set_aside: float = 0) -> None:
+        """Raise `Refusal` if less than one is left, besides what is set aside."""
+        self._check_at(trio.current_time(), key, 1 + set_aside)
+
+    def _check_at(self, now: float, key: Hashable, count: float) -> None:
+        whole_at = self._whole_again_at.get(key, now)
+        wait = (whole_at - now if whole_at > now else 0) + count * self._interval - self._seconds
         if wait > self._interval / 1000:
             retry_at = format_time(self._utc() + wait)
             message = f"The limit is {self._what}. Try again at {retry_at}."
             raise Refusal("rate_limited", message, retry_at=retry_at, retry_after=round(wait, 3))
-        self._spend_at(now, key, count)
 
     def spend(self, key: Hashable, count: float) -> None:
         """However little is left. A negative count gives back."""
@@ -104,6 +113,15 @@ class Limiter:
             f"{limits.record_bytes_per_second} bytes of records a second to one network",
             utc,
         )
+        self.stored_bytes = Allowance(
+            limits.stored_bytes_per_day,
+            DAY,
+            f"{limits.stored_bytes_per_day} bytes of such games a day from one network, "
+            "counting the most that its unfinished ones could take",
+            utc,
+        )
+        what = f"{_LOOPS_PER_HOUR} games an hour whose rules hang, and this game's have done so"
+        self.loops = Allowance(_LOOPS_PER_HOUR, HOUR, what, utc)  # by the game's name
         self.wrong_keys = per(60, limits.wrong_keys_per_minute, "wrong keys a minute")
 
     def open_socket(self, address: str) -> bool:

@@ -14,6 +14,15 @@ T = TypeVar("T")
 Search = Generator[None, None, T]
 
 
+def finish(search: Search[T]) -> T:
+    """All of its slices at once."""
+    while True:
+        try:
+            next(search)
+        except StopIteration as end:
+            return end.value
+
+
 class Searches(Actor):
     label = "searches"
 
@@ -24,12 +33,23 @@ class Searches(Actor):
         self.resting: deque[Call] = deque()  # each goes back to the mailbox in its turn
 
     def advance(self, call: Call, begin: Callable[[], Search[object]]) -> None:
-        """Do the call's next slice, which for most is also the last."""
+        """Do the call's next slice, which for most is also the last, and then reply."""
         search = self._unfinished.pop(call, None) or begin()
         try:
             next(search)
         except StopIteration as end:
             return self._replies.send(call, end.value)
+        self._rest(call, search)
+
+    def has_finished(self, call: Call, search: Search[object]) -> bool:
+        """Do a slice of what the call needs first. If more is left, its handler is run again."""
+        search = self._unfinished.pop(call, search)
+        for _ in search:
+            self._rest(call, search)
+            return False
+        return True
+
+    def _rest(self, call: Call, search: Search[object]) -> None:
         self._replies.charge(call)
         if call.caller.is_connected:
             call.caller.is_busy = True  # so its replies keep their order

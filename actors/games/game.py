@@ -14,6 +14,7 @@ from ...protocol.engine.missing import MissingRules, blank_game
 from ...protocol.engine.setup import Step
 from ...protocol.errors import Refusal
 from ...protocol.families import family_of
+from ...protocol.plugins.watchdog import Stuck
 from ...protocol.records import make_record
 from ...protocol.views import UNRANKED, Heading, PlayerView, View
 from ...store.journal import Journal
@@ -82,6 +83,7 @@ class GameActor(Actor):
         self.family = family_of(row.game)
         self.profiles = profiles  # one for each of `seats`
         self.is_doomed = False  # it is about to be voided, and nothing else may happen in it
+        self.was_stuck = False  # its rules did not return, and the watchdog stopped them
         self._hold(game)
 
     def _hold(self, game: Game) -> None:
@@ -188,6 +190,7 @@ class GameActor(Actor):
     def fail(self, error: BaseException, seq: int, undoing: GameOutcome | None = None) -> None:
         """Void the game without its rules, after the stored step `seq`. Its record has no turns."""
         log_fault("the game is voided", error, game_id=self.id, game=self.row.game)
+        self.was_stuck = isinstance(error, Stuck)
         self._hold(blank_game(self.game.setup, self.row.seed, seq))
         ended = self._apply(Step("void", self._context.clock.now()), undoing)
         assert ended is not None

@@ -1,34 +1,35 @@
 """All games: starting them, and finding them live or stored."""
 
-from collections import OrderedDict
 from collections.abc import Callable, Sequence
 from functools import partial
+from weakref import WeakValueDictionary
 
 import msgspec
 
 from ...protocol import wire
 from ...protocol.engine.audiences import mark_winner
-from ...protocol.engine.draws import Draws, hash_seed
+from ...protocol.engine.draws import hash_seed
 from ...protocol.engine.game import Game, new_game
-from ...protocol.engine.missing import MissingRules, blank_game
-from ...protocol.engine.rules import BrokenRules, Rules
-from ...protocol.engine.setup import Seat, Setup
+from ...protocol.engine.missing import MissingRules
+from ...protocol.engine.rules import Rules
+from ...protocol.engine.setup import Seat
 from ...protocol.errors import Refusal
-from ...protocol.games.catalogue import Catalogue, UnknownRules
+from ...protocol.games.catalogue import Catalogue
 from ...protocol.settings import GameSettings
 from ...protocol.times import DAY, format_time
 from ...protocol.views import GameName, Heading, Kind
 from ...store.reads import Reads
 from ...store.rows import GameRow, SeatRow, TournamentRow
 from ..base.actor import Spawn
-from ..base.faults import FAULTS, log_fault
+from ..base.faults import FAULTS
 from ..base.profiles import Profile, Profiles
+from ..base.searches import Search, finish
 from ..base.signals import Signal
+from .cache import GameCache
 from .game import GameActor, GameContext, GameEnded
-from .replays import check_against_record
+from .replays import Replays
 
 RETENTION_SECONDS = 90 * DAY
-_RECENT_GAMES = 1024
 read_heading = msgspec.json.Decoder(Heading).decode
 
 
@@ -68,7 +69,9 @@ class Games:
         self._live_by_profile: dict[Profile, tuple[GameActor, ...]] = {}
         # Ended games that are not yet on disk; then the latest that are.
         self._unsaved: dict[int, GameEnded] = {}
-        self._recent: OrderedDict[int, GameActor] = OrderedDict()
+        self._recent = GameCache()
+        self._loading: WeakValueDictionary[int, Search[object]] = WeakValueDictionary()
+        self._replays = Replays(reads, catalogue, context.from_record)
         self.started: Signal[GameActor] = Signal()
         self.players_told = context.players_told
         self.ending = context.ending
@@ -80,7 +83,7 @@ class Games:
         for name in self.catalogue.keys() - self._reads.game_names():
             self._writes.game_name(name)
         for row in self._reads.live_games():
-            game, fault = self._replay(row)
+            game, fault = self._replays.live(row)
             admit(actor := self._go_live(self._actor(row, self._reads.seats(row.number), game)))
             if fault:
                 actor.fail(fault, game.seq)
@@ -173,12 +176,12 @@ class Games:
             self._context.feed.forget_game(actor.id)
             if self._unsaved[number] is ended:
                 del self._unsaved[number]
-                self._remember(actor)
+                self._recent.add(actor)
 
         self._context.journal.then(saved)
 
     def purge(self, number: int) -> None:
-        self._recent.pop(number, None)
+        self._recent.discard(number)
         self._writes.purge_game(number)
 
     # Finding games.
@@ -198,16 +201,36 @@ class Games:
         return actor
 
     def find_ended(self, number: int) -> GameActor | None:
-        if (actor := self._in_memory(number)) is None:
-            row = self._reads.game(number)
-            if row is None or row.ended_at is None:
-                return None
-            actor = self._remember(
-                self._actor(row, self._reads.seats(number), self._replay_ended(row))
-            )
+        """Unless `load` has run, this may replay the whole game in one go."""
+        if (actor := self._in_memory(number) or finish(self._load(number))) is None:
+            return None
         assert actor.row.ended_at is not None
         is_kept = actor.row.ended_at > self._clock.surely_older_than(RETENTION_SECONDS)
         return actor if is_kept else None
+
+    def load(self, number: int | None) -> Search[None]:
+        """Bring a game into memory a slice at a time, if it has ended. Callers share the work."""
+        if not number or number in self._live_by_number or self._in_memory(number):
+            return
+        # With `yield from`, a caller that left would close the search for all the others.
+        for _ in self._loading.setdefault(number, self._load(number)):
+            yield
+
+    def load_last_of(self, profile: Profile) -> Search[None]:
+        """The ended games that the profile's status shows."""
+        for number in (profile.last_arena, profile.last_otr):
+            yield from self.load(number)
+
+    def _load(self, number: int) -> Search[GameActor | None]:
+        row = self._reads.game(number)
+        if row is None or row.ended_at is None:
+            return None
+        seats = self._reads.seats(number)
+        game = yield from self._replays.ended(row)
+        if self._reads.game(number) != row:  # it was voided or purged between two slices
+            return (yield from self._load(number))
+        self._recent.add(actor := self._actor(row, seats, game))
+        return actor
 
     def matches_of(self, tournament: int, profile: Profile, name: str) -> list[GameActor]:
         """The profile's ended matches in a tournament, those not yet on disk included."""
@@ -236,34 +259,3 @@ class Games:
 
     def _in_memory(self, number: int) -> GameActor | None:
         return self._unsaved[number].actor if number in self._unsaved else self._recent.get(number)
-
-    def _remember(self, actor: GameActor) -> GameActor:
-        self._recent[actor.row.number] = actor
-        if len(self._recent) > _RECENT_GAMES:
-            self._recent.popitem(last=False)
-        return actor
-
-    def _replay(self, row: GameRow) -> tuple[Game, BaseException | None]:
-        """The game; or a blank one, and why its rules cannot give it."""
-        setup, steps = wire.loads(row.setup, Setup), self._reads.steps(row.number)
-        try:
-            rules = self.catalogue.restore(row.game, setup.rules)
-            game = Game(rules, setup, Draws(row.seed), row.opened_at)
-            for step in steps:
-                game.apply(step)
-            if game.state != row.state:
-                raise BrokenRules(f"it is {row.state}, but its moves now leave it {game.state}")
-            if row.ended_at is not None and (jws := self._reads.record(row.number)):
-                check_against_record(game, row.seed, jws)
-        except FAULTS as error:
-            return blank_game(setup, row.seed, 1 + len(steps)), error
-        return game, None
-
-    def _replay_ended(self, row: GameRow) -> Game:
-        game, fault = self._replay(row)
-        if fault is None:
-            return game
-        # The record of a game that was voided because its rules failed has none of its turns.
-        if row.state != "voided" and not isinstance(fault, UnknownRules):
-            log_fault("the game is shown from its record", fault, game_id=game.setup.game_id)
-        return self._context.from_record(row)

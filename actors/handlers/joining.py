@@ -60,6 +60,8 @@ def _queue(arena: Arena, join: Join) -> Queue | None:
 
 @handles(ArenaJoin, OtrJoin, route=_queue, subject=_subject)
 def join_game(arena: Arena, call: Call, profile: Profile) -> None:
+    if not arena.searches.has_finished(call, arena.games.load_last_of(profile)):
+        return
     join: Join = call.params
     arena.waits.check_room(call, profile)
     rules, tournament = arena.games.catalogue.offered(_game(join)), _tournament(arena, join)
@@ -194,7 +196,9 @@ def _check_entry(
     if arena.timekeeper.paused:
         raise paused()
     _check_room(arena, call.caller.address, lane)
+    arena.places.check_budget(call.caller.address, lane)
     if lane == "unranked":
+        arena.limiter.loops.check(rules.name)  # each loop holds up everyone until it is stopped
         arena.limiter.take(arena.limiter.unranked, call.caller)
     elif isinstance(join, ArenaJoin):
         _check_tournament_entry(arena, profile, rules, tournament)
@@ -210,7 +214,7 @@ def _check_room(arena: Arena, address: str, lane: Lane) -> None:
     if free <= 0:
         raise Refusal("arena_full", "The arena has all the games that it can hold. Try again soon.")
     # So one network gets at most a third of the room, and each further one a third of the rest.
-    held = arena.queues.places[network_of(address)]
+    held = arena.places.by_network[network_of(address)]
     if 2 * held >= free and not arena.limiter.is_exempt(address):
         message = "Your network has its share of the arena's games. Try again when one has ended."
         raise Refusal("arena_full", message)

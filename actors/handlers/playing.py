@@ -10,6 +10,7 @@ from ..arena import Arena
 from ..base.calls import Call
 from ..base.profiles import Profile
 from ..games.game import GameActor
+from ..games.games import number_in
 from .joining import paused
 from .registry import handles
 
@@ -34,8 +35,9 @@ def log_in(arena: Arena, call: Call, _: Profile | None) -> None:
 
 @handles(play.ArenaStatus, play.OtrStatus)
 def show_status(arena: Arena, call: Call, profile: Profile) -> None:
-    arena.waits.check_room(call, profile)
-    arena.waits.reply_with_status(call, profile)
+    if arena.searches.has_finished(call, arena.games.load_last_of(profile)):
+        arena.waits.check_room(call, profile)
+        arena.waits.reply_with_status(call, profile)
 
 
 def _game_id(_: Arena, params: Answer | Leave) -> str | None:
@@ -57,7 +59,9 @@ def _own_game(arena: Arena, profile: Profile, game_id: str, family: Family | Non
 
 @handles(play.MyGame)
 def show_own_game(arena: Arena, call: Call, profile: Profile) -> None:
-    arena.reply(call, _own_game(arena, profile, call.params.game_id, None).own_view(profile))
+    game_id = call.params.game_id
+    if arena.searches.has_finished(call, arena.games.load(number_in(game_id))):
+        arena.reply(call, _own_game(arena, profile, game_id, None).own_view(profile))
 
 
 def _step_for(answer: Answer, game: Game, seat: int, now: float) -> Step | None:

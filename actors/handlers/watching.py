@@ -23,6 +23,7 @@ from ..arena import Arena
 from ..base.calls import Call
 from ..base.faults import or_default
 from ..games.game import GameActor
+from ..games.games import number_in
 from ..tournaments.standings import read_tally
 from ..tournaments.tournament import tournament_rules
 from ..tournaments.tournaments import number_of_tournament
@@ -42,6 +43,8 @@ def page(fetch: Callable[[int], list[T]], limit: int) -> tuple[list[T], bool]:
 
 @handles(watch.Watch)
 def watch_game(arena: Arena, call: Call, _: None) -> None:
+    if not arena.searches.has_finished(call, arena.games.load(number_in(call.params.game_id))):
+        return
     game, caller = arena.games.find(call.params.game_id), call.caller
     if (seat := call.params.as_seat) is not None:
         return arena.reply(call, _hindsight(game, seat))

@@ -1,7 +1,6 @@
 """The actors at which agents wait: a tournament's queue, the colony queue, and each table."""
 
 import logging
-from collections import Counter
 from collections.abc import Callable
 from math import inf
 
@@ -19,10 +18,10 @@ from ..base.faults import or_default
 from ..base.profiles import Profile, Profiles
 from ..base.signals import Signal
 from ..base.tickets import QueueKey, Ticket
-from ..games.game import GameActor, GameEnded
 from ..games.games import Games
 from ..tournaments.tournament import Tournament
 from ..tournaments.tournaments import Tournaments
+from .places import Places
 
 logger = logging.getLogger(__name__)
 _GAMES_PER_TICK = 50
@@ -121,6 +120,7 @@ class Queues:
         profiles: Profiles,
         games: Games,
         tournaments: Tournaments,
+        places: Places,
         spawn: Spawn,
     ) -> None:
         self._settings = settings
@@ -129,13 +129,11 @@ class Queues:
         self._profiles = profiles
         self._games = games
         self._tournaments = tournaments
+        self._places = places
         self._spawn = spawn
         self._last_ticket = 0
         self.by_key: dict[QueueKey, Queue] = {}
         self.waiting = 0  # each of these agents may yet need a game of its own
-        # By network: its waiting agents, and its seats in the games that this arena has started.
-        self.places: Counter[str] = Counter()
-        self._networks_in: dict[GameActor, list[str]] = {}
         self.left: Signal[list[Profile]] = Signal()
 
     def resume(self, stored: list[Ticket]) -> None:
@@ -186,7 +184,7 @@ class Queues:
         queue = self.of(ticket)
         queue.line.add(ticket)
         self.waiting += 1
-        self.places[ticket.network] += 1
+        self._places.hold(ticket, [ticket], queue.rules)
         self._profiles.by_id[ticket.profile].tickets[ticket.lane] = ticket
         return queue
 
@@ -194,7 +192,7 @@ class Queues:
         queue, profile = self.of(ticket), self._profiles.by_id[ticket.profile]
         queue.line.remove(ticket)
         self.waiting -= 1
-        self._free_place(ticket.network)
+        self._places.release(ticket)
         del profile.tickets[ticket.lane]
         if ticket.is_stored:
             self._writes.drop_ticket(ticket.number)
@@ -235,18 +233,7 @@ class Queues:
             opponent=opponent,
         )
         if not game.is_done:
-            self._networks_in[game] = [ticket.network for ticket in party]
-            for ticket in party:
-                self.places[ticket.network] += 1
-
-    def free_places(self, ended: GameEnded) -> None:
-        for network in self._networks_in.pop(ended.actor, ()):
-            self._free_place(network)
-
-    def _free_place(self, network: str) -> None:
-        self.places[network] -= 1
-        if not self.places[network]:
-            del self.places[network]
+            self._places.hold(game, party, rules)
 
     def _agent(
         self, ticket: Ticket, rules: Rules, tournament: Tournament | None

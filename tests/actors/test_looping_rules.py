@@ -8,6 +8,7 @@ import pytest
 from anthill.protocol.games.catalogue import Catalogue
 from anthill.protocol.plugins import loading, watchdog
 from tests.actors.test_broken_rules import Bridge
+from tests.support.rig import refused
 from tests.support.serving import MANUAL, Server
 
 
@@ -30,17 +31,11 @@ def sleep():
 class Looping(Bridge):
     talk = False
     loop = None  # a function that never returns, once a test sets it
-    where = "points"
 
     def points(self, play, moves):
-        if Looping.loop and self.where == "points":
+        if Looping.loop:
             Looping.loop()
         return super().points(play, moves)
-
-    def scores(self, play, ended):
-        if Looping.loop and self.where == "scores":
-            Looping.loop()
-        return super().scores(play, ended)
 
 
 @pytest.fixture
@@ -67,16 +62,34 @@ async def test_a_loop_in_a_move_voids_its_game(rig, ada, monkeypatch, caplog, lo
     assert f"in {loop.__name__}" in caplog.text
 
 
-async def test_a_loop_in_a_view_voids_its_game(rig, ada, monkeypatch):
-    monkeypatch.setattr(Looping, "where", "scores")
+async def test_an_ended_game_whose_replay_loops_is_shown_from_its_record(rig, ada, monkeypatch):
+    view = await rig.play_out(ada.game_id, {ada: "cross"})
+    await rig.restart()
     monkeypatch.setattr(Looping, "loop", spin)
-    assert (await ada.watch(game_id=ada.game_id))["state"] == "voided"
+    shown = await ada.watch(game_id=ada.game_id)
+    assert (shown["state"], shown["history"]) == ("finished", view["history"])
+    with refused("rate_limited"):  # such a view counts as many requests
+        await ada.lobby()
 
 
 async def test_a_loop_at_a_restart_voids_its_game_and_is_not_run_again(rig, ada, monkeypatch):
     monkeypatch.setattr(Looping, "loop", spin)
     await rig.restart()
     assert (await ada.view(ada.game_id))["state"] == "voided"
+    runs = []
+    monkeypatch.setattr(Looping, "loop", lambda: runs.append(1))
+    await rig.restart()
+    assert (await ada.view(ada.game_id))["state"] == "voided"
+    assert not runs
+
+
+async def test_a_game_that_keeps_looping_is_closed_to_practice_for_a_while(rig, ada, monkeypatch):
+    monkeypatch.setattr(Looping, "loop", spin)
+    for _ in range(3):
+        await ada.answer(await ada.start("bridge", practice=True), "wait")
+    with refused("rate_limited"):
+        await ada.join("bridge", practice=True)
+    await ada.start("rps", practice=True)
 
 
 GAME = """
