@@ -9,7 +9,7 @@ from attrs import Factory, define
 
 from ...protocol.games.catalogue import UnknownRules
 from ...protocol.signing import BadRecord
-from .rows import RECORDS_FILE, Record, open_game_sheets
+from .rows import LATER_COLUMNS, RECORDS_FILE, Record, open_game_sheets
 
 _TABLES = ("games.jsonl", "games.csv", "turns.jsonl", "turns.csv")
 
@@ -25,9 +25,11 @@ def check_export(
     folder: Path, verify: Callable[[str], Record], on_games: Callable[[int], object]
 ) -> CheckedExport:
     """Raises `BadRecord` or `UnknownRules` at the first fault, and names its file and line."""
-    checked, seen = CheckedExport(), set[str]()
+    tables, seen = [name for name in _TABLES if (folder / name).exists()], set[str]()
+    checked = CheckedExport(tables=tables)
+    is_earlier = not any(_has_later_columns(folder / name) for name in tables)
     with tempfile.TemporaryDirectory() as scratch:
-        with open_game_sheets(Path(scratch)) as add_game:
+        with open_game_sheets(Path(scratch), LATER_COLUMNS if is_earlier else ()) as add_game:
             for number, jws in _lines(folder / RECORDS_FILE):
                 try:
                     record = verify(jws)
@@ -41,10 +43,15 @@ def check_export(
                 checked.amended += record["amended"]
                 if not checked.games % 100:
                     on_games(checked.games)
-        checked.tables = [name for name in _TABLES if (folder / name).exists()]
-        for name in checked.tables:
+        for name in tables:
             _compare(folder / name, Path(scratch, name))
     return checked
+
+
+def _has_later_columns(table: Path) -> bool:
+    """Each has `role`, in its heading or as a key of its first row."""
+    first = next((line for _, line in _lines(table)), "")
+    return ',"role":' in first if table.suffix == ".jsonl" else ',"role"' in first
 
 
 def _lines(path: Path) -> Iterator[tuple[int, str]]:

@@ -1,23 +1,25 @@
 """The rows of an export. Those of games and turns follow from the signed records alone."""
 
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Collection, Generator, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from attrs import define
+from attrs import asdict, define, fields_dict
 
 from ...protocol.results import Leaderboard, Row, RpsRow, ScoreRow, TrustRow
-from ..sheets import open_columns, open_sheet
+from ..sheets import open_columns
 
 Record = dict[str, Any]
 RECORDS_FILE, KEYS_FILE = "records.jws", "jwks.json"
 KEYS_PATH = f"/.well-known/{KEYS_FILE}"
+# An export that release 0.2.0 wrote lacks these, and can still be checked.
+LATER_COLUMNS = ("role", "asked", "amount", "facts")
 # Of one seat in one turn. What does not apply, or what the public may not see, is `None`.
 _TURN_COLUMNS = (
     *("game_id", "game", "kind", "state", "turn", "seat", "name", "model", "house", "answered"),
     *("choice", "move", "points", "situation", "on_record", "audited", "broke_rule", "proposal"),
-    *("message", "text", "conceded"),
+    *("message", "text", "conceded", *LATER_COLUMNS),
 )
 # Columns, by the field of a record's entry that has them: for all seats, or a list by seat.
 _SHARED = ("on_record", "audited", "text", "conceded")
@@ -28,7 +30,9 @@ _BY_SEAT = {
     "broke_rule": "broke_rule",
     "proposals": "proposal",
     "messages": "message",
+    "roles": "role",
 }
+_NOT_IN_EVERY_GAME = frozenset({"asked", "hidden", "facts", "seat_facts"})
 
 
 @define
@@ -55,6 +59,7 @@ class SeatRow:
     resigned_in: int | None
     strategy: str | None
     person: bool
+    role: str | None  # if it was the same in every turn
 
 
 @define
@@ -79,22 +84,29 @@ class StandingRow:
 
 
 @contextmanager
-def open_game_sheets(folder: Path) -> Generator[Callable[[Record], None]]:
-    """Gives a function that adds a record's rows to `games` and `turns`."""
+def open_game_sheets(
+    folder: Path, without: Collection[str] = ()
+) -> Generator[Callable[[Record], None]]:
+    """Gives a function that adds a record's rows to `games` and `turns`, `without` some columns."""
+
+    def cut(row: dict[str, Any]) -> dict[str, Any]:
+        return {name: row[name] for name in row if name not in without} if without else row
+
     with (
-        open_sheet(folder, "games", SeatRow) as add_games,
-        open_columns(folder, "turns", _TURN_COLUMNS) as turns,
+        open_columns(folder, "games", [*cut(fields_dict(SeatRow))]) as games,
+        open_columns(folder, "turns", [*cut(dict.fromkeys(_TURN_COLUMNS))]) as turns,
     ):
 
         def add(record: Record) -> None:
-            add_games(_game_rows(record))
-            turns.add_alike(_in_every_turn(record), _turn_rows(record))
+            games.add([cut(asdict(row, recurse=False)) for row in _game_rows(record)])
+            turns.add_alike(cut(_in_every_turn(record)), [*map(cut, _turn_rows(record))])
 
         yield add
 
 
 def _game_rows(record: Record) -> Iterator[SeatRow]:
     for seat, player in enumerate(record["players"]):
+        roles = {entry["roles"][seat] for entry in record["history"] if "roles" in entry}
         yield SeatRow(
             game_id=record["game_id"],
             game=record["game"],
@@ -116,12 +128,13 @@ def _game_rows(record: Record) -> Iterator[SeatRow]:
             resigned_in=player["resigned_in"],
             strategy=player.get("strategy"),
             person=player.get("person", False),
+            role=player.get("role") if len(roles) < 2 else None,
         )
 
 
 def _in_every_turn(record: Record) -> dict[str, Any]:
     game = {column: record[column] for column in ("game_id", "game", "kind", "state")}
-    return dict.fromkeys(_TURN_COLUMNS) | game | {"conceded": False}
+    return dict.fromkeys(_TURN_COLUMNS) | game | {"conceded": False, "asked": True}
 
 
 def _turn_rows(record: Record) -> list[dict[str, Any]]:
@@ -137,13 +150,26 @@ def _turn_rows(record: Record) -> list[dict[str, Any]]:
         if "situation" in entry:
             shared["situation"] = entry["situation"]["id"]
         by_seat = [(column, entry[field]) for field, column in _BY_SEAT.items() if entry.get(field)]
+        has_more = not _NOT_IN_EVERY_GAME.isdisjoint(entry)
         for seat, player in enumerate(seats):
             move = entry["moves"][seat] if entry["moves"] else None
             row = {**player, **shared, "move": move, "choice": move, "answered": move is not None}
             for column, values in by_seat:
                 row[column] = values[seat]
-            rows.append(row)
+            if type(move) is int:
+                row["amount"] = move
+            rows.append(row | _part_in(entry, seat) if has_more else row)
     return rows
+
+
+def _part_in(entry: Record, seat: int) -> dict[str, Any]:
+    own = {name: values[seat] for name, values in entry.get("seat_facts", {}).items()}
+    facts = entry.get("facts", {}) | {name: it for name, it in own.items() if it is not None}
+    return {
+        "asked": seat in entry.get("asked", [seat]),
+        "answered": entry["moves"][seat] is not None or seat in entry.get("hidden", ()),
+        "facts": facts or None,
+    }
 
 
 def standing_row(board: Leaderboard, row: Row) -> StandingRow:

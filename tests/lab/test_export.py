@@ -129,6 +129,15 @@ def test_a_whole_export_verifies_and_any_change_is_named(played):
     assert "records.jws: No such file" in verify(folder).stderr
 
 
+def test_an_export_without_the_columns_that_came_later_verifies(played):
+    folder = export_from(played)
+    later = rb',"role":null.*(?=})|,"role".*(?=\r)|,""(,True,"","")?(?=\r)'
+    for table in *folder.glob("games.*"), *folder.glob("turns.*"):
+        table.write_bytes(re.sub(later, b"", table.read_bytes()))
+    assert list(rows(folder / "turns.jsonl")[0])[-1] == "conceded"
+    assert verify(folder).output.startswith("Valid. 1 games")
+
+
 def test_messages_and_scores_of_an_added_game_are_exported_as_text(tmp_path):
     game = shipped_file("stag-hunt")
     (tmp_path / "talk.toml").write_text(f"talk = true\n{game.read_text()}")

@@ -16,7 +16,7 @@ NO_FLIPS = MANUAL + "[matches]\nflip_chance = 0\n"
 @pytest.fixture(scope="module")
 def arena(tmp_path_factory):
     """One server for a whole module, with no flips. Tests must use different names on it."""
-    config = f'games = ["stag-hunt", "public-goods"]\n{NO_FLIPS}'
+    config = f'games = ["stag-hunt", "public-goods", "ultimatum"]\n{NO_FLIPS}'
     with Server(tmp_path_factory.mktemp("arena"), config) as server:
         yield server
 

@@ -4,10 +4,12 @@ import json
 import re
 from pathlib import Path
 
+import pandas
 import pytest
 
 from anthill.protocol.plugins.loading import SHIPPED
-from tests.support.players import NO_FLIPS, script
+from tests.support.players import NO_FLIPS, invoke, rows, script
+from tests.support.programs import need
 from tests.support.scripted_model import Say, ScriptedModel, call
 from tests.support.serving import Server
 
@@ -76,6 +78,14 @@ def test_a_strategy_or_a_program_plays_each_game_to_its_end(play, game, player):
     assert_played_out(play("--game", game, "--practice", *player))
 
 
+def test_a_confined_program_gives_one_amount_and_several(play):
+    need("bwrap")
+    script(Path("bot"), PROGRAM)
+    done = play("--game", "punishment", "--practice", "--command", "./bot", "--confined")
+    assert_played_out(done)
+    assert [turn["move"] for turn in done.turns[:2]] == [0, {"seat_1": 0, "seat_2": 0, "seat_3": 0}]
+
+
 @pytest.mark.parametrize("game", GAMES)
 @pytest.mark.parametrize(("answers", "reply"), [("tool", by_tool), ("text", in_text)])
 def test_a_model_plays_each_game_to_its_end_and_is_always_told_its_role(play, game, answers, reply):
@@ -104,3 +114,30 @@ def test_a_seat_that_is_out_stays_for_the_end_and_its_turns_are_saved(play):
     assert done.output.count("Finished: ") == done.output.count(" Roles: ") == 15
     assert len({turn["game_id"] for turn in done.turns}) == 15
     assert any(turn["turn"] % 2 == 0 and not turn["asked"] for turn in done.turns)
+
+
+def test_an_export_has_amounts_roles_facts_and_who_was_asked_and_it_verifies(play, arena):
+    Path("bot.py").write_text(FUNCTION)
+    for game in GAMES:
+        done = play("--game", game, "--practice", "--name", "Ada", "--strategy", "bot.py:choose")
+    assert invoke("export", "out", "--url", arena.url).exit_code == 0
+    exported = [row for row in rows(Path("out/turns.jsonl")) if row["name"] == "Ada"]
+    columns = "game_id", "turn", "choice", "move", "points", "role", "asked", "facts"
+    assert {json.dumps([row[it] for it in columns]) for row in exported} == {
+        json.dumps([row[it] for it in columns]) for row in done.turns
+    }
+    turns = pandas.read_csv("out/turns.csv")
+    assert (turns.asked == turns.answered)[turns.state == "finished"].all()
+    own = {game: turns[(turns.name == "Ada") & (turns.game == game)] for game in GAMES}
+    assert own["ultimatum"].asked.sum() == 4
+    assert list(own["auction"].amount) == [0] * 8
+    assert all(0 <= json.loads(facts)["value"] <= 100 for facts in own["auction"].facts)
+    assert json.loads(own["punishment"].move.iloc[1]) == {"seat_1": 0, "seat_2": 0, "seat_3": 0}
+    roles = {row["game"]: row["role"] for row in rows(Path("out/games.jsonl"))}
+    assert roles["werewolf"] in ("wolf", "seer", "villager")
+    assert roles["ultimatum"] is roles["commons"] is None
+
+    assert invoke("verify", "out", "--keys", arena.url).output.startswith("Valid.")
+    table = Path("out/turns.jsonl")
+    table.write_bytes(table.read_bytes().replace(b'"role":"wolf"', b'"role":"seer"', 1))
+    assert "is not what the records give" in invoke("verify", "out", "--keys", arena.url).stderr

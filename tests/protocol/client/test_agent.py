@@ -39,7 +39,7 @@ def cooperate(view):
 
 
 @pytest.mark.parametrize(
-    "example", examples("client.md", "python"), ids=["blocking", "trio", "talk"]
+    "example", examples("client.md", "python"), ids=["blocking", "trio", "amounts", "talk"]
 )
 def test_the_agents_of_the_docs_finish_their_games(arena, tmp_path, example):
     done = subprocess.run(
