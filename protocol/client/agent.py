@@ -5,7 +5,7 @@ from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import asynccontextmanager, closing
 
 import trio
-from attrs import frozen
+from attrs import field, frozen
 
 from ..engine.strategy import Strategy, at_random
 from ..errors import Refusal
@@ -13,18 +13,17 @@ from ..families import family_of
 from ..games.catalogue import SHOWDOWN
 from ..methods import play, watch
 from ..methods.play import LONGEST_WAIT_SECONDS
-from ..nurseries import plain_nursery
-from ..results import Leaderboard, SealedAndWaited, Status
+from ..results import Leaderboard, Status
 from ..times import parse_time
 from ..views import FamilyName, GameName, Kind, PlayerView
-from .answers import decide
 from .connection import DEFAULT_URL, Client, connect
 from .key_file import KeyFiles, is_same_name
-from .requests import answer_call, join_call
+from .news import News
+from .requests import join_call
+from .turns import Observer, Turns
 
-Observer = Callable[[PlayerView], None]
+Join = play.ArenaJoin | play.OtrJoin
 _POLL_SECONDS, _LONGEST_REST_SECONDS = 0.5, 30
-_THINKING_POLL_SECONDS = 2
 
 
 def _ignore(_: PlayerView) -> None:
@@ -55,15 +54,23 @@ class _Goal:
 
     game: GameName
     kinds: tuple[Kind, ...]
-    strategy: Strategy
-    on_view: Observer
-    pace: float = 0
+    turns: Turns
 
     def views(self, status: Status) -> list[PlayerView]:
         return [view for view in status.games if view.game == self.game and view.kind in self.kinds]
 
     def is_queued(self, status: Status) -> bool:
         return any(wait.game == self.game and wait.kind in self.kinds for wait in status.waiting)
+
+
+@frozen
+class _Idle:
+    """The key had nothing on after that game. With no event since, a join needs no look first."""
+
+    game: GameName
+    key: str | None = field(repr=False)
+    heard: int
+    after: str
 
 
 class Agent:
@@ -77,6 +84,7 @@ class Agent:
         self.showdown: Strategy = at_random
         self._key_files = key_files
         self._signing_in = trio.Lock()
+        self._idle: _Idle | None = None
 
     async def status(self, family: FamilyName = "arena", wait: float | None = None) -> Status:
         method = play.ArenaStatus if family == "arena" else play.OtrStatus
@@ -106,20 +114,37 @@ class Agent:
         game, practice = game.strip().lower(), practice or (opponent is not None and table is None)
         kinds: tuple[Kind, ...] = ("ranked", "character_test")
         kinds = ("practice",) if practice else ("table",) if table is not None else kinds
-        goal = _Goal(game, kinds, strategy, on_view, pace)
         join = join_call(game, name, model, pledge, practice, table, opponent)
-        while True:
-            status = await self.status(family_of(game).name)
+        join.wait = LONGEST_WAIT_SECONDS
+        with self.client.listen() as news:
+            goal = _Goal(game, kinds, Turns(self.client, news, strategy, on_view, pace))
+            while True:
+                # None comes of a queue that emptied as its tournament ended. The next join says so.
+                if view := await self._enter(goal, join, name):
+                    return view
+
+    async def _enter(self, goal: _Goal, join: Join, name: str | None) -> PlayerView | None:
+        idle, self._idle = self._idle, None
+        if idle and idle == _Idle(goal.game, self.client.key, self.client.heard, idle.after):
+            earlier = idle.after
+        else:
+            status = await self._look(goal)
             _check_name(status, name)
+            earlier = status.last and status.last.game_id
             # A join is refused once the game's tournament has ended. Only a join checks a code.
-            if table is not None or not any(view.open for view in goal.views(status)):
-                if "ranked" in kinds and _showdown(status):
-                    return await self._play_showdown(status, on_view)
-                status = await self.client.call(join)
-                _check_name(status, name)
-            if view := await self._follow(status, goal):
-                return view
-            # The queue emptied as its tournament ended. The next join says what is left.
+            if join.table is None and any(view.open for view in goal.views(status)):
+                return await self._follow(status, goal, earlier)
+            if "ranked" in goal.kinds and _showdown(status):
+                return await self._play_showdown(status, goal)
+        status = await self.client.call(join)
+        _check_name(status, name)
+        return await self._follow(status, goal, earlier)
+
+    async def _look(self, goal: _Goal, wait: float | None = None) -> Status:
+        """A status, from which the goal's events go on with no gap."""
+        goal.turns.news.unread.clear()
+        await self.client.log_in()
+        return await self.status(family_of(goal.game).name, wait)
 
     async def _sign_in(self, name: str | None) -> None:
         async with self._signing_in:
@@ -127,22 +152,26 @@ class Agent:
                 await self._key_files.sign_in(name)
                 self._key_files = None
 
-    def _showdown_goal(self, on_view: Observer) -> _Goal:
-        return _Goal(SHOWDOWN, ("showdown",), self.showdown, on_view)
+    def _showdown_goal(self, news: News, on_view: Observer) -> _Goal:
+        return _Goal(SHOWDOWN, ("showdown",), Turns(self.client, news, self.showdown, on_view))
 
-    async def _play_showdown(self, status: Status, on_view: Observer) -> PlayerView:
-        view = await self._follow(status, self._showdown_goal(on_view))
+    async def _play_showdown(self, status: Status, beside: _Goal) -> PlayerView:
+        goal = self._showdown_goal(beside.turns.news, beside.turns.on_view)
+        view = await self._follow(status, goal, None)
         assert view is not None
         return view
 
-    async def _follow(self, status: Status, goal: _Goal) -> PlayerView | None:
-        """From this status to the end of the game, or `None` if no game came of its queue."""
-        game_id, earlier = None, status.last and status.last.game_id
+    async def _follow(self, status: Status, goal: _Goal, earlier: str | None) -> PlayerView | None:
+        """From this status to the end of the game, or `None` if no game came of its queue.
+
+        `earlier` is the id of the last game that had ended before the join.
+        """
+        game_id, on_view = None, goal.turns.on_view
         while True:
             views = goal.views(status)
             if view := next((v for v in views if v.game_id == game_id or v.open), None):
                 game_id = view.game_id
-                goal.on_view(view)
+                on_view(view)
             elif game_id or not goal.is_queued(status):
                 last = status.last
                 if not game_id and last and last.game == goal.game and last.game_id != earlier:
@@ -151,55 +180,36 @@ class Agent:
                     return None
                 if last is None or last.game_id != game_id:
                     last = await self.client.call(play.MyGame(game_id))
-                goal.on_view(last)
+                on_view(last)
                 if _showdown(status):  # whoever leaves now would forfeit it
-                    await self._play_showdown(status, goal.on_view)
+                    await self._play_showdown(status, goal)
                 return last
-            status = await self._act(status, goal, view)
+            after = await self._act(status, goal, view)
+            if isinstance(after, PlayerView):
+                on_view(after)
+                return after
+            status = after
 
-    async def _act(self, status: Status, goal: _Goal, view: PlayerView | None) -> Status:
-        """Answer a turn or wait for one, and return the status that follows."""
+    async def _act(
+        self, status: Status, goal: _Goal, view: PlayerView | None
+    ) -> Status | PlayerView:
+        """Play turns, or wait for one. Gives the final view if nothing else is on, or a status."""
+        turns = goal.turns
         if (showdown := _showdown(status)) and showdown.to_answer:
-            goal.on_view(showdown)
-            return await self._answer(showdown, self.showdown, status.now)
-        if view and view.to_answer:
-            return await self._answer(view, goal.strategy, status.now, goal.pace)
-        # The arena holds no reply for a seat that has left, or while another game awaits this key.
-        if status.state == "idle" or any(other.to_answer for other in status.games):
-            await trio.sleep(_POLL_SECONDS)
-        return await self.status(family_of(goal.game).name, LONGEST_WAIT_SECONDS)
-
-    async def _answer(
-        self, view: PlayerView, strategy: Strategy, now: str, pace: float = 0
-    ) -> Status:
-        """The strategy is cancelled at the deadline, or once the game has ended without it."""
-        assert view.open is not None
-        answer, began = None, trio.current_time()
-        seconds_left = parse_time(view.open.deadline) - parse_time(now)
-        with trio.move_on_after(max(seconds_left, _POLL_SECONDS)) as thinking:
-            async with plain_nursery() as nursery:
-                nursery.start_soon(self._cancel_at_the_end, view.game_id, thinking)
-                answer = await decide(strategy, view)
-        if answer is None:
-            return await self.status(family_of(view.game).name)
-        if pace:
-            await trio.sleep_until(began + min(pace, seconds_left / 2))
-        try:
-            result = await self.client.call(answer_call(view, answer, LONGEST_WAIT_SECONDS))
-        except Refusal as refusal:
-            if refusal.reason not in ("wrong_turn", "already_moved"):
-                raise
-            return await self.status(family_of(view.game).name)  # the turn passed while it thought
-        assert isinstance(result, SealedAndWaited)
-        return result.status
-
-    async def _cancel_at_the_end(self, game_id: str, thinking: trio.CancelScope) -> None:
-        """No reply is held while a turn is open, so it asks, ever more seldom."""
-        began = trio.current_time()
-        while True:
-            await trio.sleep(max(_THINKING_POLL_SECONDS, (trio.current_time() - began) / 10))
-            if (await self.client.call(play.MyGame(game_id))).open is None:
-                return thinking.cancel()
+            turns.on_view(showdown)
+            await self._showdown_goal(turns.news, turns.on_view).turns.play(status, showdown)
+        elif view and view.to_answer:
+            if final := await turns.play(status, view):
+                await self.client.log_in(again=True)  # a showdown that the end brings shows by now
+                if not turns.news.unread and not status.waiting:
+                    self._idle = _Idle(goal.game, self.client.key, self.client.heard, final.game_id)
+                    return final
+        else:
+            # No reply is held for a seat that has left, or while another game awaits this key.
+            if status.state == "idle" or any(other.to_answer for other in status.games):
+                await trio.sleep(_POLL_SECONDS)
+            return await self._look(goal, LONGEST_WAIT_SECONDS)
+        return await self._look(goal)
 
     async def see_out(
         self,
@@ -225,7 +235,9 @@ class Agent:
                     await on_match_left()
                 await trio.sleep(_rest(board, status, trio.current_time() - began))
             else:
-                await self._act(status, self._showdown_goal(on_view), None)
+                with self.client.listen() as news:
+                    goal = self._showdown_goal(news, on_view)
+                    await self._act(await self._look(goal), goal, None)
 
 
 @asynccontextmanager

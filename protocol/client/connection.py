@@ -3,8 +3,8 @@
 import logging
 import random
 import secrets
-from collections.abc import AsyncGenerator, Collection, Iterator
-from contextlib import asynccontextmanager, suppress
+from collections.abc import AsyncGenerator, Collection, Generator, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
 from itertools import count
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
@@ -17,11 +17,12 @@ from trio_websocket import ConnectionClosed, WebSocketConnection
 
 from .. import wire
 from ..errors import Refusal
-from ..methods import METHODS, method_of, ops, watch
+from ..methods import METHODS, method_of, ops, play, watch
 from ..methods.play import LONGEST_WAIT_SECONDS
 from ..methods.table import Params
 from ..nurseries import plain_nursery
 from ..results import About
+from .news import LOST, News
 from .websocket import OPENING_ERRORS, explain, open_websocket
 
 logger = logging.getLogger(__name__)
@@ -33,6 +34,7 @@ _PASSING_TROUBLES = {
     "arena_full": "the arena is full",
     "rate_limited": "the arena takes no more connections or waiting calls from here",
 }
+_LOGGING_IN = "anthill_login", "anthill_profile_create"
 _LONGEST_RETRY_SECONDS = 60
 _REPLY_SECONDS = 20
 
@@ -61,6 +63,8 @@ def _pauses() -> Iterator[float]:
 
 @attrs.define
 class _Pending:
+    method: str
+    key: str | None = attrs.field(repr=False)
     done: trio.Event = attrs.Factory(trio.Event)
     reply: dict[str, Any] | None = None
 
@@ -77,12 +81,39 @@ class Client:
         self._pending: dict[int, _Pending] = {}
         self._ids = count(1)
         self._about: About | None = None
+        self._listeners: list[News] = []
+        self._login: str | None = None  # the key whose events this socket gets
+        self.heard = 0  # how many events have come, and how often some may have been lost
         self._has_logged_outage = False  # an edge that is cut off takes sockets, and drops them
 
     async def about(self) -> About:
         """The arena's description, as it was when first asked for."""
         self._about = self._about or await self.call(watch.About())
         return self._about
+
+    @contextmanager
+    def listen(self) -> Generator[News]:
+        """Gathers the events of the games of `key`. They come only after `log_in`."""
+        self._listeners.append(news := News())
+        try:
+            yield news
+        finally:
+            self._listeners.remove(news)
+
+    async def log_in(self, *, again: bool = False) -> None:
+        """With `again` it always calls, so that all earlier events have come when it returns."""
+        if self.key and (again or self._login != self.key):
+            await self.call(play.Login(self.key))
+
+    def _tell(self, name: str, params: dict[str, Any]) -> None:
+        self.heard += 1
+        for news in self._listeners:
+            news.add(name, params)
+
+    def _note_login(self, key: str | None) -> None:
+        if self._login not in (None, key):
+            self._tell(LOST, {})
+        self._login = key
 
     async def call(self, params: Params[R], *, key: str | None = None) -> R:
         """Call a method, through any outage. Raises `Refusal` if trying again cannot help.
@@ -133,7 +164,7 @@ class Client:
         while (socket := self._socket) is None:
             await self._connected.wait()
         request_id, socket_scope = next(self._ids), self._socket_scope
-        pending = self._pending[request_id] = _Pending()
+        pending = self._pending[request_id] = _Pending(method, params.get("key"))
         patience = _REPLY_SECONDS + (LONGEST_WAIT_SECONDS if params.get("wait") else 0)
         try:
             with trio.fail_after(patience), suppress(ConnectionClosed):
@@ -174,11 +205,16 @@ class Client:
                     if pending := self._pending.get(message.get("id")):
                         pending.reply = message
                         pending.done.set()
+                        if pending.method in _LOGGING_IN and "result" in message:
+                            self._note_login(message["result"].get("key", pending.key))
+                    elif "method" in message:
+                        self._tell(message["method"], message["params"])
                     elif "error" in message and message["id"] is None:
                         self._answer_all(message)  # it could not even read a request's id
         finally:
             self._socket, self._connected = None, trio.Event()
             self._answer_all(None)
+            self._note_login(None)
         if not self._has_logged_outage:
             self._has_logged_outage = True
             logger.warning("lost the connection to %s; reconnecting", self.url)

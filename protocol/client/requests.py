@@ -31,13 +31,13 @@ def leave_call(game: GameName, game_id: str | None = None) -> play.ArenaLeave | 
 
 
 def answer_call(
-    view: PlayerView, answer: Answer, wait: float | None = None
+    view: PlayerView, answer: Answer
 ) -> play.ArenaMove | play.ArenaSay | play.OtrChoose:
     assert view.open is not None
     which = view.game_id, view.open.turn
     if is_message(answer, view):
-        return play.ArenaSay(*which, answer.message or "", wait)
+        return play.ArenaSay(*which, answer.message or "")
     if family_of(view.game) is ARENA:
-        return play.ArenaMove(*which, answer.choice, wait, proposal=answer.proposal)
+        return play.ArenaMove(*which, answer.choice, proposal=answer.proposal)
     proposal = cast(Proposal | None, answer.proposal)
-    return play.OtrChoose(*which, str(answer.choice), proposal, answer.note, wait)
+    return play.OtrChoose(*which, str(answer.choice), proposal, answer.note)
