@@ -1,5 +1,6 @@
 import asyncio
 import json
+import math
 import re
 import stat
 import subprocess
@@ -7,9 +8,7 @@ import sys
 import threading
 import time
 from functools import partial
-from types import SimpleNamespace
 
-import attrs
 import pytest
 import trio
 from trio_websocket import serve_websocket
@@ -18,6 +17,7 @@ from anthill.actors.base.limits import Allowance
 from anthill.protocol import wire
 from anthill.protocol.client import (
     Agent,
+    Answer,
     BlockingAgent,
     Client,
     Refusal,
@@ -27,10 +27,14 @@ from anthill.protocol.client import (
 )
 from anthill.protocol.client.answers import decide
 from anthill.protocol.client.key_file import KeyFiles
-from anthill.protocol.methods import method_of, ops, watch
+from anthill.protocol.engine.audiences import Audiences
+from anthill.protocol.engine.strategy import at_random
+from anthill.protocol.methods import ops, play, watch
 from anthill.protocol.times import parse_time
+from tests.protocol.tables import GAMES, new_game
 from tests.support.cluster import eventually
 from tests.support.players import NO_FLIPS, examples
+from tests.support.rig import Socket
 from tests.support.serving import MANUAL, Server
 
 
@@ -181,10 +185,7 @@ def test_an_absent_arena_is_an_error_and_not_an_outage(server):
 
 
 async def test_strategies_that_hang_hold_up_no_other():
-    view, release = (
-        SimpleNamespace(game="trust", phase="move", choices=("cooperate",)),
-        threading.Event(),
-    )
+    view, release = Audiences(new_game("trust")).own_view(0), threading.Event()
     try:
         for _ in range(int(trio.to_thread.current_default_thread_limiter().total_tokens)):
             with trio.move_on_after(0.02):
@@ -203,18 +204,75 @@ async def test_two_that_start_at_once_with_a_new_key_file_both_use_its_key(serve
         assert first.key == second.key == (tmp_path / "key").read_text().strip()
 
 
-def agent_of(player):
-    """An agent whose calls go to the rig, under the mock clock."""
+class RigSocket(Socket):
+    """In place of a client's websocket, so that it can play under the mock clock."""
 
-    async def call(params):
-        method = method_of(params)
-        result = await player.call(method.name.removeprefix("anthill_"), **attrs.asdict(params))
-        return wire.load(result, method.result)
+    def __init__(self, player):
+        super().__init__(player.rig, player.address)
+        self.methods = []
+        self._send, self._receive = trio.open_memory_channel(math.inf)
+        self.get_message = self._receive.receive
+        self.rig.core.connect(self, None)
 
-    return Agent(SimpleNamespace(call=call))
+    def send(self, message):
+        self._send.send_nowait(message)
+
+    async def send_message(self, text):
+        self.methods.append(json.loads(text)["method"].removeprefix("anthill_"))
+        self.rig.core.receive(self, text.encode())
 
 
-async def test_a_strategy_is_abandoned_soon_after_its_opponent_resigns(rig):
+@pytest.fixture
+async def agent_of(nursery):
+    def agent_of(player):
+        agent = Agent(Client("http://127.0.0.1", player.key))
+        agent.socket = RigSocket(player)
+        nursery.start_soon(agent.client._read, agent.socket)
+        return agent
+
+    return agent_of
+
+
+@pytest.mark.parametrize(
+    "game", ["trust", "colony", "public-goods", "ultimatum", "donor", "werewolf"]
+)
+async def test_a_view_that_follows_from_events_is_the_one_that_the_arena_has(rig, agent_of, game):
+    rig.games = GAMES
+    await rig.restart()
+    ada = await rig.player("Ada")
+
+    async def strategy(view):
+        theirs = await ada.view(view.game_id)
+        assert json.loads(wire.encode(view)) == theirs
+        return Answer(message="Hello") if view.phase == "talk" else at_random(view)
+
+    final = await agent_of(ada).play(strategy, game, name="Ada", practice=True)
+    assert json.loads(wire.encode(final)) == await ada.view(final.game_id)
+
+
+async def test_a_game_costs_a_call_a_move_and_no_status_but_its_joins(rig, agent_of):
+    async def rock(view):
+        return "rock"
+
+    agent = agent_of(await rig.player("Ada"))
+    await agent.play(rock, "rps", name="Ada", practice=True)
+    agent.socket.methods.clear()
+    await agent.play(rock, "rps", practice=True)
+    assert agent.socket.methods == ["arena_join", *["arena_move"] * 5, "login"]
+
+
+async def test_an_agent_plays_on_when_its_socket_is_logged_in_as_another(rig, agent_of):
+    agent, began = agent_of(await rig.player("Ada")), trio.current_time()
+
+    async def rock(view):
+        await agent.client.call(play.ProfileCreate())
+        return "rock"
+
+    view = await agent.play(rock, "rps", name="Ada", practice=True)
+    assert (view.my_moves, trio.current_time() - began < 5) == (["rock"] * 5, True)
+
+
+async def test_a_strategy_is_abandoned_soon_after_its_opponent_resigns(rig, agent_of):
     ada, bob = await rig.players("Ada", "Bob")
     game_id = await rig.seat(ada, bob, table="two")
     began = trio.current_time()
@@ -228,7 +286,7 @@ async def test_a_strategy_is_abandoned_soon_after_its_opponent_resigns(rig):
     assert view.players[1].forfeited and trio.current_time() - began < 8
 
 
-async def test_an_agent_that_stays_looks_seldom_and_still_sees_the_end_at_once(rig):
+async def test_an_agent_that_stays_looks_seldom_and_still_sees_the_end_at_once(rig, agent_of):
     tournament_id = await rig.open(seconds=3600)
     ada = await rig.player("Ada")
     board = await agent_of(ada).see_out(tournament_id)
