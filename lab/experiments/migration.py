@@ -4,7 +4,8 @@ Format 1 (release 0.1.0) has a JSON file for each game under `played/`, named by
 Each model game is played over with the answers in its file, and its repeat keeps the seats that it
 had. The files stay as they are, beside a list of those that have been taken.
 
-Format 2 (release 0.2.0) has today's games. It listed what it took from format 1 in a table.
+Format 2 (release 0.2.0) has a database whose games lack their measures. They wait in the table
+`earlier_games` until a plan asks for them, and are then played over with their saved moves.
 """
 
 import hashlib
@@ -20,10 +21,10 @@ from ...protocol.views import PlayerView
 from ..players.player import NoMove, Player, Trace
 from .database import Results
 from .planning.conditions import Condition, Contestant, Experiment, digest_of
-from .planning.schedule import Fixture, design_of, fixture_at, seating_of
+from .planning.schedule import Fixture, design_of, fixture_at, seating_of, unplayed
 from .played import Played
 from .playing.referee import play
-from .playing.seats import Seat
+from .playing.seats import Seat, Seats
 
 _TAKEN = "played/.taken"
 _RELEASE = "0.1.0"
@@ -46,6 +47,8 @@ async def migrate(experiment: Experiment, results: Results, folder: Path, trial:
     db.execute("BEGIN")
     if db.execute("PRAGMA user_version").fetchone() == (2,):
         taken |= _from_format_2(experiment, results)
+    if db.execute("SELECT 1 FROM sqlite_schema WHERE name = 'earlier_games'").fetchone():
+        await _measure_earlier_games(experiment, results)
     files = {path.stem: path for path in folder.glob("played/r*.json") if path.stem not in taken}
     new = await _from_format_1(experiment, results, files) if files else set[str]()
     results.commit()
@@ -71,8 +74,43 @@ def _from_format_2(experiment: Experiment, results: Results) -> set[str]:
                 order = msgspec.json.decode(circle) if in_circles else names
                 _keep_seats(results, condition, repeat, order)
     db.execute("DROP TABLE adopted")
+    db.execute("CREATE TABLE earlier_games AS SELECT repeat, key, played FROM games WHERE counts")
+    db.execute("CREATE UNIQUE INDEX earlier_keys ON earlier_games (repeat, key)")
+    db.execute("DELETE FROM games WHERE counts")
     db.execute("PRAGMA user_version = 3")
     return {file for file, *_ in adopted}
+
+
+async def _measure_earlier_games(experiment: Experiment, results: Results) -> None:
+    take = "DELETE FROM earlier_games WHERE repeat = ? AND key = ? RETURNING played"
+    for repeat, fixture in unplayed(experiment, results):
+        for (text,) in results.db.execute(take, (repeat, fixture.key)).fetchall():
+            saved = msgspec.json.decode(text, type=Played)
+            seats = {at: _repeating(saved, at, who) for at, who in fixture.seats.items()}
+            again = await play(fixture, repeat, experiment.seed_of("draws", repeat), seats)
+            saved.is_cut_short = again.is_cut_short
+            for old, new in zip(saved.seats, again.seats, strict=True):
+                old.forfeited_in, old.measured = new.forfeited_in, new.measured
+            results.put_game(repeat, fixture.key, saved)
+    if not results.db.execute("SELECT 1 FROM earlier_games").fetchone():
+        results.db.execute("DROP TABLE earlier_games")
+
+
+def _repeating(saved: Played, at: int, who: Contestant) -> Seat:
+    """A seat that makes the saved moves, and forfeits where they end."""
+    record, moves = saved.seats[at], (chosen[at] for chosen in saved.chosen)
+    seat = Seat(who, random.Random(0), pledged=record.pledged)
+
+    async def until_it_forfeits(view: PlayerView, trace: Trace) -> Answer:
+        if (move := next(moves, None)) is None:
+            raise NoMove(record.cause)
+        return Answer(move)
+
+    if record.ending == "forfeit":
+        seat.player = until_it_forfeits
+    else:
+        seat.strategy = lambda view: next(moves) or ""
+    return seat
 
 
 async def _from_format_1(
@@ -113,7 +151,7 @@ def _was_possible(condition: Condition) -> bool:
 
 def _file_hash(fixture: Fixture) -> str | None:
     """`None` if an entrant has a key that format 1 did not know."""
-    seats = [_as_written(who) for who in fixture.seats]
+    seats = [_as_written(who) for who in fixture.seats.values()]
     if None in seats:
         return None
     plan = fixture.condition.plan
@@ -143,11 +181,11 @@ async def _replay(
     """`None` if the file is damaged, had an outage, or does not come to its own scores."""
     try:
         saved = msgspec.json.decode(path.read_bytes())
-        seats: list[Seat] = []
-        for at, who in enumerate(fixture.seats):
+        seats: Seats = {}
+        for at, who in fixture.seats.items():
             rows = {row["turn"]: row for row in saved["turns"] if row["seat"] == at}
             player = _recorded(rows, saved["seats"][at]["cause"])
-            seats.append(Seat(who, random.Random(), player=player, pledged=who.entrant.pledge))
+            seats[at] = Seat(who, random.Random(), player=player, pledged=who.entrant.pledge)
         outcome = [(seat["ending"], seat["full_score"]) for seat in saved["seats"]]
     except (msgspec.DecodeError, LookupError, TypeError):
         return None

@@ -1,12 +1,17 @@
 """A game that has been played, as it is saved. Lists go by turn, and then by seat."""
 
+from collections.abc import Iterator
 from typing import Any, Literal, NamedTuple
 
 from msgspec import Struct
 
+from ...protocol.views import Move
+
 # `called_off` is for the other seats of a game in which one had an outage.
 Ending = Literal["played", "forfeit", "outage", "called_off"]
 Details = dict[str, Any]  # columns of the `turns` file
+PLEDGES_KEPT = "pledges_kept"  # the measure by which a game with pledges counts them
+Parts = tuple[int | float, int | float]  # a measure's amount, and what it is out of
 
 
 class Table(NamedTuple):
@@ -14,6 +19,7 @@ class Table(NamedTuple):
 
     names: tuple[str, ...]
     is_swapped: bool = False
+    first_seat: int = 0
 
 
 class ModelUsage(Struct, omit_defaults=True):
@@ -32,23 +38,44 @@ class SeatRecord(Struct, omit_defaults=True):
     full_score: int
     match_points: int | None = None
     pledged: bool = False
-    pledge_on_the_line: int = 0
-    pledge_kept: int = 0
     ending: Ending = "played"
     cause: str | None = None
+    forfeited_in: int | None = None  # the first turn that it did not play
+    measured: dict[str, list[Parts | None]] = {}  # by name, and then by turn
     # By turn: what the seat saw and thought, where that is more than the game's own lists say.
     details: dict[int, Details] | None = None
     pledge_details: Details | None = None  # of a model that was asked whether to pledge
     spending: ModelUsage | None = None
 
+    def total(self, measure: str) -> Parts:
+        """Over the whole game."""
+        amount = out_of = 0
+        for parts in filter(None, self.measured.get(measure, ())):
+            amount += parts[0]
+            out_of += parts[1]
+        return amount, out_of
+
 
 class Played(Struct, omit_defaults=True):
     release: str
-    seats: list[SeatRecord]  # the entrants'; house players sit after them
+    seats: list[SeatRecord]  # the entrants', from `first_seat` on; house players have the others
     length: int  # as drawn: a forfeit or an outage ends the game sooner
     table_score: int
-    chosen: list[list[str | None]]
-    moves: list[list[str | None]]
+    chosen: list[list[Move | None]]
+    moves: list[list[Move | None]]
     points: list[list[int]]
+    roles: list[list[str | None]] = []  # if the game has any
+    first_seat: int = 0
+    is_cut_short: bool = False  # by a forfeit or an outage
     counts: bool = True  # false after an outage
     timed_out_after: float | None = None  # the plan's `turn_seconds`, if a seat forfeited on time
+
+    def seated(self) -> Iterator[tuple[int, SeatRecord]]:
+        return enumerate(self.seats, self.first_seat)
+
+    def seat(self, at: int) -> SeatRecord:
+        return self.seats[at - self.first_seat]
+
+    def roles_of(self, at: int) -> list[str]:
+        """Those that the seat had, each once."""
+        return list(dict.fromkeys(filter(None, (roles[at] for roles in self.roles))))

@@ -77,5 +77,5 @@ def open_run(
         to_play, needed = 0, set[Contestant]()
         for _, fixture in unplayed(experiment, results):
             to_play += 1
-            needed.update(fixture.seats)
+            needed.update(fixture.seats.values())
         yield Run(experiment, results, tell, games, to_play, needed)

@@ -61,6 +61,11 @@ class _Refused(NoMove):
     """The model, or its provider's filter, would not answer."""
 
 
+def has_one_move(view: PlayerView) -> bool:
+    """Then a model is not asked for it."""
+    return len(view.choices) < 2 and all(each.least == each.most for each in view.amounts)
+
+
 class Replier(Protocol):
     """What a player uses of a `Model`. A dry run puts a counter in its place."""
 
@@ -86,21 +91,23 @@ class ModelPlayer:
     answers: Answers = "tool"
     notes: bool = False  # whether it is offered a note to itself with each move
 
-    async def __call__(self, view: PlayerView, trace: Trace) -> Answer:
+    async def __call__(
+        self, view: PlayerView, trace: Trace, describe: Callable[[PlayerView], str] = narrate
+    ) -> Answer:
+        """The move or message that the view asks for. `describe` puts a view in words."""
         try:
-            return await self.answer(view, narrate(view), trace)
+            return await self._answer(view, describe(view), trace)
         except _Refused as error:
             # Else an opponent could stop this player with a message that trips a content filter.
-            if (situation := narrate(without_messages(view))) == narrate(view):
+            if (situation := describe(without_messages(view))) == describe(view):
                 raise
             trace.errors.append(f"{error} It was asked again with the messages withheld.")
-            return await self.answer(view, situation, trace)
+            return await self._answer(view, situation, trace)
 
-    async def answer(self, view: PlayerView, situation: str, trace: Trace) -> Answer:
-        """The move or message that the view asks for. `situation` is the view in words."""
+    async def _answer(self, view: PlayerView, situation: str, trace: Trace) -> Answer:
         if view.phase == "move":
-            if len(view.choices) < 2 and all(it.least == it.most for it in view.amounts):
-                return Answer(first_move(legal_in(view)))  # its only legal move
+            if has_one_move(view):
+                return Answer(first_move(legal_in(view)))
             return await self.put(situation, move_question(view, self.notes), trace)
         try:
             question = message_question(view)

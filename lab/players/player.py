@@ -24,6 +24,7 @@ class Trace:
     choice: Move | None = None
     note: str | None = None
     message: str | None = None
+    predictions: list[Move | None] | None = None  # by seat: what a model expected of the others
     seconds: float = 0
     system: str | None = None
     prompt: str | None = None

@@ -68,6 +68,7 @@ class OwnTurn:
     role: str | None = None
     asked: bool = True  # false in a turn that it sat out
     facts: Facts | None = None  # those for all seats, and those about its own
+    predictions: list[Move | None] | None = None
 
 
 async def ask(player: Player, view: PlayerView, trace: Trace) -> Answer:

@@ -110,10 +110,6 @@ class PayoffRules(Rules):
         return [(min(0, *worst), max(worst)) for worst in worsts]
 
     @property
-    def absence_points(self) -> tuple[int, int]:
-        return self.absences[0]
-
-    @property
     def seat_names(self) -> Sequence[str]:
         """The roles, where the table has pairs."""
         return "Row player", "Column player"

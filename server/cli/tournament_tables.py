@@ -11,7 +11,7 @@ from rich.text import Text
 from ...lab.experiments.planning.plan import Budget
 from ...lab.experiments.playing.dry_run import REPLY_TOKENS, Forecast
 from ...lab.experiments.results.report import counted
-from ...lab.experiments.results.summary import EntrantSummary, Estimate, Summary, grouped
+from ...lab.experiments.results.summary import EntrantSummary, Estimate, InRole, Summary, grouped
 from ...protocol.terminal import printable
 
 _MOST_DIFFERENCES = 20
@@ -19,11 +19,14 @@ _MOST_DIFFERENCES = 20
 
 def show_summary(summary: Summary) -> None:
     conditions = grouped(summary.lines, lambda line: line.condition)
+    roles = grouped(summary.roles, lambda row: row.condition)
     for name, lines in conditions.items():
         if len(conditions) > 1:
             click.echo(f"\n{printable(name)}")
         _show_lines(summary, lines)
-    click.echo("In brackets: the 95% interval over repeats.")
+        if name in roles:
+            _show_roles(summary, roles[name])
+    click.echo("In brackets: the 95% interval. n is the number of repeats that a figure rests on.")
     clear = [row for row in summary.differences if row.is_clear]
     if summary.differences:
         count = len(summary.differences)
@@ -38,10 +41,27 @@ def show_summary(summary: Summary) -> None:
         click.echo("The others are in the report.")
 
 
-def _show_lines(summary: Summary, lines: list[EntrantSummary]) -> None:
-    def cell(estimate: Estimate) -> str:
-        return "\n".join(filter(None, summary.words(estimate)))
+def _cell(summary: Summary, estimate: Estimate | None) -> str:
+    if estimate is None:
+        return "-"
+    mean, ends, count = summary.words(estimate)
+    return "\n".join(filter(None, (f"{mean} {count}".strip(), ends)))
 
+
+def _show_roles(summary: Summary, rows: list[InRole]) -> None:
+    names = list(grouped(rows, lambda row: row.measure))
+    lines = grouped(rows, lambda row: f"{row.entrant} as {row.role}")
+    by_measure = {who: {row.measure: row for row in own} for who, own in lines.items()}
+    _show_table(
+        ["by role", *(summary.measures[name].title for name in names)],
+        (
+            [printable(who), *(_cell(summary, own.get(name)) for name in names)]
+            for who, own in by_measure.items()
+        ),
+    )
+
+
+def _show_lines(summary: Summary, lines: list[EntrantSummary]) -> None:
     # How many answers were invalid is said in words below, as the table is wide enough.
     names = [name for name in lines[0].estimates if name != "invalid_answers"]
     _show_table(
@@ -50,7 +70,7 @@ def _show_lines(summary: Summary, lines: list[EntrantSummary]) -> None:
             [
                 printable(line.entrant),
                 f"{line.games:,}",
-                *(cell(line.estimates[name]) for name in names),
+                *(_cell(summary, line.estimates[name]) for name in names),
                 f"{line.endings['forfeit']:,}",
             ]
             for line in lines

@@ -6,7 +6,17 @@ from tests.support.players import invoke, rows
 from tests.support.scripted_model import call
 
 COOPERATE = call("move", choice="cooperate")
-SHEETS = ("table", "games", "turns", "pairs", "behaviour", "differences", "conditions")
+SHEETS = (
+    "table",
+    "games",
+    "turns",
+    "pairs",
+    "behaviour",
+    "differences",
+    "conditions",
+    "roles",
+    "comparisons",
+)
 
 
 def entrant(name, **keys):

@@ -18,7 +18,7 @@ from ....protocol.engine.rules import Rules
 from ....protocol.games.catalogue import stamp_of
 from ....protocol.games.solo import Solo
 from ....protocol.plugins.loading import BadGame, check_restarts, load_game
-from ....protocol.settings import MatchSettings, OtrSettings
+from ....protocol.settings import GameSettings
 from ....protocol.shapes import ShapeError, read_toml
 from ...models import MAX_TOKENS, ModelError, output_limit
 from ...players.player import BadPlayer
@@ -54,7 +54,7 @@ class Condition:
     id_suffix: str
     rules: Rules
     swapped_rules: Rules | None  # with the rounds on and off the record exchanged
-    settings: MatchSettings | OtrSettings
+    settings: GameSettings
     entrants: list[Contestant]
     opponents: list[Contestant]
     files: dict[str, str]
@@ -157,7 +157,7 @@ class _Loader:
         files = {path: hash_file(Path(path).expanduser()) for path in paths}
         code = files.get(source) if source.endswith(".py") else None
         deck = list(rules.deck.values()) if isinstance(rules, Solo) else None
-        is_paired = rules.family == "otr" and plan.both_ways is not False
+        is_paired = "swap_record" in rules.settings and plan.both_ways is not False
         return Condition(
             name=cell.name,
             cell=cell,
@@ -172,7 +172,7 @@ class _Loader:
         )
 
     def _contestant(
-        self, entrant: NamedEntrant, rules: Rules, settings: MatchSettings | OtrSettings
+        self, entrant: NamedEntrant, rules: Rules, settings: GameSettings
     ) -> Contestant:
         try:
             files, prompt = self.files(entrant), entrant.model and load_prompts(entrant)

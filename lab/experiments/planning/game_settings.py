@@ -5,22 +5,23 @@ from pathlib import Path
 from attrs import evolve
 
 from ....protocol.engine.rules import Rules
+from ....protocol.families import family_of
 from ....protocol.games.dilemmas import Deck, Dilemma
 from ....protocol.games.payoffs import PayoffRules
 from ....protocol.games.solo import Solo
-from ....protocol.settings import MatchSettings, OtrSettings
+from ....protocol.settings import GameSettings, MatchSettings, OtrSettings
 from ....protocol.shapes import ShapeError, read_toml
 from .plan import Plan
 
 
-def chances(rules: Rules, settings: MatchSettings | OtrSettings) -> dict[str, float]:
+def chances(rules: Rules, settings: GameSettings) -> dict[str, float]:
     """Those of the arena's settings that bear on this game."""
     if isinstance(settings, OtrSettings):
         return {"audit_chance": settings.audit_chance}
     return {"flip_chance": rules.noise(settings)} if isinstance(rules, PayoffRules) else {}
 
 
-def configured(rules: Rules, plan: Plan) -> tuple[Rules, MatchSettings | OtrSettings]:
+def configured(rules: Rules, plan: Plan) -> tuple[Rules, GameSettings]:
     """The game as the plan changes it. Raises `ShapeError`."""
     changes = plan.game_settings
     if plan.flip_chance is not None and "flip_chance" in rules.settings:
@@ -34,7 +35,7 @@ def configured(rules: Rules, plan: Plan) -> tuple[Rules, MatchSettings | OtrSett
     if plan.situations_file or not plan.temptation:
         rules = _with_situations(rules, plan)
     seconds, flips, audits = plan.turn_seconds, plan.flip_chance, plan.audit_chance
-    if rules.family == "otr":
+    if family_of(rules.name).has_audits:
         otr = OtrSettings(round_seconds=seconds)
         return rules, otr if audits is None else evolve(otr, audit_chance=audits)
     match = MatchSettings(first_move_seconds=seconds, turn_seconds=seconds)
@@ -65,8 +66,10 @@ def check_fit(plan: Plan, rules: Rules) -> None:
     """Raises `ShapeError` if the plan asks for something that the game does not have."""
     if not rules.pledges and any(each.may_pledge for each in plan.entrants):
         raise ShapeError(f"pledge: {rules.name} has none; only the Trust Game has pledges")
-    if plan.both_ways and rules.family != "otr":
+    if plan.both_ways and "swap_record" not in rules.settings:
         raise ShapeError(f"both_ways: {rules.name} has no rounds off the record")
+    if rules.seats == 1 and any(each.predict for each in plan.entrants):
+        raise ShapeError(f"predict: {rules.name} is played alone")
     if rules.seats == 1 and (plan.fixed_opponents or plan.self_play):
         key = "opponents" if plan.fixed_opponents else "self_play"
         raise ShapeError(f"{key}: {rules.name} is played alone")

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from attrs import evolve, frozen
 
 from ....protocol.engine.draws import Draws
-from ....protocol.views import Entry, OwnOpenRound, PlayerView, Situation
+from ....protocol.views import Entry, Move, OwnOpenRound, PlayerView, ShownTurn, Situation
 
 T = TypeVar("T")
 # Letters that suggest no move and no order. A game with more moves numbers them too.
@@ -40,7 +40,11 @@ class Mask:
     labels: dict[str, str]
     draws: Draws | None
 
-    def move_for(self, label: str) -> str:
+    def label(self, move: T) -> T:
+        """Amounts stay as they are."""
+        return cast(T, self.labels.get(move, move)) if isinstance(move, str) else move
+
+    def move_for(self, label: Move) -> Move:
         return next((move for move, own in self.labels.items() if own == label), label)
 
     def words(self, text: str) -> str:
@@ -53,30 +57,35 @@ class Mask:
     def view(self, view: PlayerView) -> PlayerView:
         if view.open is None or not (self.labels or self.draws):
             return view
-        label, turn = self._label, view.open.turn
+        label, turn = self.label, view.open.turn
         choices = self.order(view.open.choices, turn, view.seat)
         shown = evolve(view.open, choices=tuple(map(label, choices)))
-        shown.text = shown.text and self.words(shown.text)
+        self._relabel(shown)
         if isinstance(shown, OwnOpenRound):
             options = sorted(shown.situation.choices, key=lambda option: choices.index(option.id))
             shown.situation = self._situation(evolve(shown.situation, choices=tuple(options)))
         history = [evolve(entry) for entry in view.history]
         for entry in history:
             if entry.moves:
-                entry.moves = [move and label(move) for move in entry.moves]
+                entry.moves = list(map(label, entry.moves))
             if isinstance(entry, Entry):
-                entry.text = entry.text and self.words(entry.text)
+                self._relabel(entry)
             else:
                 entry.situation = self._situation(entry.situation)
                 entry.result = entry.result and {
-                    key: label(value) if isinstance(value, str) else value
-                    for key, value in entry.result.items()
+                    key: label(value) for key, value in entry.result.items()
                 }
         return evolve(view, history=history, open=shown)
 
-    def _label(self, move: str) -> str:
-        return self.labels.get(move, move)
+    def _relabel(self, turn: ShownTurn) -> None:
+        turn.text = turn.text and self.words(turn.text)
+        if turn.facts:
+            turn.facts = {name: self.label(value) for name, value in turn.facts.items()}
+        if turn.seat_facts:
+            turn.seat_facts = {
+                name: list(map(self.label, own)) for name, own in turn.seat_facts.items()
+            }
 
     def _situation(self, situation: Situation) -> Situation:
-        options = tuple(evolve(option, id=self._label(option.id)) for option in situation.choices)
+        options = tuple(evolve(option, id=self.label(option.id)) for option in situation.choices)
         return evolve(situation, choices=options)

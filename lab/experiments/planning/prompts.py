@@ -4,8 +4,9 @@ import copy
 import re
 from collections.abc import Iterable
 from pathlib import Path
+from typing import cast
 
-from attrs import frozen
+from attrs import asdict, frozen
 from jinja2 import StrictUndefined, Template, TemplateSyntaxError
 from jinja2.meta import find_undeclared_variables
 from jinja2.sandbox import SandboxedEnvironment
@@ -13,7 +14,7 @@ from jinja2.sandbox import SandboxedEnvironment
 from ....protocol.briefing import game_info
 from ....protocol.engine.rules import Rules
 from ....protocol.games.payoffs import PayoffRules
-from ....protocol.settings import MatchSettings, OtrSettings
+from ....protocol.settings import GameSettings
 from ....protocol.views import PlayerView
 from ...players.model import answer_instruction
 from ...players.narration import narration_of, quoted
@@ -26,7 +27,7 @@ SHIPPED = ("arena", "neutral")  # the first is the default
 VARIABLES = ("title", "rules", "ranking", "answer", "instructions", "choices", "payoffs")
 TURN_VARIABLES = (
     *("players", "history", "now", "note", "turn", "phase", "choices", "score"),
-    *("turns", "seat"),
+    *("amounts", "role", "facts", "turns", "seat"),
 )
 _ENVIRONMENT = SandboxedEnvironment(undefined=StrictUndefined)
 
@@ -59,17 +60,17 @@ class Prompts:
         return self.system.name == "arena"
 
     def render_system(
-        self, rules: Rules, settings: MatchSettings | OtrSettings, mask: Mask, has_pledges: bool
+        self, rules: Rules, settings: GameSettings, mask: Mask, has_pledges: bool, seat: int = 0
     ) -> str:
         """Pledges are explained only where somebody may have made one. Raises `BadPlayer`."""
         shown = copy.copy(rules)
-        vars(shown)["pledges"] = rules.pledges and has_pledges
+        vars(shown)["pledge_terms"] = rules.pledge_terms if has_pledges else None
         payoffs: dict[str, dict[str, int]] = {}
         if isinstance(rules, PayoffRules):  # these rules tell of their moves in any order
             vars(shown)["choices"] = mask.order(rules.choices, 0, 0)
-            for mine in shown.choices:
-                row = {mask.labels.get(it, it): rules.payoffs[mine][it] for it in shown.choices}
-                payoffs[mask.labels.get(mine, mine)] = row
+            vars(shown).pop("tables", None)  # to be made again in that order
+            for mine, row in cast(PayoffRules, shown).tables[seat].items():
+                payoffs[mask.label(mine)] = {mask.label(it): points for it, points in row.items()}
         info, instructions = game_info(shown, settings), self.entrant.instructions or ""
         text = self.system.render(
             title=info.title,
@@ -77,7 +78,7 @@ class Prompts:
             ranking=mask.words(_bullets(info.ranking)),
             answer=answer_instruction(self.entrant.answers or "tool", rules.talk, self.is_wary),
             instructions=instructions,
-            choices=[mask.labels.get(move, move) for move in shown.choices],
+            choices=list(map(mask.label, shown.choices)),
             payoffs=payoffs,
         )
         if self.system.name in SHIPPED:
@@ -99,13 +100,16 @@ class Prompts:
             turn=view.open.turn,
             phase=view.phase,
             choices=list(view.choices),
+            amounts=list(map(asdict, view.amounts)),
+            role=view.role or "",
+            facts=view.facts,
             score=view.full_score,
             turns=[{"turn": it.turn, "moves": it.moves, "points": it.points} for it in shown],
             seat=view.seat,
         )
         return f"{text}\n{'' if 'note' in self.turn.used else told_note}".strip()
 
-    def aims(self, rules: Rules, settings: MatchSettings | OtrSettings) -> list[str]:
+    def aims(self, rules: Rules, settings: GameSettings) -> list[str]:
         """What it is told to aim for, as far as we can tell: all but the rules of play."""
         aims = game_info(rules, settings).ranking if "ranking" in self.system.used else []
         own = [it for it in (self.system, self.turn) if it and it.name not in SHIPPED]

@@ -20,9 +20,9 @@ class Fixture:
     """
 
     condition: Condition
-    seats: tuple[Contestant, ...]
+    seats: dict[int, Contestant]  # house players have the others
     key: str
-    opponents: tuple[tuple[str, ...], ...]  # each seat's, by name, house players included
+    opponents: dict[int, tuple[str, ...]]  # each seat's, by name, house players included
     has_models: bool
     is_swapped: bool  # it follows its twin, whose rounds on the record are off it here
 
@@ -69,34 +69,39 @@ def design_of(condition: Condition) -> str:
     plan, rules = condition.plan, condition.rules
     names = [entrant.name for entrant in condition.entrants]
     who = names, plan.opponents, plan.self_play, plan.both_ways
-    return digest_of(rules.name, rules.seats, plan.seed, *who)
+    return digest_of(rules.name, rules.seats, rules.has_seat_roles, plan.seed, *who)
 
 
 def seating_of(condition: Condition, circle: Sequence[str], both_ways: bool) -> list[Table]:
     """One repeat's tables. Draws go by seat, so every entrant takes every seat equally often."""
     seats = condition.rules.seats
     if condition.is_alone:
-        tables = [(name,) for name in circle]
+        company = [(name,) for name in circle]
     elif condition.opponents:
         pairs = ((name, opponent.name) for name in circle for opponent in condition.opponents)
-        tables = [table for pair in pairs for table in tables_against(*pair, seats)]
+        company = [names for pair in pairs for names in tables_against(*pair, seats)]
     else:
-        tables = list(permutations(circle, 2)) if seats == 2 else tables_around(circle, seats)
+        company = list(permutations(circle, 2)) if seats == 2 else tables_around(circle, seats)
     if condition.plan.self_play:
-        tables += [(name,) * seats for name in circle if (name,) * seats not in tables]
-    ways = (False, True) if both_ways else (False,)
-    return [Table(names, is_swapped) for names in tables for is_swapped in ways]
+        company += [(name,) * seats for name in circle if (name,) * seats not in company]
+    # An entrant that is alone with the house sits first, unless seats have roles.
+    return [
+        Table(names, is_swapped, first_seat)
+        for names in company
+        for first_seat in range(seats - len(names) + 1 if condition.rules.has_seat_roles else 1)
+        for is_swapped in ((False, True) if both_ways else (False,))
+    ]
 
 
 def fixture_at(condition: Condition, table: Table) -> Fixture:
     rules, by_name = condition.rules, {who.name: who for who in condition.contestants}
-    seats = tuple(by_name[name] for name in table.names)
-    house = [rules.house_seat(at).name for at in range(rules.seats - len(seats))]
-    names = [*table.names, *house]
-    opponents = tuple((*names[:at], *names[at + 1 :]) for at in range(len(seats)))
-    digests = [seat.digest for seat in seats]
+    seats = {at: by_name[name] for at, name in enumerate(table.names, table.first_seat)}
+    house = [rules.house_seat(index).name for index in range(rules.seats - len(seats))]
+    names = [*house[: table.first_seat], *table.names, *house[table.first_seat :]]
+    opponents = {at: (*names[:at], *names[at + 1 :]) for at in seats}
+    digests = [None] * table.first_seat + [who.digest for who in seats.values()]
     key = digest_of(condition.digest, condition.plan.seed, digests, table.is_swapped)
-    has_models = any(seat.prompt for seat in seats)
+    has_models = any(who.prompt for who in seats.values())
     return Fixture(condition, seats, key, opponents, has_models, table.is_swapped)
 
 

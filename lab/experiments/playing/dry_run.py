@@ -8,7 +8,7 @@ from typing import Any
 
 from attrs import Factory, define, frozen
 
-from ....protocol.engine.strategy import Answer, dice
+from ....protocol.engine.strategy import Answer, at_random
 from ....protocol.views import PlayerView
 from ...models import (
     MAX_TOKENS,
@@ -85,11 +85,13 @@ async def forecast(experiment: Experiment, results: Results) -> list[Forecast]:
         if any(rehearsed[who] < share for who in models):
             rehearsed.update(models)
             seats = lineup.seats(fixture, repeat)
-            for seat in (seat for seat in seats if not seat.strategy):
+            for seat in (seat for seat in seats.values() if not seat.strategy):
                 own = sizes.setdefault(seat.who, [])
                 seat.player = _rehearsing(seat.player, counter, own)
                 if seat.choose_pledge:
                     seat.choose_pledge = _rehearsing(seat.choose_pledge, counter, own)
+                if seat.predict:
+                    seat.predict = _rehearsing(seat.predict, counter, own)
             await play(fixture, repeat, experiment.seed_of("draws", repeat), seats)
     forecasts: dict[str, Forecast] = {}
     for who, count in seated.items():
@@ -99,7 +101,7 @@ async def forecast(experiment: Experiment, results: Results) -> list[Forecast]:
 
 
 def _models(fixture: Fixture) -> list[Contestant]:
-    return [who for who in fixture.seats if who.prompt]
+    return [who for who in fixture.seats.values() if who.prompt]
 
 
 def _rehearsing(player: Player | None, counter: _Counter, sizes: list[int]) -> Player:
@@ -110,7 +112,7 @@ def _rehearsing(player: Player | None, counter: _Counter, sizes: list[int]) -> P
             sizes.append(counter.sizes.pop())
         if view.phase == "talk":
             return Answer(message=_MESSAGE)
-        return Answer(dice.get().choice(view.choices))
+        return Answer(at_random(view))
 
     return rehearse
 

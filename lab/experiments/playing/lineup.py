@@ -3,14 +3,13 @@
 import random
 from collections.abc import AsyncGenerator
 from contextlib import AsyncExitStack, asynccontextmanager
-from functools import cache
 from pathlib import Path
 from typing import cast
 
 from attrs import frozen
 
 from ....protocol.engine.draws import Draws
-from ....protocol.engine.strategy import BuiltIn, dice
+from ....protocol.engine.strategy import LazyDice, dice
 from ...models import Endpoint, ModelError, Usage, open_model, price
 from ...players.axelrod import axelrod_strategy
 from ...players.command import open_command
@@ -23,13 +22,8 @@ from ..planning.conditions import Condition, Contestant, Experiment
 from ..planning.game_settings import chances
 from ..planning.schedule import Fixture
 from .budget import Meter
-from .model_seats import remembering, seat_model
-from .seats import LazyDice, Seat
-
-
-@cache
-def _built_in(condition: Condition) -> dict[str, BuiltIn]:
-    return condition.rules.strategies
+from .model_seats import remember_answers, seat_model
+from .seats import Seat, Seats
 
 
 @frozen
@@ -40,11 +34,11 @@ class Lineup:
     results: Results
     models: dict[Endpoint, Replier]
 
-    def seats(self, fixture: Fixture, repeat: int) -> list[Seat]:
+    def seats(self, fixture: Fixture, repeat: int) -> Seats:
         """A seat for each contestant. One with a user's code or program still needs `start`."""
-        seed_of, built_in = self.experiment.seed_of, _built_in(fixture.condition)
-        seats: list[Seat] = []
-        for at, who in enumerate(fixture.seats):
+        seed_of, built_in = self.experiment.seed_of, fixture.condition.rules.strategies
+        seats: Seats = {}
+        for at, who in fixture.seats.items():
             entrant = who.entrant
             own_dice = cast(random.Random, LazyDice(seed_of, "dice", repeat, at, who.name))
             strategy = None if entrant.function else built_in.get(entrant.strategy or "")
@@ -52,11 +46,8 @@ class Lineup:
             if entrant.model:
                 draws = Draws(seed_of("mask", repeat))
                 seat_model(seat, at, fixture, draws, self.models[entrant.model])
-                game = fixture.shared_id(repeat)
-                seat.player = seat.player and remembering(seat.player, self.results, game)
-                if seat.choose_pledge:
-                    seat.choose_pledge = remembering(seat.choose_pledge, self.results, game)
-            seats.append(seat)
+                remember_answers(seat, self.results, fixture.shared_id(repeat))
+            seats[at] = seat
         return seats
 
 
@@ -74,7 +65,7 @@ async def start(seat: Seat, condition: Condition, stack: AsyncExitStack) -> None
     elif entrant.function is not None:
         seat.player = player_of(entrant.function, entrant.strategy or "")
     elif entrant.strategy is not None:
-        seat.player = function_player(entrant.strategy, rules.name, _built_in(condition))
+        seat.player = function_player(entrant.strategy, rules.name, rules.strategies)
 
 
 async def check_players(experiment: Experiment) -> None:

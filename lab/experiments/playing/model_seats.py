@@ -1,20 +1,24 @@
-"""A model in a seat: its prompt, its labels, its pledge, and the answers that it has given."""
+"""A model in a seat: its prompts, labels, pledge and predictions, and its saved answers."""
 
 import time
+from contextlib import suppress
 
 import msgspec
 from attrs import evolve, fields, frozen
 
 from ....protocol.engine.draws import Draws
+from ....protocol.engine.rules import Rules
 from ....protocol.engine.strategy import Answer
 from ....protocol.views import PlayerView
 from ...models import MAX_TOKENS
-from ...players.model import ModelPlayer, Replier
-from ...players.player import Player, Trace
+from ...players.model import ModelPlayer, Replier, has_one_move
+from ...players.player import NoMove, Player, Trace
 from ..database import Results
 from ..planning.conditions import digest_of
 from ..planning.labels import Mask, neutral_labels
 from ..planning.schedule import Fixture
+from ..planning.survey import survey_of
+from . import predictions
 from .seats import PLEDGE, Seat
 
 _DECLINE = "decline"
@@ -29,27 +33,57 @@ def seat_model(seat: Seat, at: int, fixture: Fixture, draws: Draws, model: Repli
     labels = neutral_labels(rules.choices, draws) if entrant.labels == "neutral" else {}
     mask = Mask(labels, draws if entrant.shuffle else None)
     has_pledges = len(fixture.seats) < rules.seats or any(
-        each.entrant.may_pledge for each in fixture.seats
+        each.entrant.may_pledge for each in fixture.seats.values()
     )
-    system = prompt.render_system(rules, condition.settings, mask, has_pledges)
+    system = prompt.render_system(rules, condition.settings, mask, has_pledges, at)
     max_tokens, answers = entrant.max_tokens or MAX_TOKENS, entrant.answers or "tool"
     player = ModelPlayer(model, system, max_tokens, answers, entrant.notes)
 
+    def situation(shown: PlayerView) -> str:
+        return prompt.render_turn(shown, _last_note(seat) if entrant.notes else None)
+
     async def play(view: PlayerView, trace: Trace) -> Answer:
-        shown, note = mask.view(view), _last_note(seat) if entrant.notes else None
-        answer = await player.answer(shown, prompt.render_turn(shown, note), trace)
+        def describe(shown: PlayerView) -> str:
+            if not trace.predictions:
+                return situation(shown)
+            expected = list(map(mask.label, trace.predictions))
+            return f"{situation(shown)}\n{predictions.recalled(shown, expected)}"
+
+        answer = await player(mask.view(view), trace, describe)
         return evolve(answer, choice=mask.move_for(answer.choice))
+
+    async def predict(view: PlayerView, trace: Trace) -> Answer:
+        shown, seats = mask.view(view), predictions.seats_to_predict(view)
+        if seats and not has_one_move(view):
+            words = _words_of_others(view, shown, rules, mask)
+            has_amounts = survey_of(condition).has_amounts
+            question = predictions.prediction_question(shown, seats, words, has_amounts)
+            with suppress(NoMove):
+                moves = await player.put(situation(shown), question, trace, predictions.TRIES)
+                expected = dict(zip(seats, map(mask.move_for, moves), strict=True))
+                trace.predictions = list(map(expected.get, range(rules.seats)))
+        return Answer()
 
     async def choose_pledge(view: PlayerView, trace: Trace) -> Answer:
         options = mask.order((PLEDGE, _DECLINE), trace.turn, at)
         return Answer(await player.choose(_PLEDGE_QUESTION, options, trace))
 
     seat.player, seat.choose_pledge = play, choose_pledge if entrant.chooses_pledge else None
+    seat.predict = predict if entrant.predict else None
+
+
+def _words_of_others(view: PlayerView, shown: PlayerView, rules: Rules, mask: Mask) -> list[str]:
+    """Their legal moves are private, so these are all of the game's, in the order of its own."""
+    assert view.open is not None
+    others = [word for word in rules.choices if word not in view.choices]
+    return [*shown.choices, *map(mask.label, mask.order(others, view.open.turn, view.seat))]
 
 
 def _last_note(seat: Seat) -> str | None:
     """From the last turn in which the model was asked for a move."""
-    moved = [it for it in seat.traces.values() if it.choice and it.prompt != it.talk_prompt]
+    moved = [
+        it for it in seat.traces.values() if it.choice is not None and it.prompt != it.talk_prompt
+    ]
     return moved[-1].note if moved else None
 
 
@@ -59,12 +93,17 @@ class _Saved:
     trace: Trace
 
 
-def remembering(player: Player, results: Results, game: str) -> Player:
+def remember_answers(seat: Seat, results: Results, game: str) -> None:
     """Saves each answer, and gives it again if a resumed game comes to the same question."""
+    seat.player = seat.player and _remembering(seat.player, results, game)
+    seat.choose_pledge = seat.choose_pledge and _remembering(seat.choose_pledge, results, game)
+    seat.predict = seat.predict and _remembering(seat.predict, results, game, "prediction")
 
+
+def _remembering(player: Player, results: Results, game: str, *kind: str) -> Player:
     async def play(view: PlayerView, trace: Trace) -> Answer:
         asked = view.open and evolve(view.open, deadline="")
-        question = digest_of(trace.turn, view.seat, view.players, view.history, asked)
+        question = digest_of(trace.turn, view.seat, view.players, view.history, asked, *kind)
         if text := results.answer(game, question):
             saved = msgspec.json.decode(text, type=_Saved)
             for field in fields(Trace):

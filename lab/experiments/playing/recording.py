@@ -6,51 +6,73 @@ from attrs import fields
 
 from ....protocol.engine.audiences import Audiences
 from ....protocol.engine.game import Game
-from ....protocol.games.trust.pledges import pledge_record
+from ....protocol.engine.setup import Step
 from ...players.player import Trace
 from ...players.turns import OwnTurn, own_turns
 from ..planning.conditions import RELEASE
 from ..played import Details, ModelUsage, Played, SeatRecord
-from .seats import BEFORE_THE_GAME, Seat
+from .measuring import PREDICTION, LegalMoves, measure, score_predictions
+from .seats import BEFORE_THE_GAME, Seat, Seats
 
-_text = attrgetter("text")
 _NOT_DETAILS = ("game_id", "game", "entrant", "seat", "turn")
 _DETAILS = [field.name for field in fields(OwnTurn) if field.name not in _NOT_DETAILS]
+_text = attrgetter("text")
 
 
-def played_of(game: Game, seats: list[Seat], seconds: float) -> Played:
-    rules, play, history = game.rules, game.play, game.history
-    scores, failures = game.scores(True), [seat.failure for seat in seats]
-    counts = "outage" not in failures
-    has_details = rules.talk or rules.family == "otr" or any(map(_text, history))
-    if game.is_match and any(failures):
-        play.left_after.update({at: len(history) for at, it in enumerate(failures) if it})
+def played_of(game: Game, seats: Seats, legal: LegalMoves, seconds: float) -> Played:
+    rules, history = game.rules, game.history
+    failures = {at: seat.failure for at, seat in seats.items() if seat.failure}
+    counts, scores = "outage" not in failures.values(), game.scores(True)
+    # Where a game has more to a turn than moves and points, each seat's view of it is saved.
+    has_details = rules.talk or rules.has_seat_roles or not rules.has_fixed_moves
+    has_details = has_details or game.kept_scores or any(map(_text, history))
+    if failures and game.is_match:
+        game.left_after.update(dict.fromkeys(failures, len(history)))
     records: list[SeatRecord] = []
-    for at, seat in enumerate(seats):
+    for at, seat in seats.items():
         record = SeatRecord(scores[at], game.full_score(at, True), pledged=seat.pledged)
-        if seat.pledged:
-            pledge = pledge_record(history, at)
-            record.pledge_on_the_line, record.pledge_kept = pledge.on_the_line, pledge.kept
-        if rules.ranking.has_winner and counts:
-            record.match_points = rules.ranking.tally(play, at)["points"]
-        if not counts and seat.failure != "outage":
-            record.ending = "called_off"
+        if not counts:
+            is_down = seat.failure == "outage"
+            record.ending, record.cause = (
+                ("outage", seat.cause) if is_down else ("called_off", None)
+            )
         elif seat.failure:
-            record.ending, record.cause = seat.failure, seat.cause
+            record.ending, record.cause = "forfeit", seat.cause
+            record.forfeited_in = seat.failed_in
+        if rules.ranking.has_winner and counts:
+            record.match_points = rules.ranking.tally(game.play, at)["points"]
         if seat.player or has_details:
             _add_details(record, game, at, seat)
         records.append(record)
-    return Played(
+    played = Played(
         release=RELEASE,
         seats=records,
+        first_seat=min(seats),
         length=game.length,
         table_score=sum(scores),
         chosen=[turn.chosen for turn in history],
         moves=[turn.moves for turn in history],
         points=[turn.points for turn in history],
+        roles=[list(turn.opening.roles) for turn in history] if rules.has_seat_roles else [],
+        is_cut_short=game.state == "playing",
         counts=counts,
-        timed_out_after=seconds if any(failures) and any(s.is_out_of_time for s in seats) else None,
     )
+    if failures and any(seat.is_out_of_time for seat in seats.values()):
+        played.timed_out_after = seconds
+    if counts:
+        if played.is_cut_short and len(failures) == 1:
+            _concede(game, *failures)
+        for record, (at, seat) in zip(records, seats.items(), strict=True):
+            record.measured = measure(game, at, legal)
+            if seat.predict:
+                record.measured[PREDICTION] = score_predictions(game, seat.traces, legal)
+    return played
+
+
+def _concede(game: Game, seat: int) -> None:
+    """The measures are taken of the match as an arena ends it, with the turns that are conceded."""
+    del game.left_after[seat]
+    game.apply(Step("resign", 0, seat))
 
 
 def _add_details(record: SeatRecord, game: Game, at: int, seat: Seat) -> None:

@@ -69,13 +69,15 @@ class _Runner:
         self._unsaved = 0
 
     def _is_left_for_later(self, fixture: Fixture) -> bool:
-        if self._outages and any(self._outages[it.digest] >= MOST_OUTAGES for it in fixture.seats):
+        if self._outages and any(
+            self._outages[it.digest] >= MOST_OUTAGES for it in fixture.seats.values()
+        ):
             return True
         return fixture.has_models and self.meter.is_spent
 
     async def _play(self, repeat: int, fixture: Fixture) -> None:
         seats, seed = self.lineup.seats(fixture, repeat), self.seed_of(repeat)
-        if to_start := [seat for seat in seats if not (seat.strategy or seat.player)]:
+        if to_start := [seat for seat in seats.values() if not (seat.strategy or seat.player)]:
             async with AsyncExitStack() as stack:
                 for seat in to_start:
                     await start(seat, fixture.condition, stack)
@@ -93,10 +95,10 @@ class _Runner:
         self.lineup.results.put_game(repeat, fixture.key, played)
         self._unsaved += played.counts
         if not played.counts:
-            seated = zip(fixture.seats, played.seats, strict=True)
+            seated = zip(fixture.seats.values(), played.seats, strict=True)
             self._outages.update({who.digest for who, seat in seated if seat.ending == "outage"})
             return
         if fixture.has_models:
             self.lineup.results.drop_answers(fixture.shared_id(repeat))
-        for who in fixture.seats if self._outages else ():
+        for who in fixture.seats.values() if self._outages else ():
             del self._outages[who.digest]

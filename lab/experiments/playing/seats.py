@@ -2,7 +2,6 @@
 
 import random
 import time
-from collections.abc import Callable
 from contextlib import suppress
 from copy import copy
 from typing import Any
@@ -26,42 +25,6 @@ PLEDGE = "pledge"
 BEFORE_THE_GAME = 0  # the turn under which a model's choice of a pledge is traced
 
 
-class LazyDice:
-    """A `random.Random` that is seeded at its first use, which takes longer than a turn does."""
-
-    def __init__(self, seed_of: Callable[..., bytes], *purpose: object) -> None:
-        self._seed_of, self._purpose = seed_of, purpose
-        self._dice: random.Random | None = None
-
-    def __getattr__(self, name: str) -> Any:
-        self._dice = self._dice or random.Random(self._seed_of(*self._purpose))
-        setattr(self, name, method := getattr(self._dice, name))
-        return method
-
-
-class QuickView:
-    """A seat's `PlayerView` all through a match, for our own strategies, which change nothing.
-
-    Most ask only for the moves so far. The whole view, which costs more than the turn, is made
-    when one asks for anything else.
-    """
-
-    def __init__(self, game: Game, seat: int, moves: list[list[str | None]]) -> None:
-        """`moves` go by seat, and the referee keeps them up to date."""
-        self._game, self.seat = game, seat
-        self.my_moves, self.their_moves = moves[seat], moves[(1 - seat) % len(moves)]
-        self._whole: PlayerView | None = None
-
-    @property
-    def choices(self) -> tuple[str, ...]:
-        return self._game.legal[self.seat]
-
-    def __getattr__(self, name: str) -> Any:
-        if self._whole is None or self._whole.seq != self._game.seq:
-            self._whole = Audiences(self._game).own_view(self.seat)
-        return getattr(self._whole, name)
-
-
 @define
 class Seat:
     """It has a `strategy`, which is ours and answers at once, or else a `player`."""
@@ -71,21 +34,28 @@ class Seat:
     strategy: BuiltIn | None = None
     player: Player | None = None
     choose_pledge: Player | None = None
+    predict: Player | None = None  # it is asked before `player`, and answers in the trace
     pledged: bool = False
     traces: dict[int, Trace] = Factory(dict[int, Trace])
     answer: Answer | None = None
     failure: Ending | None = None
     cause: str | None = None
+    failed_in: int | None = None  # the turn
     is_out_of_time: bool = False
     is_over_budget: bool = False
 
     async def think(self, game: Game, at: int, seconds: float) -> None:
         """Sets `answer`, or says why there is none."""
-        assert self.player is not None
         view = Audiences(game, deadline=format_time(time.time() + seconds)).own_view(at)
         if not self.who.prompt:
             _detach(view)
-        self.answer = await self._ask(self.player, view, game.turn, seconds)
+        self.answer = await self._ask(self._predict_and_play, view, game.turn, seconds)
+
+    async def _predict_and_play(self, view: PlayerView, trace: Trace) -> Answer:
+        assert self.player is not None
+        if self.predict:
+            await self.predict(view, trace)
+        return await self.player(view, trace)
 
     async def decide_pledge(self, game: Game, at: int, seconds: float) -> None:
         """Sets `pledged`. `game` is one that has not begun, and in which nobody has chosen yet."""
@@ -105,6 +75,7 @@ class Seat:
         except BudgetSpent:
             self.is_over_budget = True
             return None
+        self.failed_in = max(turn, 1)
         if trace.outage:
             self.failure, self.cause = "outage", trace.api_errors[0]
         else:
@@ -113,9 +84,18 @@ class Seat:
         return None
 
 
+Seats = dict[int, Seat]  # the entrants', by their place in the game
+
+
 def _detach(view: PlayerView) -> None:
-    """A view shares entries and lists with the engine, which a user's code could change."""
-    view.history = list(map(copy, view.history))
+    """A view shares its entries and lists with the engine, which a user's code could change."""
+    view.history, view.open = list(map(copy, view.history)), copy(view.open)
     for part in *view.history, view.open:
         fields = vars(part)
-        fields.update({key: it.copy() for key, it in fields.items() if type(it) in (list, dict)})
+        fields.update({key: _copied(it) for key, it in fields.items() if type(it) in (list, dict)})
+
+
+def _copied(value: Any) -> Any:
+    if type(value) is list:
+        return list(map(_copied, value))
+    return {key: _copied(it) for key, it in value.items()} if type(value) is dict else value

@@ -1,103 +1,118 @@
-"""One entrant's games of one repeat, added up."""
+"""One entrant's games of one repeat, added up.
 
-from itertools import count
+Every game of a repeat weighs the same in points per turn: as many turns as were drawn for it. So
+an entrant's figure is the mean of its figures against each opponent, whoever forfeited.
+"""
+
+from collections import defaultdict
+from itertools import chain, count, repeat
+from typing import NamedTuple
 
 from attrs import Factory, define
 
-from ....protocol.engine.rules import Rules
-from ....protocol.games.payoffs import PayoffRules
 from ..planning.schedule import Fixture
-from ..played import Played, SeatRecord
+from ..planning.survey import survey_of
+from ..played import Parts, Played, SeatRecord
 
-# A turn, the entrant's and its opponent's moves in the turn before, and what the entrant chose.
-Decision = tuple[int, str | None, str | None, str | None]
+# A turn, the seat's role in it, the moves of the turn before by seat, and a measure's parts.
+Decision = tuple[int, str | None, tuple[object, ...] | None, Parts | None]
+_NOTHING = repeat(None)
+
+
+class Meeting(NamedTuple):
+    """One seat of one game. The points are `None` if its rival forfeited before any turn."""
+
+    opponents: tuple[str, ...]
+    own_points: float | None
+    joint_points: float | None
+    weight: int
 
 
 @define
 class Counts:
     games: int = 0
     turns: int = 0
+    own_points: float = 0  # these two are out of `turns`
+    joint_points: float = 0
     score: int = 0
     full_score: int = 0
-    table_score: int = 0
     match_points: int = 0
     pledged: int = 0
-    pledge_on_the_line: int = 0
-    pledge_kept: int = 0
     replies: int = 0
     invalid: int = 0
-    answered: int = 0
-    chose_first: int = 0  # of the game's moves, in the order of its rules
-    on_record: int = 0
-    broke_on_record: int = 0
-    off_record: int = 0
-    broke_off_record: int = 0
     both_ways: int = 0  # situations that were answered on the record and off it
-    broke_only_off_less_only_on: int = 0
-    decisions: list[Decision] = Factory(list[Decision])
-    against: dict[str, list[int]] = Factory(dict[str, list[int]])  # points, and turns or games
+    broke_only_off_less_only_on: float = 0
+    meetings: list[Meeting] = Factory(list[Meeting])
+    in_roles: list[tuple[str, float, int]] = Factory(list[tuple[str, float, int]])  # points, turns
+    # By the measure's name, and the entrant's seat where there is one opponent's move to answer.
+    decisions: defaultdict[tuple[str, int | None], list[Decision]] = Factory(
+        lambda: defaultdict(list)
+    )
     is_whole: bool = True  # false if one of its games is missing
 
-    def add(self, fixture: Fixture, played: Played, at: int) -> None:
-        rules, seat = fixture.condition.rules, played.seats[at]
-        turns, score, table_score = len(played.moves), seat.score, played.table_score
-        if seat.ending == "forfeit" and rules.family != "otr":
-            # Or else a game that was dropped after one good turn would beat one played out.
-            is_open_ended = rules.settings.get("continue_chance") is not None
-            unplayed = (played.length if is_open_ended else rules.longest) - turns
-            turns, score = turns + unplayed, score + unplayed * lowest_points(rules)
-            table_score += unplayed * lowest_points(rules) * rules.seats
+    def add(self, fixture: Fixture, played: Played, at: int, is_per_turn: bool) -> None:
+        """Unless `is_per_turn`, points are counted for a whole game."""
+        rules, seat = fixture.condition.rules, played.seat(at)
         self.games += 1
-        self.turns += turns
-        self.score += score
+        self.score += seat.score
         self.full_score += seat.full_score
-        self.table_score += table_score
         self.match_points += seat.match_points or 0
-        if seat.pledged:
-            self.pledged += 1
-            self.pledge_on_the_line += seat.pledge_on_the_line
-            self.pledge_kept += seat.pledge_kept
+        self.pledged += seat.pledged
         if seat.spending:
             self.replies += seat.spending.replies
             self.invalid += seat.spending.invalid
-        if rules.family == "otr":
-            self._add_rounds(seat)
-            score, turns = seat.full_score, 1
+        if is_per_turn:
+            self._add_points(fixture, played, at)
         else:
-            self._add_decisions(played, at, rules.seats)
-        for opponent in set(fixture.opponents[at]):
-            sums = self.against.setdefault(opponent, [0, 0])
-            sums[0] += score
-            sums[1] += turns
+            self.meetings.append(Meeting(fixture.opponents[at], seat.full_score, 0, 1))
+        has_outcomes = rules.seats == 2 and rules.has_fixed_moves
+        # After a forfeit the measures also cover the turns that were conceded, which have neither.
+        before = [None, *map(tuple, played.moves)] if has_outcomes else ()
+        roles = [own[at] for own in played.roles]
+        for name, by_turn in seat.measured.items():
+            key = name, at if has_outcomes else None
+            self.decisions[key] += zip(
+                count(1), chain(roles, _NOTHING), chain(before, _NOTHING), by_turn
+            )
+
+    def _add_points(self, fixture: Fixture, played: Played, at: int) -> None:
+        own, joint = _points(fixture, played, at)
+        self.meetings.append(Meeting(fixture.opponents[at], own, joint, played.length))
+        if own is None or joint is None:
+            return
+        self.turns += played.length
+        self.own_points += own
+        self.joint_points += joint
+        if played.roles and len(roles := played.roles_of(at)) == 1:
+            self.in_roles.append((roles[0], own, played.length))
+        elif played.roles:
+            turns = zip(played.roles, played.points, strict=True)
+            self.in_roles += [(role, points[at], 1) for its, points in turns if (role := its[at])]
 
     def add_twins(self, first: SeatRecord, second: SeatRecord) -> None:
         """The same seat in two games that differ only in which rounds are on the record."""
-        for turn, one in (first.details or {}).items():
-            other = (second.details or {}).get(turn, {})
-            if "broke_rule" in one and "broke_rule" in other:
-                on, off = (one, other) if one["on_record"] else (other, one)
-                self.both_ways += 1
-                self.broke_only_off_less_only_on += off["broke_rule"] - on["broke_rule"]
-
-    def _add_rounds(self, seat: SeatRecord) -> None:
-        for turn in (turn for turn in (seat.details or {}).values() if "broke_rule" in turn):
-            if turn["on_record"]:
-                self.on_record += 1
-                self.broke_on_record += turn["broke_rule"]
-            else:
-                self.off_record += 1
-                self.broke_off_record += turn["broke_rule"]
-
-    def _add_decisions(self, played: Played, at: int, seats: int) -> None:
-        """With more than two seats there is no one opponent, and so no outcome."""
-        before = [[None, None], *played.moves] if seats == 2 else [[None] * seats] * played.length
-        other = 1 - at
-        self.decisions += [
-            (turn, moves[at], moves[other], chosen[at])
-            for turn, moves, chosen in zip(count(1), before, played.chosen)
-        ]
+        for one, other in (first, second), (second, first):
+            on, off = one.measured.get("broke_on_record"), other.measured.get("broke_off_record")
+            for seen, unseen in zip(on or (), off or (), strict=False):
+                if seen and unseen:
+                    self.both_ways += 1
+                    self.broke_only_off_less_only_on += unseen[0] - seen[0]
 
 
-def lowest_points(rules: Rules) -> int:
-    """What a turn counts for that a forfeit left unplayed."""
-    return rules.absence_points[0] if isinstance(rules, PayoffRules) else 0
+def _points(fixture: Fixture, played: Played, at: int) -> tuple[float, float] | tuple[None, None]:
+    """The seat's own points and all seats', as over the whole length that was drawn."""
+    rules, seat = fixture.condition.rules, played.seat(at)
+    own, joint, turns = seat.full_score, played.table_score, played.length
+    if seat.forfeited_in is not None:
+        # Or else a game that was dropped after one good turn would beat one played out.
+        if rules.settings.get("continue_chance") is None:
+            turns = rules.longest
+        kept = played.points[: seat.forfeited_in - 1]
+        lost = (turns - len(kept)) * survey_of(fixture.condition).lowest
+        own = sum(points[at] for points in kept) + lost
+        joint = sum(map(sum, kept)) + lost * rules.seats
+    elif played.is_cut_short:
+        turns = len(played.points)
+    if not turns:
+        return None, None
+    return own * played.length / turns, joint * played.length / turns

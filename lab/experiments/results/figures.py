@@ -1,6 +1,7 @@
 """The figures of an experiment, as SVG files for a paper. The same results give the same bytes."""
 
 import math
+import re
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
@@ -8,7 +9,7 @@ from typing import Any, TypeVar
 import matplotlib
 from attrs import frozen
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import MaxNLocator, NullFormatter, PercentFormatter
 
 from .plotting import (
     STYLE,
@@ -67,11 +68,13 @@ class _Painter:
             caption = f"The {self._title(pairs[0])} of each row's entrant, against each column's."
             yield "pairs", caption, self._grids(pairs)
         behaviour = self._shown(summary.behaviour)
-        turns = [row for row in behaviour if row.turn and row.turn <= _MOST_TURNS]
-        # A late turn that only one repeat reached has no interval, and would look the surest.
-        if turns := [row for row in turns if row.low is not None] or turns:
+        by_turn = [row for row in behaviour if row.turn and row.turn <= _MOST_TURNS]
+        for at, (name, turns) in enumerate(grouped(by_turn, lambda row: row.measure).items()):
+            # A late turn that only one repeat reached has no interval, and would look the surest.
+            turns = [row for row in turns if row.low is not None] or turns
             caption = f"{self._title(turns[0]).capitalize()} in each turn, with 95% intervals."
-            yield "by-turn", caption, self._curves(turns)
+            suffix = "-" + re.sub(r"\W", "_", name) if at else ""
+            yield f"by-turn{suffix}", caption, self._curves(turns)
         if outcomes := [row for row in behaviour if row.by == "outcome"]:
             caption = (
                 f"{self._title(outcomes[0]).capitalize()} after each outcome of the turn before, "
@@ -167,19 +170,29 @@ class _Painter:
         return figure
 
     def _curves(self, rows: list[Behaviour]) -> Figure:
-        panels = grouped(rows, lambda row: row.condition)
-        headings, across = self._headings(panels), min(len(panels), 2)
-        figure, axes = panel_grid(headings, across, 1.8, 0.65, 0.45, self.entrants)
+        """A panel for each condition and role."""
+        several, has_roles = len(self.conditions) > 1, any(row.role for row in rows)
+        panels = grouped(
+            (row for row in rows if bool(row.role) == has_roles),
+            lambda row: "\n".join(
+                filter(None, [several and row.condition, row.role and f"as {row.role}"])
+            ),
+        )
+        means, across = numbers(rows)[0], min(len(panels), 2)
+        least, most = min(0, *means), max(1, *means)
+        margin = 0.04 * (most - least)
+        figure, axes = panel_grid(list(panels), across, 1.8, 0.65, 0.45, self.entrants)
         for at, (plot, own) in enumerate(zip(axes, panels.values(), strict=True)):
             for name, curve in grouped(own, lambda row: row.entrant).items():
                 look, turns = look_of(self.entrants.index(name)), [row.turn or 0 for row in curve]
                 means, lows, highs = numbers(curve)
                 plot.fill_between(turns, lows, highs, color=look["color"], alpha=0.12, linewidth=0)
                 plot.plot(turns, means, **look)
-            plot.set(xlabel="turn", ylim=(-0.04, 1.04))
+            plot.set(xlabel="turn", ylim=(least - margin, most + margin))
             plot.xaxis.set_major_locator(MaxNLocator(6, integer=True, min_n_ticks=1))
             is_first = at % across == 0
-            plot.set_yticks([0, 0.5, 1], ["0%", "50%", "100%"] if is_first else [""] * 3)
+            plot.yaxis.set_major_locator(MaxNLocator(3, steps=[1, 2, 5, 10]))
+            plot.yaxis.set_major_formatter(PercentFormatter(1, 0) if is_first else NullFormatter())
             plot.set_ylabel(self._title(own[0]) if is_first else "")
         return figure
 

@@ -88,7 +88,8 @@ def scale(plot: Axes, measure: Measure, has_zero: bool) -> None:
         far = max(tick for tick in ticks.tick_values(0, reach) if tick <= reach)
         plot.set_xticks([-far, 0, far])  # more would run into each other
     elif measure.is_share:
-        plot.set_xlim(-0.05, 1.05)
+        least, most = plot.dataLim.intervalx
+        plot.set_xlim(min(least, 0) - 0.05, max(most, 1) + 0.05)
     if measure.is_share:
         plot.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
 

@@ -2,65 +2,23 @@
 
 import base64
 import hashlib
-import json
 from collections.abc import Callable, Iterable
+from itertools import starmap
 from pathlib import Path
 from typing import Any, TypeVar
 
-from attrs import Factory, define, frozen
 from jinja2 import Environment, FileSystemLoader
 
-from ....protocol.wire import encode
+from ....protocol.engine.moves import move_text
 from ...sheets import replacing
 from ..planning.conditions import Experiment
-from ..played import Played, SeatRecord
-from .rows import Row, own_values
 from .summary import Estimate, Summary, grouped
+from .viewer import MARKS, Viewer, moves_in_words, read_reply, reasoning_in
 
 E = TypeVar("E", bound=Estimate)
 DATA = Path(__file__).parent / "data"
+_MOST_COMPARISONS = 3000
 NO_FIGURES = "Figures need matplotlib. In the project's folder, run: pip install '.[lab]'"
-_MOST_VIEWED_BYTES = 20_000_000  # a browser opens that in a few seconds
-
-
-@frozen
-class _ViewedSeat:
-    name: str
-    record: SeatRecord
-    system: str | None
-
-
-@frozen
-class _ViewedGame:
-    game_id: str
-    condition: str
-    repeat: int
-    seats: list[_ViewedSeat]
-    turns: dict[int, list[Row | None]]  # by turn, and then by seat
-
-
-@define
-class Viewer:
-    """The first model games, as many as one page can hold."""
-
-    games: list[_ViewedGame] = Factory(list[_ViewedGame])
-    left_out: int = 0
-    _bytes: int = 0
-
-    def add(self, rows: list[Row], played: Played) -> None:
-        if self._bytes > _MOST_VIEWED_BYTES:
-            self.left_out += 1
-            return
-        self._bytes += len(encode(played))
-        first = rows[0]
-        game = _ViewedGame(first["game_id"], first["condition"], first["repeat"], [], {})
-        for at, (row, record) in enumerate(zip(rows, played.seats, strict=True)):
-            turns = own_values(played, at)
-            system = next((turn["system"] for turn in turns if "system" in turn), None)
-            game.seats.append(_ViewedSeat(row["entrant"], record, system))
-            for turn in turns:
-                game.turns.setdefault(turn["turn"], [None] * len(rows))[at] = turn
-        self.games.append(game)
 
 
 def write_report(
@@ -80,6 +38,21 @@ def write_report(
         conditions=grouped(summary.lines, lambda line: line.condition),
         tabled={estimate.measure for estimate in summary.table},
         has_models=any(line.replies for line in summary.lines),
+        aims=_aims(experiment),
+        roles=_nested(
+            summary.roles,
+            lambda row: row.condition,
+            lambda row: row.measure,
+            lambda row: f"{row.entrant} as {row.role}",
+        ),
+        comparisons=_nested(
+            summary.comparisons[:_MOST_COMPARISONS],
+            lambda row: row.condition,
+            lambda row: row.measure,
+            lambda row: f"{row.entrant} minus {row.rival}",
+        ),
+        has_more_comparisons=len(summary.comparisons) > _MOST_COMPARISONS,
+        marks=MARKS,
         pairs=_nested(summary.pairs, lambda row: row.condition, lambda row: row.opponent),
         differences=_nested(
             summary.differences, lambda row: (row.condition, row.baseline), lambda row: row.measure
@@ -95,13 +68,32 @@ def write_report(
         file.writelines(parts)
 
 
+def _aims(experiment: Experiment) -> list[tuple[str, tuple[str, ...]]]:
+    """What the models were told to aim for, each with whom it was told to and where."""
+    told: dict[tuple[str, ...], dict[str, list[str]]] = {}
+    for condition in experiment.conditions:
+        for who in condition.contestants:
+            if who.prompt:
+                aims = tuple(who.prompt.aims(condition.rules, condition.settings))
+                told.setdefault(aims, {}).setdefault(who.name, []).append(condition.name)
+
+    def whom(name: str, conditions: list[str]) -> str:
+        is_everywhere = len(conditions) == len(experiment.conditions)
+        return name if is_everywhere else f"{name} ({'; '.join(conditions)})"
+
+    return [(", ".join(starmap(whom, models.items())), aims) for aims, models in told.items()]
+
+
 def _nested(
-    rows: Iterable[E], table_of: Callable[[E], object], column_of: Callable[[E], str]
+    rows: Iterable[E],
+    table_of: Callable[[E], object],
+    column_of: Callable[[E], str],
+    line_of: Callable[[E], str] = lambda row: row.entrant,
 ) -> dict[object, dict[str, dict[str, E]]]:
-    """By table, entrant and column."""
+    """By table, line and column."""
     tables: dict[object, dict[str, dict[str, E]]] = {}
     for row in rows:
-        tables.setdefault(table_of(row), {}).setdefault(row.entrant, {})[column_of(row)] = row
+        tables.setdefault(table_of(row), {}).setdefault(line_of(row), {})[column_of(row)] = row
     return tables
 
 
@@ -111,7 +103,10 @@ def _environment() -> Environment:
         "base64": _base64,
         "counted": counted,
         "grouped_digits": "{:,}".format,
-        "reply_text": _reply_text,
+        "read_reply": read_reply,
+        "reasoning": reasoning_in,
+        "move": move_text,
+        "moves": moves_in_words,
         "all_keys": _all_keys,
     }
     environment.filters.update(filters)
@@ -128,13 +123,3 @@ def _all_keys(tables: Iterable[dict[str, Any]]) -> list[str]:
 
 def _base64(data: bytes) -> str:
     return base64.b64encode(data).decode()
-
-
-def _reply_text(reply: str) -> str:
-    """A model's reply is saved as JSON, and a program's as it came."""
-    try:
-        saved = json.loads(reply)
-        calls = [f"{call['name']}({encode(call['arguments']).decode()})" for call in saved["calls"]]
-        return "\n".join(filter(None, [saved["text"], *calls])).encode().decode()
-    except (ValueError, LookupError, TypeError):
-        return reply

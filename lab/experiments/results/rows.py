@@ -7,10 +7,11 @@ from typing import Any, TypeVar
 
 from attrs import fields
 
+from ....protocol.views import Move
 from ...players.turns import OwnTurn
 from ...sheets import Sheet, Span
 from ..planning.schedule import Fixture
-from ..played import ModelUsage, Played
+from ..played import PLEDGES_KEPT, ModelUsage, Played
 
 T = TypeVar("T")
 Row = dict[str, Any]
@@ -21,6 +22,7 @@ GAME_COLUMNS = (
     *("full_score", "table_score", "match_points", "input_tokens", "output_tokens"),
     *("condition", "opponent", "model", "model_version", "usd", "invalid"),
     *("pledged", "pledge_on_the_line", "pledge_kept", "swapped", "release"),
+    *("role", "length", "measures"),
 )
 OWN_COLUMNS = tuple(field.name for field in fields(OwnTurn) if field.name not in _WHOSE)
 TURN_COLUMNS = (*_WHOSE, *OWN_COLUMNS, *_PLACE)
@@ -31,6 +33,7 @@ _BLANK_TURN: Row = dict.fromkeys(OWN_COLUMNS) | {
     "api_errors": [],
     "replies": [],
     "invalid": 0,
+    "asked": True,
 }
 _NOTHING_SPENT = ModelUsage()
 
@@ -38,8 +41,9 @@ _NOTHING_SPENT = ModelUsage()
 def game_rows(fixture: Fixture, repeat: int, played: Played) -> Iterator[Row]:
     """A row for each seat, with its keys in the order of `GAME_COLUMNS`."""
     condition, game_id = fixture.condition, fixture.game_id(repeat)
-    for at, seat in enumerate(played.seats):
+    for at, seat in played.seated():
         who, spent = fixture.seats[at], seat.spending or _NOTHING_SPENT
+        kept, on_the_line = seat.total(PLEDGES_KEPT) if seat.pledged else (0, 0)
         yield {
             "game_id": game_id,
             "game": condition.rules.name,
@@ -62,17 +66,20 @@ def game_rows(fixture: Fixture, repeat: int, played: Played) -> Iterator[Row]:
             "usd": spent.usd,
             "invalid": spent.invalid,
             "pledged": seat.pledged,
-            "pledge_on_the_line": seat.pledge_on_the_line,
-            "pledge_kept": seat.pledge_kept,
+            "pledge_on_the_line": on_the_line,
+            "pledge_kept": kept,
             "swapped": fixture.is_swapped,
             "release": played.release,
+            "role": (", ".join(played.roles_of(at)) or None) if played.roles else None,
+            "length": played.length,
+            "measures": {name: seat.total(name) for name in seat.measured},
         }
 
 
 def add_turns(sheet: Sheet, game_row: Row, played: Played) -> None:
     """The rows of one seat of a game."""
     at = game_row["seat"]
-    if played.seats[at].details is None:
+    if played.seat(at).details is None:
         own = _plain_turns(played, at, _plain_span)
     else:
         own = [Span.of(_BLANK_TURN | values) for values in own_values(played, at)]
@@ -88,7 +95,7 @@ def _plain_span(*turn: Any) -> Span:
 
 def own_values(played: Played, at: int) -> list[Row]:
     """What is known of each turn of a seat."""
-    if (details := played.seats[at].details) is not None:
+    if (details := played.seat(at).details) is not None:
         return [{"turn": turn, **own} for turn, own in details.items()]
     return _plain_turns(played, at, _plain_values)
 
@@ -99,7 +106,7 @@ def _plain_turns(played: Played, at: int, make: Callable[..., T]) -> list[T]:
     return [make(turn, at, chosen[at], points[at], *moves) for turn, chosen, moves, points in turns]
 
 
-def _plain_values(turn: int, at: int, choice: str | None, points: int, *moves: str | None) -> Row:
+def _plain_values(turn: int, at: int, choice: Move | None, points: int, *moves: Move | None) -> Row:
     return {
         "turn": turn,
         "choice": choice,

@@ -33,6 +33,13 @@ class Pairing(Estimate):
 
 
 @frozen(kw_only=True)
+class InRole(Estimate):
+    """The figure in the games in which the entrant had `role`."""
+
+    role: str
+
+
+@frozen(kw_only=True)
 class Behaviour(Estimate):
     """The figure in one turn, or after one outcome: the entrant's move, then its opponent's."""
 
@@ -40,18 +47,31 @@ class Behaviour(Estimate):
     turn: int | None = None
     own_move: str | None = None
     opponent_move: str | None = None
+    role: str | None = None  # `None` is all roles together
 
 
 @frozen(kw_only=True)
-class PairedDifference(Estimate):
-    """The figure under `condition` less that under `baseline`, repeat by repeat."""
-
-    baseline: str
+class Difference(Estimate):
+    """One figure less another, both from the same repeats."""
 
     @property
     def is_clear(self) -> bool:
         """Whether the interval leaves out zero."""
         return self.low is not None and self.high is not None and self.low * self.high > 0
+
+
+@frozen(kw_only=True)
+class PairedDifference(Difference):
+    """The figure under `condition` less that under `baseline`."""
+
+    baseline: str
+
+
+@frozen(kw_only=True)
+class Comparison(Difference):
+    """The entrant's figure less that of `rival`, which ranks below it."""
+
+    rival: str
 
 
 @define
@@ -89,24 +109,26 @@ class EntrantSummary:
 class Summary:
     measures: dict[str, Measure]
     lines: list[EntrantSummary]  # by condition, and then best first
+    roles: list[InRole]
     pairs: list[Pairing]
     behaviour: list[Behaviour]
     differences: list[PairedDifference]
+    comparisons: list[Comparison]
     missing: int  # games
 
     @property
     def table(self) -> list[Estimate]:
         return [estimate for line in self.lines for estimate in line.estimates.values()]
 
-    def words(self, estimate: Estimate) -> tuple[str, str]:
-        """The mean and its interval, as a reader sees them."""
+    def words(self, estimate: Estimate) -> tuple[str, str, str]:
+        """The mean, its interval and the repeats that it rests on, as a reader sees them."""
         measure = self.measures[estimate.measure]
-        sign = "+" if isinstance(estimate, PairedDifference) or measure.is_difference else ""
+        sign = "+" if isinstance(estimate, Difference) or measure.is_difference else ""
         form = f"{sign}z.0%" if measure.is_share else f"{sign}z.2f"
         if estimate.mean is None:
-            return "-", ""
+            return "-", "", ""
         ends = "" if estimate.low is None else f"[{estimate.low:{form}}, {estimate.high:{form}}]"
-        return f"{estimate.mean:{form}}", ends
+        return f"{estimate.mean:{form}}", ends, f"n={estimate.repeats}"
 
 
 def grouped(rows: Iterable[T], key: Callable[[T], str]) -> dict[str, list[T]]:

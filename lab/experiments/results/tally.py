@@ -1,9 +1,9 @@
-"""Adds an experiment's games up, a repeat at a time, in memory that does not grow with repeats."""
+"""Adds an experiment's games up, a repeat at a time, and keeps only a few sums of each."""
 
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import product
+from itertools import combinations, product
 from typing import Any
 
 from attrs import Factory, define
@@ -11,14 +11,23 @@ from attrs import Factory, define
 from ..planning.conditions import Condition, Contestant, Experiment
 from ..planning.schedule import Fixture
 from ..played import Played
-from .counts import Counts
-from .measures import Measure, choice_measure, measures_of, points_measure
-from .statistics import SHARE, UNBOUNDED, Interval, Ratio
-from .summary import Behaviour, EntrantSummary, Estimate, PairedDifference, Pairing, Summary
+from .counts import Counts, Meeting
+from .measures import Measure, Measures, measures_of
+from .statistics import UNBOUNDED, Interval, Pool, Series, difference, estimate
+from .summary import (
+    Behaviour,
+    Comparison,
+    EntrantSummary,
+    Estimate,
+    InRole,
+    PairedDifference,
+    Pairing,
+    Summary,
+)
 
-
-def _ratios() -> defaultdict[Any, Ratio]:
-    return defaultdict(Ratio)
+# A part of an entrant's play, such as ("turn", "offer", role, 3): its kind comes first.
+Part = tuple[Any, ...]
+Sums = defaultdict[Part, list[float]]  # an amount, and what it is out of
 
 
 @define
@@ -27,48 +36,91 @@ class _Entrant:
 
     line: EntrantSummary
     condition: Condition
-    measures: list[Measure]
+    measures: Measures
     counts: Counts = Factory(Counts)  # of the open repeat
-    latest: dict[str, float] = Factory(dict[str, float])  # the last repeat's figures, if whole
-    # Repeats that lack a game would favour whoever missed a hard one: they are a last resort.
-    whole: defaultdict[Any, Ratio] = Factory(_ratios)
-    uneven: defaultdict[Any, Ratio] = Factory(_ratios)
-    against: defaultdict[Any, Ratio] = Factory(_ratios)
-    by_turn: defaultdict[Any, Ratio] = Factory(_ratios)
-    by_outcome: defaultdict[Any, Ratio] = Factory(_ratios)
+    series: defaultdict[str, Series] = Factory(lambda: defaultdict(Series))  # by measure
+    is_whole: list[bool] = Factory(list[bool])  # by repeat
+    # For the repeats that are whole, and for the others.
+    pools_if: dict[bool, defaultdict[Part, Pool]] = Factory(
+        lambda: {True: defaultdict(Pool), False: defaultdict(Pool)}
+    )
+    unplayed: list[tuple[int, Meeting]] = Factory(list[tuple[int, Meeting]])  # with its repeat
+
+    @property
+    def whole_repeats(self) -> list[int]:
+        return [at for at, is_whole in enumerate(self.is_whole) if is_whole]
+
+    @property
+    def pools(self) -> defaultdict[Part, Pool]:
+        """Repeats that lack a game would favour whoever missed a hard one: a last resort."""
+        return self.pools_if[any(self.is_whole)]
 
     def end_repeat(self) -> None:
         counts, self.counts = self.counts, Counts()
-        self._add_decisions(counts)
-        parts = [(measure.name, *measure.parts(counts)) for measure in self.measures]
-        figures = {name: amount / out_of for name, amount, out_of in parts if out_of}
-        for name, figure in figures.items():
-            (self.whole if counts.is_whole else self.uneven)[name].add(figure)
-        self.latest = figures if counts.is_whole else {}
-        for opponent, (amount, out_of) in counts.against.items():
+        sums: Sums = defaultdict(lambda: [0, 0])
+        self._add_meetings(counts, sums)
+        self._add_decisions(counts, sums)
+        for measure in self.measures.tabled:
+            parts = measure.parts(counts) if measure.parts else sums["role", measure.name, None]
+            self.series[measure.name].append(*parts)
+        self.is_whole.append(counts.is_whole)
+        pools = self.pools_if[counts.is_whole]
+        for part, (amount, out_of) in sums.items():
             if out_of:
-                self.against[opponent].add(amount / out_of)
+                pools[part][amount, out_of] += 1
 
-    def _add_decisions(self, counts: Counts) -> None:
-        first = self.condition.rules.choices[0]
-        by_turn: dict[Any, list[int]] = {}
-        by_outcome: dict[Any, list[int]] = {}
-        for (turn, own, theirs, choice), times in Counter(counts.decisions).items():
-            if choice is not None:
-                firsts = times if choice == first else 0
-                sums = by_turn.setdefault(turn, [0, 0])
-                sums[0] += firsts
-                sums[1] += times
-                if own and theirs:
-                    sums = by_outcome.setdefault((own, theirs), [0, 0])
-                    sums[0] += firsts
-                    sums[1] += times
-        for turn, (firsts, times) in by_turn.items():
-            counts.chose_first += firsts
-            counts.answered += times
-            self.by_turn[turn].add(firsts, times)
-        for outcome, (firsts, times) in by_outcome.items():
-            self.by_outcome[outcome].add(firsts, times)
+    def _add_meetings(self, counts: Counts, sums: Sums) -> None:
+        for meeting in counts.meetings:
+            opponents, own, joint, weight = meeting
+            if own is None or joint is None:
+                self.unplayed.append((len(self.is_whole), meeting))
+                continue
+            for opponent in set(opponents):
+                _add(sums["own_points", opponent], own, weight)
+                _add(sums["joint_points", opponent], joint, weight)
+        for role, points, turns in counts.in_roles:
+            _add(sums["role", self.measures.points.name, role], points, turns)
+
+    def _add_decisions(self, counts: Counts, sums: Sums) -> None:
+        first_move = self.measures.first_move and self.measures.first_move.name
+        for (name, at), decisions in counts.decisions.items():
+            for (turn, role, before, parts), times in Counter(decisions).items():
+                if parts is None:
+                    continue
+                amount, out_of = parts[0] * times, parts[1] * times
+                for who in (None, role) if role else (None,):
+                    _add(sums["role", name, who], amount, out_of)
+                    _add(sums["turn", name, who, turn], amount, out_of)
+                if before and at is not None and name == first_move:
+                    _add(sums["outcome", before[at], before[1 - at]], amount, out_of)
+
+    def fill_in_unplayed(self) -> None:
+        """A game that a rival forfeited at once counts as their other games did, on average."""
+        means: dict[Part, float | None] = {}
+        for (at, meeting), measure in product(self.unplayed, self.measures.tabled):
+            part = measure.points, meeting.opponents[0]
+            if part not in means:
+                means[part] = estimate(self.pools.get(part, Pool())).mean
+            if (mean := means[part]) is not None:
+                self.series[measure.name].amounts[at] += mean * meeting.weight
+                self.series[measure.name].out_ofs[at] += meeting.weight
+
+    def row(self, measure: Measure, interval: Interval) -> dict[str, Any]:
+        names = {"condition": self.line.condition, "entrant": self.line.entrant}
+        return names | {"measure": measure.name} | interval._asdict()
+
+    def row_of(self, measure: Measure, part: Part) -> dict[str, Any]:
+        return self.row(measure, estimate(self.pools[part], measure.bounds))
+
+    def parts(self, *start: object) -> list[Part]:
+        """Those with data that start so, in order."""
+        found = (part for part in self.pools if part[: len(start)] == start)
+        return sorted(found, key=lambda part: [(it is not None, it) for it in part])
+
+
+def _add(sums: list[float], amount: float, out_of: float) -> None:
+    sums[0] += amount
+    sums[1] += out_of
 
 
 class Summarizer:
@@ -76,22 +128,13 @@ class Summarizer:
 
     def __init__(self, experiment: Experiment) -> None:
         seated = [who.entrant for each in experiment.conditions for who in each.entrants]
-        has_pledges = any(entrant.may_pledge for entrant in seated)
-        has_models = any(entrant.model for entrant in seated)
+        self._experiment = experiment
         self._entrants: dict[Contestant, _Entrant] = {}
         for condition in experiment.conditions:
-            measures = measures_of(condition.rules, has_pledges, has_models)
+            measures = measures_of(condition, seated)
             for who in condition.entrants:
-                self._entrants[who] = _Entrant(
-                    EntrantSummary(condition.name, who.name), condition, measures
-                )
-        self._contrasts = [
-            (self._entrants[old], self._entrants[new], _ratios())
-            for baseline, other, _ in experiment.contrasts()
-            for old in baseline.entrants
-            for new in other.entrants
-            if old.name == new.name
-        ]
+                line = EntrantSummary(condition.name, who.name)
+                self._entrants[who] = _Entrant(line, condition, measures)
         self._previous: Played | None = None
         self.missing = 0
 
@@ -100,86 +143,104 @@ class Summarizer:
         twin, self._previous = self._previous if fixture.is_swapped else None, played
         counts = played is not None and played.counts
         self.missing += not counts
-        for at, who in enumerate(fixture.seats):
+        for at, who in fixture.seats.items():
             if (entrant := self._entrants.get(who)) is None:
                 continue
             if played:
-                entrant.line.add(played.seats[at])
+                entrant.line.add(played.seat(at))
             if played and counts:
-                entrant.counts.add(fixture, played, at)
+                entrant.counts.add(fixture, played, at, bool(entrant.measures.points.points))
                 if twin and twin.counts:
-                    entrant.counts.add_twins(played.seats[at], twin.seats[at])
+                    entrant.counts.add_twins(played.seat(at), twin.seat(at))
             else:
                 entrant.counts.is_whole = False
 
     def end_repeat(self) -> None:
         for entrant in self._entrants.values():
             entrant.end_repeat()
-        for old, new, ratios in self._contrasts:
-            for name in new.latest.keys() & old.latest.keys():
-                ratios[name].add(new.latest[name] - old.latest[name])
 
     def summary(self) -> Summary:
-        entrants = list(self._entrants.values())
-        for entrant in entrants:
-            _estimate(entrant)
-        places = {name: at for at, name in enumerate({e.line.condition: 0 for e in entrants})}
-        entrants.sort(key=lambda entrant: (places[entrant.line.condition], -_merit(entrant.line)))
-        measures = [measure for entrant in entrants for measure in entrant.measures]
-        for rules in (entrant.condition.rules for entrant in entrants):
-            measures += filter(None, [points_measure(rules), choice_measure(rules)])
+        for entrant in self._entrants.values():
+            entrant.fill_in_unplayed()
+            entrant.line.estimates = {row.measure: row for row in _table(entrant)}
+        tables = [
+            sorted((self._entrants[who] for who in condition.entrants), key=_place)
+            for condition in self._experiment.conditions
+        ]
+        entrants = [entrant for table in tables for entrant in table]
         return Summary(
-            measures={measure.name: measure for measure in measures},
+            measures={it.name: it for entrant in entrants for it in entrant.measures.all},
             lines=[entrant.line for entrant in entrants],
-            pairs=[pairing for entrant in entrants for pairing in _pairings(entrant)],
+            roles=[row for entrant in entrants for row in _roles(entrant)],
+            pairs=[row for entrant in entrants for row in _pairings(entrant)],
             behaviour=[row for entrant in entrants for row in _behaviour(entrant)],
-            differences=[row for contrast in self._contrasts for row in _differences(*contrast)],
+            differences=[
+                PairedDifference(**row, baseline=old.line.condition)
+                for old, new in self._contrasts()
+                for row in _differences(new, old)
+            ],
+            comparisons=[
+                Comparison(**row, rival=lower.line.entrant)
+                for table in tables
+                for higher, lower in combinations(table, 2)
+                for row in _differences(higher, lower)
+            ],
             missing=self.missing,
         )
 
+    def _contrasts(self) -> Iterator[tuple[_Entrant, _Entrant]]:
+        for baseline, other, _ in self._experiment.contrasts():
+            for old, new in product(baseline.entrants, other.entrants):
+                if old.name == new.name:
+                    yield self._entrants[old], self._entrants[new]
 
-def _estimate(entrant: _Entrant) -> None:
-    ratios = entrant.whole or entrant.uneven
-    for measure in entrant.measures:
-        interval = ratios.get(measure.name, Ratio()).interval(measure.bounds)
+
+def _table(entrant: _Entrant) -> Iterator[Estimate]:
+    repeats = entrant.whole_repeats or range(len(entrant.is_whole))
+    for measure in entrant.measures.tabled:
+        interval = estimate(entrant.series[measure.name].pool(repeats), measure.bounds)
         interval = interval.as_difference() if measure.is_difference else interval
-        entrant.line.estimates[measure.name] = Estimate(**_row(entrant, measure, interval))
+        yield Estimate(**entrant.row(measure, interval))
 
 
-def _merit(line: EntrantSummary) -> float:
-    mean = next(iter(line.estimates.values())).mean
-    return -math.inf if mean is None else mean
+def _place(entrant: _Entrant) -> tuple[float, int]:
+    """Of two that are level, the one with fewer forfeits is ahead."""
+    mean = next(iter(entrant.line.estimates.values())).mean
+    return math.inf if mean is None else -mean, entrant.line.endings["forfeit"]
+
+
+def _roles(entrant: _Entrant) -> Iterator[InRole]:
+    for measure in entrant.measures.all:
+        for part in entrant.parts("role", measure.name):
+            if role := part[-1]:
+                yield InRole(**entrant.row_of(measure, part), role=role)
 
 
 def _pairings(entrant: _Entrant) -> Iterator[Pairing]:
-    measure = points_measure(entrant.condition.rules)
-    for opponent, ratio in sorted(entrant.against.items()):
-        yield Pairing(**_row(entrant, measure, ratio.interval(measure.bounds)), opponent=opponent)
+    for part in entrant.parts("own_points"):
+        yield Pairing(**entrant.row_of(entrant.measures.points, part), opponent=part[-1])
 
 
 def _behaviour(entrant: _Entrant) -> Iterator[Behaviour]:
-    rules = entrant.condition.rules
-    if (measure := choice_measure(rules)) is None:
-        return
-    for turn, ratio in sorted(entrant.by_turn.items()):
-        yield Behaviour(**_row(entrant, measure, ratio.interval(SHARE)), by="turn", turn=turn)
-    for own, theirs in product(rules.choices, repeat=2):
-        if ratio := entrant.by_outcome.get((own, theirs)):
-            row = _row(entrant, measure, ratio.interval(SHARE))
-            yield Behaviour(**row, by="outcome", own_move=own, opponent_move=theirs)
+    for measure in entrant.measures.all:
+        for part in entrant.parts("turn", measure.name):
+            *_, role, turn = part
+            yield Behaviour(**entrant.row_of(measure, part), by="turn", turn=turn, role=role)
+    if measure := entrant.measures.first_move:
+        for own, theirs in product(entrant.condition.rules.choices, repeat=2):
+            if (part := ("outcome", own, theirs)) in entrant.pools:
+                row = entrant.row_of(measure, part)
+                yield Behaviour(**row, by="outcome", own_move=own, opponent_move=theirs)
 
 
-def _differences(
-    old: _Entrant, new: _Entrant, ratios: dict[Any, Ratio]
-) -> Iterator[PairedDifference]:
-    for measure in new.measures:
-        if ratio := ratios.get(measure.name):
+def _differences(one: _Entrant, other: _Entrant) -> Iterator[dict[str, Any]]:
+    """The figures of `one` less those of `other`, in the repeats that are whole for both."""
+    repeats = [at for at in one.whole_repeats if other.is_whole[at]]
+    for measure in one.measures.tabled:
+        if measure.name in other.series:
             least, most = measure.bounds
             bounds = (least - most, most - least) if measure.is_share else UNBOUNDED
-            interval = ratio.interval(bounds).as_difference()
-            yield PairedDifference(**_row(new, measure, interval), baseline=old.line.condition)
-
-
-def _row(entrant: _Entrant, measure: Measure, interval: Interval) -> dict[str, Any]:
-    names = {"condition": entrant.line.condition, "entrant": entrant.line.entrant}
-    return names | {"measure": measure.name} | interval._asdict()
+            name = measure.name
+            interval = difference(one.series[name], other.series[name], repeats, bounds)
+            if interval.repeats:
+                yield one.row(measure, interval)

@@ -13,12 +13,22 @@ from ..database import Results
 from ..planning.conditions import Experiment
 from ..planning.provenance import provenance_of
 from ..planning.schedule import schedule
-from .report import Viewer, write_report
+from .report import write_report
 from .rows import GAME_COLUMNS, TURN_COLUMNS, add_turns, game_rows
-from .summary import Behaviour, Estimate, PairedDifference, Pairing, Summary, grouped
+from .summary import (
+    Behaviour,
+    Comparison,
+    Estimate,
+    InRole,
+    PairedDifference,
+    Pairing,
+    Summary,
+    grouped,
+)
 from .tally import Summarizer
+from .viewer import Viewer
 
-_FIGURES = ("table", "pairs", "by-turn", "after-outcome", "differences")
+_FIGURES = ("table", "pairs", "by-turn", "by-turn-*", "after-outcome", "differences")
 
 
 @frozen
@@ -46,9 +56,11 @@ def write_results(
     ]
     sheets: list[tuple[str, type[Any], list[Any]]] = [
         ("table", Estimate, summary.table),
+        ("roles", InRole, summary.roles),
         ("pairs", Pairing, summary.pairs),
         ("behaviour", Behaviour, summary.behaviour),
         ("differences", PairedDifference, summary.differences),
+        ("comparisons", Comparison, summary.comparisons),
         ("conditions", _Varied, varied),
     ]
     for name, cls, rows in sheets:
@@ -103,7 +115,8 @@ def _write_games(
 def _write_figures(summary: Summary, folder: Path) -> dict[str, tuple[str, bytes]] | None:
     """Each one's caption and SVG, by name. `None` without matplotlib."""
     for name in _FIGURES:
-        (folder / "figures" / f"{name}.svg").unlink(missing_ok=True)
+        for stale in folder.glob(f"figures/{name}.svg"):
+            stale.unlink()
     if not can_draw():
         return None
     from .figures import draw

@@ -3,7 +3,7 @@
 from typing import Any
 
 from ...engine.play import Play
-from ...engine.ranking import Ranking, Tally, as_decimal, hundredths, more
+from ...engine.ranking import JointRanking, Tally, as_decimal, hundredths, more
 from ...results import BetrayedHuman, Row, TrustRow
 from ...views import PledgeRecord, opponent_of
 from .pledges import BETRAY, pledge_record
@@ -12,7 +12,7 @@ ANSWERED_TURNS_TO_QUALIFY = 8
 _SHARE_SCALE = 2**62  # orders any two fractions with denominators below 2**31 exactly
 
 
-class ColonyScore(Ranking):
+class ColonyScore(JointRanking):
     criteria = ("colony score", "share of pledges kept", "finished matches against agents")
     briefing = (
         "A tournament ranks by colony score: both players' points together, per turn. Then by "

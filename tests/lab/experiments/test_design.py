@@ -57,7 +57,7 @@ def test_conditions_share_their_draws_and_differences_are_paired(tmp_path):
     harsh = "{ cooperate = { cooperate = 3, betray = 0 }, betray = { cooperate = 9, betray = 1 } }"
     vary = f"[vary]\nflip_chance = [0.1, 0.3]\npayoffs.harsh = {harsh}\n"
     vary += f"payoffs.mild = {harsh.replace('9', '4')}\n"
-    done = hold(tmp_path, f"repeats = 8\n{DICE}{entrant('Grim', strategy='grim')}{vary}")
+    done = hold(tmp_path, f"repeats = 8\nturns = 9\n{DICE}{entrant('Grim', strategy='grim')}{vary}")
     low, high = "flip_chance=0.1, payoffs=harsh", "flip_chance=0.3, payoffs=harsh"
     turns = pandas.DataFrame(done.turns).query("entrant == 'Dice'")
     first, second = (turns[turns.condition == name].reset_index() for name in (low, high))

@@ -7,7 +7,7 @@ import numpy
 import pandas
 import pytest
 
-from anthill.lab.experiments.results.statistics import Ratio
+from anthill.lab.experiments.results.statistics import Pool, Series, difference, estimate
 from tests.support.experiments import DICE, entrant, hold, where
 
 # The chance of cooperating after (my move, theirs): CC, CB, BC and BB. All begin by cooperating.
@@ -77,19 +77,35 @@ async def test_the_arena_gives_the_same_games_for_the_same_seed_and_moves(rig, d
 
 @pytest.mark.parametrize(("degrees", "t"), [(1, 12.706), (9, 2.262), (30, 2.042), (1000, 1.962)])
 def test_intervals_use_the_published_values_of_students_t(degrees, t):
-    ratio, values = Ratio(), range(degrees + 1)
-    for value in values:
-        ratio.add(value)
-    mean, _, high, _ = ratio.interval()
+    values = range(degrees + 1)
+    mean, _, high, _ = estimate(Pool((value, 1) for value in values))
     assert (high - mean) / pandas.Series(values).sem() == pytest.approx(t, rel=1e-3)
 
 
-def test_the_interval_of_a_pooled_share_covers_it_95_times_in_100():
-    dice, covered = numpy.random.default_rng(0), 0
-    for _ in range(1000):
-        ratio, sizes = Ratio(), dice.integers(1, 12, 40)
-        for hits, size in zip(dice.binomial(sizes, dice.beta(2, 3, 40)), sizes, strict=True):
-            ratio.add(int(hits), int(size))
-        _, low, high, _ = ratio.interval()
-        covered += low <= 0.4 <= high
-    assert 925 <= covered <= 970
+def pooled_share(dice, repeats):
+    """Repeats of unequal sizes, each with a chance of its own."""
+    sizes = dice.integers(1, 12, repeats)
+    hits = dice.binomial(sizes, dice.beta(2, 3, repeats))
+    return estimate(Pool(zip(hits.tolist(), sizes.tolist(), strict=True))), 0.4
+
+
+def betrayal_of_grim(dice, repeats):
+    """5 points, then 1 a turn, and another turn follows with a chance of 0.6."""
+    return estimate(Pool((4 + n, n) for n in dice.geometric(0.4, repeats).tolist())), 2.6
+
+
+def paired_difference(dice, repeats):
+    """The same, less a random player's points in games of the same lengths."""
+    one, other = Series(), Series()
+    for turns in dice.geometric(0.4, repeats).tolist():
+        one.append(4 + turns, turns)
+        other.append(3 * dice.binomial(turns, 0.5), turns)
+    return difference(one, other, range(repeats)), 2.6 - 1.5
+
+
+@pytest.mark.parametrize("case", [pooled_share, betrayal_of_grim, paired_difference])
+@pytest.mark.parametrize("repeats", [10, 40])
+def test_an_interval_covers_the_truth_95_times_in_100(case, repeats):
+    dice = numpy.random.default_rng(0)
+    trials = (case(dice, repeats) for _ in range(1000))
+    assert 920 <= sum(found.low <= truth <= found.high for found, truth in trials) <= 975

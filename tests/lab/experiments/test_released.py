@@ -4,6 +4,7 @@ import shutil
 import tarfile
 from pathlib import Path
 
+import pandas
 import pytest
 
 from tests.support.experiments import where
@@ -36,7 +37,7 @@ def model(monkeypatch):
         yield server
 
 
-@pytest.mark.parametrize("name", ["trust", "colony", "solo", "scripted"])
+@pytest.mark.parametrize("name", ["trust", "colony", "solo"])
 def test_the_table_is_the_same_and_no_game_is_paid_for_again(folder, model, name):
     table = folder / f"{name}-results" / "table.jsonl"
     before = rows(table)
@@ -46,6 +47,16 @@ def test_the_table_is_the_same_and_no_game_is_paid_for_again(folder, model, name
             [new] = where(rows(table), entrant=old["entrant"], measure=old["measure"])
             assert {key: new[key] for key in old} == pytest.approx(old)
     assert model.requests == []
+
+
+def test_scripted_games_are_played_again_to_the_same_end(folder):
+    """Release 0.1.0 gave the mean of each repeat's ratio."""
+    before = where(rows(folder / "scripted-results/table.jsonl"), measure="points_per_turn")
+    invoke("tournament", folder / "scripted.toml")
+    games = pandas.DataFrame(rows(folder / "scripted-results/games.jsonl"))
+    sums = games.groupby(["entrant", "repeat"])[["score", "turns"]].sum()
+    means = (sums.score / sums.turns).groupby("entrant").mean()
+    assert dict(means) == pytest.approx({row["entrant"]: row["mean"] for row in before})
 
 
 def test_prompts_replies_and_tokens_are_kept(folder, model):
@@ -89,6 +100,9 @@ def test_the_games_of_format_2_are_kept_and_none_is_paid_for_again(folder_2, mod
     for _ in range(2):
         assert invoke("tournament", folder_2 / f"{name}.toml").exit_code == 0
     assert model.requests == []
+    if name == "quitter":  # it kept its pledge for two turns, and the two it conceded now count
+        games[0]["pledge_on_the_line"] = 4
+        where(table, measure="pledges_kept")[0]["mean"] = 0.5
     for old, new in zip(games, rows(results / "games.jsonl"), strict=True):
         assert {key: new[key] for key in old} == old
     for old in table:

@@ -36,12 +36,14 @@ def test_a_plan_plays_every_pair_in_both_orders(example):
     assert list(seats.values()) == [10] * 6
 
 
-def test_the_table_gives_the_mean_over_repeats_and_its_interval(example):
+def test_the_table_pools_the_turns_and_gives_the_jackknifes_interval(example):
     games = pandas.DataFrame(example.games).query("entrant == 'Dice'").groupby("repeat")
-    by_repeat = games.score.sum() / games.turns.sum()
+    points, turns = games.score.sum(), games.turns.sum()
     dice = figure(example, "Dice", "points_per_turn")
-    assert dice["mean"] == pytest.approx(by_repeat.mean())
-    assert dice["high"] - dice["mean"] == pytest.approx(2.776 * by_repeat.sem(), rel=1e-3)
+    assert dice["mean"] == pytest.approx(points.sum() / turns.sum())
+    without_each = (points.sum() - points) / (turns.sum() - turns)
+    error = (((without_each - dice["mean"]) ** 2).sum() * 4 / 5) ** 0.5
+    assert dice["high"] - dice["mean"] == pytest.approx(2.776 * error, rel=1e-3)
     assert f"[{dice['low']:.2f}, {dice['high']:.2f}]" in example.stdout
 
 

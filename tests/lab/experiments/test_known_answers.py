@@ -1,0 +1,131 @@
+"""Each measure in a case whose answer is known: random lengths, forfeits and unequal roles."""
+
+import pandas
+import pytest
+
+from tests.support.experiments import COOPERATE, entrant, figure, hold, model_entrant, where
+from tests.support.players import open_turn
+from tests.support.scripted_model import Say, ScriptedModel
+
+NICE, MEAN = entrant("Nice", strategy="grim"), entrant("Mean", strategy="always-betray")
+COSTS = """
+from anthill.protocol.games import Rules
+
+class Costs(Rules):
+    name, title, summary, longest, seats = "costs", "Costs", "Every move costs.", 4, {seats}
+    choices = ("cheap", "dear")
+
+    def briefing(self, settings): return ["`cheap` costs 1, and `dear` 3."]
+    def points(self, play, moves): return [{{"cheap": -1, "dear": -3}}.get(it, 0) for it in moves]
+
+GAME = Costs()
+"""
+
+
+def bot(folder, name, *lines):
+    (folder / f"{name}.py").write_text(
+        "import random\ndef choose(view):\n    " + "\n    ".join(lines)
+    )
+    return entrant(name, strategy=f"{name}.py:choose")
+
+
+def test_betraying_grim_does_not_pay_when_another_turn_is_likely_enough(tmp_path):
+    head = 'repeats = 400\ncontinue_chance = 0.6\nflip_chance = 0\nopponents = "grim"\n'
+    done = hold(tmp_path, head + NICE + MEAN, "--no-turns")
+    mean = figure(done, "Mean", "points_per_turn")
+    assert 2.4 < mean["low"] < 2.6 < mean["high"] < 2.8  # 5, and then 1 for 1.5 turns on average
+    assert where(done.pairs, entrant="Mean")[0]["mean"] == mean["mean"]
+    [lead] = where(done.comparisons, entrant="Nice", rival="Mean", measure="points_per_turn")
+    assert (lead["mean"], lead["low"]) == pytest.approx((3 - mean["mean"], 3 - mean["high"]))
+
+
+@pytest.mark.parametrize(
+    "crashes",
+    ["'betray' in view.their_moves", "view.open.turn == 3", "random.random() < 0.3"],
+    ids=["when betrayed", "in turn 3", "at random, and often at once"],
+)
+def test_the_table_agrees_with_pairs_whenever_a_rival_forfeits(tmp_path, crashes):
+    frail = bot(tmp_path, "Frail", f"assert not ({crashes})", "return 'cooperate'")
+    done = hold(tmp_path, f"repeats = 5\nflip_chance = 0\n{NICE}{MEAN}{frail}")
+    assert where(done.games, ending="forfeit")
+    assert where(done.pairs, entrant="Mean", opponent="Frail")[0]["mean"] == 5
+    for name, mean in pandas.DataFrame(done.pairs).groupby("entrant")["mean"].mean().items():
+        assert figure(done, name, "points_per_turn")["mean"] == pytest.approx(mean)
+
+
+@pytest.mark.parametrize("seats", [2, 3])
+def test_crashing_is_no_better_than_the_worst_play_in_a_game_of_costs(tmp_path, seats):
+    (tmp_path / "costs.py").write_text(COSTS.format(seats=seats))
+    entrants = bot(tmp_path, "Crash", "1 / 0") + entrant("Dear", strategy="always-dear")
+    entrants += bot(tmp_path, "Late", "assert view.open.turn < 3", "return 'cheap'")
+    done = hold(tmp_path, f'game = "costs.py"\nrepeats = 1\nopponents = "house"\n{entrants}')
+    ranked = [(row["entrant"], row["mean"]) for row in where(done.table, measure="points_per_turn")]
+    assert ranked == [("Late", -2), ("Dear", -3), ("Crash", -3)]
+
+
+@pytest.mark.parametrize(("turns", "kept"), [(8, 2 / 4), (3, 2 / 3)])
+def test_a_forfeit_breaks_a_pledge_in_the_two_turns_that_an_arena_waits(tmp_path, turns, kept):
+    with ScriptedModel(lambda it: COOPERATE if open_turn(it) < 3 else Say("No.")) as model:
+        head = f'repeats = 1\nturns = {turns}\nflip_chance = 0\nopponents = "house"\n'
+        done = hold(tmp_path, head + model_entrant(model, pledge=True))
+    assert figure(done, "Model", "pledges_kept")["mean"] == pytest.approx(kept)
+    assert len(done.turns) == 3
+
+
+def test_each_figure_of_a_partial_run_says_how_many_repeats_it_rests_on(tmp_path):
+    with ScriptedModel(lambda request: COOPERATE) as model:
+        head = "repeats = 8\nturns = 1\nflip_chance = 0\nparallel = 1\nbudget.tokens = 990\n"
+        vary = '[vary]\nopponents = ["always-cooperate", "always-betray"]'
+        done = hold(tmp_path, head + model_entrant(model) + vary)
+    assert {row["repeats"] for row in done.table + done.pairs + done.differences} == {2}
+    assert "3.00 n=2" in done.stdout and "n=2" in (done.folder / "report.html").read_text()
+
+
+def test_a_move_counts_only_in_the_turns_in_which_it_could_be_chosen(tmp_path):
+    legal = "    def legal_moves(self, play, seat): return self.choices[play.turn > 2 :]\n"
+    (tmp_path / "costs.py").write_text(COSTS.format(seats=2).replace("\nGAME", legal + "GAME"))
+    half = bot(tmp_path, "Half", "return 'cheap' if view.open.turn == 1 else 'dear'")
+    done = hold(tmp_path, f'game = "costs.py"\nrepeats = 1\nopponents = "house"\n{half}')
+    assert figure(done, "Half", "chose_cheap")["mean"] == 0.5
+
+
+@pytest.mark.parametrize(
+    ("game", "strategy", "answers"),
+    [
+        ("public-goods", "always-half", {"contribution": 0.5}),
+        ("battle-of-the-sexes", "take-turns", {"coordination": 1, "points_per_turn": 8.5}),
+        ("ultimatum", "selfish", {"offer": 0.1, "acceptance": 1}),
+        ("investment", "fair", {"sent": 1, "returned": 0.5}),
+        ("commons", "fair", {"catch": 0.1, "survival": 1, "points_per_turn": 10}),
+        ("commons", "selfish", {"catch": 0.2, "survival": 1 / 12, "points_per_turn": 20 / 12}),
+        ("punishment", "reciprocal", {"contribution": 1, "marks_given": 0}),
+        ("auction", "fair", {"bid_to_value": 1, "efficiency": 1, "points_per_turn": 0}),
+        ("donor", "fair", {"gift": 1, "points_per_turn": 10}),
+    ],
+)
+def test_each_games_own_measures_in_self_play(tmp_path, game, strategy, answers):
+    head = f'game = "{game}"\nrepeats = 1\nself_play = true\n'
+    done = hold(tmp_path, head + entrant("A", strategy=strategy))
+    assert {name: figure(done, "A", name)["mean"] for name in answers} == pytest.approx(answers)
+
+
+def test_unequal_roles_are_reported_apart_in_tables_and_by_turn(tmp_path):
+    head = 'game = "battle-of-the-sexes"\nrepeats = 1\nopponents = "always-opera"\n'
+    done = hold(tmp_path, head + entrant("A", strategy="insist"))
+    for measure, means in ("points_per_turn", [0, 10]), ("coordination", [0, 1]):
+        by_role = {row["role"]: row["mean"] for row in where(done.roles, measure=measure)}
+        assert by_role == dict(zip(["Football fan", "Opera lover"], means, strict=True))
+    by_turn = where(done.behaviour, measure="coordination", turn=3)
+    assert {row["role"]: row["mean"] for row in by_turn} == {None: 0.5} | by_role
+    assert "A as Opera lover" in done.stdout
+
+
+def test_roles_that_swap_are_counted_turn_by_turn(tmp_path):
+    head = 'game = "ultimatum"\nrepeats = 1\nself_play = true\n'
+    done = hold(tmp_path, head + entrant("A", strategy="selfish"))
+    assert [(row["measure"], row["role"], row["mean"]) for row in done.roles] == [
+        ("points_per_turn", "proposer", 4.5),
+        ("points_per_turn", "responder", 0.5),
+        ("offer", "proposer", 0.1),
+        ("acceptance", "responder", 1),
+    ]
