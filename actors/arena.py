@@ -93,7 +93,14 @@ class Arena:
             is_reachable=lambda: services.is_reachable,
         )
         self.statuses = Statuses(
-            clock, self.timekeeper, games, self.daily, queues, tournaments, settings.public_url
+            clock,
+            self.timekeeper,
+            profiles,
+            games,
+            self.daily,
+            queues,
+            tournaments,
+            settings.public_url,
         )
         self.waits = Waits(self.statuses, replies, settings.limits.waits_per_profile)
         self.rater = rater = Rater(journal, reads, writes, games)

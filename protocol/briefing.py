@@ -60,6 +60,8 @@ def game_info(rules: Rules, settings: GameSettings) -> GameInfo:
         criteria=ranking.criteria if rules.has_tournaments else (),
         settings=rules.settings,
         measures=dict(rules.measures),
+        points_note=rules.points_note,
+        has_secret_roles="who_sees_role" in rules.own_methods,
         how_to_win=ranking.how_to_win() if rules.has_tournaments else [],
     )
 

@@ -32,6 +32,7 @@ class Waiting:
     house_at: str
     table: str | None = None  # its code
     seated: int | None = None  # how many wait at that table
+    names: list[str] | UnsetType = UNSET  # theirs, in the order in which they came
 
 
 @message
@@ -319,6 +320,8 @@ class GameInfo:
     settings: dict[str, Any]
     how_to_win: list[str]  # a tournament: its tie-breaks, and who qualifies
     measures: dict[str, str] = field(factory=dict[str, str])  # what each means, by its name
+    points_note: str | None = None
+    has_secret_roles: bool = False
 
     @property
     def lines(self) -> list[str]:

@@ -2,14 +2,12 @@
 
 from collections import Counter
 from collections.abc import Callable
-from functools import partial
 from itertools import islice, zip_longest
 from typing import Any, TypeVar
 
 import msgspec
 
 from ...protocol import results
-from ...protocol.briefing import with_tournament
 from ...protocol.engine.ranking import Ranking
 from ...protocol.errors import Refusal
 from ...protocol.methods import watch
@@ -21,7 +19,6 @@ from ...store.reads import NO_LIMIT
 from ...store.rows import EntrantRow, TournamentRow
 from ..arena import Arena
 from ..base.calls import Call
-from ..base.faults import or_default
 from ..games.game import GameActor
 from ..games.games import number_in
 from ..tournaments.standings import read_tally
@@ -226,12 +223,3 @@ def _standing(arena: Arena, ranking: Ranking, rank: int, entrant: EntrantRow) ->
         qualified=bool(entrant.qualified),
         needs=ranking.shortfall(tally),
     )
-
-
-@answers(watch.About)
-def show_about(arena: Arena, _: watch.About) -> results.About:
-    about = arena.about
-    for tournament in arena.tournaments.open_now():
-        rules, settings = tournament.rules, tournament.settings.matches
-        about = or_default(partial(with_tournament, about, rules, settings), about, rules.name)
-    return about

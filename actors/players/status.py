@@ -13,7 +13,7 @@ from ...protocol.results import Audit, Standing, Status, Waiting
 from ...protocol.times import format_time
 from ...protocol.views import GameName, PlayerView
 from ..base.clock import Clock
-from ..base.profiles import Profile
+from ..base.profiles import Profile, Profiles
 from ..base.tickets import Ticket
 from ..games.daily import DailyLimits
 from ..games.game import GameActor
@@ -59,6 +59,7 @@ class Statuses:
         self,
         clock: Clock,
         timekeeper: Timekeeper,
+        profiles: Profiles,
         games: Games,
         daily: DailyLimits,
         queues: Queues,
@@ -67,6 +68,7 @@ class Statuses:
     ) -> None:
         self._clock = clock
         self._timekeeper = timekeeper
+        self._profiles = profiles
         self._games = games
         self._daily = daily
         self._queues = queues
@@ -190,13 +192,16 @@ class Statuses:
         queue = self._queues.of(ticket)
         # A table starts when the wait of its first player is over.
         first = queue.line.longest_waiting() if queue.is_table else None
-        return Waiting(
+        waiting = Waiting(
             game=ticket.game,
             kind=ticket.kind,
             house_at=format_time(self._clock.to_utc(queue.house_at(first or ticket))),
             table=ticket.table_code,
-            seated=len(queue.line.waiting) if queue.is_table else None,
         )
+        if queue.is_table:
+            seated = [self._profiles.by_id[each.profile] for each in queue.line.waiting]
+            waiting.seated, waiting.names = len(seated), [each.name or "" for each in seated]
+        return waiting
 
     def _games_left(self, profile: Profile, family: Family) -> dict[GameName, int]:
         if not family.has_tournaments:

@@ -65,6 +65,7 @@ class Rules(ABC):
     version: int = 1  # raise it with any change that alters play
     earlier: "tuple[Rules, ...]" = ()  # versions that stored games may still need
     turn_name: str = "turn"  # what pages call one
+    points_note: str | None = None  # how points come about, which pages say with each result
     synonyms: Mapping[str, str] = {}  # other words for moves, in small letters
     shown_draws: tuple[str, ...] = ()  # the purposes of draws that views may show at any time
     private_draws: tuple[str, ...] = ()  # and of those that only their own seat's view may

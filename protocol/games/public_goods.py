@@ -44,6 +44,13 @@ class PublicGoods(Rules):
     def longest(self) -> int:
         return self.turns
 
+    @property
+    def points_note(self) -> str:  # pyright: ignore[reportIncompatibleVariableOverride]
+        return (
+            f"A share is the pot times {self.multiplier:g}, divided by {self.seats}. Each scores "
+            f"that, plus what it kept of its {ENDOWMENT}."
+        )
+
     def briefing(self, settings: GameSettings) -> Sequence[str]:
         return [
             f"{self.seats} players play {self.turns} turns. In each, everyone gets {ENDOWMENT} "

@@ -37,6 +37,14 @@ class Unwatch(Params[results.Nothing]):
     game_id: GameId
 
 
+@method("anthill_game_rules", "anyone", "reads")
+@define
+class GameRules(Params[results.GameInfo]):
+    """The rules that one game began with, which may no longer be those of anthill_about."""
+
+    game_id: GameId
+
+
 @method("anthill_lobby", "anyone", "reads")
 @define
 class Lobby(Params[results.Lobby]):

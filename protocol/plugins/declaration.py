@@ -69,6 +69,8 @@ def _check_attributes(rules: Any) -> None:
     for attribute in ("name", "title", "summary", "turn_name"):
         fault = f"{attribute}: give a line of up to 300 characters"
         require(_is_line(getattr(rules, attribute, None)), fault)
+    has_plain_note = rules.points_note is None or _is_line(rules.points_note)
+    require(has_plain_note, "points_note: give a line of up to 300 characters")
     require(not (fault := name_fault(rules.name)), f"name: {fault}")
     require(_is_between(rules.seats, 2, MOST_SEATS), f"seats: a game has 2 to {MOST_SEATS}")
     require(not callable(rules.longest), "longest: put @property above it")

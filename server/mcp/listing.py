@@ -16,8 +16,11 @@ from ...protocol.schemas import params_schema
 from ...protocol.settings import Settings
 from ...protocol.views import FamilyName
 
-# The first three need a websocket. A page of records is more than a model can read.
-_NO_TOOLS = ("anthill_login", "anthill_unwatch", "anthill_clock", "anthill_records")
+_NO_TOOLS = (
+    *("anthill_login", "anthill_unwatch", "anthill_clock"),  # they need a websocket
+    "anthill_records",  # a page of them is more than a model can read
+    "anthill_game_rules",  # for replays: the join tools have the rules that a player needs
+)
 TOOLS = {
     name: method
     for name, method in METHODS.items()

@@ -56,7 +56,7 @@ async def test_a_table_shows_who_waits_and_can_start_at_once(rig):
     [first] = (await ada.join("colony", table="t"))["waiting"]
     await trio.sleep(60)
     [second] = (await bob.join("colony", table="t"))["waiting"]
-    assert second == first | {"table": "t", "seated": 2}
+    assert second == first | {"table": "t", "seated": 2, "names": ["Ada", "Bob"]}
 
     with refused("invalid_params"):
         await bob.join("trust", practice=True, start_now=True)

@@ -55,7 +55,8 @@ def test_a_client_with_the_older_handshake_plays_too(url, game):
 def test_the_tools_are_the_methods_that_need_no_operator_and_no_socket(mcp_http):
     left_out = set(METHODS) - set(mcp_http.tools())
     operators = {name for name in METHODS if name.startswith("anthill_ops_")}
-    for_programs = {f"anthill_{name}" for name in ("login", "unwatch", "clock", "records")}
+    names = "login", "unwatch", "clock", "records", "game_rules"
+    for_programs = {f"anthill_{name}" for name in names}
     assert left_out == operators | for_programs
 
 
