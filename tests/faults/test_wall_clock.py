@@ -63,7 +63,8 @@ async def test_the_schedule_goes_on_after_a_wrong_date_that_was_believed(rig):
     rig.utc_ahead -= YEAR
     await rig.restart()
     await rig.sleep_until(MONDAY + 3 * DAY)
-    assert (await rig.board())["starts_at"] == format_time(MONDAY + 3 * DAY)
+    [running] = (await rig.operator.lobby())["tournaments"]
+    assert running["starts_at"] == format_time(MONDAY + 3 * DAY)
 
 
 async def test_a_game_that_ends_under_a_date_long_past_is_kept_for_its_90_days(rig):
