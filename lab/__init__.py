@@ -4,11 +4,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from .environment.env import parallel_env
     from .experiments.api import run_experiment
 
-__all__ = ["run_experiment"]
+__all__ = ["parallel_env", "run_experiment"]
 # Each is imported at its first use, so that a command which needs one part loads no other.
-_HOMES = {"run_experiment": ".experiments.api"}
+_HOMES = {"parallel_env": ".environment.env", "run_experiment": ".experiments.api"}
 
 
 def __getattr__(name: str) -> Any:

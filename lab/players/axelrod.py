@@ -61,8 +61,8 @@ def axelrod_strategy(name: str, rules: Rules, flip_chance: float) -> BuiltIn:
         for mine, theirs in turns[len(me.history) :]:
             if len(chosen) == len(me.history):
                 chosen.append(me.strategy(opponent))
-            me.update_history(action[mine or ""], action[theirs or ""])
-            opponent.update_history(action[theirs or ""], action[mine or ""])
+            me.update_history(action[str(mine)], action[str(theirs)])
+            opponent.update_history(action[str(theirs)], action[str(mine)])
         if len(chosen) == len(turns):
             chosen.append(me.strategy(opponent))
         return COOPERATE if chosen[-1] == action[COOPERATE] else BETRAY

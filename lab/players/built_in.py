@@ -14,7 +14,7 @@ def strategies_of(game: GameInfo) -> dict[str, BuiltIn]:
     """The default comes first. Those of a Python game that is not installed are left out."""
     generic = {"random": at_random} | {f"always-{each}": always(each) for each in game.choices}
     rules = _rules_of(game)
-    known = generic | rules.strategies if rules else generic
+    known = {**generic, **rules.strategies} if rules else generic
     return {name: known[name] for name in game.strategies if name in known}
 
 

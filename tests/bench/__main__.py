@@ -21,6 +21,7 @@ PLANNED = (
     "sweeps",
     "export",
     "experiments",
+    "environment",
     "transports",
 )
 PARTS = (*PLANNED, "flood", "sandbox", "reading")
