@@ -231,6 +231,25 @@ def test_a_real_model_finishes_a_practice_match(play, answers):
     assert all(turn["move"] and turn["output_tokens"] for turn in done.turns)
 
 
+@pytest.mark.heavy
+@pytest.mark.timeout(7200)
+@pytest.mark.parametrize("answers", ["tool", "text"])
+@pytest.mark.parametrize("game", ["ultimatum", "commons"])
+def test_a_real_model_finishes_a_game_of_amounts(play, tmp_path, game, answers):
+    if not (url := os.environ.get("ANTHILL_MODEL_URL")):
+        pytest.skip("set ANTHILL_MODEL_URL to the address of a llama-server")
+    model = "--model", "local", "--base-url", f"{url}/v1", "--answers", answers, "--max-tokens", 200
+    config = f'games = ["{game}"]\n{MANUAL}[matches]\nfirst_move_seconds = 7200\n'
+    (tmp_path / "arena").mkdir()
+    with Server(tmp_path / "arena", config) as server:
+        done = play("--game", game, "--practice", *model, url=server.url)
+    print(done.output, *[(turn["replies"], turn["errors"]) for turn in done.turns], sep="\n")
+    assert "Finished: " in done.output
+    asked = [turn for turn in done.turns if turn["asked"]]
+    assert all(turn["move"] is not None and turn["output_tokens"] for turn in asked)
+    assert any(isinstance(turn["move"], int) for turn in asked)
+
+
 def test_a_solo_history_says_what_each_choice_was(play):
     with ScriptedModel(first_choice) as model:
         first, second, *_ = play("--practice", "--game", "solo", *flags(model)).turns
