@@ -53,6 +53,8 @@ class Announcer:
         audiences = self._audiences
         audiences.watching = self._feed.count_spectators(self._id, self._players)
         game = audiences.game
+        if game.state != "playing":
+            return audiences
         deadline = self._clock.to_utc(game.deadline)
         if deadline != self._shown_deadline:
             self._shown_deadline, audiences.deadline = deadline, format_time(deadline)

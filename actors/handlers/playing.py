@@ -130,4 +130,5 @@ def leave(arena: Arena, call: Call, profile: Profile) -> None:
                 arena.queues.leave(ticket)
     else:
         _own_game(arena, profile, params.game_id, family).resign(profile)
-    arena.reply(call, arena.statuses.of(profile, family, brief=params.brief))
+    agenda = arena.statuses.agenda(profile, family)
+    arena.reply(call, arena.statuses.of(agenda, brief=params.brief))

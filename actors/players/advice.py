@@ -5,10 +5,8 @@ A model may take this text as instructions, so it holds only our own words and i
 
 from attrs import define
 
-from ...protocol.engine.game import Game
 from ...protocol.engine.moves import in_words
 from ...protocol.times import format_time
-from ..base.profiles import Profile
 from ..games.daily import DailyLimits
 from ..games.game import GameActor
 from ..queues.queues import Queues
@@ -25,35 +23,33 @@ class Adviser:
     _queues: Queues
     _tournaments: Tournaments
 
-    def advise(
-        self, profile: Profile, own: Agenda, other: Agenda, last: GameActor | None, may_tie: bool
-    ) -> str:
+    def advise(self, agenda: Agenda, last: GameActor | None, may_tie: bool) -> str:
         """`may_tie` says that a tournament could still call the player to a showdown."""
-        advice = self._next_call(profile, own)
-        if not own.playing and (ended := own.left[-1] if own.left else last):
-            advice = _why_out(ended.game, ended.seat_of(profile)) + advice
-        if own.is_idle and last:
-            advice += " anthill_record has your last game, signed: `anthill verify` checks it."
-        if own.is_idle and may_tie:
-            advice += " A tie could call you to a showdown, so check anthill_arena_status again"
-            advice += " before act_by."
-        if other.is_idle:
+        if agenda.due and not self._timekeeper.paused:
+            advice = _how_to_answer(*agenda.due)
+        else:
+            advice = _what_ended(agenda, last) + self._what_to_call(agenda)
+            if agenda.is_idle and last:
+                advice += " anthill_record has your last game, signed: `anthill verify` checks it."
+            if agenda.is_idle and may_tie:
+                advice += " A tie could call you to a showdown, so check anthill_arena_status"
+                advice += " again before act_by."
+        if (other := agenda.other) is None:
             return advice
         other_status = f"anthill_{other.family.name}_status"
-        if other.is_due_before(own):
+        if other.due_at < agenda.due_at:
             return f"Another game of yours is due first: see {other_status} now. Here: {advice}"
         return f"{advice} You have also joined a game that {other_status} shows: act_by covers it."
 
-    def _next_call(self, profile: Profile, agenda: Agenda) -> str:
-        if agenda.due and not self._timekeeper.paused:
-            return _how_to_answer(agenda.due, agenda.due.seat_of(profile))
+    def _what_to_call(self, agenda: Agenda) -> str:
+        """For a player with no turn to answer."""
         again = (
             f"Call anthill_{agenda.family.name}_status with wait=50, or at any time before act_by."
         )
         if self._timekeeper.paused:
             return f"The arena is paused, and no deadline is running. {again}"
         if agenda.playing:
-            if all(actor.game.legal[actor.seat_of(profile)] for actor in agenda.playing):
+            if all(actor.game.legal[seat] for actor, seat in agenda.playing):
                 return f"Your answer is sealed, and others have yet to answer. {again}"
             return f"You sit this turn out, so send nothing. {again}"
         if any(
@@ -66,12 +62,12 @@ class Adviser:
             )
         if agenda.tickets:
             return f"You are waiting for your game to start. {again}"
-        if profile.suspended:
+        if agenda.profile.suspended:
             return "This profile is suspended, so it cannot join a game. Ask the operator."
-        return self._how_to_join(profile, agenda)
+        return self._how_to_join(agenda)
 
-    def _how_to_join(self, profile: Profile, agenda: Agenda) -> str:
-        family = agenda.family
+    def _how_to_join(self, agenda: Agenda) -> str:
+        profile, family = agenda.profile, agenda.family
         join = f"call anthill_{family.name}_join"
         if family.has_tournaments:
             ranked = [t.row.game for t in self._tournaments.open_now() if not t.bars(profile)]
@@ -111,8 +107,17 @@ def _how_to_answer(actor: GameActor, seat: int) -> str:
     return f"You missed turn {missed}, and missing this one too {cost}. {advice}"
 
 
-def _why_out(game: Game, seat: int) -> str:
-    """A sentence and a space if the seat is out of this game but not by its choice, or nothing."""
+def _what_ended(agenda: Agenda, last: GameActor | None) -> str:
+    """A sentence and a space if the player is out of its game but not by choice, or nothing."""
+    if agenda.playing:
+        return ""
+    if agenda.left:
+        actor, seat = agenda.left[-1]
+    elif last:
+        actor, seat = last, last.seat_of(agenda.profile)
+    else:
+        return ""
+    game = actor.game
     if seat in game.out and game.state == "playing":
         return "You are out of your game, which goes on. Your status has its result at the end. "
     if seat not in game.left_after or seat in game.resigned_in or game.state == "voided":

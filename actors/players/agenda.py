@@ -12,47 +12,53 @@ from ..games.game import GameActor
 from ..games.games import Games
 from ..queues.queues import Queues
 
+Seated = tuple[GameActor, int]  # a game, and the player's seat in it
+
 
 @define(eq=False)
 class Agenda:
+    profile: Profile
     family: Family
     tickets: list[Ticket]
-    playing: list[GameActor]
-    left: list[GameActor]  # still running, though the player is out of them
-    due: GameActor | None = None  # the game whose unanswered turn is due first
+    playing: list[Seated]
+    left: list[Seated]  # still running, though the player is out of them
+    due: Seated | None = None  # the game whose unanswered turn is due first
     due_at: float = inf
+    other: "Agenda | None" = None  # in the other family, if the player waits or plays there
 
     @property
     def is_idle(self) -> bool:
         return not (self.playing or self.tickets)
 
-    def is_due_before(self, other: "Agenda") -> bool:
-        return self.due_at < other.due_at
-
-    def earliest_deadline(self, profile: Profile, queues: Queues, now: float) -> float:
-        """When a turn could first fall due, whatever the others do. Infinite if none can."""
+    def earliest_deadline(self, queues: Queues, now: float) -> float:
+        """When a turn could first fall due in either family. Infinite if none can."""
         earliest = self.due_at
-        for actor in self.playing:
-            game, seat = actor.game, actor.seat_of(profile)
-            if seat not in game.awaited:
-                earliest = min(earliest, now + _next_phase(game, seat))
+        for actor, seat in self.playing:
+            if seat not in actor.game.awaited:
+                earliest = min(earliest, now + _next_phase(actor.game, seat))
         for ticket in self.tickets:
             earliest = min(earliest, now + _first_turn(ticket, queues))
-        return earliest
+        return min(earliest, self.other.earliest_deadline(queues, now)) if self.other else earliest
+
+    def in_other_family(self) -> "Agenda":
+        self.other = self.other or Agenda(self.profile, other_family(self.family), [], [], [])
+        return self.other
 
 
-def agendas_of(profile: Profile, family: Family, games: Games) -> tuple[Agenda, Agenda]:
-    """The agenda in this family, and the one in the other."""
-    own, other = Agenda(family, [], [], []), Agenda(other_family(family), [], [], [])
+def agenda_of(profile: Profile, family: Family, games: Games) -> Agenda:
+    own = Agenda(profile, family, [], [], [])
     for ticket in profile.tickets.values():
-        (own if family_of(ticket.game) == family else other).tickets.append(ticket)
+        (own if family_of(ticket.game) is family else own.in_other_family()).tickets.append(ticket)
     for actor in games.of(profile):
-        agenda = own if actor.family == family else other
         game, seat = actor.game, actor.seat_of(profile)
-        (agenda.playing if seat in game.present else agenda.left).append(actor)
-        if seat in game.awaited and (deadline := game.deadline_for(seat)) < agenda.due_at:
-            agenda.due, agenda.due_at = actor, deadline
-    return own, other
+        if seat in game.present:
+            agenda = own if actor.family is family else own.in_other_family()
+            agenda.playing.append((actor, seat))
+            if seat in game.awaited and (deadline := game.deadline_for(seat)) < agenda.due_at:
+                agenda.due, agenda.due_at = (actor, seat), deadline
+        elif actor.family is family:
+            own.left.append((actor, seat))
+    return own
 
 
 def _next_phase(game: Game, seat: int) -> float:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from functools import cache
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 from attrs import fields_dict
@@ -24,16 +24,17 @@ from ...protocol.engine.position import Position
 from ...protocol.results import Audit
 from ...protocol.views import OwnOpen, OwnOpenRound, Player
 
-T = TypeVar("T")
 Fields = Mapping[str, Any]
 _MOST_TURNS_TOLD = 8  # since a seat's latest answer, which it may have been long in sitting out
 
 
 def missed_turn(game: Position, seat: int) -> int | None:
     """The latest turn in which the seat was asked, if it missed that."""
-    for turn in game.history[: -_MOST_TURNS_TOLD - 1 : -1]:
+    for turn in reversed(game.history):
+        if turn.chosen[seat] is not None:
+            break
         if turn.was_asked(seat):
-            return turn.number if turn.chosen[seat] is None else None
+            return turn.number
     return None
 
 
@@ -45,19 +46,20 @@ def brief_game(audiences: Audiences, seat: int) -> BriefGame:
         missed_turn(game, seat) is not None
         or not any(turn.was_asked(seat) for turn in islice(game.history, 1, None))
     )
-    if has_just_moved and not game.opening.roles:
-        shown = audiences.own_revealed(seat)
-        history = [_entry(vars(shown.entry))]
+    if has_just_moved:
+        history = [_entry(vars(audiences.entry(game.history[-1], seat, False)))]
+    else:
+        recent = [audiences.entry(turn, seat, False) for turn in game.history[-_MOST_TURNS_TOLD:]]
+        history = _latest(list(map(vars, recent)), seat)
+    scores, full_score = game.scores(False), game.full_score(seat, False)
+    if may_be_new or game.opening.roles:
+        players = [_player(player, may_be_new) for player in audiences.players(seat)]
+    else:
         players = [
             BriefPlayer(score, house=each.house or UNSET, pledged=each.pledged or UNSET)
-            for score, each in zip(shown.scores, setup.seats, strict=True)
+            for score, each in zip(scores, setup.seats, strict=True)
         ]
-        public_score = shown.scores[seat]
-    else:
-        shown = audiences.own_view(seat)
-        history = _latest([vars(entry) for entry in shown.history[-_MOST_TURNS_TOLD:]], seat)
-        players = [_player(player, may_be_new) for player in shown.players]
-        public_score = shown.players[seat].score
+    turn = audiences.open(seat)
     # A first move that came with the join may have played the first turn.
     is_start = len(game.history) <= (setup.seats[seat].first_move is not None)
     return BriefGame(
@@ -66,11 +68,11 @@ def brief_game(audiences: Audiences, seat: int) -> BriefGame:
         seat=seat,
         players=players,
         history=history,
-        open=shown.open and _open(shown.open),
-        watching=shown.watching,
+        open=turn and _open(turn),
+        watching=audiences.watching,
         kind=setup.kind if may_be_new or setup.kind == "showdown" else UNSET,
         seed_hash=setup.seed_hash if is_start else UNSET,
-        full_score=UNSET if shown.full_score == public_score else shown.full_score,
+        full_score=UNSET if full_score == scores[seat] else full_score,
     )
 
 
@@ -79,13 +81,11 @@ def brief_last(ended_view: object, seat: int) -> BriefLast:
     fields = msgspec.json.decode(wire.encode(ended_view), type=dict[str, Raw])
     recent = msgspec.json.decode(fields.pop("history"), type=list[Raw])[-_MOST_TURNS_TOLD:]
     view = {name: msgspec.json.decode(value) for name, value in fields.items()}
-    return _part_of(
-        view,
-        BriefLast,
-        tournament_id=view["tournament_id"],
-        players=[_part_of(player, FinalScore) for player in view["players"]],
-        history=_latest([msgspec.json.decode(entry) for entry in recent], seat),
-    )
+    return _part_of(view, BriefLast) | {
+        "tournament_id": view["tournament_id"],
+        "players": [_part_of(player, FinalScore) for player in view["players"]],
+        "history": _latest([msgspec.json.decode(entry) for entry in recent], seat),
+    }
 
 
 def audits_in(ended_view: object) -> list[Audit]:
@@ -118,29 +118,34 @@ def _latest(recent: Sequence[Fields], seat: int) -> list[BriefEntry]:
 def _entry(entry: Fields) -> BriefEntry:
     brief = _part_of(entry, BriefEntry)
     if "on_record" in entry:
-        brief.on_record = entry["on_record"]
-    if not any(entry.get("proposals") or ()):
-        brief.proposals = UNSET
+        brief["on_record"] = entry["on_record"]
+    if "proposals" in brief and not any(brief["proposals"]):
+        del brief["proposals"]
     return brief
 
 
 def _open(turn: OwnOpen | OwnOpenRound) -> BriefOpen:
-    brief = _part_of(vars(turn), BriefOpen, your_move=turn.your_move, left=turn.left or UNSET)
+    brief = _part_of(vars(turn), BriefOpen)
+    brief["your_move"] = turn.your_move
+    if turn.left == []:
+        del brief["left"]
     if isinstance(turn, OwnOpenRound):
-        brief.on_record = turn.on_record
-        brief.situation = _part_of(vars(turn.situation), BriefSituation)
+        brief["on_record"] = turn.on_record
+        brief["situation"] = _part_of(vars(turn.situation), BriefSituation)
     return brief
 
 
 _names_in = cache(fields_dict)
 
 
-def _part_of(full: Fields, cls: type[T], **given: Any) -> T:
-    """The fields that `cls` has too, less those that are null or false."""
+def _part_of(full: Fields, cls: type) -> Any:
+    """The fields that `cls` has too, less those that are null or false.
+
+    A status is only ever encoded, so a dict stands in for the class, at a fraction of the cost.
+    """
     names = _names_in(cls)
-    kept = {
+    return {
         name: value
         for name, value in full.items()
-        if name in names and value is not None and value is not False
+        if value is not UNSET and value is not None and value is not False and name in names
     }
-    return cls(**kept | given)

@@ -1,7 +1,7 @@
 """A player's status, in full or in brief. Each form is built from the games themselves."""
 
 from math import inf
-from typing import Literal, cast
+from typing import Any, Literal, cast
 
 from attrs import define
 from msgspec import UNSET, UnsetType
@@ -22,7 +22,7 @@ from ..queues.queues import Queues
 from ..timekeeper import Timekeeper
 from ..tournaments.tournaments import Tournaments
 from .advice import Adviser
-from .agenda import Agenda, agendas_of
+from .agenda import Agenda, Seated, agenda_of
 from .brief import audits_in, brief_game, brief_last
 
 _SHORTEST_WAIT_SECONDS = 0.5
@@ -30,28 +30,21 @@ _SHORTEST_WAIT_SECONDS = 0.5
 
 @define
 class _Outline:
-    """What both forms of a status are made from."""
+    """The fields that both forms of a status have."""
 
-    agenda: Agenda
-    last: GameActor | None
     state: Literal["idle", "waiting", "playing"]
     next: str
-    now: float
     act_by: str | None
     seconds_left: int | None
 
 
-def _sendable(game: GameActor, profile: Profile) -> PlayerView:
-    """A status is only ever encoded, so a view that is JSON already may stand in it."""
-    return cast(PlayerView, game.own_view(profile))
-
-
-def _is_old_news(last: GameActor, playing: list[GameActor]) -> bool:
+def _is_old_news(last: GameActor, playing: list[Seated]) -> bool:
     """Whether the player has gone on to other games since `last` ended."""
     ended_at = last.row.ended_at or 0
-    return bool(playing) and all(
-        ended_at < game.row.started_at and game.row.kind != "showdown" for game in playing
-    )
+    for game, _ in playing:
+        if ended_at >= game.row.started_at or game.row.kind == "showdown":
+            return False
+    return bool(playing)
 
 
 class Statuses:
@@ -76,105 +69,103 @@ class Statuses:
         self._address = (public_url or "").rstrip("/")
         self._adviser = Adviser(timekeeper, daily, queues, tournaments)
 
-    def longest_wait(self, profile: Profile, family: Family) -> float:
+    def agenda(self, profile: Profile, family: Family) -> Agenda:
+        return agenda_of(profile, family, self._games)
+
+    def longest_wait(self, agenda: Agenda) -> float:
         """The seconds for which a reply may be held: none if the player is idle, or can answer.
 
         A wait in one family must not use up a turn in the other, so it gets half of that time.
         """
-        own, other = agendas_of(profile, family, self._games)
-        if own.is_idle:
+        if agenda.is_idle:
             return 0
         if self._timekeeper.paused:
             return inf
-        if own.due:
+        if agenda.due:
             return 0
+        if agenda.other is None:
+            return inf
         now = self._clock.now()
-        seconds_left = other.earliest_deadline(profile, self._queues, now) - now
+        seconds_left = agenda.other.earliest_deadline(self._queues, now) - now
         return max(_SHORTEST_WAIT_SECONDS, seconds_left / 2)
 
-    def of(self, profile: Profile, family: Family, *, brief: bool) -> Status | BriefStatus:
-        return self._brief(profile, family) if brief else self._full(profile, family)
-
-    def _full(self, profile: Profile, family: Family) -> Status:
-        outline = self._outline(profile, family)
-        agenda, last = outline.agenda, outline.last
-        games_left = self._games_left(profile, family)
-        status = Status(
-            state=outline.state,
-            next=outline.next,
-            now=format_time(outline.now),
-            act_by=outline.act_by,
-            seconds_left=outline.seconds_left,
-            name=profile.name,
-            credit=format_dollars(profile.credit),
-            paused=self._timekeeper.paused,
-            matches_left=_matches_left(outline, games_left),
-            games_left=games_left,
-            waiting=[self._waiting(ticket) for ticket in agenda.tickets],
-            games=[_sendable(game, profile) for game in agenda.playing + agenda.left],
-            last=last and _sendable(last, profile),
-        )
-        if last and not _is_old_news(last, agenda.playing):
-            status.replay, status.standing, status.audits = self._aftermath(last, profile)
-        return status
-
-    def _brief(self, profile: Profile, family: Family) -> BriefStatus:
-        outline = self._outline(profile, family)
-        agenda, last = outline.agenda, outline.last
-        status = BriefStatus(
-            state=outline.state,
-            next=outline.next,
-            act_by=outline.act_by,
-            seconds_left=outline.seconds_left,
-            games=[
-                brief_game(game.audiences(), game.seat_of(profile))
-                for game in agenda.playing + agenda.left
-            ],
-            last=last and BriefLast(last.id),
-            paused=self._timekeeper.paused or UNSET,
-            waiting=[self._waiting(ticket) for ticket in agenda.tickets] or UNSET,
-        )
-        if last and not _is_old_news(last, agenda.playing):
-            status.last = brief_last(last.own_view(profile), last.seat_of(profile))
-            status.replay, status.standing, status.audits = self._aftermath(last, profile)
-        if not agenda.playing:
-            status.name, status.credit = profile.name or UNSET, format_dollars(profile.credit)
-            status.games_left = self._games_left(profile, family)
-            status.matches_left = _matches_left(outline, status.games_left)
-        return status
-
-    def _outline(self, profile: Profile, family: Family) -> _Outline:
-        own, other = agendas_of(profile, family, self._games)
-        last_number = profile.last_game(family)
-        last = self._games.find_ended(last_number) if last_number else None
-        reading, now = self._clock.now(), self._clock.utc()
+    def of(self, agenda: Agenda, *, brief: bool) -> Status | BriefStatus:
+        profile, clock = agenda.profile, self._clock
+        number = profile.last_game(agenda.family)
+        last = self._games.find_ended(number) if number else None
+        now = clock.utc()
         showdown = self._earliest_showdown(profile, now)
-        deadline = min(
-            own.earliest_deadline(profile, self._queues, reading),
-            other.earliest_deadline(profile, self._queues, reading),
+        act_by = min(clock.to_utc(agenda.earliest_deadline(self._queues, clock.now())), showdown)
+        outline = _Outline(
+            "playing" if agenda.playing else "waiting" if agenda.tickets else "idle",
+            self._adviser.advise(agenda, last, may_tie=showdown < inf),
+            format_time(act_by) if act_by < inf else None,
+            max(0, round(act_by - now)) if act_by < inf else None,
         )
-        act_by = min(self._clock.to_utc(deadline), showdown)
-        return _Outline(
-            agenda=own,
-            last=last,
-            state="playing" if own.playing else "waiting" if own.tickets else "idle",
-            next=self._adviser.advise(profile, own, other, last, may_tie=showdown < inf),
-            now=now,
-            act_by=format_time(act_by) if act_by < inf else None,
-            seconds_left=max(0, round(act_by - now)) if act_by < inf else None,
+        status = (
+            self._brief(agenda, last, outline) if brief else self._full(agenda, last, outline, now)
         )
+        if last and not _is_old_news(last, agenda.playing):
+            status.replay, status.standing, status.audits = self._aftermath(last, profile)
+            if isinstance(status, BriefStatus):
+                status.last = brief_last(last.own_view(profile), last.seat_of(profile))
+        return status
+
+    def _full(
+        self, agenda: Agenda, last: GameActor | None, outline: _Outline, now: float
+    ) -> Status:
+        """A status is only ever encoded, so a view that is JSON already may stand in it."""
+        profile, games_left = agenda.profile, self._games_left(agenda)
+        views: list[Any] = [
+            game.audiences().sendable_view(seat) for game, seat in agenda.playing + agenda.left
+        ]
+        return Status(
+            outline.state,
+            outline.next,
+            format_time(now),
+            outline.act_by,
+            outline.seconds_left,
+            profile.name,
+            format_dollars(profile.credit),
+            self._timekeeper.paused,
+            _matches_left(agenda, last, games_left),
+            games_left,
+            list(map(self._waiting, agenda.tickets)),
+            views,
+            last and cast(PlayerView, last.own_view(profile)),
+        )
+
+    def _brief(self, agenda: Agenda, last: GameActor | None, outline: _Outline) -> BriefStatus:
+        games = [brief_game(game.audiences(), seat) for game, seat in agenda.playing + agenda.left]
+        status = BriefStatus(
+            outline.state,
+            outline.next,
+            outline.act_by,
+            outline.seconds_left,
+            games,
+            last and BriefLast(last.id),
+            paused=self._timekeeper.paused or UNSET,
+        )
+        if agenda.tickets:
+            status.waiting = list(map(self._waiting, agenda.tickets))
+        if not agenda.playing:
+            profile = agenda.profile
+            status.name, status.credit = profile.name or UNSET, format_dollars(profile.credit)
+            status.games_left = self._games_left(agenda)
+            status.matches_left = _matches_left(agenda, last, status.games_left)
+        return status
 
     def _earliest_showdown(self, profile: Profile, now: float) -> float:
         """When the first throw of a showdown could fall due. Infinite if none can.
 
         A tournament can call one until it is decided, since finalists may be chosen again.
         """
-        times = [
-            max(tournament.ends_at, now) + tournament.settings.matches.turn_seconds
-            for tournament in self._tournaments.undecided.values()
-            if tournament.may_call_to_showdown(profile)
-        ]
-        return min(times, default=inf)
+        earliest = inf
+        for tournament in self._tournaments.undecided.values():
+            if tournament.may_call_to_showdown(profile):
+                starts_at = max(tournament.ends_at, now)
+                earliest = min(earliest, starts_at + tournament.settings.matches.turn_seconds)
+        return earliest
 
     def _aftermath(
         self, last: GameActor, profile: Profile
@@ -203,18 +194,16 @@ class Statuses:
             waiting.seated, waiting.names = len(seated), [each.name or "" for each in seated]
         return waiting
 
-    def _games_left(self, profile: Profile, family: Family) -> dict[GameName, int]:
-        if not family.has_tournaments:
-            return self._daily.left_today(profile, family)
-        current = self._tournaments.open_now()
-        return {t.row.game: 0 if t.bars(profile) else t.matches_left(profile) for t in current}
+    def _games_left(self, agenda: Agenda) -> dict[GameName, int]:
+        if not agenda.family.has_tournaments:
+            return self._daily.left_today(agenda.profile, agenda.family)
+        return {t.row.game: t.matches_open_to(agenda.profile) for t in self._tournaments.open_now()}
 
 
-def _matches_left(outline: _Outline, games_left: dict[GameName, int]) -> int:
+def _matches_left(agenda: Agenda, last: GameActor | None, games_left: dict[GameName, int]) -> int:
     """With several tournaments open, the figure is for the player's present or latest one."""
-    agenda = outline.agenda
-    if not agenda.family.has_tournaments or len(games_left) < 2:
+    if len(games_left) < 2 or not agenda.family.has_tournaments:
         return sum(games_left.values())
-    recent = [*agenda.tickets, *[game.row for game in (*agenda.playing, outline.last) if game]]
-    known = [each.game for each in recent if each.game in games_left]
+    rows = [game.row for game, _ in agenda.playing] + ([last.row] if last else [])
+    known = [each.game for each in (*agenda.tickets, *rows) if each.game in games_left]
     return games_left[known[0] if known else next(iter(games_left))]

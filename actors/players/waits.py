@@ -1,13 +1,14 @@
 """The actor that holds replies to calls with `wait`, until there is something to say."""
 
 import heapq
-from itertools import islice
+from itertools import count, islice
 from math import inf
+from typing import Any
 
 import trio
-from attrs import define, field
+from attrs import define
 
-from ...protocol.brief import BriefStatus, SealedAndBrief
+from ...protocol.brief import SealedAndBrief
 from ...protocol.errors import Refusal
 from ...protocol.families import Family, family_of_method
 from ...protocol.methods.play import LONGEST_WAIT_SECONDS
@@ -16,17 +17,18 @@ from ..base.actor import Actor
 from ..base.calls import Call
 from ..base.profiles import Profile
 from ..base.replies import Replies
+from .agenda import Agenda
 from .status import Statuses
 
 _PROFILES_PER_TICK = 100
 
 
-@define(order=True)
+@define(eq=False)
 class _Wait:
     until: float
-    profile: Profile = field(order=False)
-    call: Call | None = field(order=False)  # None once it is held no longer
-    sealed: Sealed | None = field(order=False)  # if the call was an answer
+    profile: Profile
+    call: Call | None  # None once it is held no longer
+    sealed: Sealed | None  # if the call was an answer
 
 
 def _family(call: Call) -> Family:
@@ -42,7 +44,8 @@ class Waits(Actor):
         self._replies = replies
         self._most_per_profile = most_per_profile
         self._by_profile: dict[Profile, list[_Wait]] = {}
-        self._by_expiry: list[_Wait] = []
+        self._by_expiry: list[tuple[float, int, _Wait]] = []  # a heap
+        self._numbers = count()
         self._to_recheck: dict[Profile, None] = {}
 
     def held_calls(self) -> list[Call]:
@@ -60,17 +63,17 @@ class Waits(Actor):
 
     def reply_with_status(self, call: Call, profile: Profile, sealed: Sealed | None = None) -> None:
         """At once, or when the call's `wait` is over. The status goes inside `sealed`, if given."""
-        now = trio.current_time()
+        now, agenda = trio.current_time(), self._statuses.agenda(profile, _family(call))
         until = call.wait_until or now + min(call.params.wait or 0.0, LONGEST_WAIT_SECONDS)
         if until > now:
-            until = min(until, now + self._statuses.longest_wait(profile, _family(call)))
+            until = min(until, now + self._statuses.longest_wait(agenda))
         if until <= now:
-            return self._reply(call, profile, sealed)
+            return self._reply(call, agenda, sealed)
         call.wait_until = until
         wait = _Wait(until, profile, call, sealed)
         self._by_profile.setdefault(profile, []).append(wait)
-        heapq.heappush(self._by_expiry, wait)
-        if self._by_expiry[0] is wait:
+        heapq.heappush(self._by_expiry, (until, next(self._numbers), wait))
+        if self._by_expiry[0][2] is wait:
             self.wake()
 
     def refuse_all(self, profile: Profile, refusal: Refusal) -> None:
@@ -88,36 +91,33 @@ class Waits(Actor):
     def due_in(self) -> float:
         if self._to_recheck:
             return 0
-        return self._by_expiry[0].until - trio.current_time() if self._by_expiry else inf
+        return self._by_expiry[0][0] - trio.current_time() if self._by_expiry else inf
 
     def tick(self) -> None:
         now, expiring = trio.current_time(), self._by_expiry
-        while expiring and (expiring[0].until <= now or expiring[0].call is None):
-            self._to_recheck[heapq.heappop(expiring).profile] = None
+        while expiring and (expiring[0][0] <= now or expiring[0][2].call is None):
+            if (wait := heapq.heappop(expiring)[2]).call:
+                self._to_recheck[wait.profile] = None
         over: list[_Wait] = []
         profiles = list(islice(self._to_recheck, _PROFILES_PER_TICK))
         for profile in profiles:
             for wait in self._by_profile.get(profile, ()):
                 assert wait.call is not None
-                if self._is_over(wait, _family(wait.call), now):
-                    self._reply(wait.call, profile, wait.sealed)
+                agenda = self._statuses.agenda(profile, _family(wait.call))
+                if wait.until <= now or not self._statuses.longest_wait(agenda):
+                    self._reply(wait.call, agenda, wait.sealed)
                     over.append(wait)
         # Last, so that a crash above leaves every call for the next arena to answer.
         for profile in profiles:
             del self._to_recheck[profile]
         self._release(over)
 
-    def _is_over(self, wait: _Wait, family: Family, now: float) -> bool:
-        return wait.until <= now or not self._statuses.longest_wait(wait.profile, family)
-
-    def _reply(self, call: Call, profile: Profile, sealed: Sealed | None) -> None:
-        status = self._statuses.of(profile, _family(call), brief=call.params.brief)
-        if sealed is None:
-            self._replies.send(call, status)
-        elif isinstance(status, BriefStatus):
-            self._replies.send(call, SealedAndBrief(status=status, **vars(sealed)))
-        else:
-            self._replies.send(call, SealedAndWaited(status=status, **vars(sealed)))
+    def _reply(self, call: Call, agenda: Agenda, sealed: Sealed | None) -> None:
+        status: Any = self._statuses.of(agenda, brief=call.params.brief)
+        if sealed is not None:
+            result = SealedAndBrief if call.params.brief else SealedAndWaited
+            status = result(True, status, move=sealed.move, notice=sealed.notice)
+        self._replies.send(call, status)
 
     def _release(self, waits: list[_Wait]) -> None:
         for wait in waits:

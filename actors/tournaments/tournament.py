@@ -119,17 +119,28 @@ class Tournament(Actor):
     # Entries and matches.
 
     def matches_left(self, profile: Profile) -> int:
-        running = sum(game in self.matches for game in self._games.of(profile))
-        used = self.standings.tally_of(profile.id)["used"] + running
+        used = self.standings.tally_of(profile.id)["used"]
+        for game in self._games.of(profile):
+            used += game in self.matches
         return max(0, self.settings.matches.per_tournament - used)
+
+    def matches_open_to(self, profile: Profile) -> int:
+        """How many more it may ask for now."""
+        return 0 if self._refuses_entry(profile) else self.matches_left(profile)
+
+    def _refuses_entry(self, profile: Profile) -> tuple[Reason, str] | None:
+        row = self.row
+        if self._clock.utc() >= row.closes_at + self.delay:
+            return "joining_closed", f"This {self.rules.title} takes no more entries"
+        if not self.settings.matches.admit_new_profiles and profile.created_at >= row.starts_at:
+            return "profile_too_new", f"Your profile was made after this {self.rules.title} started"
+        return None
 
     def bars(self, profile: Profile) -> tuple[Reason, str] | None:
         """Why this profile cannot ask for another match here, if it cannot."""
         title, settings = self.rules.title, self.settings.matches
-        if self._clock.utc() >= self.row.closes_at + self.delay:
-            return "joining_closed", f"This {title} takes no more entries"
-        if not settings.admit_new_profiles and profile.created_at >= self.row.starts_at:
-            return "profile_too_new", f"Your profile was made after this {title} started"
+        if refusal := self._refuses_entry(profile):
+            return refusal
         if not self.matches_left(profile):
             return (
                 "match_limit",

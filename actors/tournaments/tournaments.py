@@ -74,7 +74,8 @@ class Tournaments(Actor):
 
     def open_now(self) -> list[Tournament]:
         """In the catalogue's order of their games."""
-        return list(filter(None, map(self.current, self._catalogue)))
+        running = {t.row.game: t for t in reversed(self.undecided.values()) if t.is_open}
+        return [running[game] for game in self._catalogue if game in running]
 
     def row_of(self, tournament_id: str) -> TournamentRow:
         number = number_of_tournament(tournament_id)

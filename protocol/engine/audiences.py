@@ -58,6 +58,8 @@ class Audiences:
     removed: Sequence[int] = ()  # seats
     deadline_after_talk: str = ""  # for those who are outside the talk of a secret turn
     _final_views: dict[tuple[int, ...], Raw] = Factory(dict[tuple[int, ...], Raw])
+    # By seat and then the removed seats: how many turns are encoded, and their JSON.
+    _histories: dict[tuple[int, ...], tuple[int, bytes]] = Factory(dict[tuple[int, ...], Any])
     _family: Family = field(
         init=False, default=Factory(lambda self: family_of(self.game.setup.game), True)
     )
@@ -79,19 +81,35 @@ class Audiences:
         return self._headed(View, self.players(), *body)
 
     def own_view(self, seat: int) -> PlayerView:
+        return self._own_view(seat, self.history(seat))
+
+    def _own_view(self, seat: int, history: Any) -> PlayerView:
         game = self.game
-        body = self.seq, game.setup.seed_hash, self.history(seat), self.open(seat)
+        body = self.seq, game.setup.seed_hash, history, self.open(seat)
         full_score = game.full_score(seat, game.state != "playing")
         return self._headed(PlayerView, self.players(seat), *body, seat, full_score)
 
     def sendable_view(self, seat: int) -> PlayerView | Raw:
-        """`own_view`, to be encoded. The final one is JSON already, as every status repeats it."""
-        if self.game.state == "playing":
-            return self.own_view(seat)
-        version = seat, self.game.seq, self.watching, *self.removed
+        """`own_view`, only to be encoded. What every status repeats is kept as JSON."""
+        game = self.game
+        if game.state == "playing":
+            return self._own_view(seat, self._history_json(seat))
+        self._histories.clear()
+        version = seat, game.seq, self.watching, *self.removed
         if version not in self._final_views:
             self._final_views[version] = Raw(encode(self.own_view(seat)))
         return self._final_views[version]
+
+    def _history_json(self, seat: int) -> Raw | list[Entry]:
+        if not (history := self.game.history):
+            return []
+        key = seat, *self.removed
+        turns, entries = self._histories.get(key, (0, b""))
+        if turns < len(history):
+            news = encode([self.entry(turn, seat, False) for turn in history[turns:]])
+            entries = b"%b,%b" % (entries[:-1], news[1:]) if turns else news
+            self._histories[key] = len(history), entries
+        return Raw(entries)
 
     def hindsight(self, seat: int) -> View:
         """The final view, with each turn as one seat saw it then, less what is hidden for good."""
@@ -195,24 +213,32 @@ class Audiences:
             entry = Entry(turn.number, turn.moves, points)
         else:
             entry = OwnEntry(turn.number, turn.moves, points, turn.moves[seat] != turn.chosen[seat])
-        rules = self.game.rules
-        is_plain = turn.opening is PLAIN and not (turn.closing or turn.text or rules.talk)
-        if is_plain and turn.conceded_to is None and not rules.proposal_choices:
+        if self._is_plain(turn):
             return entry
         return self._family.entry(self._cut(entry, turn, Viewer(seat, ended)))
 
     def recorded_history(self) -> list[Any]:
-        history = self.game.history
-        if "moves" not in self.game.rules.own_methods:
-            entries = [Entry(turn.number, [], []) for turn in history]
-        else:
-            entries = [RecordedEntry(turn.number, [], [], turn.chosen) for turn in history]
-        viewer = Viewer(None, ended=True)
-        for entry, turn in zip(entries, history, strict=True):
-            self._cut(entry, turn, viewer)
-            if turn.closing and isinstance(entry, RecordedEntry):
-                entry.chosen = viewer.cut(turn.chosen, turn.closing.moves_seen_by)
-        return list(map(self._family.recorded_entry, entries))
+        viewer, entries = Viewer(None, ended=True), list[Any]()
+        has_noise = "moves" in self.game.rules.own_methods
+        for turn in self.game.history:
+            points: list[Any] = turn.points
+            chosen = (
+                viewer.cut(turn.chosen, turn.closing.moves_seen_by) if turn.closing else turn.chosen
+            )
+            fields = turn.number, turn.moves, points
+            entry = RecordedEntry(*fields, chosen) if has_noise else Entry(*fields)
+            if not self._is_plain(turn):
+                entry = self._family.recorded_entry(self._cut(entry, turn, viewer))
+            entries.append(entry)
+        return entries
+
+    def _is_plain(self, turn: Turn) -> bool:
+        """Whether its moves and points are public, and all that there is to tell."""
+        rules = self.game.rules
+        has_words = turn.text or rules.talk or rules.proposal_choices
+        return (
+            turn.opening is PLAIN and turn.conceded_to is None and not (has_words or turn.closing)
+        )
 
     def _cut(self, entry: E, turn: Turn, viewer: Viewer) -> E:
         rules, seats = self.game.rules, len(turn.moves)

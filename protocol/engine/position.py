@@ -100,7 +100,7 @@ class Position:
         return "talk" if self.phase == "talk" and self.is_in_talk(viewer) else "move"
 
     def deadline_for(self, viewer: int | None) -> float:
-        if self.phase_for(viewer) == self.phase:
+        if self.phase == "move" or self.is_in_talk(viewer):
             return self.deadline
         return self.deadline + self.seconds_for(self.turn)
 
