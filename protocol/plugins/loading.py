@@ -28,7 +28,7 @@ from .declaration import check_declaration
 from .watchdog import Stuck, watchdog
 
 ENTRY_POINTS = "anthill.games"
-_GAMES_AT_LOAD = 8
+_GAMES_AT_LOAD, _MOVES_AT_LOAD = 8, 4000
 _IMPORT_SECONDS = 30  # a game may import a large library
 _RESTART_CHECK_SECONDS = 60
 # A set of two strings has the same order under all of these with a chance of 1 in 16.
@@ -78,12 +78,17 @@ def load_game(source: str, folder: Path = Path(), games: int | None = None) -> R
             check_declaration(rules)
             if isinstance(where, str) and rules.name != source:
                 raise BrokenRules(f"it is installed under that name, but calls itself {rules.name}")
-            check_play(rules, games or (0 if where in SHIPPED else _GAMES_AT_LOAD))
+            check_play(rules, games or (0 if where in SHIPPED else _games_at_load(rules)))
     except BadGame:
         raise
     except (Exception, SystemExit, Stuck) as error:
         raise BadGame(f"{where}: {_explain(error)}") from error
     return rules
+
+
+def _games_at_load(rules: Rules) -> int:
+    """Fewer of a long game, so that a start stays quick."""
+    return max(2, min(_GAMES_AT_LOAD, _MOVES_AT_LOAD // (rules.longest * rules.seats)))
 
 
 def check_restarts(rules: Rules, source: str, folder: Path = Path()) -> None:

@@ -29,6 +29,8 @@ from ..views import Move
 from ..wire import encode
 
 Viewer = int | None
+# Twins cost many games each, so most of them are played only at the start of a long game.
+_TURNS_PLAYED, _WHOLE_GAME_EVERY = 30, 20
 _TURNS_FOLLOWED = 4  # after the one in which the twins part
 _MOST_VIEWERS = 5  # for one pair of twins. Each game has others
 _ADVICE = "If it may be known, give its audience a Fact that tells it"
@@ -65,7 +67,8 @@ def check_secrets(game: Game, number: int) -> None:
     draws = _Redrawn(number)
     first = Game(game.rules, game.setup, draws)
     script = _Script(number)
-    while first.state == "playing":
+    turns = first.length if number % _WHOLE_GAME_EVERY == _WHOLE_GAME_EVERY - 1 else _TURNS_PLAYED
+    while first.state == "playing" and first.turn <= turns:
         script.play_turn(first)
     for secret in _secrets_in(first, draws, Draws(seed_of(-number - 1))):
         _Twins(game, number, script, secret).compare()
@@ -107,6 +110,7 @@ class _Script:
 
     def play_turn(self, game: Game) -> None:
         turn = game.turn
+        self.moves[turn] = {}
         while game.turn == turn and game.state == "playing":
             phase = game.phase
             for seat in range(game.rules.seats):
@@ -124,7 +128,7 @@ class _Script:
             return game.apply(
                 Step("say", 0, seat, "Another message" if differs == "message" else "Hi")
             )
-        legal, made = game.legal[seat], self.moves.setdefault(turn, {})
+        legal, made = game.legal[seat], self.moves.get(turn, {})
         move = random_move(legal, luck, key, self.number)
         if secret is None:
             made[seat] = move
@@ -170,7 +174,11 @@ class _Twins:
         first = max(1, secret.turn - _TURNS_FOLLOWED) if secret.kind == "draw" else secret.turn
         # A draw for the whole game can show in any turn, and what is hidden for good at the end.
         is_followed_out = not secret.turn or self._script.number % 4 == 0
-        last = one.length if is_followed_out else secret.turn + _TURNS_FOLLOWED
+        last = (
+            max(len(self._script.moves), _TURNS_PLAYED)
+            if is_followed_out
+            else secret.turn + _TURNS_FOLLOWED
+        )
         while self._viewers and one.state == other.state == "playing" and one.turn <= last:
             turn = one.turn
             self._play_turn(looks=secret.kind == "draw" or turn >= first, midway=turn == first)

@@ -173,7 +173,7 @@ async def test_a_join_as_its_table_empties_still_gets_its_game(rig):
 
 
 async def test_a_subscription_keeps_no_finished_game_in_memory(rig, monkeypatch):
-    monkeypatch.setattr("anthill.actors.games.games._RECENT_GAMES", 0)
+    monkeypatch.setattr("anthill.actors.games.cache._MOST_GAMES", 0)
     ada, watcher = await rig.player("Ada"), rig.socket()
     await watcher.watch(game_id=(game_id := await ada.start("solo")))
     game = weakref.ref(rig.arena.games.live[game_id].game)

@@ -113,7 +113,7 @@ async def test_a_socket_that_ends_without_a_close_frame_leaves_no_parser(tmp_pat
 async def test_serving_leaves_nothing_for_a_full_collection(
     tmp_path, no_collection, monkeypatch, visit
 ):
-    monkeypatch.setattr("anthill.actors.games.games._RECENT_GAMES", 0)
+    monkeypatch.setattr("anthill.actors.games.cache._MOST_GAMES", 0)
     settings = Settings(schedule="manual", limits=Limits(exempt_networks=("127.0.0.1",)))
     with open_folder(tmp_path) as folder:
         async with open_server(Environment(folder, settings)) as serving:

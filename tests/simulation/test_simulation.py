@@ -63,8 +63,8 @@ def a_stall_is_charged_to_the_players(patch):
 
 def a_voided_match_still_counts(patch):
     def undo_nothing(actor):
-        outcome = outcome_of(actor.game, len(actor.seats), -1)
-        return evolve(outcome, tallies=[Tally() for _ in outcome.tallies])
+        outcome = outcome_of(actor.game, -1)
+        return evolve(outcome, tallies=dict.fromkeys(outcome.tallies, Tally()))
 
     patch.setattr(GameActor, "_outcome_to_undo", undo_nothing)
 
