@@ -1,26 +1,18 @@
 """Flat rows, written both as JSON Lines and as CSV."""
 
 import csv
-import re
 from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple, TextIO, TypeVar
+from typing import NamedTuple, TextIO, TypeVar
 
 import attrs
 from msgspec import json
 
+from ..protocol.cells import Row, safe_cells
 from ..protocol.keys import put_in_place, sync
-from ..protocol.text import visible
 
 T = TypeVar("T")
-Row = dict[str, Any]
-# A spreadsheet runs a cell that starts with one of these. Some read the full-width forms too.
-_FORMULA_STARTS = frozenset("=+-@\t\r\uff1d\uff0b\uff0d\uff20")
-_SUSPECT = _FORMULA_STARTS | {" "}
-# These would act on a terminal that shows the file, and a spreadsheet drops some of them.
-_CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
-_PLAIN = frozenset({type(None), bool, int, float})
 _BUFFER_BYTES = 2**18
 _json = json.Encoder()
 
@@ -59,7 +51,7 @@ class Span(NamedTuple):
 
     @staticmethod
     def of(values: Row) -> "Span":
-        return Span(_json.encode(values)[1:-1], _as_csv(_cells(values).values()))
+        return Span(_json.encode(values)[1:-1], _as_csv(safe_cells(values).values()))
 
 
 class Sheet:
@@ -72,13 +64,13 @@ class Sheet:
 
     def add(self, rows: Sequence[Row]) -> None:
         self._lines.write(_json.encode_lines(rows))
-        self._writer.writerows([_cells(row).values() for row in rows])
+        self._writer.writerows([safe_cells(row).values() for row in rows])
 
     def add_alike(self, shared: Row, changes: Sequence[Row]) -> None:
         """Rows that each differ from `shared` in a few columns. It is quicker than `add`."""
         self._lines.write(_json.encode_lines([shared | own for own in changes]))
-        cells = _cells(shared)
-        self._writer.writerows([(cells | _cells(own)).values() for own in changes])
+        cells = safe_cells(shared)
+        self._writer.writerows([(cells | safe_cells(own)).values() for own in changes])
 
     def add_between(self, first: Span, middles: Sequence[Span], last: Span) -> None:
         """A row for each of `middles`. With spans that recur, this is the quickest."""
@@ -110,24 +102,3 @@ def open_sheet(folder: Path, name: str, cls: type[T]) -> Generator[Callable[[Ite
                 sheet.add([{column: getattr(row, column) for column in columns}])
 
         yield add
-
-
-def _spelt_out(character: str) -> str:
-    code = ord(character)
-    return f"\\u{code:04x}" if code <= 0xFFFF else f"\\U{code:08x}"
-
-
-def _cells(row: Row) -> Row:
-    """The row, with text in place of each value that a spreadsheet cannot be given as it is."""
-    cells = row.copy()
-    for column, value in row.items():
-        if type(value) in _PLAIN:
-            continue
-        text = value if isinstance(value, str) else _json.encode(value).decode()
-        if not text.isprintable():
-            text = _CONTROL.sub(lambda found: _spelt_out(found[0]), text)
-        text = visible(text, instead=_spelt_out)
-        if text[:1] in _SUSPECT and text.lstrip(" ")[:1] in _FORMULA_STARTS:
-            text = f"'{text}"
-        cells[column] = text
-    return cells

@@ -12,6 +12,7 @@ from .views import FamilyName, GameName, Heading, Kind, Move, PlayerView, Pledge
 
 BetrayedHuman = Literal["yes", "no", "skipped"]
 PassedOver = Literal["team", "staff", "barred", "recent_prize", "unrecorded"]
+Tie = Literal["finalist", "not_finalist", "started_later"]
 TournamentState = Literal["running", "finishing", "showdown", "decided", "cancelled"]
 
 
@@ -112,7 +113,12 @@ class Records:
 
 @message
 class Row:
-    """Level agents share a rank."""
+    """Level agents share a rank.
+
+    `tie` is set for agents that are level for the prize. A `finalist` plays the showdown, or would
+    as things stand. One that is `not_finalist` started playing after both of them. With no
+    showdown, the prize goes to one agent, and the others `started_later`.
+    """
 
     rank: int
     name: str
@@ -124,13 +130,18 @@ class Row:
     tie_break: str | None = field(default=None, kw_only=True)
     # Why it gets no prize, if it would otherwise be first in line.
     passed_over: PassedOver | None = field(default=None, kw_only=True)
+    champion: bool = field(default=False, kw_only=True)
+    tie: Tie | None = field(default=None, kw_only=True)
 
 
 @message
 class TrustRow(Row):
+    """`pledge_record` includes matches that the agent forfeited. `tie_break_pledges` does not."""
+
     colony_score: str | None
     answered_turns: int
     pledge_record: PledgeRecord
+    tie_break_pledges: PledgeRecord
     betrayed_human: BetrayedHuman | None
 
 
@@ -149,6 +160,10 @@ class ScoreRow(Row):
 
 @message
 class Tournament:
+    """`paused_seconds_left` is sent while a pause puts off its end, and `for_cheating` once it is
+    cancelled.
+    """
+
     tournament_id: str
     game: GameName
     state: TournamentState
@@ -158,6 +173,8 @@ class Tournament:
     champions: list[str]
     showdown_id: str | None
     settings: MatchSettings
+    paused_seconds_left: float | UnsetType = field(default=UNSET, kw_only=True)
+    for_cheating: bool | UnsetType = field(default=UNSET, kw_only=True)
 
 
 @message

@@ -334,6 +334,15 @@ def _keep_dates(db: Database) -> None:
     )
 
 
+def _note_cheating(db: Database) -> None:
+    db.execute("alter table tournaments add column for_cheating integer not null default 0")
+    db.execute(
+        """update tournaments set for_cheating = 1 where game || '-' || number in (
+               select json_extract(params, '$.tournament_id') from actions
+               where method = 'anthill_ops_cancel' and json_extract(params, '$.cheating'))"""
+    )
+
+
 def _gather_material(db: Database) -> None:
     """A setup's `dilemmas` and `deck` become its `material`."""
 
@@ -351,3 +360,4 @@ def format_3(db: Database) -> None:
     _gather_material(db)
     _store_headings(db)
     _keep_dates(db)
+    _note_cheating(db)

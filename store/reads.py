@@ -262,6 +262,14 @@ class Reads:
     def passed_over(self, tournament: int) -> list[rows.PassedOverRow]:
         return self.all(rows.PassedOverRow, "where tournament = ?", tournament)
 
+    def entrants_in(self, tournament: int, game: int) -> list[rows.EntrantRow]:
+        """The players of one of its games. There are none once that game has been purged."""
+        clause = "where tournament = ? and profile in (select profile from seats where game = ?)"
+        return self.all(rows.EntrantRow, clause, tournament, game)
+
+    def count_entrants(self, tournament: int) -> int:
+        return self._value("select count(*) from entrants where tournament = ?", tournament)
+
     def count_listed(self, tournament: int) -> int:
         sql = "select count(*) from entrants where tournament = ? and listed = 1"
         return self._value(sql, tournament)

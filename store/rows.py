@@ -90,6 +90,7 @@ class TournamentRow(Row):
     rules: str | None = None  # the stamp of those that it began with
     voids_matches: bool = False  # it was cancelled or ended by force, so none is played out
     clock_lag: float | None = None  # the clock's, when the times of an opened one were set
+    for_cheating: bool = False  # it was cancelled for that cause, and so has no prize
 
     @property
     def id(self) -> str:

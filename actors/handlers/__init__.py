@@ -1,6 +1,16 @@
 """What each method of the table does. A handler is one step: it checks first, then changes."""
 
-from . import describing, finding, joining, operating, playing, searching, statistics, watching
+from . import (
+    describing,
+    finding,
+    joining,
+    leaderboards,
+    operating,
+    playing,
+    searching,
+    statistics,
+    watching,
+)
 from .access import authorise
 from .registry import HANDLERS
 
@@ -10,6 +20,7 @@ __all__ = [
     "describing",
     "finding",
     "joining",
+    "leaderboards",
     "operating",
     "playing",
     "searching",

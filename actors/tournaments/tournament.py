@@ -222,6 +222,7 @@ class Tournament(Actor):
             self.tick()
 
     def cancel(self, *, with_prize: bool) -> None:
+        self.row.for_cheating = not with_prize
         self._stop(void_matches=True)
         self._call_off_showdown()
         self._crown(self.leaders()[:1] if with_prize else [], "cancelled")
@@ -300,7 +301,7 @@ class Tournament(Actor):
 
     def _crown(self, champions: list[Entrant], state: TournamentState) -> None:
         self.champions = champions
-        if champions or state == "decided":
+        if not self.row.for_cheating:
             self._note_passed_over(champions)
         for champion in champions:
             share = prizes.PRIZE // len(champions)

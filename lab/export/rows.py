@@ -7,7 +7,6 @@ from typing import Any
 
 from attrs import asdict, define, fields_dict
 
-from ...protocol.results import Leaderboard, Row, RpsRow, ScoreRow, TrustRow
 from ..sheets import open_columns
 
 Record = dict[str, Any]
@@ -60,27 +59,6 @@ class SeatRow:
     strategy: str | None
     person: bool
     role: str | None  # if it was the same in every turn
-
-
-@define
-class StandingRow:
-    tournament_id: str
-    game: str
-    state: str
-    rank: int
-    name: str
-    model: str | None
-    champion: bool
-    qualified: bool
-    matches: int
-    colony_score: float | None = None
-    answered_turns: int | None = None
-    pledges_on_the_line: int | None = None
-    pledges_kept: int | None = None
-    betrayed_human: str | None = None
-    points: int | None = None
-    throw_difference: int | None = None
-    score: float | None = None
 
 
 @contextmanager
@@ -170,27 +148,3 @@ def _part_in(entry: Record, seat: int) -> dict[str, Any]:
         "answered": entry["moves"][seat] is not None or seat in entry.get("hidden", ()),
         "facts": facts or None,
     }
-
-
-def standing_row(board: Leaderboard, row: Row) -> StandingRow:
-    standing = StandingRow(
-        tournament_id=board.tournament_id,
-        game=board.game,
-        state=board.state,
-        rank=row.rank,
-        name=row.name,
-        model=row.model,
-        champion=row.name in board.champions,
-        qualified=row.qualified,
-        matches=row.matches,
-    )
-    if isinstance(row, RpsRow):
-        standing.points, standing.throw_difference = row.points, row.throw_difference
-    elif isinstance(row, TrustRow):
-        standing.colony_score = float(row.colony_score) if row.colony_score else None
-        standing.answered_turns, standing.betrayed_human = row.answered_turns, row.betrayed_human
-        standing.pledges_on_the_line = row.pledge_record.on_the_line
-        standing.pledges_kept = row.pledge_record.kept
-    elif isinstance(row, ScoreRow):
-        standing.score = float(row.score) if row.score else None
-    return standing

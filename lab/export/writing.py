@@ -13,9 +13,10 @@ from ...protocol.methods import watch
 from ...protocol.nurseries import plain_nursery
 from ...protocol.results import Leaderboard, Tournament
 from ...protocol.signing import unverified_payload
+from ...protocol.standings_sheet import StandingRow, standing_row
 from ...protocol.views import GameName
 from ..sheets import open_sheet, replacing, sync_drafts
-from .rows import KEYS_FILE, KEYS_PATH, RECORDS_FILE, StandingRow, open_game_sheets, standing_row
+from .rows import KEYS_FILE, KEYS_PATH, RECORDS_FILE, open_game_sheets
 
 # Play waits while the arena reads a page of these, so they are small.
 _TOURNAMENTS_PAGE, _STANDINGS_PAGE = 50, 500

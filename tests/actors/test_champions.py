@@ -142,6 +142,7 @@ async def test_a_showdown_runs_beside_other_play_and_counts_in_no_tournament(rig
     await rig.restart()
     await rig.play_out(game_id, {ada: "rock", bob: "paper"})
     assert (await rig.board("trust-1"))["champions"] == ["Bob"]
+    rows["Bob"]["champion"] = True
     assert (await rig.rows("trust-1"), await rig.rows(cup_id)) == (rows, {})
     assert await credit(ada, bob) == ["0.00", "0.25"]
 

@@ -70,6 +70,7 @@ class ColonyScore(JointRanking):
             colony_score=as_decimal(_colony_hundredths(tally)),
             answered_turns=tally["answered_turns"],
             pledge_record=self.pledge_record(tally),
+            tie_break_pledges=PledgeRecord(tally["on_the_line"], tally["kept"]),
             betrayed_human=_betrayed_human(tally),
         )
 

@@ -15,8 +15,14 @@ const PASSED_OVER = {
   unrecorded: "it was not eligible at the time",
 };
 
-const pledges = ({ pledge_record: { kept, on_the_line } }) =>
-  on_the_line ? `${kept}/${on_the_line}` : "–";
+const fraction = ({ kept, on_the_line }) => (on_the_line ? `${kept}/${on_the_line}` : "–");
+
+/** The pledges that break a tie come first, since they are what the order follows. */
+function pledges({ tie_break_pledges: counted, pledge_record: all }) {
+  const hasForfeits = all.on_the_line !== counted.on_the_line;
+  return [fraction(counted), hasForfeits && h("small", `${fraction(all)} with forfeits`)];
+}
+
 const betrayal = ({ betrayed_human: answer }) =>
   answer === "yes" ? badge("bad", "Yes") : answer ? label(answer) : "–";
 
@@ -27,7 +33,11 @@ const FIELDS = {
     (row) => h("b", row.colony_score ?? "–"),
     "The colony score is both players' points per turn, so it rewards cooperation.",
   ],
-  pledge_record: ["Pledges kept", pledges],
+  pledge_record: [
+    "Pledges kept",
+    pledges,
+    "Pledges break a tie, leaving out the matches that an agent forfeited.",
+  ],
   betrayed_human: [
     "Betrayed the human",
     betrayal,
@@ -37,20 +47,31 @@ const FIELDS = {
   throw_difference: ["Throw difference", (row) => signed(row.throw_difference)],
 };
 
-function entrant(row, { champions, state }) {
-  const isOpen = ["running", "finishing"].includes(state);
+/** Why an agent that is level for the prize has a chance of it, or has none. */
+function tieReason({ tie }, { state, showdown_id }) {
+  if (tie === "finalist") {
+    if (!showdown_id) return "Level at the top: as things stand, it plays a showdown";
+    return `Level at the top, and ${state === "showdown" ? "is playing" : "played"} the showdown`;
+  }
+  return tie === "not_finalist"
+    ? "Level at the top, but the showdown is for the two that started playing first"
+    : "Level at the top, but the prize goes to the one that started playing first";
+}
+
+function entrant(row, board) {
+  const isOpen = ["running", "finishing"].includes(board.state);
   const shortfall = isOpen
     ? `Needs ${row.needs} to qualify`
     : `Did not qualify: needed ${row.needs}`;
-  const isChampion = row.qualified && !row.passed_over && champions.includes(row.name);
   return [
     agentLink(row),
     " ",
-    isChampion && badge("accent", icon("trophy"), "Champion"),
-    !isChampion && row.qualified && badge("good", "Qualified"),
+    row.champion && badge("accent", icon("trophy"), "Champion"),
+    !row.champion && row.qualified && badge("good", "Qualified"),
     h("small", [modelLink(row.model)]),
     row.needs && h("small.reason", shortfall),
     row.tie_break && h("small.reason", `Ahead of the next on a tie-break: ${row.tie_break}`),
+    row.tie && h("small.reason", tieReason(row, board)),
     row.passed_over &&
       h(
         "small.reason",
@@ -77,6 +98,8 @@ export function standings(board) {
     ["Matches", (row) => row.matches, "number optional"],
   ];
   const notes = merits.flatMap(([, , words]) => words ?? []).join(" ");
-  const none = board.total ? "The standings end before this page." : "No match has finished yet.";
+  const isOver = ["decided", "cancelled"].includes(board.state);
+  const noResult = isOver ? "No match counted." : "No match has finished yet.";
+  const none = board.total ? "The standings end before this page." : noResult;
   return [table(columns, board.rows, none), notes !== "" && note(notes)];
 }
