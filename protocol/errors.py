@@ -33,6 +33,7 @@ Reason = Literal[
     "not_ended",
     "already_open",
     "too_late",
+    "preview_changed",
     "insufficient_credit",
 ]
 

@@ -24,15 +24,24 @@ class Opened:
 
 
 @message
+class Unqualified:
+    name: str
+    needs: str | None
+
+
+@message
 class ListedTournament(Tournament):
     """`playing` counts matches, and `waiting` agents. `qualified` is null once it is decided.
 
+    `entrants` includes those who wait for their first match. While it is undecided, `unqualified`
+    has the first 50 of the entrants who have not qualified.
     `play_options` are those of `anthill play` that enter an agent, and see it through.
     """
 
     prizes: PrizeSettings
     entrants: int
     qualified: int | None
+    unqualified: list[Unqualified]
     playing: int
     waiting: int
     play_options: str
@@ -40,8 +49,18 @@ class ListedTournament(Tournament):
 
 @message
 class TournamentList:
+    """`end_date` is the end of the schedule, if one is posted."""
+
     tournaments: list[ListedTournament]
     next_cursor: int | None
+    end_date: str | None
+
+
+@message
+class Sheet:
+    """A file's text, with its byte order mark. Users' text in it cannot run as a formula."""
+
+    csv: str
 
 
 @message

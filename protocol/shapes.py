@@ -7,7 +7,7 @@ Errors never suggest a field that has "internal" in its metadata.
 """
 
 import tomllib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from difflib import get_close_matches
 from functools import cache
 from pathlib import Path
@@ -27,10 +27,33 @@ _Hook = Callable[[Any, Any], Any]
 _NOUNS = {int: "a whole number", float: "a number", bool: "true or false"}
 _BOUNDS = {"gt": "above", "ge": "at least", "lt": "below", "le": "at most"}
 _LONGEST_SHOWN = 20
+_MOST_FAULTS = 5
+
+
+@attrs.frozen
+class Fault:
+    """What is wrong with one field. A number also has its `bounds`, such as `{"ge": 1}`."""
+
+    field: str
+    problem: str
+    bounds: dict[str, float] | None = None
+
+    def __str__(self) -> str:
+        return f"{self.field}: {self.problem}" if self.field else self.problem
 
 
 class ShapeError(ValueError):
-    """The data does not fit. The message names each field that is wrong."""
+    """The data does not fit. The message names each field that is wrong, and so do any `faults`."""
+
+    def __init__(self, message: str, faults: Sequence[Fault] = ()) -> None:
+        super().__init__(message)
+        self.faults = faults
+
+
+class _ScalarError(ValueError):
+    def __init__(self, kind: Any, value: object) -> None:
+        super().__init__(f"expected {_scalar_in_words(kind)}, not {_shown(value)}")
+        self.bounds = _bounds_of(kind) or None
 
 
 def shape(data: object, cls: type[T]) -> T:
@@ -38,8 +61,8 @@ def shape(data: object, cls: type[T]) -> T:
     try:
         return _hook_for(cls)(data, cls)
     except (cattrs.BaseValidationError, ValueError) as error:
-        faults = cattrs.transform_error(error, format_exception=_describe)
-        raise ShapeError("; ".join(map(_field_first, faults[:5]))) from None
+        faults = _faults_in(error)
+        raise ShapeError("; ".join(map(str, faults)), faults) from None
 
 
 def overlay(base: object, changes: object) -> object:
@@ -62,7 +85,7 @@ def read_toml(path: Path, cls: type[T], defaults: T | None = None) -> T:
         raise ShapeError(f"{path}: {error}") from None
 
 
-def _describe(error: BaseException, _: type | None) -> str:
+def _describe(error: BaseException) -> str:
     if isinstance(error, ForbiddenExtraKeysError):
         known = [field.name for field in attrs.fields(error.cl) if "internal" not in field.metadata]
         key = min(error.extra_fields)[:40]
@@ -72,9 +95,21 @@ def _describe(error: BaseException, _: type | None) -> str:
     return "missing" if isinstance(error, KeyError) else str(error)
 
 
-def _field_first(fault: str) -> str:
-    problem, _, path = fault.rpartition(" @ $")
-    return f"{path.removeprefix('.')}: {problem}" if path else problem
+def _faults_in(error: BaseException) -> list[Fault]:
+    """The first few. cattrs gives a line for each cause, which ends with the path to its field."""
+    causes: list[BaseException] = []
+
+    def describe(cause: BaseException, _: type | None) -> str:
+        causes.append(cause)
+        return _describe(cause)
+
+    lines = cattrs.transform_error(error, format_exception=describe)
+    faults: list[Fault] = []
+    for line, cause in zip(lines[:_MOST_FAULTS], causes, strict=False):
+        problem, _, path = line.rpartition(" @ $")
+        bounds = cause.bounds if isinstance(cause, _ScalarError) else None
+        faults.append(Fault(path.removeprefix("."), problem, bounds))
+    return faults
 
 
 def _bare(kind: Any) -> Any:
@@ -100,7 +135,7 @@ def _scalar_hook(kind: Any) -> _Hook:
         try:
             return convert(value.strip() if isinstance(value, str) else value, kind, strict=False)
         except msgspec.ValidationError:
-            raise ValueError(f"expected {_scalar_in_words(kind)}, not {_shown(value)}") from None
+            raise _ScalarError(kind, value) from None
 
     return scalar
 
@@ -111,9 +146,13 @@ def _meta(kind: Any, name: str) -> Any:
     return next((value for value in given if value is not None), None)
 
 
+def _bounds_of(kind: Any) -> dict[str, float]:
+    return {name: bound for name in _BOUNDS if (bound := _meta(kind, name)) is not None}
+
+
 def _scalar_in_words(kind: Any) -> str:
     noun = _NOUNS[_bare(kind)]
-    bounds = {name: f"{n:,}" for name in _BOUNDS if (n := _meta(kind, name)) is not None}
+    bounds = {name: f"{bound:,}" for name, bound in _bounds_of(kind).items()}
     if bounds.keys() == {"ge", "le"}:
         return f"{noun} from {bounds['ge']} to {bounds['le']}"
     limits = " and ".join(f"{_BOUNDS[name]} {bound}" for name, bound in bounds.items())

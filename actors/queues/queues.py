@@ -203,6 +203,7 @@ class Queues:
         """Its queue empties when it stops running, and otherwise takes up its new settings."""
         if queue := self.by_key.get((tournament.row.game, tournament.row.number, None)):
             for ticket in list(queue.line.waiting) if queue.is_done else ():
+                tournament.standings.admit_unpaired(self._profiles.by_id[ticket.profile])
                 self.leave(ticket)
             self._forget_if_done(queue)
             queue.wake()

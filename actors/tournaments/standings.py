@@ -22,6 +22,7 @@ from ..games.games import Games
 _NO_MATCHES = Tally()
 _UNRANKED: Merit = (False, -(2**62), 0, 0)
 _NOT_STARTED = 2**48  # puts an agent with no match that counts behind all that have one
+_NEVER_PAIRED = 2 * _NOT_STARTED
 
 
 @define(eq=False)
@@ -116,17 +117,18 @@ class Standings:
         """Enter those of its players for whom it is the first."""
         for seat, profile in zip(match.seats, match.profiles, strict=True):
             if profile.id not in self.entrants:
-                started = _start(match, seat.seat)
-                entrant = self.entrants[profile.id] = Entrant(
-                    profile=profile,
-                    name=seat.name,
-                    model=seat.model,
-                    started=started,
-                    tally=_NO_MATCHES,
-                    merit=_UNRANKED,
-                    meetings={},
-                )
-                self._save(entrant)
+                self._enter(profile, seat.name, seat.model, _start(match, seat.seat))
+
+    def admit_unpaired(self, profile: Profile) -> None:
+        """Enter an agent that was still waiting at the end, if it has had no match."""
+        if profile.id not in self.entrants:
+            assert profile.name is not None
+            self._enter(profile, profile.name, profile.model, _NEVER_PAIRED + profile.id)
+
+    def _enter(self, profile: Profile, name: str, model: str | None, started: int) -> None:
+        entrant = Entrant(profile, name, model, started, _NO_MATCHES, _UNRANKED, meetings={})
+        self.entrants[profile.id] = entrant
+        self._save(entrant)
 
     def check(self, ended: GameEnded) -> None:
         """Raises if the ranking fails on what this match would add."""

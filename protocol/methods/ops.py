@@ -25,6 +25,13 @@ RequestId = Annotated[
         description="Any unique text. An action that is repeated with it is done only once.",
     ),
 ]
+Previewed = Annotated[
+    str,
+    Meta(
+        max_length=8000,
+        description="The summary of its preview. If that no longer holds, nothing is done.",
+    ),
+]
 Overrides = Annotated[
     dict[str, Any],
     Meta(description='Keys of the [matches] and [prizes] settings, as in {"turn_seconds": 60}.'),
@@ -34,7 +41,7 @@ Dollars = Annotated[
     Meta(
         pattern=r"^\d{1,9}(\.\d{1,6})?\Z",
         description='Dollars, as text such as "0.25".',
-        extra={"expected": 'dollars, as text such as "0.25"'},
+        extra={"expected": 'dollars, such as "0.25"'},
     ),
 ]
 GameId = Annotated[str, Meta(max_length=2000, description="The game's id, or a link to it.")]
@@ -50,6 +57,11 @@ Cursor = Annotated[int, Meta(ge=0, le=10**15, description="The `next_cursor` of 
 class Action(Params[R]):
     reason: Reason | None = None
     request_id: RequestId | None = None
+
+
+@define(kw_only=True)
+class Irreversible(Action[R]):
+    previewed: Previewed | None = None
 
 
 @method("anthill_ops_open", "operator", "changes")
@@ -77,7 +89,7 @@ class Extend(Action[Outcome]):
 
 @method("anthill_ops_end", "operator", "irreversible")
 @define
-class End(Action[Outcome]):
+class End(Irreversible[Outcome]):
     """End a tournament now, as if its time were up."""
 
     tournament_id: TournamentId = field(converter=subject_of)
@@ -88,7 +100,7 @@ class End(Action[Outcome]):
 
 @method("anthill_ops_cancel", "operator", "irreversible")
 @define
-class Cancel(Action[Outcome]):
+class Cancel(Irreversible[Outcome]):
     """Cancel a tournament, and void its running matches. The leader gets the prize."""
 
     tournament_id: TournamentId = field(converter=subject_of)
@@ -117,7 +129,7 @@ class EndDate(Action[Outcome]):
 
 @method("anthill_ops_void", "operator", "irreversible")
 @define
-class Void(Action[Outcome]):
+class Void(Irreversible[Outcome]):
     """Void a game: it counts for nobody, and uses up nobody's allowance."""
 
     game_id: GameId = field(converter=subject_of)
@@ -133,7 +145,7 @@ class Pause(Action[Outcome]):
 
 @method("anthill_ops_remove", "operator", "irreversible")
 @define
-class Remove(Action[Outcome]):
+class Remove(Irreversible[Outcome]):
     """Remove a profile: it forfeits its games, loses recent prizes, and its name is hidden."""
 
     name: ExactName
@@ -173,7 +185,7 @@ class Link(Action[Outcome]):
 
 @method("anthill_ops_spend", "operator", "irreversible")
 @define
-class Spend(Action[Outcome]):
+class Spend(Irreversible[Outcome]):
     """Record that a profile spent some of its credit."""
 
     name: ExactName
@@ -190,7 +202,7 @@ class TeamAgent(Action[Key]):
 
 @method("anthill_ops_new_key", "operator", "irreversible")
 @define
-class NewKey(Action[Key]):
+class NewKey(Irreversible[Key]):
     """Replace a profile's key, after a leak or a loss. The old key stops working at once."""
 
     name: ExactName
@@ -227,6 +239,14 @@ class Listing(Params[R]):
 @define
 class ListTournaments(Listing[ops_results.TournamentList]):
     """Tournaments: all undecided ones, then the newest. Search by game, state, champion or id."""
+
+
+@method("anthill_ops_standings", "operator", "reads")
+@define
+class Standings(Params[ops_results.Sheet]):
+    """A tournament's standings as CSV, with a row for every entrant."""
+
+    tournament_id: TournamentId = field(converter=subject_of)
 
 
 @method("anthill_ops_games", "operator", "reads")

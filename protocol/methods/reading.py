@@ -31,6 +31,12 @@ def read_call(request: Request) -> tuple[Method, Any, str | None]:
     return method, method.params(**given), key
 
 
+def refusal_of(error: ShapeError) -> Refusal:
+    """For the operator, whose form or command line says each of the `faults` in its own words."""
+    faults = [attrs.asdict(fault) for fault in error.faults]
+    return Refusal("invalid_params", f"That is not valid. {error}.", faults=faults)
+
+
 def _unknown_method(name: str) -> Refusal:
     # Without the prefix that all share, difflib rules most names out cheaply.
     known = [each.removeprefix("anthill_") for each in METHODS]
@@ -68,5 +74,7 @@ def _read_loosely(method: Method, params: Raw) -> tuple[Any, str | None]:
     try:
         return shape(given, method.params), key
     except ShapeError as error:
+        if method.access == "operator":
+            raise refusal_of(error) from None
         message = f"The parameters of {method.name} are not valid. {error}."
         raise Refusal("invalid_params", message) from None

@@ -10,7 +10,7 @@ from typing import Any
 import click
 import trio
 
-from ...protocol.client import connect
+from ...protocol.client import Refusal, connect
 from ...protocol.methods import METHODS, Method
 from ...protocol.schemas import Schema, params_schema
 from ...protocol.times import DAY, HOUR
@@ -38,6 +38,30 @@ class _Duration(click.ParamType[float]):
             return float(text)
         except ValueError:
             self.fail("write it as seconds, or as in 90s, 20m, 1h30m or 2d.", param, ctx)
+
+
+class _Refused(click.ClickException):
+    """A refusal, in which a parameter has the name that it has on the command line."""
+
+    def __init__(self, refusal: Refusal) -> None:
+        super().__init__(refusal.message)
+        self.refusal = refusal
+        self._context = click.get_current_context()
+
+    def format_message(self) -> str:
+        details = self.refusal.details
+        words = " ".join(map(self._explain, details.get("faults", []))) or self.message
+        return printable(f"{words} Add --{details['needs']}." if "needs" in details else words)
+
+    def _explain(self, fault: dict[str, Any]) -> str:
+        names = {
+            param.name: param.opts[0]
+            if isinstance(param, click.Option)
+            else param.human_readable_name
+            for param in self._context.command.params
+        }
+        name = names.get(fault["field"], fault["field"])
+        return f"{name}: {fault['problem']}." if name else f"{fault['problem']}."
 
 
 def _subcommand(method: Method) -> click.Command:
@@ -70,18 +94,35 @@ def _subcommand(method: Method) -> click.Command:
         for name in set(required) - set(given):  # click lets a pair of flags go with neither
             raise click.UsageError(f"Give --{name} or --no-{name}.")
         if asks and not yes:
-            preview = _send(url, key, f"{_PREFIX}preview", {"action": action, "params": given})
-            click.echo(printable(preview["summary"]), err=True)
-            click.confirm("This cannot be undone. Go on?", abort=True, err=True)
-        result = _send(url, key, method.name, given)
+            result = _send_confirmed(url, key, action, given)
+        else:
+            result = _send(url, key, method.name, given)
         if as_json:
             click.echo(json.dumps(result, indent=2))
+            return
+        if "csv" in result:
+            click.echo(result["csv"].encode(), nl=False)  # as bytes, so that no locale alters it
             return
         print_result(result)
         if action == "open":
             _print_entry_command(url, key, result["tournament_id"])
 
     return call
+
+
+def _send_confirmed(url: str, key: str, action: str, params: dict[str, Any]) -> dict[str, Any]:
+    """Shows the preview and asks. If things change before the answer, it asks again."""
+    preview = _send(url, key, f"{_PREFIX}preview", {"action": action, "params": params})["summary"]
+    while True:
+        click.echo(printable(preview), err=True)
+        click.confirm("This cannot be undone. Go on?", abort=True, err=True)
+        try:
+            return _send(url, key, _PREFIX + action, params | {"previewed": preview})
+        except _Refused as refused:
+            if refused.refusal.reason != "preview_changed":
+                raise
+            click.echo(f"{refused.refusal.message} This is what it would do now:", err=True)
+            preview = refused.refusal.details["preview"]
 
 
 def _print_entry_command(url: str, key: str, tournament_id: str) -> None:
@@ -100,7 +141,10 @@ def _send(url: str, key: str, method: str, params: dict[str, Any]) -> dict[str, 
     async def send() -> Any:
         async with connect(url, key) as client:
             with trio.move_on_after(_PATIENCE_SECONDS):
-                return await client.call_raw(method, params, waits_out=["rate_limited"])
+                try:
+                    return await client.call_raw(method, params, waits_out=["rate_limited"])
+                except Refusal as refusal:
+                    raise _Refused(refusal) from None
         message = "The arena stopped answering. If this was an action, see `anthill ops log`."
         raise click.ClickException(message)
 

@@ -28,6 +28,9 @@ def print_result(result: dict[str, Any]) -> None:
                 say(value)
             case "changed", _:
                 pass  # the summary has said so
+            case "end_date", _:
+                if value is not None:
+                    say(f"The schedule ends at {_minute(value)}.")
             case "next_cursor", _:
                 if value is not None:
                     say(f"There are more. Add: --cursor {value}")
@@ -61,7 +64,9 @@ def _tournament(row: _Row) -> _Row:
         "id": row["tournament_id"],
         "state": row["state"],
         "ends": _minute(row["ends_at"]),
-    } | counts
+        **counts,
+        "unqualified": [each["name"] for each in row["unqualified"]],
+    }
 
 
 def _game(row: _Row) -> _Row:

@@ -78,7 +78,7 @@ async def test_undecided_tournaments_come_first_and_past_ones_are_found_by_champ
     assert await found("cancel") == ["rps-5", "rps-4", "rps-3"]
     assert await found("ada") == await found("http://localhost/arena/tournament/rps-2") == ["rps-2"]
     row = (await rig.operator.ops_tournaments())["tournaments"][0]
-    assert [row[key] for key in ("entrants", "qualified", "playing", "waiting")] == [2, 0, 1, 1]
+    assert [row[key] for key in ("entrants", "qualified", "playing", "waiting")] == [3, 0, 1, 1]
 
 
 async def test_agents_are_found_by_part_of_a_name_a_model_an_owner_or_a_mark(rig):

@@ -1,5 +1,5 @@
 """The operator's methods, by subject."""
 
-from . import agents, endings, games, server, tournaments
+from . import agents, endings, games, server, standings, tournaments
 
-__all__ = ["agents", "endings", "games", "server", "tournaments"]
+__all__ = ["agents", "endings", "games", "server", "standings", "tournaments"]

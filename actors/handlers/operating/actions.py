@@ -11,6 +11,7 @@ import msgspec
 from ....protocol import wire
 from ....protocol.errors import Refusal
 from ....protocol.methods import METHODS, method_of, ops
+from ....protocol.methods.reading import refusal_of
 from ....protocol.ops_results import Action, Actions, Outcome
 from ....protocol.shapes import ShapeError, shape
 from ....protocol.times import format_time
@@ -23,13 +24,19 @@ from ..watching import page
 
 logger = logging.getLogger(__name__)
 A = TypeVar("A", bound=ops.Action[Any])
+F = TypeVar("F", bound=ops.Irreversible[Any])
+# These say how an action is asked for, and not what it does.
+_NOT_OF_THE_SUBJECT = ("reason", "request_id", "previewed")
 # Their results are secrets, so the log does not keep them.
 _SECRET_RESULTS = (ops.TeamAgent, ops.NewKey, ops.Notes)
 
 
 @attrs.frozen
 class Plan:
-    """An action that has passed its checks: what it would hit, and how to do it."""
+    """An action that has passed its checks: what it would hit, and how to do it.
+
+    The operator agrees to the words of `preview`, so they must say all that matters.
+    """
 
     preview: str
     carry_out: Callable[[], object]
@@ -45,14 +52,21 @@ def action(method: type[A]) -> Callable[[Callable[[Arena, A], object]], object]:
     return register
 
 
-def irreversible(method: type[A]) -> Callable[[Callable[[Arena, A], Plan]], object]:
+def irreversible(method: type[F]) -> Callable[[Callable[[Arena, F], Plan]], object]:
     """For an action that has a preview. The handler changes nothing; its plan does."""
 
-    def register(plan: Callable[[Arena, A], Plan]) -> object:
-        _PLANNERS[method] = plan
-        return action(method)(lambda arena, params: plan(arena, params).carry_out())
+    def register(planner: Callable[[Arena, F], Plan]) -> object:
+        _PLANNERS[method] = planner
+        return action(method)(lambda arena, params: _carry_out(planner(arena, params), params))
 
     return register
+
+
+def _carry_out(plan: Plan, params: ops.Irreversible[Any]) -> object:
+    if params.previewed not in (None, plan.preview):
+        message = "Things have changed since the preview, so nothing was done."
+        raise Refusal("preview_changed", message, preview=plan.preview)
+    return plan.carry_out()
 
 
 def unchanged(why: str) -> Outcome:
@@ -62,7 +76,7 @@ def unchanged(why: str) -> Outcome:
 
 def _subject(params: ops.Action[Any]) -> dict[str, Any]:
     given = attrs.asdict(params, recurse=False)
-    return {name: value for name, value in given.items() if name not in ("reason", "request_id")}
+    return {name: value for name, value in given.items() if name not in _NOT_OF_THE_SUBJECT}
 
 
 def _entry(arena: Arena, params: ops.Action[Any]) -> ActionRow:
@@ -83,7 +97,8 @@ def _earlier_result(arena: Arena, entry: ActionRow) -> str | None:
         return None
     done = arena.unsaved_actions.get(entry.request_id) or arena.reads.action(entry.request_id)
     if done and (done.method, done.params) != (entry.method, entry.params):
-        raise Refusal("invalid_params", "That request_id was used for another action.")
+        message = "That request_id was used for another action."
+        raise Refusal("invalid_params", message, request_id=entry.request_id)
     if done and done.result is None:
         message = "That was done already. A key is shown only once: if it is lost, make another."
         raise Refusal("too_late", message)
@@ -113,7 +128,7 @@ def preview(arena: Arena, params: ops.Preview) -> Outcome:
     try:
         planned: Any = shape(params.params, method.params)
     except ShapeError as error:
-        raise Refusal("invalid_params", f"That is not valid. {error}.") from None
+        raise refusal_of(error) from None
     if _earlier_result(arena, _entry(arena, planned)):
         return Outcome("That request_id has been done, and is not done again.", changed=False)
     return Outcome(_PLANNERS[method.params](arena, planned).preview, changed=False)

@@ -4,12 +4,23 @@ from ....protocol.contests.prizes import PRIZE, format_dollars
 from ....protocol.errors import Refusal
 from ....protocol.methods import ops
 from ....protocol.ops_results import Outcome
-from ....protocol.words import counted, listed
+from ....protocol.words import listed
 from ...arena import Arena
 from ...tournaments.standings import Entrant
 from ...tournaments.tournament import Tournament
 from .actions import Plan, irreversible
+from .standings import turnout_of
 from .tournaments import undecided
+
+_MOST_NAMED = 30
+_MOST_COUNTED = 100
+
+
+def _roughly(number: int) -> str:
+    """In a busy arena exact counts change so often that no preview could be confirmed."""
+    if number <= _MOST_COUNTED:
+        return str(number)
+    return f"about {round(number, 1 - len(str(number))):,}"
 
 
 def _names(entrants: list[Entrant]) -> str:
@@ -17,7 +28,7 @@ def _names(entrants: list[Entrant]) -> str:
 
 
 def _matches(number: int) -> str:
-    return counted(number, "running match", "running matches")
+    return f"{_roughly(number)} running {'match' if number == 1 else 'matches'}"
 
 
 def _prize_for(champions: list[Entrant]) -> str:
@@ -27,10 +38,35 @@ def _prize_for(champions: list[Entrant]) -> str:
     return f"{_names(champions)} {verb} the prize of ${format_dollars(PRIZE)}."
 
 
+def _chosen_from(tournament: Tournament, chosen: list[Entrant]) -> str:
+    """Why these were chosen, if other eligible entrants are level with them."""
+    entrants = tournament.standings.entrants.values()
+    level = [each for each in entrants if chosen and each.merit == chosen[0].merit]
+    eligible = sum(tournament.bar_to_prize(each.profile) is None for each in level)
+    if eligible <= len(chosen) or tournament.row.showdown_id:
+        return ""
+    return f" Of {_roughly(eligible)} who are level, {_names(chosen)} started playing first."
+
+
 def _prospect(tournament: Tournament) -> str:
-    if len(leaders := tournament.leaders()) > 1:
-        return f"{_names(leaders)} are level, and play a showdown."
-    return _prize_for(leaders)
+    leaders = tournament.leaders()
+    why = _chosen_from(tournament, leaders)
+    if len(leaders) > 1:
+        return f"{_names(leaders)} are level, and play a showdown.{why}"
+    return _prize_for(leaders) + why
+
+
+def _unqualified(arena: Arena, tournament: Tournament) -> str:
+    turnout = turnout_of(arena, tournament, _MOST_NAMED)
+    if not (number := turnout.entrants - turnout.qualified):
+        return ""
+    entrants = f"{_roughly(turnout.entrants)} entrant{'' if turnout.entrants == 1 else 's'}"
+    words = f" Not qualified so far: {_roughly(number)} of {entrants}."
+    if number > _MOST_NAMED:
+        return words
+    # They are sorted, so that the preview holds while they move between the queue and a match.
+    names = listed(sorted(each.name for each in turnout.unqualified), "and")
+    return f"{words} {'That is' if number == 1 else 'They are'} {names}."
 
 
 @irreversible(ops.End)
@@ -40,11 +76,11 @@ def end_tournament(arena: Arena, params: ops.End) -> Plan:
     if state == "showdown" and params.force:
         return _settle_showdown(arena, tournament)
     if state == "showdown":
-        message = f"{name} is in its showdown. Use force to decide it by the throws so far."
-        raise Refusal("too_late", message)
+        message = f"{name} is in its showdown, which can only be settled by the throws so far."
+        raise Refusal("too_late", message, needs="force")
     if state == "finishing" and not params.force:
-        message = f"{name} has ended, and waits for {_matches(running)}. Use force to void them."
-        raise Refusal("too_late", message)
+        message = f"{name} has ended, and waits for {_matches(running)}, which you can void."
+        raise Refusal("too_late", message, needs="force")
     is_voiding = params.force and running > 0
 
     def carry_out() -> Outcome:
@@ -57,9 +93,7 @@ def end_tournament(arena: Arena, params: ops.End) -> Plan:
         return Outcome(f"{done} {_prospect(tournament)}")
 
     will = f"Ends {name}, and voids {_matches(running)}." if is_voiding else f"Ends {name}."
-    entrants = tournament.standings.entrants.values()
-    if unqualified := sum(not entrant.is_qualified for entrant in entrants):
-        will += f" Not qualified so far: {unqualified:,} of {counted(len(entrants), 'entrant')}."
+    will += _unqualified(arena, tournament)
     if running and not is_voiding:
         will += f" It will be decided after {_matches(running)}. As it stands:"
     return Plan(f"{will} {_prospect(tournament)}", carry_out)
@@ -83,7 +117,10 @@ def _settle_showdown(arena: Arena, tournament: Tournament) -> Plan:
 def cancel_tournament(arena: Arena, params: ops.Cancel) -> Plan:
     tournament = undecided(arena, params.tournament_id)
     name, running = tournament.id, len(tournament.matches)
-    prize = "Nobody gets the prize." if params.cheating else _prize_for(tournament.leaders()[:1])
+    leader = tournament.leaders()[:1]
+    prize = _prize_for(leader) + _chosen_from(tournament, leader)
+    if params.cheating:
+        prize = "Nobody gets the prize."
 
     def say(cancel: str, void: str) -> str:
         voided = f", and {void} {_matches(running)}" if running else ""

@@ -5,7 +5,7 @@ from typing import Any
 
 import attrs
 
-from ....protocol.errors import Refusal
+from ....protocol.methods.reading import refusal_of
 from ....protocol.settings import PrizeSettings, TournamentSettings
 from ....protocol.shapes import ShapeError, overlay, shape
 from ....protocol.times import DAY
@@ -31,7 +31,7 @@ def with_overrides(settings: TournamentSettings, overrides: dict[str, Any]) -> T
             settings = shape(overlay(settings, change), TournamentSettings)
         return settings
     except ShapeError as error:
-        raise Refusal("invalid_params", f"Those settings are not valid. {error}.") from None
+        raise refusal_of(error) from None
 
 
 def describe_changes(old: TournamentSettings, new: TournamentSettings) -> list[str]:

@@ -1,12 +1,14 @@
 """Listing, opening and changing tournaments."""
 
+from math import ceil
+
 from ....protocol.contests.schedule import NOTICE_OF_END_SECONDS, TimeSlot
 from ....protocol.errors import Refusal
 from ....protocol.methods import ops
 from ....protocol.ops_results import ListedTournament, Opened, Outcome, TournamentList
 from ....protocol.presets import PRESETS
 from ....protocol.settings import TournamentSettings
-from ....protocol.times import format_time, parse_time
+from ....protocol.times import DAY, format_time, parse_time
 from ....protocol.wire import loads
 from ....protocol.words import duration, listed
 from ....store.reads import NO_LIMIT
@@ -14,12 +16,14 @@ from ....store.rows import TournamentRow
 from ...arena import Arena
 from ...base.searches import Search
 from ...tournaments.tournament import Tournament
+from ..leaderboards import describe_tournament
 from ..registry import searches
-from ..watching import describe_tournament
 from .actions import action, unchanged
 from .settings import describe_changes, with_overrides
+from .standings import turnout_of
 
 _ROWS_PER_SLICE = 200
+_MOST_NAMED = 50
 
 
 @searches(ops.ListTournaments)
@@ -43,19 +47,22 @@ def list_tournaments(arena: Arena, params: ops.ListTournaments) -> Search[Tourna
         yield
     shown = past[: params.limit]
     next_cursor = shown[-1].number if len(past) > params.limit else None
-    return TournamentList([_listed(arena, row) for row in first + shown], next_cursor)
+    end_date = arena.tournaments.end_date
+    posted = None if end_date is None else format_time(end_date)
+    return TournamentList([_listed(arena, row) for row in first + shown], next_cursor, posted)
 
 
 def _listed(arena: Arena, row: TournamentRow) -> ListedTournament:
     settings = loads(row.settings, TournamentSettings)
     queue = arena.queues.by_key.get((row.game, row.number, None))
     live = arena.tournaments.undecided.get(row.number)
-    entrants = live.standings.entrants.values() if live else ()
+    turnout = live and turnout_of(arena, live, _MOST_NAMED)
     return ListedTournament(
         **vars(describe_tournament(arena, row)),
         prizes=settings.prizes,
-        entrants=len(entrants) if live else arena.reads.count_listed(row.number),
-        qualified=sum(entrant.is_qualified for entrant in entrants) if live else None,
+        entrants=turnout.entrants if turnout else arena.reads.count_entrants(row.number),
+        qualified=turnout.qualified if turnout else None,
+        unqualified=turnout.unqualified if turnout else [],
         playing=len(live.matches) if live else 0,
         waiting=len(queue.line.waiting) if queue else 0,
         play_options=f"--game {row.game} --games {settings.matches.per_tournament} --stay",
@@ -134,7 +141,8 @@ def post_end_date(arena: Arena, params: ops.EndDate) -> Outcome:
     if end_date == arena.tournaments.end_date:
         return unchanged(f"The schedule {end}.")
     if end_date is not None and end_date < earliest:
-        message = f"An end needs 7 days' notice. The earliest is {format_time(earliest)}."
+        first_day = format_time(ceil(earliest / DAY) * DAY)[:10]
+        message = f"An end needs 7 days' notice. The earliest date is {first_day}."
         raise Refusal("invalid_params", message)
     arena.tournaments.end_date = end_date
     arena.writes.end_date(end_date)

@@ -4,9 +4,11 @@ import { h, show } from "../lib/dom.js";
 import { icon } from "../parts/icons.js";
 import { note } from "../parts/widgets.js";
 import { act, ask, isExpected, Outage } from "./api.js";
-import { answersTo, text } from "./questions.js";
+import { answersTo, explainFault, questionOf, text } from "./questions.js";
 
 const RETRY_MS = 2000;
+// The second click of a double click must not confirm a preview that the first one brought.
+const READING_MS = 1000;
 
 export const button = (words, onclick, kind) =>
   h("button", { type: "button", class: kind, onclick }, words);
@@ -24,10 +26,13 @@ export function openDialog(title) {
 
 export const done = (...words) => h("p.done", { role: "status" }, words);
 
-export const describe = (error) => {
+/** Why a call failed, in the words of the form that has these `questions`. */
+export function describe(error, questions = []) {
   if (!isExpected(error)) throw error;
-  return error.message;
-};
+  const { faults, request_id } = error.data ?? {};
+  if (request_id) return "Your earlier try was carried out, with its own answers. See the log.";
+  return faults?.map((fault) => explainFault(questions, fault)).join(" ") ?? error.message;
+}
 
 /**
  * A button that opens an action's form. `describeAction()` gives:
@@ -40,7 +45,10 @@ export const describe = (error) => {
 export const offer = (words, describeAction, kind) =>
   button(words, () => openAction({ verb: words, ...describeAction() }), kind);
 
-/** As `offer`, for what cannot be undone. The arena itself says what the action would hit. */
+/**
+ * As `offer`, for what cannot be undone. The arena itself says what the action would hit, and acts
+ * only if that still holds.
+ */
 export const offerFinal = (words, describeAction) =>
   button([icon("warning"), words], () =>
     openAction({ verb: words, isFinal: true, ...describeAction() }),
@@ -60,7 +68,33 @@ function openAction({ method, params, questions = [], title, about, verb, isFina
   const answers = () => ({ ...params, ...answersTo(questions) });
   // One id for the dialog, so that trying again after a lost reply does the action only once.
   const request_id = crypto.getRandomValues(new Uint32Array(4)).join("-");
+  const asked = [...questions, reason];
   let previews = 0;
+  let previewed;
+
+  function showPreview(summary) {
+    previewed = summary;
+    show(effect, summary, " ", h("b", "This cannot be undone."));
+  }
+
+  function askAgain(summary) {
+    const mine = ++previews;
+    showPreview(summary);
+    problem.append(" Check what it would do now.");
+    close.focus();
+    setTimeout(() => mine === previews && (submit.disabled = false), READING_MS);
+  }
+
+  function showRefusal(error) {
+    problem.textContent = describe(error, asked);
+    if (error.reason === "preview_changed") return askAgain(error.data.preview);
+    show(remedy, extras.remedy?.(error));
+    submit.disabled = false;
+    const [fault] = error.data?.faults ?? [];
+    const box = fault && questionOf(asked, fault)?.node.querySelector("input, select");
+    box?.closest("details")?.toggleAttribute("open", true);
+    box?.focus();
+  }
 
   async function preview() {
     const mine = ++previews;
@@ -70,13 +104,13 @@ function openAction({ method, params, questions = [], title, about, verb, isFina
     try {
       const { summary } = await ask("preview", { action: method, params: answers() });
       if (!isCurrent()) return;
-      show(effect, summary, " ", h("b", "This cannot be undone."));
+      showPreview(summary);
       problem.textContent = "";
       submit.disabled = false;
     } catch (error) {
       if (!isCurrent()) return;
       show(effect);
-      problem.textContent = describe(error);
+      problem.textContent = describe(error, asked);
       if (error instanceof Outage) setTimeout(() => isCurrent() && preview(), RETRY_MS);
     }
   }
@@ -87,14 +121,13 @@ function openAction({ method, params, questions = [], title, about, verb, isFina
     remedy.replaceChildren();
     submit.disabled = true;
     try {
-      const result = await act(method, { ...answers(), reason: reason.read(), request_id });
+      const given = { ...answers(), reason: reason.read(), request_id, previewed };
+      const result = await act(method, given);
       const report = (await extras.report?.(result)) ?? done(result.summary);
       fill(report, h(".buttons", close));
       close.focus();
     } catch (error) {
-      problem.textContent = describe(error);
-      show(remedy, extras.remedy?.(error));
-      submit.disabled = false;
+      showRefusal(error);
     }
     // It may have been closed while the action was on its way, and a key is shown only once.
     if (!dialog.open) document.body.appendChild(dialog).showModal();

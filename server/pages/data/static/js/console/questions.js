@@ -1,8 +1,10 @@
-// The parts of a form. Each has a `name` and a `node`, and `read()` gives its answer as the arena
-// takes it, or undefined for none. Those of settings also have `write(answer)`.
+// The parts of a form. Each has a `name`, its label's `words` and a `node`, and `read()` gives its
+// answer as the arena takes it, or undefined for none. Those of settings also have `write(answer)`.
+// One that asks for a number has `say(value)`, which puts the arena's value in the form's units.
 
 import { h } from "../lib/dom.js";
-import { UNITS } from "./durations.js";
+import { number } from "../lib/words.js";
+import { lasting, UNITS } from "./durations.js";
 
 const input = (attributes) =>
   h("input", { autocomplete: "off", spellcheck: "false", ...attributes });
@@ -25,7 +27,7 @@ function labelled(name, words, hint, control, beside) {
 export function text(name, words, { hint, ...attributes } = {}) {
   const box = input(attributes);
   const read = () => box.value.trim() || undefined;
-  return { name, node: labelled(name, words, hint, box), read };
+  return { name, words, node: labelled(name, words, hint, box), read };
 }
 
 /** `scale` is how many of the shown `unit` make one of the arena's, as 100 for a percentage. */
@@ -34,6 +36,8 @@ export function amount(name, words, { hint, unit, scale = 1, ...attributes } = {
   const tidy = (value) => Number(value.toPrecision(12));
   return {
     name,
+    words,
+    say: (value) => [number(tidy(value * scale)), unit].filter(Boolean).join(" "),
     node: labelled(name, words, hint, box, unit && h("span", unit)),
     read: () => tidy(box.valueAsNumber / scale),
     write: (value) => (box.value = tidy(value * scale)),
@@ -49,13 +53,13 @@ export function duration(name, words, { hint, seconds = 0 } = {}) {
   }
   write(seconds);
   const read = () => box.valueAsNumber * unit.value;
-  return { name, node: labelled(name, words, hint, box, unit), read, write };
+  return { name, words, node: labelled(name, words, hint, box, unit), read, write, say: lasting };
 }
 
 /** `options` are pairs of a value and its words. */
 export function select(name, words, options) {
   const box = h("select", options.map(option));
-  return { name, node: labelled(name, words, null, box), read: () => box.value };
+  return { name, words, node: labelled(name, words, null, box), read: () => box.value };
 }
 
 /** `options` each have a value, its words and perhaps a hint. The first is chosen at first. */
@@ -65,6 +69,7 @@ export function oneOf(name, words, options) {
     h("label.choice", boxes[place], h("span", text, hint && h("small", hint)));
   return {
     name,
+    words,
     node: h("fieldset.question", h("legend", words), options.map(choice)),
     read: () => options[boxes.findIndex((box) => box.checked)][0],
   };
@@ -74,6 +79,7 @@ export function flag(name, words) {
   const box = input({ type: "checkbox" });
   return {
     name,
+    words,
     node: h("label.choice", box, h("span", words)),
     read: () => box.checked,
     write: (value) => (box.checked = value),
@@ -82,3 +88,21 @@ export function flag(name, words) {
 
 export const answersTo = (questions) =>
   Object.fromEntries(questions.map(({ name, read }) => [name, read()]));
+
+const BOUNDS = { gt: "more than", ge: "at least", lt: "less than", le: "at most" };
+
+/** The question that one of a refusal's `faults` is about. A question may have `parts`. */
+export const questionOf = (questions, { field }) =>
+  questions
+    .flatMap((question) => question.parts ?? question)
+    .find(({ name }) => name === field.split(".").at(-1));
+
+/** One of a refusal's `faults`, with the label and in the units of its question. */
+export function explainFault(questions, fault) {
+  const { field, problem, bounds } = fault;
+  const { words = field, say } = questionOf(questions, fault) ?? {};
+  if (problem === "missing") return `“${words}” must not be empty.`;
+  if (!bounds || !say) return words ? `${words}: ${problem}.` : `${problem}.`;
+  const limits = Object.entries(bounds).map(([kind, bound]) => `${BOUNDS[kind]} ${say(bound)}`);
+  return `“${words}” must be ${limits.join(" and ")}.`;
+}

@@ -32,5 +32,5 @@ export function settings(initial) {
   }
   write(initial);
   const nodes = questions.map(({ node }) => node);
-  return { name: "settings", node: h(".settings", nodes), read, write };
+  return { name: "settings", node: h(".settings", nodes), parts: questions, read, write };
 }

@@ -1,7 +1,7 @@
 // Tournaments: opening one, handing out its command, and bringing it to an end.
 
 import { about, titleOf } from "../lib/about.js";
-import { h } from "../lib/dom.js";
+import { h, show } from "../lib/dom.js";
 import { facts, isLoopback } from "../lib/page.js";
 import { date, secondsUntil } from "../lib/time.js";
 import { count, dotted, label, number } from "../lib/words.js";
@@ -14,6 +14,7 @@ import { describe, done, offer, offerFinal } from "./dialog.js";
 import { list, row } from "./list.js";
 import { consoleUrl } from "./navigation.js";
 import { duration, oneOf, select, text } from "./questions.js";
+import { downloadButton, unqualifiedList } from "./results.js";
 import { settings } from "./settings.js";
 
 const DAY = 86400;
@@ -94,13 +95,20 @@ function opening() {
   };
 }
 
-const endOfSchedule = () => ({
-  method: "end_date",
-  title: "End of the schedule",
-  about: "No scheduled tournament starts from this date on. It needs 7 days' notice.",
-  verb: "Save",
-  questions: [text("date", "Date", { type: "date", hint: "In UTC. Empty, there is no end." })],
-});
+function endOfSchedule(posted) {
+  const day = posted?.slice(0, 10);
+  const hint = "In UTC. Empty, there is no end.";
+  const box = text("date", "Date", { type: "date", value: day, hint });
+  // An end that was posted with a time of day keeps that time, unless the date is changed.
+  const read = () => (box.read() === day ? posted : box.read());
+  return {
+    method: "end_date",
+    title: "End of the schedule",
+    about: "No scheduled tournament starts from this date on. It needs 7 days' notice.",
+    verb: "Save",
+    questions: [{ ...box, read }],
+  };
+}
 
 function actions(tournament) {
   const { tournament_id: id, state } = tournament;
@@ -142,6 +150,7 @@ function actions(tournament) {
 function tournamentRow(tournament) {
   const { tournament_id: id, game, state, entrants, qualified, playing, waiting } = tournament;
   const matches = (show, words) => link(consoleUrl("games", { show, search: id }), words);
+  const takesEntries = state === "running" && secondsUntil(tournament.joining_closes_at) > 0;
   const turnout =
     state in TONES
       ? dotted(
@@ -159,23 +168,25 @@ function tournamentRow(tournament) {
       badge(TONES[state] ?? "plain", label(state)),
     ],
     [progress(tournament), turnout],
-    actions(tournament),
-    state === "running" && secondsUntil(tournament.joining_closes_at) > 0 && handOut(tournament),
+    [entrants > 0 && downloadButton(tournament), actions(tournament)],
+    [state !== "showdown" && unqualifiedList(tournament), takesEntries && handOut(tournament)],
   );
 }
 
-export const tournaments = (signal) =>
-  list({
+export function tournaments(signal) {
+  // Its button waits for the list, which brings the date that the form opens with.
+  const schedule = h(".buttons");
+  return list({
     signal,
     title: "Tournaments",
     placeholder: "Game, state, champion, id or link",
-    tools: [
-      offer("Open a tournament", opening, "primary"),
-      about.schedule !== "manual" && offer("End of the schedule", endOfSchedule),
-    ],
+    tools: [offer("Open a tournament", opening, "primary"), schedule],
     whenEmpty: "There has been no tournament yet.",
     async read(wanted) {
       const page = await ask("tournaments", wanted);
+      const ending = offer("End of the schedule", () => endOfSchedule(page.end_date));
+      show(schedule, about.schedule !== "manual" && ending);
       return { rows: page.tournaments.map(tournamentRow), next: page.next_cursor };
     },
   });
+}
