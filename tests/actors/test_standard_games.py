@@ -166,6 +166,8 @@ async def test_a_night_tells_nobody_outside_it_who_is_awake(rig):
     assert wolves[0].events("updated")[-1]["open"]["messages"].count("The seer?") == 2
     await wolves[0].answer(game_id, f"seat_{players.index(seer)}")
     assert await outside() == before
+    [listed] = (await rig.operator.ops_games())["games"]
+    assert (listed["silent"], listed["waited_seconds"]) == ([], pytest.approx(10, abs=1))
     await wolves[1].answer(game_id, f"seat_{players.index(seer)}")
     assert "The seer?" not in repr([each.messages for each in (public, villager, seer)])
     status = await seer.arena_status(wait=50)

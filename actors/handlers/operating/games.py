@@ -37,7 +37,8 @@ def list_games(arena: Arena, params: ops.ListGames) -> Search[GameList]:
 
 def _waiting_since(actor: GameActor) -> float:
     game = actor.game
-    return game.deadline - game.seconds_for(game.turn)
+    phases = 2 if game.opening.is_secret and game.rules.talk else 1  # which look like one
+    return game.deadline_for(None) - phases * game.seconds_for(game.turn)
 
 
 def _matcher(search: str) -> Callable[[GameActor], bool]:
@@ -107,9 +108,10 @@ def _listed(arena: Arena, heading: Heading) -> ListedGame:
     if actor := arena.games.live.get(heading.game_id):
         game, now = actor.game, arena.clock.now()
         row.turn = game.turn
-        row.silent = [heading.players[seat].name for seat in game.awaited]
+        awaited = () if game.opening.is_secret else game.awaited
+        row.silent = [heading.players[seat].name for seat in awaited]
         row.waited_seconds = round(now - _waiting_since(actor), 1)
-        row.seconds_left = round(max(0, game.deadline - now), 1)
+        row.seconds_left = round(max(0, game.deadline_for(None) - now), 1)
     return row
 
 
