@@ -79,14 +79,15 @@ class Actions:
 
     def move(self, action: Any, legal: Legal) -> Move:
         """Raises `Refusal` if the action is masked, and `ValueError` if it is not in the space."""
-        first, *others = self._parts_of(action)
+        parts = self._parts_of(action)
+        first = parts[0]
         if (word := self._words.get(first)) and not isinstance(legal, Amount) and word in legal:
             return word
         amounts = amounts_in(legal)
         if not amounts or first >= len(self._numbers):
             raise Refusal("invalid_move", f"That action is masked. The move is {in_words(legal)}.")
-        parts = zip(amounts, (first, *others), strict=False)
-        return read_move({amount.name: self._numbers[part] for amount, part in parts}, legal)
+        named = {it.name: self._numbers[part] for it, part in zip(amounts, parts, strict=False)}
+        return read_move(named, legal)
 
     def _parts_of(self, action: Any) -> list[int]:
         try:

@@ -76,7 +76,7 @@ class GameEnv(ParallelEnv[str, Observation, Any], EzPickle):
         self._actions = Actions(rules, asked, amount_range)
         self._observations = Observations(features, rules.seats, history)
         self._seed: bytes | None = None
-        self._game: Game | None = None
+        self._playing: tuple[Game, Audiences] | None = None
         self._scores: dict[str, int] = {}
         self.feature_names = self._observations.names
         self.metadata = {"name": rules.name, "render_modes": [], "is_parallelizable": True}
@@ -109,10 +109,10 @@ class GameEnv(ParallelEnv[str, Observation, Any], EzPickle):
     ) -> tuple[dict[str, Observation], Infos]:
         """`int(record["seed"], 16)` gives the draws of that game in an arena."""
         self._seed = next_seed(seed, self._seed)
-        self._game = new_game(self._rules, self._seed, self._table, settings=self._settings)
-        self._scores = dict.fromkeys(self._seats, 0)
+        game = new_game(self._rules, self._seed, self._table, settings=self._settings)
+        self._playing, self._scores = (game, Audiences(game)), dict.fromkeys(self._seats, 0)
         self.agents = self.possible_agents.copy()
-        return self._observe_all(self._game), {agent: {} for agent in self._seats}
+        return self._observe_all(*self._playing), {agent: {} for agent in self._seats}
 
     def step(
         self, actions: Mapping[str, Any]
@@ -122,8 +122,9 @@ class GameEnv(ParallelEnv[str, Observation, Any], EzPickle):
         An action is one of the space's, an `Answer`, or `None` to miss the turn. It is ignored for
         an agent that is not asked. Raises `ValueError` at any other, and then nothing is played.
         """
-        if (game := self._game) is None or not self.agents:
+        if self._playing is None or not self.agents:
             raise RuntimeError("No game is under way. Call reset() first.")
+        game, audiences = self._playing
         infos: Infos = {agent: {} for agent in self._seats}
         chosen, answers = self._read(game, actions, infos)
         if answers or game.turn in game.messages:
@@ -137,7 +138,7 @@ class GameEnv(ParallelEnv[str, Observation, Any], EzPickle):
         if ended:
             self.agents = []
         terminations, truncations = dict.fromkeys(infos, ended), dict.fromkeys(infos, False)
-        return self._observe_all(game), rewards, terminations, truncations, infos
+        return self._observe_all(game, audiences), rewards, terminations, truncations, infos
 
     def _read(
         self, game: Game, actions: Mapping[str, Any], infos: Infos
@@ -182,8 +183,8 @@ class GameEnv(ParallelEnv[str, Observation, Any], EzPickle):
                 return
             game.apply(Step("close", 0))
 
-    def _observe_all(self, game: Game) -> dict[str, Observation]:
-        audiences, observations = Audiences(game), dict[str, Observation]()
+    def _observe_all(self, game: Game, audiences: Audiences) -> dict[str, Observation]:
+        observations = dict[str, Observation]()
         ended, turns = game.state != "playing", game.history[: -self._history - 1 : -1]
         for agent, seat in self._seats.items():
             now = audiences.open(seat)
@@ -210,9 +211,10 @@ class GameEnv(ParallelEnv[str, Observation, Any], EzPickle):
 
     def view(self, agent: str) -> PlayerView:
         """What a strategy would get. It is a copy, as one from an arena is."""
-        if self._game is None:
+        if self._playing is None:
             raise RuntimeError("No game is under way. Call reset() first.")
-        view = Audiences(self._game).own_view(self._seats[agent])
+        _, audiences = self._playing
+        view = audiences.own_view(self._seats[agent])
         return wire.loads(wire.encode(view), PlayerView)
 
     def prompt(self, agent: str) -> str:

@@ -5,7 +5,8 @@ gives the same vector. A turn is first read into features: those of the whole tu
 each seat. The vector has a block of each for the open turn, and then for each remembered turn.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -92,29 +93,26 @@ class _Block:
 
     def __init__(self, seats: int, names: Iterable[tuple[bool, str]]) -> None:
         ordered = sorted(names)
-        self._shared = _places(name for is_by_seat, name in ordered if not is_by_seat)
-        self._by_seat = _places(name for is_by_seat, name in ordered if is_by_seat)
-        self._seats = seats
-        self.size = len(self._shared) + seats * len(self._by_seat)
-
-    def names(self) -> list[str]:
-        seats = "own", *[f"other_{at}" for at in range(1, self._seats)]
-        return [*self._shared, *[f"{seat}.{name}" for seat in seats for name in self._by_seat]]
+        shared = [name for is_by_seat, name in ordered if not is_by_seat]
+        by_seat = [name for is_by_seat, name in ordered if is_by_seat]
+        titles = "own", *[f"other_{at}" for at in range(1, seats)]
+        self.names = [*shared, *[f"{title}.{name}" for title in titles for name in by_seat]]
+        self.size, counter = len(self.names), count()
+        for_all, *own_first = [
+            {name: next(counter) for name in part} for part in (shared, *[by_seat] * seats)
+        ]
+        # By the observer, then by the seat that a feature is about, then by its name.
+        self._places: list[dict[int | None, dict[str, int]]] = [
+            {None: for_all} | {(observer + at) % seats: own_first[at] for at in range(seats)}
+            for observer in range(seats)
+        ]
 
     def fill(self, vector: Any, start: int, observer: int, features: list[Feature]) -> None:
         """A feature that the survey never met has no place, and is left out."""
-        shared, by_seat = self._shared, self._by_seat
+        places = self._places[observer]
         for seat, name, value in features:
-            if seat is None:
-                if name in shared:
-                    vector[start + shared[name]] = value
-            elif name in by_seat:
-                place = (seat - observer) % self._seats * len(by_seat) + by_seat[name]
-                vector[start + len(shared) + place] = value
-
-
-def _places(names: Iterable[str]) -> Mapping[str, int]:
-    return {name: place for place, name in enumerate(names)}
+            if (place := places[seat].get(name)) is not None:
+                vector[start + place] = value
 
 
 class Features:
@@ -141,8 +139,8 @@ class Observations:
     def __init__(self, features: Features, seats: int, history: int) -> None:
         self._open, self._closed = _Block(seats, features.open), _Block(seats, features.closed)
         turns = [f"ago_{ago}" for ago in range(1, history + 1)]
-        earlier = [f"{turn}.{name}" for turn in turns for name in self._closed.names()]
-        self.names = "seat", "score", *self._open.names(), *earlier
+        earlier = [f"{turn}.{name}" for turn in turns for name in self._closed.names]
+        self.names = "seat", "score", *self._open.names, *earlier
 
     def vector(
         self, seat: int, score: int, now: OpenTurn | None, latest_first: Sequence[ClosedTurn]

@@ -45,7 +45,7 @@ class OwnTurn:
     note: str | None
     message: str | None = None
     # By seat, as far as this player saw.
-    moves: list[Move | None] | None = None
+    moves: Sequence[Move | None] | None = None
     proposals: Sequence[str | None] | None = None
     messages: list[str | None] | None = None
     result: RoundResult | None = None

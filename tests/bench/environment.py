@@ -39,7 +39,7 @@ def sample(env, agent, observations):
 
 
 def main(plan):
-    steps = plan.size(20_000, 500)
+    steps = plan.size(2000, 200)
     envs = {THEIRS: rps.parallel_env(), OURS: parallel_env("rps")}
     envs |= {f"`{game}`": parallel_env(game) for game in OTHERS}
     heading(
