@@ -13,7 +13,8 @@ OPENING_METHODS = frozenset(
     {"legal_moves", "seats_out", "is_secret_turn", "who_hears", "turn_facts"}
 )
 CLOSING_METHODS = frozenset(
-    {"is_secret_turn", "who_sees_move", "who_sees_points", "cost_if_seen", "result_facts"}
+    {"is_secret_turn", "who_sees_role", "who_sees_move", "who_sees_points", "cost_if_seen"}
+    | {"turn_facts", "result_facts"}
 )
 
 
@@ -42,13 +43,15 @@ def opening_of(
     return opening
 
 
-def closing_of(rules: Rules, play: Play, moves: Moves) -> Closing:
+def closing_of(rules: Rules, play: Play, moves: Moves, opening: Opening) -> Closing:
     count, seats = len(moves), range(len(moves))
     moves_seen_by = [
         bounds.audience("who_sees_move()", rules.who_sees_move(play, moves, seat), count)
         for seat in seats
     ]
-    usual = _seeing_all(moves_seen_by)
+    usual = _seeing_all(
+        [*moves_seen_by, *opening.roles_seen_by, *[f.seen_by for f in opening.facts]]
+    )
     points_seen_by = [usual] * count
     for seat in seats if "who_sees_points" in rules.own_methods else ():
         if (given := rules.who_sees_points(play, moves, seat)) is not None:
@@ -62,7 +65,7 @@ def closing_of(rules: Rules, play: Play, moves: Moves) -> Closing:
 
 
 def _seeing_all(audiences: list[Audience]) -> Audience:
-    """Points follow from the moves, so they are safe to show only to those who saw every move."""
+    """Points can give away any move, role or fact, so they go only to those who see them all."""
     groups = [each.seats for each in audiences if each.seats is not None]
     if not groups:
         return EVERYONE

@@ -54,7 +54,6 @@ def new_game(
     if rules.has_seat_roles and kind != "table":
         order = sorted(range(len(seats)), key=lambda at: draws.number("seating", 0, at))
         seats = [evolve(seats[at], arrival=at) for at in order]
-    material = rules.material(draws)
     setup = Setup(
         game_id=game_id,
         game=rules.name,
@@ -64,13 +63,18 @@ def new_game(
         settings=settings or family_of(rules.name).settings(Settings()),
         seed_hash=hash_seed(seed),
         started_at=started_at,
-        # The rules get it as JSON from the start, as they would after a restart.
-        material=material and msgspec.json.decode(msgspec.json.encode(material)),
+        material=material_for(rules, draws),
         engine=ENGINE_VERSION,
         tally_version=TALLY_VERSION,
         rules=stamp,
     )
     return Game(rules, setup, draws, opened_at)
+
+
+def material_for(rules: Rules, draws: Draws) -> Any:
+    """The rules get it as JSON from the start, as they would after a restart."""
+    material = rules.material(draws)
+    return material and msgspec.json.decode(msgspec.json.encode(material))
 
 
 def _stand_in(rules: Rules, strategy: str, index: int) -> Seat:
@@ -278,7 +282,7 @@ class Game(Position):
             self.opening,
         )
         if self._has_closings:
-            turn.closing = closing_of(rules, play, scored)
+            turn.closing = closing_of(rules, play, scored, self.opening)
             self._keep_scores(turn)
         if "next_state" in methods:
             play.state = rules.next_state(play, scored)

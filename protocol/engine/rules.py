@@ -175,7 +175,7 @@ class Rules(ABC):
         return NOBODY if self.is_secret_turn(play) else EVERYONE
 
     def who_sees_points(self, play: Play, moves: Moves, seat: int) -> Audience | None:
-        """With `None`, they are seen by those who see every move of the turn."""
+        """With `None`, they are seen by those who see every move, role and turn fact."""
         return None
 
     # For experiments and statistics.

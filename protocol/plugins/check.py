@@ -10,6 +10,7 @@ import msgspec
 from ..contests.standings import tally_match
 from ..engine import playthroughs
 from ..engine.audiences import Audiences
+from ..engine.cuts import audiences_in
 from ..engine.draws import Draws
 from ..engine.game import Game
 from ..engine.rules import BrokenRules, Rules, require
@@ -105,7 +106,10 @@ def _check_record(game: Game, number: int, catalogue: Catalogue) -> None:
     try:
         check_replay(msgspec.json.decode(encode(record)), catalogue)
     except BadRecord as error:
-        raise BrokenRules(f"a game's record does not replay: {error}") from None
+        fault = f"a game's record does not replay: {error}"
+        if any(each.for_good for turn in game.history for each in audiences_in(turn)):
+            fault += ". Nothing public may depend on a move that is hidden for_good"
+        raise BrokenRules(fault) from None
 
 
 def _check_tally(game: Game) -> None:

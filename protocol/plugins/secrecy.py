@@ -17,7 +17,7 @@ from ..contests.standings import tally_match
 from ..engine.audiences import Audiences
 from ..engine.cuts import audiences_in
 from ..engine.draws import Draws
-from ..engine.game import Game
+from ..engine.game import Game, material_for
 from ..engine.moves import Legal, read_move
 from ..engine.play import Opening, Turn
 from ..engine.playthroughs import random_move, seed_of
@@ -65,13 +65,18 @@ class _Redrawn(Draws):
 def check_secrets(game: Game, number: int) -> None:
     """Plays twins of a game that began as this one did. Raises `BrokenRules` at the first leak."""
     draws = _Redrawn(number)
-    first = Game(game.rules, game.setup, draws)
+    first = _dealt(game, draws)
     script = _Script(number)
     turns = first.length if number % _WHOLE_GAME_EVERY == _WHOLE_GAME_EVERY - 1 else _TURNS_PLAYED
     while first.state == "playing" and first.turn <= turns:
         script.play_turn(first)
     for secret in _secrets_in(first, draws, Draws(seed_of(-number - 1))):
         _Twins(game, number, script, secret).compare()
+
+
+def _dealt(game: Game, draws: Draws) -> Game:
+    """A new game with the same seats, and all its luck from these draws."""
+    return Game(game.rules, evolve(game.setup, material=material_for(game.rules, draws)), draws)
 
 
 def _secrets_in(game: Game, draws: _Redrawn, luck: Draws) -> Iterator[_Secret]:
@@ -156,12 +161,13 @@ class _Twins:
     def __init__(self, game: Game, number: int, script: _Script, secret: _Secret) -> None:
         self._script, self._secret = script, secret
         self._games = (
-            Game(game.rules, game.setup, Draws(seed_of(number))),
-            Game(game.rules, game.setup, _Redrawn(number, secret)),
+            _dealt(game, Draws(seed_of(number))),
+            _dealt(game, _Redrawn(number, secret)),
         )
-        agents = [at for at, seat in enumerate(game.setup.seats) if not seat.house]
+        # A strategy has only its seat's view, but other house players could read all of `play`.
+        seats = [at for at, seat in enumerate(game.setup.seats) if not seat.strategy]
         is_private = secret.kind != "draw" or secret.purpose in game.rules.private_draws
-        shuffled = sorted(agents, key=lambda seat: Draws(seed_of(number)).number("viewer", 0, seat))
+        shuffled = sorted(seats, key=lambda seat: Draws(seed_of(number)).number("viewer", 0, seat))
         # Those that the rules have granted the same knowledge in both games, so far.
         self._viewers: list[Viewer] = [
             None,
@@ -211,15 +217,32 @@ class _Twins:
         if one.state != "playing" and self._secret.kind == "draw":
             return  # the record has the seed, and with it every draw
         for viewer in self._viewers:
+            if viewer in one.house and not self._differ_in_something_hidden():
+                continue
             sent = [encode(_sent(game, viewer)) for game in (one, other)]
             if sent[0] != sent[1]:
                 difference = _difference("", *map(msgspec.json.decode, sent))
                 raise BrokenRules(self._leak(viewer, difference))
 
+    def _differ_in_something_hidden(self) -> bool:
+        """In a role, fact or move that the rules hide. A house player may use any other draw."""
+        (one, other), secret = self._games, self._secret
+        if secret.kind == "draw":
+            return (one.opening.roles, one.opening.facts) != (
+                other.opening.roles,
+                other.opening.facts,
+            )
+        return len(one.history) >= secret.turn and not _is_public(one.history[secret.turn - 1])
+
     def _leak(self, viewer: Viewer, difference: str) -> str:
         game, secret = self._games[0], self._secret
         when = f"in turn {game.turn}" if game.state == "playing" else "at the end"
         who = "the public" if viewer is None else f"seat {viewer}"
+        if viewer in game.house:
+            return (
+                f"{when}, the house player in {who} uses a secret that is hidden from it: "
+                f"{difference}. Give it a house_strategy, which has only its seat's view"
+            )
         shown = f"For {who}, {difference}"
         if secret.kind != "draw":
             is_sealed = game.turn == secret.turn and game.state == "playing"
@@ -228,11 +251,11 @@ class _Twins:
         if secret.purpose in game.rules.private_draws:
             what = f"seat {secret.seat}'s private draw {secret.purpose!r}"
             return f"{when}, others can see {what}. {shown}"
-        roles = [each.opening.roles for each in self._games]
-        what = "a hidden role, from the draw" if roles[0] != roles[1] else "the hidden draw"
+        if game.opening.roles != self._games[1].opening.roles:
+            return f"{when}, a view shows a hidden role. {shown}. {_ADVICE}"
         return (
-            f"{when}, a view shows {what} {secret.purpose!r}. {shown}. {_ADVICE}. Or list the draw "
-            "in shown_draws, or in private_draws if only its own seat may see it"
+            f"{when}, a view shows the hidden draw {secret.purpose!r}. {shown}. {_ADVICE}. Or "
+            "list the draw in shown_draws, or in private_draws if only its own seat may see it"
         )
 
 
@@ -289,8 +312,13 @@ def _facts(facts: Sequence[Fact], viewer: Viewer, ended: bool) -> list[object]:
 
 
 def _sent(game: Game, viewer: Viewer) -> dict[str, Any]:
-    """All that the viewer can be sent now, less the earlier turns of a game that goes on."""
+    """All that the viewer can be sent now, less earlier turns. Or what a house player would do."""
     audiences, sent = Audiences(game), dict[str, Any]()
+    if viewer is not None and viewer in game.house:
+        if game.state == "playing" and game.legal[viewer]:
+            sent["its move"] = game.rules.house_choice(game.play, viewer)
+            sent["its message"] = game.rules.talk and game.rules.house_message(game.play, viewer)
+        return sent
     if game.history:
         sent |= vars(audiences.revealed() if viewer is None else audiences.own_revealed(viewer))
     if game.state == "playing":

@@ -70,6 +70,9 @@ def _copy_of(original: str, name: str, title: str) -> str:
 @click.option("--games", type=click.IntRange(1), default=200, show_default=True, help="To play.")
 def check(source: str, games: int) -> None:
     """Play a game at random, and check it against the engine's contract."""
+    click.echo(
+        f"Playing {games:,} games. With many seats or secrets, that takes a minute.", err=True
+    )
     try:
         rules = load_game(source, games=games)
         check_restarts(rules, source)

@@ -7,6 +7,7 @@ from anthill.protocol.engine import cuts
 from anthill.protocol.engine.game import Game
 from anthill.protocol.plugins.loading import BadGame, load_game
 from anthill.server.cli import main
+from tests.protocol.tables import new_game
 
 WOLF = "play.dealt.index('wolf')"
 LEAKS = {
@@ -30,6 +31,26 @@ LEAKS = {
         "werewolf",
         "def describe_result(self, play, moves): return play.dealt[self.victim(play, moves) or 0]",
         r"entry\.text",
+    ),
+    "a role that is dealt as material": (
+        "werewolf",
+        "def material(self, draws): return [draws.number('role', 0, seat) for seat in range(7)]\n"
+        "    def deal(self, play):\n"
+        "        order = sorted(range(7), key=play.material.__getitem__)\n"
+        "        return [['wolf', 'wolf', 'seer', *['villager'] * 4][at] for at in order]\n"
+        f"    def describe_turn(self, play, seat): return str({WOLF})",
+        r"hidden role.*open\.text",
+    ),
+    "a role in a house player's words": (
+        "werewolf",
+        f"house_strategy = None\n    def house_message(self, play, seat): return str({WOLF})",
+        "house player in seat . uses a secret.*its message is",
+    ),
+    "a private value in a house player's move": (
+        "auction",
+        "house_strategy = None\n"
+        "    def house_choice(self, play, seat): return self.value(play, play.turn, 0)",
+        "house player in seat . uses a secret.*its move is",
     ),
     "who is asked": (
         "auction",
@@ -75,7 +96,7 @@ LEAKS = {
         "    def describe_result(self, play, moves): return None\n"
         "    def own_strategies(self): return {}\n"
         "    house_strategy = None",
-        "record does not replay",
+        "record does not replay.*for_good",
     ),
     "a length that depends on play": (
         "commons",
@@ -127,6 +148,14 @@ def test_a_planted_fault_is_named(tmp_path, original, members, cause):
 def test_a_copy_of_a_shipped_game_is_a_game_of_its_own(tmp_path, original):
     rules = load_game(copy_of(original, tmp_path), games=1)
     assert (rules.name, rules.title) == ("mine", "Mine")
+
+
+def test_by_default_points_do_not_give_a_hidden_role_away(tmp_path):
+    paid = "def points(self, play, moves): return [len(role) for role in play.dealt]"
+    game = new_game(load_game(copy_of("werewolf", tmp_path, paid), games=1))
+    for _ in range(2):
+        game.play_turn([legal[0] if legal else None for legal in game.legal])
+    assert (game.scores(ended=False), game.scores(ended=True)) == ([0] * 7, game.play.totals)
 
 
 def test_an_engine_that_counts_secret_answers_is_noticed(monkeypatch):
