@@ -179,6 +179,9 @@ class Tournament:
 
 @message
 class Standings(Tournament):
+    """`criteria` are its score and its tie-breaks, by the rules that it began with."""
+
+    criteria: tuple[str, ...]
     total: int
     rows: list[TrustRow | RpsRow | ScoreRow]
 

@@ -53,7 +53,7 @@ class Board:
         self._arena = arena
         self._row = arena.reads.tournament(tournament.number) or tournament
         self._live = arena.tournaments.undecided.get(tournament.number)
-        self._ranking = tournament_rules(arena.games.catalogue, tournament).ranking
+        self.ranking = tournament_rules(arena.games.catalogue, tournament).ranking
         self._champions = arena.reads.champions(tournament.number)
         stored = arena.reads.passed_over(tournament.number)
         self._passed_over: dict[int, results.PassedOver] = {e.profile: e.reason for e in stored}
@@ -76,14 +76,14 @@ class Board:
     def row(self, entrant: EntrantRow, rank: int) -> results.Row:
         tally = read_tally(entrant.tally)
         name, model = self._arena.profiles.shown(entrant.name, entrant.model)
-        row = self._ranking.row(
+        row = self.ranking.row(
             tally,
             rank=rank,
             name=name,
             model=model,
             matches=tally["matches"],
             qualified=bool(entrant.qualified),
-            needs=self._ranking.shortfall(tally),
+            needs=self.ranking.shortfall(tally),
         )
         # The stored name is compared, since all removed agents are shown under one.
         row.champion = entrant.name in self._champions
@@ -103,7 +103,7 @@ class Board:
     def _tie_break(self, above: EntrantRow, below: EntrantRow) -> str | None:
         if not below.qualified or above.first != below.first:
             return None
-        criteria = zip(self._ranking.criteria, above.merit[1:], below.merit[1:], strict=False)
+        criteria = zip(self.ranking.criteria, above.merit[1:], below.merit[1:], strict=False)
         return next((name for name, higher, lower in criteria if higher != lower), None)
 
     def _bar(self, entrant: EntrantRow) -> results.PassedOver | None:
@@ -135,7 +135,7 @@ class Board:
                 finalists = self._leaders
         elif len(self._leaders) < 2 or not (self._live or self._champions):
             finalists = []
-        elif self._live and self._ranking.has_showdown:
+        elif self._live and self.ranking.has_showdown:
             finalists = self._leaders
         else:
             return self._leaders[0].merit, []
@@ -156,10 +156,12 @@ def show_leaderboard(arena: Arena, params: watch.Leaderboard) -> results.Leaderb
 def _standings(arena: Arena, row: TournamentRow, params: watch.Leaderboard) -> results.Standings:
     # One more is read than is shown, for the tie-break of the last row.
     entrants = arena.reads.standings(row.number, params.limit + 1, params.offset)
-    rows: list[Any] = list(islice(Board(arena, row).rows(entrants, params.offset), params.limit))
+    board = Board(arena, row)
+    rows: list[Any] = list(islice(board.rows(entrants, params.offset), params.limit))
     undecided = arena.tournaments.undecided.get(row.number)
     total = undecided.standings.listed if undecided else arena.reads.count_listed(row.number)
-    return results.Standings(**vars(describe_tournament(arena, row)), total=total, rows=rows)
+    described = vars(describe_tournament(arena, row))
+    return results.Standings(**described, criteria=board.ranking.criteria, total=total, rows=rows)
 
 
 def _chosen_tournament(arena: Arena, params: watch.Leaderboard) -> TournamentRow:

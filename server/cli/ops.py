@@ -2,7 +2,9 @@
 
 import json
 import re
+from contextlib import suppress
 from functools import partial
+from math import isfinite
 from pathlib import Path
 from shlex import quote
 from typing import Any
@@ -34,10 +36,10 @@ class _Duration(click.ParamType[float]):
         text = str(value).strip().lower()
         if re.fullmatch(f"({_AMOUNT})+", text):
             return sum(float(amount) * _UNITS[unit] for amount, unit in re.findall(_AMOUNT, text))
-        try:
-            return float(text)
-        except ValueError:
-            self.fail("write it as seconds, or as in 90s, 20m, 1h30m or 2d.", param, ctx)
+        with suppress(ValueError):
+            if isfinite(seconds := float(text)):
+                return seconds
+        self.fail("write it as seconds, or as in 90s, 20m, 1h30m or 2d.", param, ctx)
 
 
 class _Refused(click.ClickException):

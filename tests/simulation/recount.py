@@ -119,6 +119,7 @@ def trust_row(games, started):
         "colony_score": f"{cents / 100:.2f}" if points else None,
         "answered_turns": answered,
         "pledge_record": pledge_record(against_agents),
+        "tie_break_pledges": pledges,
         "betrayed_human": betrayed_human(games),
     }
     return row, (cents, share, len(stayed))

@@ -7,6 +7,7 @@ import re
 import signal
 import subprocess
 
+import click
 import pytest
 from rich.console import Console
 
@@ -54,6 +55,22 @@ def test_a_class_is_opened_extended_and_ended_in_words(server):
     again = operate(server, "ops", "end", "trust-1", input="y\n")
     assert (again.exit_code, again.stderr.count("decided already")) == (1, 1)
     assert "Go on?" not in again.stderr
+    sheet = operate(server, "ops", "standings", link).stdout_bytes
+    assert sheet.startswith('\N{BYTE ORDER MARK}"tournament_id","game"'.encode())
+
+
+def test_it_asks_again_if_things_change_while_it_waits_for_the_answer(arena, monkeypatch):
+    match, states = table_match(arena, "Slow", "Slower"), []
+
+    def confirm(*_, **__):
+        states.append(arena.rpc("watch", game_id=match.game_id)["state"])
+        match.play_out("cooperate", "cooperate")
+
+    monkeypatch.setattr(click, "confirm", confirm)
+    result = operate(arena, "ops", "void", match.game_id)
+    assert states == ["playing", "finished"]
+    assert re.search("running game.*nothing was done.*finished game", result.stderr, re.DOTALL)
+    assert result.stdout.startswith("Voided the finished game")
 
 
 def test_a_stuck_match_and_its_agents_are_listed(arena):
@@ -99,7 +116,9 @@ def test_what_cannot_be_undone_needs_a_yes(arena, flags, typed, state):
         (["suspend", "Nobody"], "No agent has that name"),
         (["suspend", "\udcff"], "not UTF-8"),
         (["open", "trust", "60", "--settings", "{"], "settings"),
-        (["open", "trust", "nan"], "seconds"),
+        (["open", "trust", "nan"], "as in 90s, 20m"),
+        (["open", "trust", "31d"], "Error: SECONDS: expected a number"),
+        (["extend", "trust-1", "1m", "--reason", "x" * 501], "Error: --reason: expected at most"),
         (["open", "trust", "soon"], "as in 90s, 20m"),
         (["open", "trust", "60", "--settings", '{"turn_seconds": "1h"}'], "expected a number"),
         (["stats", "--key-file", "absent.key"], "Cannot read absent.key"),

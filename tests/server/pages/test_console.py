@@ -98,7 +98,7 @@ def test_each_action_on_an_agent_is_on_its_row(page, server):
     assert "as staff" in do(page, ali, "Mark staff")
     assert "owner acme" in do(page, ali, "Owner", {"Owner": "Acme"})
     dialog = begin(page, ali, "Spend", {"Dollars": "lots"})
-    expect(dialog.get_by_role("alert")).to_contain_text("expected dollars")
+    expect(dialog.get_by_role("alert")).to_contain_text("Dollars: expected dollars")
     press(dialog, "Close")
     assert "leaves $0.15" in do(page, ali, "Spend", {"Dollars": "0.1"})
     expect(ali).to_contain_text(re.compile(r"Staff.*owner acme · \$0.15 credit"))

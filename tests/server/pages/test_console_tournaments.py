@@ -1,5 +1,6 @@
 """A tournament run from the console, as a teacher would."""
 
+import csv
 import os
 import re
 import shlex
@@ -12,7 +13,7 @@ from playwright.sync_api import expect
 
 from anthill.protocol.settings import MatchSettings, PrizeSettings
 from tests.server.pages.console import begin, do, press, row, search, submit
-from tests.server.pages.scenes import entrant, pair, unlock
+from tests.server.pages.scenes import entrant, fits, pair, unlock
 from tests.support.serving import MANUAL, Server
 
 OPEN = "Open a tournament"
@@ -76,10 +77,11 @@ def test_a_showdown_whose_finalists_have_left_is_settled_from_its_row(page, serv
     assert "Ada and Bob are level, and play a showdown" in do(page, tournament, "End")
     assert "share the prize" in do(page, tournament, "Settle showdown")
     expect(tournament.locator(".champion")).to_have_text("Ada and Bob")
-    expect(tournament.locator("button")).to_have_count(0)
+    expect(tournament.locator("button")).to_have_text(["Download standings"])
 
 
 def test_settings_are_a_form_with_units_and_each_change_is_told(page, server):
+    page.set_viewport_size({"width": 320, "height": 600})
     unlock(page, server)
     dialog = begin(page, page, OPEN, {"Game": "RPS Cup", "with language models": True})
     dialog.get_by_text("Settings", exact=True).click()
@@ -105,9 +107,22 @@ def test_settings_are_a_form_with_units_and_each_change_is_told(page, server):
     assert "by 2 hours" in do(page, tournament, "Extend", {"By": "2", "By, unit": "hours"})
     expect(tournament).to_contain_text(re.compile("Ends in [23] h"))
 
-    dialog = begin(page, tournament, "Extend", {"By": "0"})
-    submit(dialog)
-    expect(dialog.get_by_role("alert")).to_contain_text("expected a number that is above 0")
+    for action, answers, words in [
+        ("Extend", {"By": "0"}, "“By” must be more than 0 s and at most 30 d."),
+        ("Extend", {"By": "31", "By, unit": "days"}, "at most 30 d."),
+        (
+            "Settings",
+            {"No second prize within": "4000", "Reason": "fairness"},
+            "“No second prize within” must be at least 0 days and at most 3,650 days.",
+        ),
+    ]:
+        dialog = begin(page, tournament, action, answers)
+        submit(dialog)
+        expect(dialog.get_by_role("alert")).to_contain_text(words)
+        expect(dialog.get_by_label(next(iter(answers)), exact=True)).to_be_focused()
+        expect(dialog.get_by_role("alert")).to_be_in_viewport()
+        assert fits(page)
+        press(dialog, "Close")
 
 
 def test_an_added_game_is_opened_and_cancelled_and_the_schedule_is_given_an_end(page, tmp_path):
@@ -129,3 +144,68 @@ def test_an_added_game_is_opened_and_cancelled_and_the_schedule_is_given_an_end(
 
         do(page, page, "End of the schedule", {"Date": "2099-01-01"})
         assert server.rpc("lobby")["end_date"].startswith("2099-01-01")
+        server.operator().ops_end_date(date="2099-02-02T12:30:00Z")
+        page.reload()
+        dialog = begin(page, page, "End of the schedule")
+        expect(dialog.get_by_label("Date")).to_have_value("2099-02-02")
+        assert fits(page)
+        submit(dialog)
+        expect(dialog).to_contain_text("ends at 12:30 UTC on 2099-02-02. Nothing changed.")
+        press(dialog, "Close")
+        assert "now has no end" in do(page, page, "End of the schedule", {"Date": ""})
+
+        server.operator().ops_pause()
+        search(page, "running")
+        expect(tournament).to_contain_text(
+            re.compile("Ends in .* a pause does not move a scheduled end"), use_inner_text=True
+        )
+
+
+def test_a_class_is_counted_named_paused_ended_as_previewed_and_downloaded(page, server):
+    operator = server.operator()
+    operator.ops_open(game="rps", seconds=600)
+    ada, bob, cyd = (entrant(server, name) for name in ("Ada", "Bob", "Cyd"))
+    for players in ([ada, bob], [ada, cyd], [bob, cyd]):
+        pair(server, players, game="rps").play_out("paper", "rock")
+    voided = [entrant(server, "=1+2", '@SUM(1,"a")'), entrant(server, "Zoë")]
+    operator.ops_void(game_id=pair(server, voided, game="rps").game_id)
+    server.player().arena_join(name="Late", game="rps")
+    page.set_viewport_size({"width": 320, "height": 700})
+    unlock(page, server)
+    tournament = row(page, "rps-1")
+    expect(tournament).to_contain_text("6 entrants · 3 qualified · 1 waiting")
+    expect(tournament).to_contain_text("=1+2, Zoë, Late each need 2 more finished matches")
+    assert fits(page)
+
+    operator.ops_pause()
+    expect(tournament).to_contain_text(re.compile(r"Paused, with \d+:\d\d left"))
+    expect(tournament.locator(".countdown")).to_have_count(0)
+    operator.ops_pause(paused=False)
+    expect(tournament).to_contain_text("Ends in")
+
+    dialog = begin(page, tournament, "End")
+    expect(dialog).to_contain_text("They are =1+2, Late and Zoë. Ada gets the prize")
+    operator.ops_suspend(name="Ada")
+    page.clock.pause_at(page.evaluate("Date.now() / 1000") + 1)
+    submit(dialog)
+    expect(dialog.get_by_role("alert")).to_contain_text("nothing was done")
+    expect(dialog.locator(".effect")).to_contain_text("Bob gets the prize")
+    expect(dialog.locator("button.danger")).to_be_disabled()  # for the rest of a double click
+    assert server.rpc("leaderboard")["state"] == "running"
+    page.clock.resume()
+    assert fits(page)
+    submit(dialog)
+    expect(dialog).to_contain_text("Ended rps-1. Bob gets the prize")
+    press(dialog, "Close")
+    expect(tournament).to_contain_text(re.compile("Decided.*6 entrants"))
+
+    with page.expect_download() as download:
+        press(tournament, "Download standings")
+    assert download.value.suggested_filename == "rps-1-standings.csv"
+    text = download.value.path().read_text(encoding="utf-8")
+    assert text.startswith("\N{BYTE ORDER MARK}")
+    rows = list(csv.DictReader(text.splitlines()))
+    assert [row["name"] for row in rows] == ["Ada", "Bob", "Cyd", "'=1+2", "Zoë", "Late"]
+    assert [row["champion"] for row in rows[:2]] == ["False", "True"]
+    assert (rows[0]["passed_over"], rows[2]["throw_difference"]) == ("barred", "-10")
+    assert (rows[3]["rank"], rows[3]["model"]) == ("", '\'@SUM(1,"a")')

@@ -91,9 +91,13 @@ function openAction({ method, params, questions = [], title, about, verb, isFina
     show(remedy, extras.remedy?.(error));
     submit.disabled = false;
     const [fault] = error.data?.faults ?? [];
-    const box = fault && questionOf(asked, fault)?.node.querySelector("input, select");
-    box?.closest("details")?.toggleAttribute("open", true);
-    box?.focus();
+    const node = fault && questionOf(asked, fault)?.node;
+    if (!node) return;
+    // In a long form on a phone, the foot of the form would be out of sight.
+    node.append(problem);
+    node.closest("details")?.toggleAttribute("open", true);
+    node.querySelector("input, select").focus();
+    node.scrollIntoView({ block: "nearest" });
   }
 
   async function preview() {
@@ -118,6 +122,7 @@ function openAction({ method, params, questions = [], title, about, verb, isFina
   async function onsubmit(event) {
     event.preventDefault();
     problem.textContent = "";
+    remedy.before(problem);
     remedy.replaceChildren();
     submit.disabled = true;
     try {

@@ -20,7 +20,11 @@ async function refresh() {
     call("anthill_leaderboard", { tournament_id, offset, limit: ROWS }),
     call("anthill_games", { tournament_id, limit: 4 }),
   ]);
-  const { title, summary, ranking, criteria } = infoOf(board.game);
+  const { title, summary, ...today } = infoOf(board.game);
+  const { criteria } = board;
+  // The game may have been edited or removed since the tournament began.
+  const isAsToday = String(criteria) === String(today.criteria);
+  const ranking = isAsToday ? today.ranking : [`This tournament ranks by ${criteria[0]}.`];
   const allMatches = link(address("/arena/games", { tournament_id }), "All matches");
   const entry = refusesNewcomers(board) && "Only for profiles made before it started";
   setTitle(`${title} ${tournament_id}`);

@@ -1,6 +1,5 @@
 // A tournament's table: who leads, who has qualified, and what decided the order and the prize.
 
-import { infoOf } from "../lib/about.js";
 import { h } from "../lib/dom.js";
 import { label, signed } from "../lib/words.js";
 import { icon } from "./icons.js";
@@ -49,13 +48,10 @@ const FIELDS = {
 
 /** Why an agent that is level for the prize has a chance of it, or has none. */
 function tieReason({ tie }, { state, showdown_id }) {
-  if (tie === "finalist") {
-    if (!showdown_id) return "Level at the top: as things stand, it plays a showdown";
-    return `Level at the top, and ${state === "showdown" ? "is playing" : "played"} the showdown`;
-  }
-  return tie === "not_finalist"
-    ? "Level at the top, but the showdown is for the two that started playing first"
-    : "Level at the top, but the prize goes to the one that started playing first";
+  if (tie === "not_finalist") return "Level, but the two finalists started playing first";
+  if (tie === "started_later") return "Level, but the prize goes to whoever started playing first";
+  if (!showdown_id) return "As things stand, it plays a showdown";
+  return state === "showdown" ? "Playing the showdown" : "Played the showdown";
 }
 
 function entrant(row, board) {
@@ -86,10 +82,7 @@ export function standings(board) {
     field in first ? [merit] : [],
   );
   if ("score" in first) {
-    merits.push([
-      label(infoOf(board.game).criteria[0] ?? "score"),
-      (row) => h("b", row.score ?? "–"),
-    ]);
+    merits.push([label(board.criteria[0] ?? "score"), (row) => h("b", row.score ?? "–")]);
   }
   const columns = [
     ["#", (row) => (row.qualified ? row.rank : "–"), "rank"],
