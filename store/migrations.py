@@ -347,7 +347,10 @@ def _gather_material(db: Database) -> None:
     """A setup's `dilemmas` and `deck` become its `material`."""
 
     def gathered(text: str) -> str:
-        setup = json.loads(text)
+        try:
+            setup = json.loads(text)
+        except ValueError:
+            return text  # a damaged row is reported when it is read
         setup["material"] = {"dilemmas": setup.pop("dilemmas", []), "deck": setup.pop("deck", [])}
         return json.dumps(setup)
 

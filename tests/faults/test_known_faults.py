@@ -178,6 +178,7 @@ async def test_a_subscription_keeps_no_finished_game_in_memory(rig, monkeypatch)
     await watcher.watch(game_id=(game_id := await ada.start("solo")))
     game = weakref.ref(rig.arena.games.live[game_id].game)
     await rig.play_out(game_id, {ada: first_choice})
+    await rig.match({ada: "rock"}, "rps", practice=True)  # the newest ended game stays in memory
     await trio.testing.wait_all_tasks_blocked()
     gc.collect()
     assert game() is None and len(watcher.events("ended")) == 1
