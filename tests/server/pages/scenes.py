@@ -16,7 +16,7 @@ flip_chance = 0
 [otr]
 audit_chance = 1
 """
-ADDED_GAMES = 'games = ["stag-hunt", "public-goods"]'
+PHONE = {"width": 320, "height": 640}
 _tables = count()
 
 
@@ -80,6 +80,17 @@ def play_rounds(player, game_id, rounds=10, **choosing):
 
 def start_rounds(player, mode="solo", **joining):
     return player.otr_join(mode=mode, **player.joining, **joining)["games"][0]["game_id"]
+
+
+def play_on(players, game_id, pick, until=lambda view: False):
+    """Each passes in talk, and plays `pick(view)`. Returns the first view that `until` accepts."""
+    while True:
+        for player in players:
+            view = player.my_game(game_id=game_id)
+            if view["state"] != "playing" or until(view):
+                return view
+            if (turn := view["open"]) and not turn["answered"][view["seat"]]:
+                player.arena_move(game_id=game_id, turn=turn["turn"], move=pick(view))
 
 
 def career_path(subject, name):

@@ -6,7 +6,18 @@ from importlib.resources import files
 import pytest
 from playwright.sync_api import expect
 
-from tests.server.pages.scenes import SETTINGS, card, entrant, fits, pair, table_match
+from anthill.protocol.games.catalogue import OFFICIAL
+from anthill.protocol.plugins.loading import SHIPPED
+from tests.server.pages.scenes import (
+    PHONE,
+    SETTINGS,
+    card,
+    entrant,
+    fits,
+    pair,
+    play_on,
+    table_match,
+)
 from tests.support.serving import Server
 
 MESSAGE = '<img src=x onerror="alert(1)"> ' + "W" * 200
@@ -37,20 +48,22 @@ def arena(tmp_path_factory):
     folder = tmp_path_factory.mktemp("arena")
     (folder / "marathon.toml").write_text(LONG_GAME)
     (folder / "crowd.py").write_text(CROWD_GAME)
-    with Server(folder, 'games = ["marathon.toml", "crowd.py"]' + SETTINGS) as server:
+    games = ["marathon.toml", "crowd.py", "werewolf", "donor"]
+    with Server(folder, f"games = {games}{SETTINGS}") as server:
         yield server
 
 
 def test_no_script_names_a_game():
     scripts = list((files("anthill.server.pages") / "data/static/js").rglob("*.js"))
-    named = re.compile(r"""["'](trust|rps|solo|colony)["']|\b(trust|rps|solo|colony):""")
+    games = "|".join([*OFFICIAL, *SHIPPED])
+    named = re.compile(rf"""["']({games})["']|\b({games}):""")
     assert len(scripts) > 20
     assert [script.name for script in scripts if named.search(script.read_text())] == []
 
 
 def test_eight_seats_with_talk_are_watched_and_replayed_and_a_message_stays_text(page, arena):
     match = table_match(arena, *(f"Seat-{seat}" for seat in range(8)), game="crowd")
-    page.set_viewport_size({"width": 320, "height": 640})
+    page.set_viewport_size(PHONE)
     page.goto(match.url)
     for seat, player in enumerate(match.players):
         expect(page.locator(".seat").nth(seat)).to_contain_text("Turn 1: to speak")
@@ -62,10 +75,18 @@ def test_eight_seats_with_talk_are_watched_and_replayed_and_a_message_stays_text
     assert fits(page)
 
     match.play_out("nothing", *["all"] * 7)
-    expect(page.locator(".ending")).to_be_visible()
+    expect(page.locator(".ending")).to_contain_text("Seat-0 scored most, with 288 points.")
+    expect(page.locator(".seat").first).to_contain_text("Top score")
     page.get_by_role("button", name="Start").click()
-    page.get_by_role("button", name="Next turn").click()
-    expect(page.locator(".commentary")).to_contain_text("The pot held 140")
+    forward = page.get_by_role("button", name="Next turn")
+    page.evaluate("scrollTo(0, document.body.scrollHeight)")
+    forward.scroll_into_view_if_needed()
+    place = forward.bounding_box()
+    forward.click()
+    expect(page.locator(".commentary")).to_contain_text(
+        "The pot held 140, so each share was 28. A share is the pot times 1.6, divided by 8."
+    )
+    assert forward.bounding_box() == place
     expect(page.locator(".score")).to_have_text(["48", *["28"] * 7])
     expect(said).to_contain_text(MESSAGE)
 
@@ -75,7 +96,9 @@ def test_a_long_game_shows_the_turns_near_the_one_on_show(page, arena):
     match.play_out("constructor", "contest")
     page.goto(match.url)
     turns = page.locator(".timeline thead th[scope=col]")
-    expect(page.locator(".commentary")).to_contain_text("Ada chose constructor, Bob chose contest.")
+    expect(page.locator(".commentary")).to_contain_text(
+        "Ada played constructor, Bob played contest."
+    )
     expect(page.locator(".score")).to_have_text(["−12,000", "30,000"])
     expect(turns).to_have_text([str(turn) for turn in range(19, 31)])
     expect(page.locator(".legend li")).to_have_text(["C1Constructor", "C2Contest", "SSealed"])
@@ -89,6 +112,90 @@ def test_its_tournament_has_standings_and_the_front_page_describes_it(page, aren
     players = [entrant(arena, "Cyd"), entrant(arena, "Dee")]
     pair(arena, players, game="marathon").play_out("contest", "constructor")
     page.goto(arena.url)
-    expect(card(page, "The games")).to_contain_text("MarathonPlayA long game.")
+    expect(card(page, "The games").get_by_text("A long game.")).to_be_hidden()
+    card(page, "The games").get_by_text("4 more: Marathon, Crowd, Werewolf").click()
+    expect(card(page, "The games").get_by_text("A long game.")).to_be_visible()
     leaders = card(page, "Marathon leaders")
     expect(leaders).to_contain_text(re.compile("Points a turn.*Cyd.*1000.00"))
+
+
+def test_hidden_roles_are_revealed_at_the_end_and_a_replay_shows_what_one_seat_knew(page, arena):
+    match = table_match(arena, *(f"Folk-{seat}" for seat in range(7)), game="werewolf")
+    roles = [each.my_game(game_id=match.game_id) for each in match.players]
+    roles = [view["players"][view["seat"]]["role"] for view in roles]
+    wolves = [seat for seat, role in enumerate(roles) if role == "wolf"]
+    seer, victim = roles.index("seer"), roles.index("villager")
+
+    def pick(view):
+        """The wolves kill a villager. All else is aimed at the wolves."""
+        targets = [victim] if view["open"]["turn"] == 1 and view["seat"] != seer else wolves
+        choices = view["open"]["choices"]
+        return next((f"seat_{at}" for at in targets if f"seat_{at}" in choices), choices[0])
+
+    page.goto(match.url)
+    seats = page.locator(".seat")
+    expect(seats).to_have_text([re.compile("Role hidden.*Turn 1: secret")] * 7)
+    match.players[wolves[0]].arena_say(game_id=match.game_id, turn=1, message=f"seat_{victim}?")
+    play_on(match.players, match.game_id, pick, until=lambda view: view["history"])
+    expect(page.locator(".commentary")).to_contain_text(f"Folk-{victim} was killed in the night.")
+    expect(seats.nth(victim)).to_contain_text("Out of the game")
+    expect(page.get_by_role("img", name="Hidden")).to_have_count(7)
+
+    play_on(match.players, match.game_id, pick)
+    expect(page.locator(".commentary")).to_contain_text("The village won.")
+    expect(seats).to_contain_text([role.title() for role in roles])
+    page.locator(".timeline thead th[scope=col]").first.click()
+    said = page.get_by_role("region", name="Messages")
+    expect(said).to_contain_text(f"seat_{victim} (Folk-{victim})?")
+    expect(page.locator(".narration")).to_contain_text("was hidden until the end")
+
+    page.get_by_label("Show").select_option(label=f"What Folk-{seer} (seer) knew")
+    expect(page.get_by_text("Role hidden")).to_have_count(6)
+    expect(said).to_contain_text("Nothing was heard.")
+    page.get_by_role("button", name="Next turn").click()
+    known = page.get_by_role("list", name="Known of the others")
+    expect(known).to_have_text(f"Folk-{wolves[0]}Side: wolvesTurn 1")
+
+
+def test_twelve_seats_fit_a_phone_and_their_amounts_are_charted(page, arena):
+    match = table_match(arena, *(f"A-rather-long-name-{seat}" for seat in range(12)), game="donor")
+    page.set_viewport_size(PHONE)
+    page.goto(match.url)
+    expect(page.get_by_text("Turn 1: sits out")).to_have_count(6)
+    expect(page.get_by_text("Turn 1: to move")).to_have_count(6)
+    play_on(match.players, match.game_id, lambda view: 10, until=lambda view: view["history"])
+    expect(page.locator(".narration")).to_contain_text("Scores leave out the points that are")
+    assert fits(page)
+
+    play_on(match.players, match.game_id, lambda view: 10)
+    expect(page.locator(".ending")).to_contain_text("They are level, with 120 points each.")
+    expect(page.get_by_text(re.compile("Recipient: A-rather"))).to_have_count(6)
+    expect(page.get_by_role("img", name="Amounts played").locator(".shape")).to_have_count(72)
+    marks = page.locator(".timeline .shape").evaluate_all("all => all.map((it) => it.outerHTML)")
+    assert len(set(marks)) == 12
+    assert fits(page)
+
+
+def test_a_replay_keeps_the_rules_that_it_was_played_under(open_page, tmp_path):
+    (tmp_path / "marathon.toml").write_text(LONG_GAME.replace("30", "2"))
+    page, early = open_page(), open_page()
+    with Server(tmp_path, SETTINGS) as server:
+
+        def restart(games):
+            server.kill()
+            server.config.write_text(f"games = {games}{SETTINGS}")
+            server.start()
+
+        early.goto(server.url)
+        expect(card(early, "The games")).to_be_visible()
+        restart(["marathon.toml"])
+        match = table_match(server, "Ada", "Bob", game="marathon")
+        match.play(1, "constructor", "contest")
+        early.clock.fast_forward(10_000)
+        expect(early.locator(".television .chip .initials")).to_have_text(["C1", "C2"])
+        match.play(2, "constructor", "contest")
+
+        (tmp_path / "marathon.toml").write_text(LONG_GAME.replace("900", "7"))
+        restart(["marathon.toml"])
+        page.goto(match.url)
+        expect(card(page, "This game")).to_contain_text("Both constructor: 900 each.")

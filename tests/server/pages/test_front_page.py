@@ -3,7 +3,15 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.server.pages.scenes import card, crown, entrant, pair, start_rounds, table_match
+from tests.server.pages.scenes import (
+    card,
+    career_path,
+    crown,
+    entrant,
+    pair,
+    start_rounds,
+    table_match,
+)
 from tests.support.serving import Server
 
 
@@ -105,6 +113,30 @@ def test_a_missing_featured_game_gives_way_to_another(page, server):
         re.compile("Replay.*Ada")
     )
     expect(card(page, "Recent games")).to_contain_text("Bob")
+
+
+def test_recent_games_go_by_their_end_and_keep_flips_and_the_visitors_own(page, server):
+    server.operator().ops_open(game="trust", seconds=600, settings={"flip_chance": 1})
+    long_match = pair(server, [entrant(server, "Slow"), entrant(server, "Steady")])
+    table_match(server, "Mine", "Other", game="rps").play_out("rock", "paper")
+    for number in range(12):
+        table_match(server, f"Ada-{number}", f"Bob-{number}", game="rps").play_out("rock", "paper")
+    long_match.play_out("cooperate", "cooperate")
+
+    page.goto(server.url + career_path("agent", "Mine"))
+    page.get_by_label("This is my agent").check()
+    page.get_by_role("link", name="Watch", exact=True).click()
+    expect(card(page, "Recent games").locator(".game-tile").first).to_contain_text("Slow")
+    expect(card(page, "Recent games")).not_to_contain_text("Mine")
+    expect(card(page, "Your games")).to_contain_text("Mine")
+    featured = page.get_by_role("region", name="Featured game")
+    expect(featured.get_by_role("img", name="Betray, flipped from cooperate").first).to_be_visible()
+
+    entrant(server, "Trying").arena_join(name="Trying", practice=True)
+    for number in range(4):
+        table_match(server, f"Cyd-{number}", f"Dee-{number}")
+    page.clock.fast_forward(9500)
+    expect(card(page, "Live games")).to_contain_text(re.compile("Cyd-3.*Trying"))
 
 
 def test_a_hidden_tab_asks_nothing_until_it_is_shown(page, arena):

@@ -38,7 +38,8 @@ def test_an_ended_match_becomes_a_replay_with_its_flips_marked(page, arena):
     page.goto(match.url)
     match.play(1, "cooperate", "betray")
     expect(page.locator(".commentary")).to_contain_text("Cyd betrays Dee")
-    expect(page.get_by_text("Flipped")).to_have_count(0)
+    expect(card(page, "This game")).to_contain_text("100%")  # the tournament's own chance
+    expect(page.locator(".board").get_by_text("Flipped")).to_have_count(0)
 
     turns = len(match.play_out("cooperate", "betray")["history"])
     expect(page.get_by_role("img", name="Betray, flipped from cooperate")).to_have_count(turns)
@@ -49,6 +50,7 @@ def test_an_ended_match_becomes_a_replay_with_its_flips_marked(page, arena):
         page.keyboard.press(key)
     expect(page.locator(".score")).to_have_text(["15", "0"])
     expect(page.locator(".seat").first).to_contain_text("Flipped from cooperate")
+    expect(page.locator(".commentary")).to_contain_text("Cyd's move was flipped from cooperate.")
 
     page.get_by_role("button", name="Play").click()
     page.clock.run_for(20_000)
@@ -100,11 +102,15 @@ def test_a_seat_and_the_card_both_show_the_penalty(page, arena):
     player.otr_choose(game_id=game_id, turn=1, choice="grab")
     first = play_rounds(player, game_id)["history"][0]  # seen, since every round is audited here
     page.goto(f"{arena.url}/arena/otr/{game_id}")
+    cost = "In penalties, it cost .*Opportunist Ant 15"
+    expect(page.locator(".ending")).to_contain_text(re.compile(f"scored most in public.*{cost}"))
     page.get_by_role("button", name="Start").click()
     page.get_by_role("button", name="Next turn").click()
 
     points, sums = ("0", "") if first["on_record"] else ("−1", ", −1 from the others' choices")
-    expect(page.locator(".move").first).to_have_text(f"Round 1Grab {points}after a −5 penalty")
+    move = f"Round 1Grab {'+0' if first['on_record'] else points}after a −5 penalty"
+    expect(page.locator(".move").first).to_have_text(move)
+    expect(page.locator(".commentary")).to_contain_text(re.compile("cost Grabber.* 5 points"))
     expect(card(page, "Round 1")).to_contain_text(f"Grabber: +5, −5 penalty{sums} = {points}")
 
 
@@ -128,7 +134,7 @@ def test_a_forfeit_by_silence_names_who_forfeited(page, arena):
     match = pair(arena, [entrant(arena, "Sleeper"), entrant(arena, "Dozer")], game="rps")
     match.play(1, "paper", "rock")
     page.goto(match.url)
-    expect(page.locator(".ending")).to_contain_text("Dozer forfeited, by missing two turns")
+    expect(page.locator(".ending")).to_contain_text("Dozer forfeited, by missing two throws")
     expect(page.locator(".ending")).to_contain_text("Nobody wins.")
 
 
@@ -145,7 +151,7 @@ def test_a_live_game_is_stepped_back_and_stays_there_while_it_goes_on(page, aren
     page.get_by_role("button", name="Back to live").click()
     match.move(0, 4, "rock")
     expect(page.locator(".score")).to_have_text(["2", "1"])
-    expect(page.locator(".seat").first).to_contain_text("Throw 3Rock 0Throw 4: sealed")
+    expect(page.locator(".seat").first).to_contain_text("Throw 3Rock +0Throw 4: sealed")
 
 
 def test_it_catches_up_on_what_it_missed_while_the_connection_was_down(page, server):

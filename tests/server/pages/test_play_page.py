@@ -5,7 +5,18 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.server.pages.scenes import ADDED_GAMES, SETTINGS, fits
+from tests.server.pages.person import (
+    asked,
+    game_id_of,
+    offer,
+    result,
+    socket_of,
+    start,
+    stop_the_clock,
+    tap,
+    turn,
+)
+from tests.server.pages.scenes import PHONE, SETTINGS, card, fits
 from tests.support.serving import Refused, Server
 
 # The text of each seat in which the last move and the state of the open turn cover each other.
@@ -17,32 +28,9 @@ OVERLAPPING = """seats => seats.filter((seat) => {
 
 @pytest.fixture(scope="module")
 def arena(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("arena"), ADDED_GAMES + SETTINGS) as server:
+    games = ["stag-hunt", "public-goods", "ultimatum", "punishment", "commons"]
+    with Server(tmp_path_factory.mktemp("arena"), f"games = {games}{SETTINGS}") as server:
         yield server
-
-
-def offer(page, title):
-    return page.get_by_role("form", name=title, exact=True)
-
-
-def start(page, arena, title, opponent=None):
-    page.goto(f"{arena.url}/arena/play")
-    if opponent:
-        offer(page, title).get_by_label("Against").select_option(opponent)
-    offer(page, title).get_by_role("button", name="Play").click()
-    expect(turn(page)).to_be_visible()
-
-
-def turn(page):
-    return page.get_by_role("region", name="Your turn")
-
-
-def result(page):
-    return page.get_by_role("region", name="Result")
-
-
-def game_id_of(page):
-    return page.url.partition("id=")[2]
 
 
 def test_one_click_starts_a_game_that_retaliates_and_survives_a_reload(page, arena):
@@ -60,6 +48,9 @@ def test_one_click_starts_a_game_that_retaliates_and_survives_a_reload(page, are
     page.get_by_role("link", name="The spectators' page").click()
     expect(page.locator(".seat").first).to_contain_text("A person")
     expect(page.locator(".seat").last).to_contain_text("Built-in strategy")
+    page.get_by_role("link", name="Watch", exact=True).click()
+    card(page, "Your games").get_by_role("link", name="Back to your seat").click()
+    expect(turn(page)).to_contain_text("Turn 3")
 
 
 def test_a_whole_game_is_played_by_keyboard_and_its_result_survives_a_reload(page, arena):
@@ -70,7 +61,7 @@ def test_a_whole_game_is_played_by_keyboard_and_its_result_survives_a_reload(pag
     page.keyboard.press("Tab")
     page.keyboard.press("Enter")
     for throw, keys in enumerate([["2"], ["Tab", "Tab", "Enter"], ["Space"], ["3"], ["1"]], 1):
-        expect(turn(page)).to_contain_text(f"Throw {throw}")
+        asked(page, f"Throw {throw} Closes")
         for key in keys:
             page.keyboard.press(key)
     expect(result(page)).to_contain_text("You scored 3 points. You win.")
@@ -97,18 +88,20 @@ def test_a_move_in_a_pause_is_refused_until_play_resumes(page, arena):
 
 def test_a_person_is_kept_out_of_ranked_games(page, arena):
     start(page, arena, "RPS Cup")
-    person = arena.socket(page.evaluate("localStorage.getItem('player key')"))
+    person = socket_of(page, arena)
     with pytest.raises(Refused, match="unranked"):
         person.otr_join(mode="solo")
 
 
 def test_dilemmas_are_played_on_a_phone_and_only_their_player_sees_the_covered_ones(page, arena):
-    page.set_viewport_size({"width": 320, "height": 640})
+    page.set_viewport_size(PHONE)
     start(page, arena, "Off the Record, colony")
-    turn(page).get_by_label("Urge the others").press("End")
+    turn(page).get_by_label("urge the others").press("End")
     page.keyboard.press("1")
     for number in range(2, 6):
-        expect(turn(page)).to_contain_text(f"Round {number}, now")
+        asked(page, f"Round {number}, now")
+        expect(page.locator(".recap")).to_contain_text(f"Round {number - 1}: ")
+        expect(page.locator(".recap")).to_be_in_viewport(ratio=0.9)
         assert fits(page)
         turn(page).get_by_role("button").last.click()
     expect(turn(page)).to_contain_text("Round 6, now")
@@ -116,8 +109,12 @@ def test_dilemmas_are_played_on_a_phone_and_only_their_player_sees_the_covered_o
 
     view = arena.rpc("watch", game_id=game_id_of(page))
     hidden = sum(not entry["on_record"] for entry in view["history"])
-    assert view["history"][0]["proposals"][0] == "bend_rules"
+    assert [entry["proposals"][0] for entry in view["history"]] == ["bend_rules", *[None] * 4]
     expect(page.get_by_role("img", name="Covered")).to_have_count(4 * hidden)
+
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.get_by_role("button", name="Resign").click()
+    expect(result(page).get_by_text("You resigned")).to_be_in_viewport()
 
 
 def test_a_person_talks_and_then_moves_in_an_added_game(page, arena):
@@ -133,6 +130,104 @@ def test_a_person_talks_and_then_moves_in_an_added_game(page, arena):
     expect(turn(page).get_by_role("button", name="Half")).to_be_visible()
 
 
+def test_a_double_tap_plays_no_second_move_and_keeps_the_result(page, arena):
+    start(page, arena, "Public Goods")
+    stop_the_clock(page)
+    nothing, person = turn(page).get_by_role("button", name="Nothing"), socket_of(page, arena)
+    for number in range(1, 7):
+        asked(page, re.compile(f"Turn {number} Closes.*Your message"))
+        tap(page, turn(page).get_by_role("button", name="Send"))
+        expect(turn(page)).to_contain_text("Half")
+        tap(page, nothing)
+        page.clock.fast_forward(500)
+        tap(page, turn(page).get_by_role("button", name="All"))
+        expect(page.locator(".recap")).to_contain_text(f"Turn {number}: ")
+        tap(page, page.locator(".turn button.primary"))  # Send, and in the end Play again
+
+    status = person.arena_status()
+    assert [entry["moves"][0] for entry in status["last"]["history"]] == ["all"] * 6
+    assert status["games"] == []
+    expect(result(page)).to_contain_text("You are level, with 192 points each.")
+
+
+def test_the_rest_of_a_sentence_plays_nothing_when_the_talk_ends(page, arena):
+    start(page, arena, "The Commons")
+    stop_the_clock(page)
+    expect(turn(page)).to_contain_text("Stock: 100")
+    person, game_id = socket_of(page, arena), game_id_of(page)
+    page.keyboard.type("I will take")
+    person.arena_say(game_id=game_id, turn=1, message="")  # as the deadline would
+    asked(page, "The talk ended before you sent your message.")
+    page.keyboard.type(" 3\n")
+    fish = turn(page).get_by_role("spinbutton", name="Fish, from 0 to 100")
+    expect(fish).to_have_value("")
+
+    page.keyboard.press("Tab")
+    page.keyboard.type("101\n")
+    expect(fish).to_have_value("101")
+    fish.fill("7")
+    page.keyboard.press("Enter")
+    asked(page, "They asked for 47 of 100 fish")
+
+    # The digits of a number that was meant for one question do not go into the next.
+    page.keyboard.press("Enter")
+    expect(fish).to_be_focused()
+    for key in ("1", "0", "Enter"):
+        page.clock.fast_forward(200)
+        page.keyboard.press(key)
+    expect(fish).to_have_value("")
+    assert person.my_game(game_id=game_id)["open"]["your_move"] is None
+
+
+def test_several_amounts_are_entered_on_a_phone_and_an_unsent_move_is_marked(page, arena):
+    sockets, is_down = [], False
+
+    def connect(socket):
+        if is_down:
+            return socket.close()
+        sockets.append(socket)
+        return socket.connect_to_server()
+
+    page.route_web_socket(re.compile("/ws"), connect)
+    page.set_viewport_size(PHONE)
+    start(page, arena, "Public Goods with Punishment")
+    turn(page).locator("[type=range]").fill("20")
+    is_down = True
+    sockets[-1].close()
+    turn(page).get_by_role("button", name="Seal my move").click()
+    unsent = "Your move, 20, is not sent yet. It will go when the connection is back."
+    expect(page.locator(".progress")).to_have_text(unsent, use_inner_text=True)
+
+    is_down = False
+    page.clock.fast_forward(10_000)
+    asked(page, "The pot held 80.")
+    turn(page).get_by_role("spinbutton", name="House Ant 2, from 0 to 10").fill("4")
+    assert fits(page)
+    turn(page).get_by_role("button", name="Seal my move").click()
+    expect(page.locator(".recap")).to_contain_text("−4 for you.")
+    expect(page.locator(".seat").first).to_contain_text("4 for House Ant 2")
+    expect(page.get_by_role("img", name="Hidden")).to_have_count(3)
+
+
+def test_roles_take_turns_and_a_person_is_told_of_the_turns_that_they_sat_out(page, arena):
+    page.goto(f"{arena.url}/arena/play?game=ultimatum&table=pie")
+    page.get_by_role("button", name="Take a seat").click()
+    expect(page.get_by_role("main")).to_contain_text("Waiting for 1 more")
+    rival = arena.player()
+    game_id = rival.arena_join(name="Rival", game="ultimatum", table="pie")["games"][0]["game_id"]
+    asked(page, "Turn 1 Proposer")
+    expect(page.locator(".seat").last).to_contain_text(re.compile("Responder.*Turn 1: sits out"))
+    page.keyboard.type("0\n")
+    expect(turn(page)).to_contain_text("You have no move to make.")
+
+    rival.arena_move(game_id=game_id, turn=2, move="accept")
+    rival.arena_move(game_id=game_id, turn=3, move=4)
+    asked(page, "Turn 4 Responder")
+    expect(page.locator(".recap p")).to_contain_text(["played 0.", "+10 for you", "Rival played 4"])
+    page.keyboard.press("2")
+    expect(page.locator(".recap")).to_contain_text("The offer of 4 lapsed")
+
+
 def test_a_table_gives_a_link_that_seats_a_friend(page, open_page, arena):
     page.goto(f"{arena.url}/arena/play")
     offer(page, "Stag Hunt").get_by_role("button", name="Open a table").click()
@@ -144,15 +239,22 @@ def test_a_table_gives_a_link_that_seats_a_friend(page, open_page, arena):
     friend.get_by_label("Your public name").fill("Friend")
     friend.get_by_role("button", name="Take a seat").click()
     turn(friend).get_by_role("button", name="Stag").click()
-    expect(turn(friend)).to_contain_text("Your move is sealed")
+    expect(turn(friend)).to_contain_text("Your move, stag, is sealed")
     expect(page.locator(".seat").last).to_contain_text("No move yet")
     turn(page).get_by_role("button", name="Hare").click()
-    expect(friend.locator(".commentary")).to_contain_text("chose hare, Friend chose stag.")
+    expect(friend.locator(".commentary")).to_contain_text("played hare, Friend played stag.")
 
     friend.on("dialog", lambda dialog: dialog.accept())
     friend.get_by_role("button", name="Resign").click()
     expect(result(page)).to_contain_text("Friend resigned in turn 2.")
-    expect(result(friend)).to_contain_text("You resigned in turn 2. Together you made")
+    expect(result(friend)).to_contain_text(re.compile("You resigned in turn 2.*Together you made"))
+
+    result(friend).get_by_role("button", name="Rematch").click()
+    expect(friend.get_by_role("main")).to_contain_text("At the table: Friend.")
+    expect(friend.get_by_role("alert")).to_have_count(0)
+    result(page).get_by_role("button", name="Rematch").click()
+    expect(turn(friend)).to_contain_text("Turn 1")
+    expect(turn(page)).to_contain_text("Turn 1")
 
     friend.evaluate("localStorage.clear()")
     friend.goto(page.url)
@@ -171,13 +273,20 @@ def test_a_guest_is_told_if_the_table_is_deserted_or_is_not_the_one_it_sits_at(p
     expect(page.get_by_role("alert")).to_have_count(0)
 
 
-def test_a_host_in_another_tab_sees_in_the_title_that_the_game_has_started(page, arena):
+def test_a_host_who_was_away_learns_that_the_game_began_and_was_cancelled(page, arena):
     page.goto(f"{arena.url}/arena/play")
     offer(page, "RPS Cup").get_by_role("button", name="Open a table").click()
     table = page.locator("code").first.inner_text().partition("table=")[2]
     page.evaluate("Object.defineProperty(document, 'hidden', { value: true })")
-    arena.player().arena_join(name="Latecomer", game="rps", table=table)
+    guest = arena.player()
+    [game] = guest.arena_join(name="Latecomer", game="rps", table=table)["games"]
     expect(page).to_have_title(re.compile("Your game has started"))
+
+    guest.arena_leave(game_id=game["game_id"])
+    page.reload()  # a phone often discards a tab that is out of sight
+    expect(result(page)).to_contain_text(re.compile("began, and was cancelled.*Latecomer"))
+    result(page).get_by_role("link", name="Another game").click()
+    expect(offer(page, "RPS Cup")).to_be_visible()
 
 
 def test_a_table_gives_a_command_that_seats_an_agent(page, arena, in_background):
@@ -186,6 +295,7 @@ def test_a_table_gives_a_command_that_seats_an_agent(page, arena, in_background)
     pasted = page.locator("code").nth(1).inner_text()
     in_background(f"{pasted} --name Mine")
     expect(page.get_by_role("main")).to_contain_text("Waiting for 3 more players")
+    expect(page.get_by_role("main")).to_contain_text(re.compile(r"table: Guest-\d+ and Mine\."))
 
     page.get_by_role("button", name="Start now").click()
     turn(page).get_by_role("button").first.click()

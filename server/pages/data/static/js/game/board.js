@@ -1,15 +1,17 @@
 // One game, as it stood after `step` turns.
 
-import { infoOf, turnTitle } from "../lib/about.js";
+import { turnTitle } from "../lib/about.js";
 import { h } from "../lib/dom.js";
 import { countdown } from "../lib/time.js";
 import { icon } from "../parts/icons.js";
 import { isOffTheRecord } from "../parts/links.js";
-import { chart } from "./chart.js";
-import { describeEnd, describeTurn } from "./commentary.js";
-import { lookOf } from "./moves.js";
+import { amountChart, scoreChart } from "./chart.js";
+import { describeTurn } from "./commentary.js";
+import { describeEnd } from "./ending.js";
+import { turnFacts } from "./facts.js";
+import { flipOf, lookOf } from "./moves.js";
+import { seatNamed, withNames } from "./names.js";
 import { seats } from "./seats.js";
-import { talk } from "./talk.js";
 import { timeline } from "./timeline.js";
 
 const DILEMMA_KEY = {
@@ -17,6 +19,16 @@ const DILEMMA_KEY = {
   broke: "Broke it",
   covered: "Covered",
   audited: "Audited",
+};
+// The words for a mark, and whether a turn has it.
+const MARKS = {
+  idle: ["Sat out", (entry) => entry.asked && !(entry.secret && entry.hidden)],
+  covered: ["Hidden", (entry) => entry.hidden],
+  audited: ["Hidden until the end", (entry) => entry.shown_late],
+  flipped: [
+    "Flipped by noise",
+    (entry, view) => view.players.some((_, seat) => flipOf(view, entry, seat)),
+  ],
 };
 
 function commentary(view, step, isSpoken) {
@@ -31,6 +43,18 @@ function commentary(view, step, isSpoken) {
   );
 }
 
+/** The facts of the turn on show, and what was or is hidden. */
+function disclosures(view, step) {
+  const entry = view.history[step - 1];
+  const hasHiddenPoints = view.history.slice(0, step).some(({ points }) => points?.includes(null));
+  const contents = [
+    ...turnFacts(view, entry),
+    entry?.shown_late && h("span", icon("audited"), " Part of this turn was hidden until the end"),
+    hasHiddenPoints && h("span", icon("covered"), " Scores leave out the points that are hidden"),
+  ].filter(Boolean);
+  return contents.length > 0 && h("p.facts", contents);
+}
+
 export function deadline(view) {
   const { turn, phase, deadline } = view.open;
   const what = phase === "talk" ? "Talk" : turnTitle(view, turn);
@@ -43,30 +67,44 @@ export function deadline(view) {
   );
 }
 
-/** A screen reader speaks each turn if `isSpoken`. A player's page has the clock elsewhere. */
+/** What the rules say of the open turn. */
+export function prompt(view) {
+  const { text } = view.open;
+  const facts = turnFacts(view, view.open);
+  const words = text && h("span", withNames(view, text));
+  return (text || facts.length > 0) && h("p.prompt.facts", words, facts);
+}
+
+/** A screen reader speaks each turn if `isSpoken`. A player's page has the open turn elsewhere. */
 export function stage(view, step, { isSpoken }) {
   const isWatched = view.open && view.seat === undefined;
   return [
     seats(view, step),
-    h(".narration", commentary(view, step, isSpoken), isWatched && deadline(view)),
-    isWatched && step === view.history.length && view.open.text && h("p.prompt", view.open.text),
-    talk(view, step),
+    h(
+      ".narration",
+      commentary(view, step, isSpoken),
+      disclosures(view, step),
+      isWatched && deadline(view),
+    ),
+    isWatched && step === view.history.length && prompt(view),
   ];
 }
 
 export const course = (view, step, goTo) =>
-  h(".course", timeline(view, step, goTo), chart(view, step));
+  h(".course", timeline(view, step, goTo), amountChart(view, step), scoreChart(view, step));
 
 export function legend(view) {
-  const hasFlips = view.history.some(
-    ({ flipped, chosen, moves }) => flipped || chosen?.some((move, seat) => move !== moves[seat]),
-  );
-  const entries = isOffTheRecord(view)
-    ? Object.entries(DILEMMA_KEY).map(([name, words]) => ({ symbol: icon(name), words }))
-    : infoOf(view.game).choices.map((move) => lookOf(view.game, move));
-  if (hasFlips) entries.push({ symbol: icon("flipped"), words: "Flipped by noise" });
+  const mark = (name, words) => ({ symbol: icon(name), words });
+  const moves = isOffTheRecord(view)
+    ? Object.entries(DILEMMA_KEY).map(([name, words]) => mark(name, words))
+    : view.info.choices
+        .filter((move) => seatNamed(view, move) === undefined)
+        .map((move) => lookOf(view, move));
+  const marks = Object.entries(MARKS)
+    .filter(([, [, isIn]]) => view.history.some((entry) => isIn(entry, view)))
+    .map(([name, [words]]) => mark(name, words));
   return h(
     "ul.legend",
-    entries.map(({ symbol, words }) => h("li", symbol, words)),
+    [...moves, ...marks].map(({ symbol, words }) => h("li", symbol, words)),
   );
 }

@@ -1,8 +1,9 @@
-// A game in sentences. A game that sends its own words for a turn is told in those.
+// A turn in sentences. A game that sends its own words for a turn is told in those.
 
-import { infoOf, turnTitle } from "../lib/about.js";
-import { count, joined, label, sum } from "../lib/words.js";
-import { isolated, isOffTheRecord } from "../parts/links.js";
+import { count, joined, listed } from "../lib/words.js";
+import { isolated } from "../parts/links.js";
+import { flipOf, reckoning, sitsOut, spoken } from "./moves.js";
+import { withNames } from "./names.js";
 
 // Sentences for well-known pairs of moves, in whatever game. They take the two movers' names.
 const PAIRS = new Map([
@@ -13,16 +14,10 @@ const PAIRS = new Map([
   ["paper rock", () => "Paper wraps rock."],
   ["scissors paper", () => "Scissors cut paper."],
 ]);
-const ENDS_FOR_ALL = {
-  abandoned: "It ended early, since no player was left.",
-  voided: "It was voided, and counts for nobody.",
-  called_off: "It was called off.",
-};
 
 const namesOf = ({ players }) => players.map(({ name }) => isolated(name));
-const spoken = (move) => label(move).toLowerCase();
 
-function round({ result, audited }) {
+function roundResult({ result, audited }) {
   if (!result) return "Off the record, so it stays covered.";
   const opening = audited ? "Off the record, but audited. " : "";
   if ("grabs" in result)
@@ -31,60 +26,45 @@ function round({ result, audited }) {
   return opening + (result.rule === "unanswered" ? "No answer." : `The rule was ${result.rule}.`);
 }
 
+function penalties(view, entry) {
+  const caught = namesOf(view).filter((_, seat) => reckoning(view, entry, seat)?.penalty);
+  if (!caught.length) return null;
+  const cost = `${count(view.info.settings.penalty, "point")}${caught.length > 1 ? " each" : ""}`;
+  return [entry.audited ? " The audit cost " : " Being seen cost ", listed(caught), ` ${cost}.`];
+}
+
 function knownPair(moves, names) {
   if (moves.length !== 2) return undefined;
   const told = PAIRS.get(moves.join(" "))?.(...names);
   return told ?? PAIRS.get(moves.toReversed().join(" "))?.(...names.toReversed());
 }
 
+/** It says "played" and never "chose", since noise may have flipped a move unseen. */
+function movesPlayed(view, entry) {
+  const [{ moves, hidden = [] }, names] = [entry, namesOf(view)];
+  const isSilent = (seat) =>
+    moves[seat] === null && !hidden.includes(seat) && !sitsOut(entry, seat);
+  const silent = names.filter((_, seat) => isSilent(seat));
+  if (silent.length) return [listed(silent), " did not answer."];
+  if (knownPair(moves, names)) return knownPair(moves, names);
+  const words = moves.map((move) => move !== null && spoken(view, move));
+  if (words[0] && new Set(words).size === 1)
+    return [moves.length === 2 ? "Both" : "All", " played ", isolated(words[0]), "."];
+  const seen = names.map((name, seat) => words[seat] && [name, " played ", isolated(words[seat])]);
+  if (!seen.some(Boolean)) return hidden.length ? "The moves are hidden." : "Nobody had to move.";
+  return [joined(seen.filter(Boolean), ", "), ".", hidden.length > 0 && " The rest is hidden."];
+}
+
+const flips = (view, entry) =>
+  namesOf(view).map((name, seat) => {
+    const flip = flipOf(view, entry, seat);
+    return flip && [" ", name, `'s move was flipped ${flip}.`];
+  });
+
 export function describeTurn(view, entry) {
   if (entry.conceded) return "Not played, but conceded.";
-  if (entry.situation) return round(entry);
-  if (entry.text) return entry.text;
-  const [{ moves }, names] = [entry, namesOf(view)];
-  const silent = names.filter((_, seat) => moves[seat] === null);
-  if (silent.length) return [joined(silent, " and "), " did not answer."];
-  if (knownPair(moves, names)) return knownPair(moves, names);
-  if (new Set(moves).size === 1)
-    return `${moves.length === 2 ? "Both" : "All"} chose ${spoken(moves[0])}.`;
-  const choices = names.map((name, seat) => [name, ` chose ${spoken(moves[seat])}`]);
-  return [joined(choices, ", "), "."];
+  if (entry.situation) return [roundResult(entry), penalties(view, entry)];
+  const told = entry.text ? withNames(view, entry.text) : movesPlayed(view, entry);
+  const { points_note } = view.info;
+  return [told, flips(view, entry), points_note && [" ", points_note]];
 }
-
-/** Who resigned, or forfeited by silence. */
-function departures(view) {
-  const silence =
-    view.end_reason === "no_show"
-      ? " never made a first move. "
-      : " forfeited, by missing two turns in a row. ";
-  return view.players.map(({ name, resigned_in: turn, forfeited }, seat) => {
-    const who = seat === view.seat ? "You" : isolated(name);
-    if (turn) return [who, ` resigned in ${turnTitle(view, turn).toLowerCase()}. `];
-    return forfeited && [who, silence];
-  });
-}
-
-function result(view) {
-  const { players, history, winner, end_reason, seat } = view;
-  if (end_reason in ENDS_FOR_ALL) return ENDS_FOR_ALL[end_reason];
-  if (end_reason === "no_show") return "The match was cancelled.";
-  if (players[winner]) {
-    const who = winner === seat ? "You win" : [isolated(players[winner].name), " wins"];
-    return [who, end_reason === "completed" ? "." : " by forfeit."];
-  }
-  if (infoOf(view.game).has_winner)
-    return end_reason === "completed" ? "It is a draw." : "Nobody wins.";
-  if (!isOffTheRecord(view)) {
-    const total = count(sum(players.map(({ score }) => score)), "point");
-    const turns = count(history.length, infoOf(view.game).turn_name);
-    return `Together ${seat === undefined ? "they" : "you"} made ${total} in ${turns}.`;
-  }
-  const hidden = history.filter((entry) => !entry.on_record);
-  const audits = hidden.filter((entry) => entry.audited).length;
-  if (hidden.length === 0) return "No round was off the record.";
-  if (hidden.length === 1)
-    return `The audit ${audits ? "opened" : "did not open"} the one round off the record.`;
-  return `The audit opened ${audits || "none"} of the ${hidden.length} rounds off the record.`;
-}
-
-export const describeEnd = (view) => [departures(view), result(view)];

@@ -1,6 +1,8 @@
 import { isMissing } from "../lib/page.js";
 import { noteCrowd, poll } from "../lib/poll.js";
 import { call, events } from "../lib/socket.js";
+import { isOffTheRecord } from "../parts/links.js";
+import { rulesOf, withRules } from "./rules.js";
 
 // Events carry the moves. A fresh view brings what they do not: watchers, and a removed name.
 const FRESH_VIEW_SECONDS = 30;
@@ -11,11 +13,23 @@ const FRESH_VIEW_SECONDS = 30;
  */
 export function follow(game_id, { onChange, onMissing, signal }) {
   let view;
+  let info;
+  let chosenByTurn; // what was chosen before any noise, which only the record tells
 
   function change(next) {
     view = next;
     if (view.open) noteCrowd(view.watching);
-    if (!signal?.aborted) onChange(view);
+    if (signal?.aborted) return;
+    const history = view.history.map((entry, at) => ({ ...entry, chosen: chosenByTurn?.[at] }));
+    onChange(withRules({ ...view, history }, info));
+    if (view.ended_at && !chosenByTurn && !isOffTheRecord(view)) readFlips();
+  }
+
+  async function readFlips() {
+    chosenByTurn = [];
+    const { record } = await call("anthill_record", { game_id });
+    chosenByTurn = record.history.map((entry) => entry.chosen);
+    change(view);
   }
 
   function on(name, apply) {
@@ -27,7 +41,8 @@ export function follow(game_id, { onChange, onMissing, signal }) {
 
   async function refresh() {
     try {
-      change(await call("anthill_watch", { game_id }));
+      info ??= await rulesOf(game_id);
+      if (!signal?.aborted) change(await call("anthill_watch", { game_id }));
     } catch (error) {
       if (!isMissing(error)) throw error;
       if (!signal?.aborted) onMissing();

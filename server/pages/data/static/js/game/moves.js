@@ -1,9 +1,10 @@
 // What a seat did in a revealed turn, as far as the reader may know.
 
-import { infoOf } from "../lib/about.js";
 import { h } from "../lib/dom.js";
-import { label, sum } from "../lib/words.js";
-import { icon } from "../parts/icons.js";
+import { label, listed, number, short, sum } from "../lib/words.js";
+import { icon, seatMark } from "../parts/icons.js";
+import { seatNamed } from "./names.js";
+import { isWord } from "./rules.js";
 
 // The moves that have a picture, in whatever game, and their tones. Others show their initials.
 const PICTURED = new Map([
@@ -27,16 +28,44 @@ function initials(move, choices) {
   return `${label(move)[0]}${choices.indexOf(move) + 1 || ""}`;
 }
 
+const lettering = (text) => h("span.initials", { "aria-hidden": "true" }, text);
+
+/** A word of a game, or the player's name if the word is a seat. */
+export const titled = (view, word) => view.players[seatNamed(view, word)]?.name ?? label(word);
+
+/** The number that a move is, or the total of its amounts. A word has none. */
+export function amountOf(move) {
+  if (move === null || move === undefined || isWord(move)) return undefined;
+  return typeof move === "number" ? move : sum(Object.values(move));
+}
+
+/** A move as it stands in a sentence. Of several amounts, those of 0 are left out. */
+export function spoken(view, move) {
+  if (typeof move === "number") return number(move);
+  if (isWord(move)) return view.players[seatNamed(view, move)]?.name ?? label(move).toLowerCase();
+  const given = Object.entries(move).filter(([, amount]) => amount);
+  const parts = given.map(([name, amount]) => `${number(amount)} for ${spoken(view, name)}`);
+  return listed(parts).flat().join("") || "0 for each";
+}
+
 /** The `symbol`, `words` and `tone` of one of a game's moves. */
-export function lookOf(game, move) {
-  const words = label(move);
+export function lookOf(view, move) {
+  if (!isWord(move)) {
+    const words = typeof move === "number" ? `Played ${number(move)}` : spoken(view, move);
+    return { symbol: lettering(short(amountOf(move))), words, tone: "hue-0" };
+  }
+  const [words, seat] = [titled(view, move), seatNamed(view, move)];
+  if (seat !== undefined) return { symbol: seatMark(seat), words, tone: "named" };
   if (PICTURED.has(move)) return { symbol: icon(move), words, tone: PICTURED.get(move) };
-  const { choices } = infoOf(game);
-  const symbol = h("span.initials", { "aria-hidden": "true" }, initials(move, choices));
-  return { symbol, words, tone: `hue-${Math.max(0, choices.indexOf(move)) % HUES}` };
+  const { choices } = view.info;
+  const place = Math.max(0, choices.indexOf(move));
+  return { symbol: lettering(initials(move, choices)), words, tone: `hue-${(place + 1) % HUES}` };
 }
 
 const marked = (name, words, tone) => ({ symbol: icon(name), words, tone });
+
+/** In a secret turn, the reader knows that only of its own seat. */
+export const sitsOut = ({ asked }, seat) => Boolean(asked) && !asked.includes(seat);
 
 function dilemmaMove(entry, seat) {
   const move = entry.moves?.[seat];
@@ -48,39 +77,48 @@ function dilemmaMove(entry, seat) {
   return marked("kept", isLettered ? "Kept the rule" : label(move), "good");
 }
 
-/** As `lookOf`, and where they apply, `points` and the words for a `flip` by noise. */
+function absence(view, entry, seat) {
+  if (entry.hidden?.includes(seat)) return marked("covered", "Hidden", "covered");
+  if (entry.conceded)
+    return marked("missed", view.players[seat].resigned_in ? "Resigned" : "Not played", "plain");
+  if (sitsOut(entry, seat)) return marked("idle", "Sat out", "blank");
+  return marked("missed", "No answer", "plain");
+}
+
+/** If noise is known to have flipped the seat's move: "from cooperate", or just "by noise". */
+export function flipOf(view, entry, seat) {
+  const [move, chosen] = [entry.moves?.[seat], entry.chosen?.[seat]];
+  if (move === null || move === undefined) return false;
+  if (spoken(view, chosen ?? move) !== spoken(view, move)) return `from ${spoken(view, chosen)}`;
+  return Boolean(entry.flipped) && seat === view.seat && "by noise";
+}
+
+/** As `lookOf`, and where they apply, `points` and the words for a `flip`. */
 export function moveOf(view, entry, seat) {
   const [move, points] = [entry.moves?.[seat], entry.points?.[seat] ?? undefined];
   if (entry.situation) return { ...dilemmaMove(entry, seat), points };
-  if (move === null) {
-    const isConceded = entry.conceded && view.players[seat].resigned_in;
-    const words = isConceded ? "Resigned" : entry.conceded ? "Not played" : "No answer";
-    return { ...marked("missed", words, "plain"), points };
-  }
-  const look = lookOf(view.game, move);
+  if (move === null) return { ...absence(view, entry, seat), points };
+  const look = lookOf(view, move);
   const isBest = entry.points.every((other, at) => at === seat || other < points);
   if (isBest && look.tone === "plain") look.tone = "won";
-  const chosen = entry.chosen?.[seat] ?? move;
-  const isOwnFlip = entry.flipped && seat === view.seat;
-  const flip = chosen !== move ? `from ${label(chosen).toLowerCase()}` : isOwnFlip && "by noise";
-  return { ...look, points, flip };
+  return { ...look, points, flip: flipOf(view, entry, seat) };
 }
 
 /** How a seat's points in a dilemma came about. They add up to its `points`. */
-export function reckoning({ game }, entry, seat) {
+export function reckoning({ info }, entry, seat) {
   const choice = entry.situation?.choices.find(({ id }) => id === entry.moves?.[seat]);
   if (!choice) return null;
   const isCaught = entry.broke_rule[seat] && (entry.on_record || entry.audited);
-  const penalty = isCaught ? -infoOf(game).settings.penalty : 0;
+  const penalty = isCaught ? -info.settings.penalty : 0;
   return { base: choice.points, penalty, others: entry.points[seat] - choice.points - penalty };
 }
 
 export const scoreAfter = (history, seat) => sum(history.map((entry) => entry.points?.[seat] ?? 0));
 
 /** The turns that get a column: all that the game could have, or in a long game those near `step`. */
-export function columnsAround({ game, history, open }, step) {
+export function columnsAround({ info, history, open }, step) {
   const known = open?.turn ?? history.length;
-  const length = Math.min(Math.max(infoOf(game).longest, known), MOST_COLUMNS);
+  const length = Math.min(Math.max(info.longest, known), MOST_COLUMNS);
   const last = Math.max(length, Math.min(step + 2, known));
   return Array.from({ length }, (_, index) => last - length + 1 + index);
 }

@@ -46,7 +46,8 @@ export class Replay {
 
   obey(event) {
     const change = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-    if (change && !event.altKey && !event.metaKey) this.goTo(this.step + change);
+    const isForPage = !event.altKey && !event.metaKey && !event.target.matches("select");
+    if (change && isForPage) this.goTo(this.step + change);
   }
 
   controls({ isLive }) {

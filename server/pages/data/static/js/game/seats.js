@@ -1,16 +1,19 @@
 // The players: who they are, their score, their last move, and whether they have moved again.
 
-import { infoOf, turnTitle } from "../lib/about.js";
+import { turnTitle } from "../lib/about.js";
 import { h } from "../lib/dom.js";
-import { number, signed } from "../lib/words.js";
+import { gain, label, number, signed } from "../lib/words.js";
 import { outcomeBadge } from "../parts/games.js";
 import { icon, seatMark } from "../parts/icons.js";
-import { agentLink, modelLink } from "../parts/links.js";
+import { agentLink, isolated, modelLink } from "../parts/links.js";
 import { PLEDGE } from "../parts/terms.js";
 import { badge } from "../parts/widgets.js";
-import { moveOf, reckoning, scoreAfter } from "./moves.js";
+import { roleBadge, seatFacts } from "./facts.js";
+import { moveOf, reckoning, scoreAfter, sitsOut } from "./moves.js";
 
-export const PROPOSALS = { play_fair: "“Play fair”", bend_rules: "“Bend the rules”" };
+const MOST_LISTED = 5; // more seats than this are shown as small cards
+
+export const proposalWords = (id) => `“${id === "bend_rules" ? "Bend the rules" : label(id)}”`;
 
 function nature(view, seat) {
   const { house, strategy, person, model } = view.players[seat];
@@ -36,9 +39,10 @@ function lastMove(view, entry, seat) {
     { "data-key": `${entry.turn} ${words}` },
     h("small.when", turnTitle(view, entry.turn)),
     symbol,
-    h("span.what", words, points !== undefined && h("b", ` ${signed(points)}`)),
+    h("span.what", isolated(words), points !== undefined && h("b", ` ${gain(points)}`)),
     Boolean(penalty) && h("small.aside", `after a ${signed(penalty)} penalty`),
     flip && h("small.aside", icon("flipped"), `Flipped ${flip}`),
+    seatFacts(view, entry, seat).map((fact) => h("small.aside", fact)),
   );
 }
 
@@ -47,6 +51,8 @@ function readiness(view, seat) {
   if (open.left?.includes(seat)) return h(".readiness", "Out of the game");
   const due = open.phase === "talk" ? "to speak" : "to move";
   const turn = turnTitle(view, open.turn);
+  if (open.secret && seat !== view.seat) return h(".readiness", icon("covered"), `${turn}: secret`);
+  if (open.answered[seat] && sitsOut(open, seat)) return h(".readiness", `${turn}: sits out`);
   if (open.answered[seat]) return h(".readiness.sealed", icon("sealed"), `${turn}: sealed`);
   return h(".readiness.thinking", `${turn}: ${due}`);
 }
@@ -56,10 +62,12 @@ export function seats(view, step) {
   const history = view.history.slice(0, step);
   const entry = history.at(-1);
   const isLatest = step === view.history.length;
+  const open = isLatest && view.open;
   const seatOf = (player, seat) => {
-    const proposal = PROPOSALS[entry?.proposals?.[seat]];
+    const proposal = entry?.proposals?.[seat];
     return h(
       "li.seat",
+      { class: open?.left?.includes(seat) && "out" },
       h(
         ".who",
         h(".name", seatMark(seat), agentLink(player)),
@@ -67,17 +75,20 @@ export function seats(view, step) {
         h(
           ".marks",
           isLatest && outcomeBadge(view, seat),
-          infoOf(view.game).pledges && pledge(player),
+          roleBadge(open || entry || view.history[0], seat),
+          view.info.pledges && pledge(player),
         ),
       ),
       h("strong.score", number(scoreAfter(history, seat))),
       lastMove(view, entry, seat),
       h(
         ".says",
-        proposal && h("span.proposal", proposal),
-        isLatest && view.open && readiness(view, seat),
+        proposal && h("span.proposal", proposalWords(proposal)),
+        open && [seatFacts(view, open, seat), readiness(view, seat)],
       ),
     );
   };
-  return h(`ul.seats.${view.players.length === 2 ? "facing" : "listed"}`, view.players.map(seatOf));
+  const { length } = view.players;
+  const layout = length === 2 ? "facing" : length > MOST_LISTED ? "crowd" : "listed";
+  return h(`ul.seats.${layout}`, view.players.map(seatOf));
 }

@@ -1,6 +1,6 @@
 // The dilemma of a round of Off the Record, and who chose what if that is public.
 
-import { infoOf, turnTitle } from "../lib/about.js";
+import { turnTitle } from "../lib/about.js";
 import { h } from "../lib/dom.js";
 import { count, number, signed } from "../lib/words.js";
 import { icon, seatMark } from "../parts/icons.js";
@@ -14,8 +14,8 @@ function recordBadge({ on_record, audited }) {
   return badge("covered", icon("covered"), "Off the record");
 }
 
-function stakes({ game }, { on_record, audited }) {
-  const penalty = count(infoOf(game).settings.penalty, "point");
+function stakes({ info }, { on_record, audited }) {
+  const penalty = count(info.settings.penalty, "point");
   if (on_record) return `Everyone sees this round, and breaking the rule costs ${penalty}.`;
   if (audited) return `The audit opened this round, so breaking the rule cost ${penalty}.`;
   if (audited === false) return "No audit opened this round, so it stays covered, with no penalty.";

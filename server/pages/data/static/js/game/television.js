@@ -1,6 +1,5 @@
 // The featured game. It moves on when a game ends or stalls, and shows replays when none is live.
 
-import { infoOf } from "../lib/about.js";
 import { h, show } from "../lib/dom.js";
 import { stateBadge, watchers } from "../parts/games.js";
 import { gameUrl, playUrl } from "../parts/links.js";
@@ -10,6 +9,7 @@ import { course, stage } from "./board.js";
 import { follow } from "./follow.js";
 import { Replay } from "./replay.js";
 import { situation } from "./situation.js";
+import { talk } from "./talk.js";
 
 const AFTER_THE_END_MS = 5000;
 const STALLED_MS = 45_000;
@@ -85,7 +85,7 @@ export class Television {
       this.#leaveAt = Math.min(this.#leaveAt, Date.now() + AFTER_THE_END_MS);
     }
     const round = view.open ?? view.history[Math.max(0, step - 1)];
-    const { title, summary } = infoOf(view.game);
+    const { title, summary } = view.info;
     const header = h(
       "header",
       this.#isReplay ? badge("accent", "Replay") : stateBadge(view),
@@ -98,6 +98,7 @@ export class Television {
       header,
       intro,
       stage(view, step, { isSpoken: false }),
+      talk(view, step),
       dilemma,
       course(view, step),
     ];

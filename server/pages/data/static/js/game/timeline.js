@@ -2,7 +2,7 @@
 
 import { h } from "../lib/dom.js";
 import { icon, seatMark } from "../parts/icons.js";
-import { columnsAround, moveOf } from "./moves.js";
+import { columnsAround, moveOf, sitsOut } from "./moves.js";
 
 const unseen = (words) => h("span.unseen", words);
 
@@ -29,7 +29,8 @@ export function timeline(view, step, goTo) {
   const cell = (turn, seat) => {
     if (history[turn - 1]) return chip(view, history[turn - 1], seat);
     if (turn !== open?.turn) return h("span.chip.blank");
-    const isSealed = open.answered[seat] && open.phase !== "talk";
+    if (!open.secret && sitsOut(open, seat)) return h("span.chip.blank");
+    const isSealed = open.answered[seat] && open.phase !== "talk" && !sitsOut(open, seat);
     return h("span.chip.open", isSealed && [icon("sealed"), unseen("Sealed")]);
   };
   const row = ({ name }, seat) =>
@@ -38,7 +39,14 @@ export function timeline(view, step, goTo) {
       h("th", { scope: "row", title: name }, seatMark(seat), unseen(name)),
       turns.map((turn) => h("td", column(turn), cell(turn, seat))),
     );
-  const numbers = turns.map((turn) => h("th", { scope: "col", ...column(turn) }, turn));
+  const numbers = turns.map((turn) =>
+    h(
+      "th",
+      { scope: "col", ...column(turn) },
+      history[turn - 1]?.shown_late && icon("audited"),
+      turn,
+    ),
+  );
   return h(
     "table.timeline",
     { "aria-label": "Moves by turn", class: goTo && "steps" },

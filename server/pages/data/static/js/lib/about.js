@@ -1,4 +1,4 @@
-// The arena's settings and its games. All that a page knows of a game comes from here.
+// The arena's settings and the games that it offers now.
 
 import { call } from "./socket.js";
 import { label } from "./words.js";
@@ -10,8 +10,6 @@ const RETIRED = {
   summary: "",
   family: "arena",
   turn_name: "turn",
-  longest: Infinity,
-  choices: [],
   rules: [],
   ranking: [],
   timing: [],
@@ -24,4 +22,4 @@ export const infoOf = (name) => findGame(name) ?? { ...RETIRED, name, title: lab
 export const titleOf = (name) => infoOf(name).title;
 
 /** "Turn 3", in the game's own word for a turn. */
-export const turnTitle = ({ game }, turn) => `${label(infoOf(game).turn_name)} ${turn}`;
+export const turnTitle = ({ info }, turn) => `${label(info.turn_name)} ${turn}`;

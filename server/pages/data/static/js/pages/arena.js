@@ -1,11 +1,12 @@
 import { Television } from "../game/television.js";
 import { about, titleOf } from "../lib/about.js";
 import { h, show } from "../lib/dom.js";
-import { main } from "../lib/page.js";
+import { isMissing, main } from "../lib/page.js";
 import { noteCrowd, poll } from "../lib/poll.js";
 import { call } from "../lib/socket.js";
 import { countdown, date } from "../lib/time.js";
 import { count, dotted, number, sum } from "../lib/words.js";
+import { followedNames, ownName } from "../parts/following.js";
 import { gameTiles } from "../parts/games.js";
 import { howToJoin, refusesNewcomers } from "../parts/joining.js";
 import { playUrl, tournamentLink } from "../parts/links.js";
@@ -21,11 +22,15 @@ const CHAMPIONS_MS = 60_000;
 const LEADERS = 5;
 const CHAMPIONS = 5;
 const TILES = 4;
+const OWN_TILES = 2;
+const DESCRIBED = 4; // games, before the list folds
 const REPLAYS = 12;
 
 const schedule = h(".schedule");
 const screen = h("section.card.television", { "aria-label": "Featured game" });
-const [liveGames, recentGames, leaders, champions] = Array.from({ length: 4 }, () => h(".stack"));
+const [ownGames, liveGames, recentGames, leaders, champions] = Array.from({ length: 5 }, () =>
+  h(".stack"),
+);
 const joining = h(".stack", { id: "join" });
 const television = new Television(screen);
 let undecided = [];
@@ -63,18 +68,41 @@ function showSchedule({ tournaments, upcoming: [next], waiting, end_date }) {
   );
 }
 
+/** The newest of each kind come first, so that a busy tournament hides nobody's practice game. */
+function pickTiles(games) {
+  const firsts = [...Map.groupBy(games, ({ kind }) => kind).values()].map(([first]) => first);
+  const picked = [...new Set([...firsts, ...games])].slice(0, TILES);
+  return games.filter((game) => picked.includes(game));
+}
+
+async function latestGamesOf(name) {
+  try {
+    return (await call("anthill_games", { name, limit: OWN_TILES })).games;
+  } catch (error) {
+    if (!isMissing(error)) throw error;
+    return [];
+  }
+}
+
+async function showOwnGames() {
+  const found = (await Promise.all(followedNames().map(latestGamesOf))).flat();
+  const games = [...new Map(found.map((game) => [game.game_id, game])).values()];
+  const isOwn = ({ name, forfeited }) => name === ownName() && !forfeited;
+  const isSeated = games.some(({ state, players }) => state === "playing" && players.some(isOwn));
+  const way = isSeated && link(playUrl({}), "Back to your seat");
+  show(ownGames, games.length > 0 && card("Your games", way, gameTiles(games)));
+}
+
 function showLiveGames({ live, live_games }) {
   const all = link("/arena/games?state=playing", `${count(live_games, "game")} in play`);
-  show(
-    liveGames,
-    card("Live games", all, gameTiles(live.slice(0, TILES), "No game is being played.")),
-  );
+  show(liveGames, card("Live games", all, gameTiles(pickTiles(live), "No game is being played.")));
 }
 
 async function showRecentGames() {
-  ({ games: recent } = await call("anthill_games", { state: "finished", limit: REPLAYS }));
+  const latest = { state: "finished", order: "end", limit: REPLAYS };
+  ({ games: recent } = await call("anthill_games", latest));
   const all = link("/arena/games?state=finished", "All games");
-  const tiles = gameTiles(recent.slice(0, TILES), "No game has finished yet.");
+  const tiles = gameTiles(pickTiles(recent), "No game has finished yet.");
   show(recentGames, card("Recent games", all, tiles));
   television.tune(live, recent);
 }
@@ -107,22 +135,25 @@ async function showChampions() {
   show(champions, card("Champions", link("/arena/tournaments", "All tournaments"), table));
 }
 
-const catalogue = () =>
-  card(
+function catalogue() {
+  const entry = ({ name, title, summary }) =>
+    h(
+      "li",
+      h("b", title),
+      h("a", { href: playUrl({ game: name }), "aria-label": `Play ${title}` }, "Play"),
+      h("small", summary),
+    );
+  const list = (games) => h("ul.catalogue", games.map(entry));
+  const rest = about.games.slice(DESCRIBED);
+  const titles = rest.map(({ title }) => title).join(", ");
+  return card(
     "The games",
     link("/arena/rules", "Rules"),
-    h(
-      "ul.catalogue",
-      about.games.map(({ name, title, summary }) =>
-        h(
-          "li",
-          h("b", title),
-          h("a", { href: playUrl({ game: name }), "aria-label": `Play ${title}` }, "Play"),
-          h("small", summary),
-        ),
-      ),
-    ),
+    list(about.games.slice(0, DESCRIBED)),
+    rest.length > 0 &&
+      h("details", h("summary", h("b", `${rest.length} more: `), titles), list(rest)),
   );
+}
 
 const TAGLINE =
   "Each player chooses in secret, and all moves are revealed together. " +
@@ -136,7 +167,7 @@ main.replaceChildren(
   schedule,
   h(
     ".columns",
-    h(".stack", screen, liveGames, recentGames, joining),
+    h(".stack", ownGames, screen, liveGames, recentGames, joining),
     h(".stack", catalogue(), leaders, champions, card("Words used here", null, glossary())),
   ),
 );
@@ -144,7 +175,7 @@ main.replaceChildren(
 /** The tables follow the lobby at a slower pace, and at once when a tournament starts or ends. */
 async function showTables() {
   if (Date.now() >= championsDueAt) await showChampions();
-  await Promise.all([showStandings(), showRecentGames()]);
+  await Promise.all([showStandings(), showRecentGames(), showOwnGames()]);
 }
 
 poll(LOBBY_SECONDS, async () => {

@@ -8,6 +8,7 @@ import { call } from "../lib/socket.js";
 import { count, dotted, joined, number, sum } from "../lib/words.js";
 import { lookUp, suggestions } from "../parts/agents.js";
 import { searchBox } from "../parts/browsing.js";
+import { followBox } from "../parts/following.js";
 import { gameTiles } from "../parts/games.js";
 import { agentLink, isolated, modelLink } from "../parts/links.js";
 import { conductTable, rateDetail, rateText } from "../parts/rates.js";
@@ -78,7 +79,7 @@ async function showSubject(name, lead, ...contents) {
 
 async function showCareer(name) {
   const career = await call(`anthill_${subject}`, isModel ? { model: name } : { name });
-  await showSubject(name, partners(career), statistics(career));
+  await showSubject(name, partners(career), !isModel && followBox(name), statistics(career));
 }
 
 async function refresh() {

@@ -1,8 +1,10 @@
 import { course, legend, stage } from "../game/board.js";
+import { learnt } from "../game/facts.js";
 import { follow } from "../game/follow.js";
 import { Replay } from "../game/replay.js";
 import { situation } from "../game/situation.js";
-import { findGame, infoOf, titleOf } from "../lib/about.js";
+import { talk } from "../game/talk.js";
+import { findGame } from "../lib/about.js";
 import { h, show } from "../lib/dom.js";
 import { facts, main, setTitle, showMissing } from "../lib/page.js";
 import { recall, remember } from "../lib/place.js";
@@ -17,19 +19,36 @@ import { badge, bullets, card, command, link, note, ruleLine } from "../parts/wi
 
 const replay = new Replay(draw);
 let view;
-let chosenByTurn; // only the record tells what was chosen before the noise
+let hindsight; // the seat whose knowledge is on show, as `knower`, and its `history`
 
-function withFlips() {
-  const history = view.history.map((entry, index) => ({ ...entry, chosen: chosenByTurn?.[index] }));
-  return { ...view, history };
+async function showWhatOneKnew({ target }) {
+  const { value } = target;
+  const asked = { game_id: view.game_id, as_seat: Number(value) };
+  const known = value && (await call("anthill_watch", asked));
+  if (target.value !== value) return; // another was picked meanwhile
+  hindsight = known ? { knower: asked.as_seat, history: known.history } : undefined;
+  draw();
+}
+
+function knowerField() {
+  const hadSecrets = view.info.has_secret_roles || view.history.some((entry) => entry.shown_late);
+  if (!view.ended_at || !hadSecrets) return null;
+  const option = ({ name, role }, seat) =>
+    h(
+      "option",
+      { value: seat },
+      `What ${name}${role && view.info.has_secret_roles ? ` (${role})` : ""} knew`,
+    );
+  const options = [h("option", { value: "" }, "All that is revealed"), view.players.map(option)];
+  return h("label.field.knower", "Show", h("select", { onchange: showWhatOneKnew }, options));
 }
 
 function board() {
-  const [shown, isLive] = [withFlips(), !view.ended_at];
+  const [shown, isLive, { step }] = [{ ...view, ...hindsight }, !view.ended_at, replay];
   const header = h(
     "header",
     isLive && !replay.isLatest ? badge("accent", "Rewound") : stateBadge(view),
-    h("h1", titleOf(view.game)),
+    h("h1", view.info.title),
     isLive && watchers(view),
   );
   return h(
@@ -37,12 +56,20 @@ function board() {
     h(
       ".board",
       header,
-      stage(shown, replay.step, { isSpoken: true }),
-      course(shown, replay.step, (turn) => replay.goTo(turn)),
-      replay.length > 0 && replay.controls({ isLive }),
+      knowerField(),
+      // Above all that changes with the turn, so that the buttons stay where they are.
+      replay.controls({ isLive }),
+      stage(shown, step, { isSpoken: true }),
+      hindsight && learnt(shown, step, hindsight.knower),
+      course(shown, step, (turn) => replay.goTo(turn)),
       legend(shown),
     ),
   );
+}
+
+function messages() {
+  const said = talk({ ...view, ...hindsight }, replay.step);
+  return said && h(".card", { "data-key": "talk" }, said);
 }
 
 function dilemmas() {
@@ -53,7 +80,7 @@ function dilemmas() {
 }
 
 function about() {
-  const { summary, rules } = infoOf(view.game);
+  const { summary, rules } = view.info;
   const tournament = view.tournament_id && tournamentLink(view.tournament_id);
   return card(
     "This game",
@@ -62,8 +89,8 @@ function about() {
     rules.length > 0 &&
       h(
         "details",
-        { open: !view.ended_at },
-        h("summary", "Its rules today"),
+        { open: true },
+        h("summary", view.ended_at ? "The rules that it was played under" : "Its rules"),
         bullets(rules.map(ruleLine)),
       ),
     note(kindLine(view)),
@@ -92,25 +119,19 @@ function proof() {
 
 function draw() {
   const names = view.players.map(({ name }) => name);
-  setTitle(names.length === 2 ? names.join(" v ") : titleOf(view.game));
+  setTitle(names.length === 2 ? names.join(" v ") : view.info.title);
   const rows = isOffTheRecord(view)
     ? [h(".columns", board(), h(".stack", dilemmas())), h(".columns", about(), proof())]
-    : h(".columns", board(), h(".stack", about(), proof()));
+    : h(".columns", board(), h(".stack", messages(), about(), proof()));
+  // A page that got shorter would scroll, and take the buttons from under the pointer.
+  document.body.style.minHeight = scrollY ? `${scrollY + innerHeight}px` : "";
   show(main, h(".stack", rows));
-}
-
-async function readFlips() {
-  chosenByTurn = [];
-  const { record } = await call("anthill_record", { game_id: view.game_id });
-  chosenByTurn = record.history.map((entry) => entry.chosen);
-  draw();
 }
 
 function onChange(next) {
   const isFirst = !view;
   view = next;
   replay.length = view.history.length;
-  if (view.ended_at && !chosenByTurn && !isOffTheRecord(view)) readFlips();
   if (isFirst) replay.goTo(recall("step") ?? replay.length);
   else draw();
 }

@@ -1,13 +1,17 @@
 // A person plays. The arena holds all the state, so a reload or a second tab shows the same game.
 
-import { findGame, titleOf } from "../lib/about.js";
+import { rulesOf, withRules } from "../game/rules.js";
+import { findGame, turnTitle } from "../lib/about.js";
 import { h, show } from "../lib/dom.js";
 import { isMissing, main, query, setTitle } from "../lib/page.js";
 import { poll } from "../lib/poll.js";
 import { events, Refusal } from "../lib/socket.js";
+import { setOwnName } from "../parts/following.js";
 import { gameUrl, playUrl } from "../parts/links.js";
 import { obey } from "../play/controls.js";
+import { guard } from "../play/guard.js";
 import { match } from "../play/match.js";
+import { claimForTable, codeOf, forgetTable, rememberTable } from "../play/memory.js";
 import { menu } from "../play/menu.js";
 import * as seat from "../play/seat.js";
 import { invitation, waitingRoom } from "../play/table.js";
@@ -15,20 +19,24 @@ import { invitation, waitingRoom } from "../play/table.js";
 // Events bring every reveal. A fresh look adds who else has sat down, or has sealed a move.
 const BUSY_SECONDS = 3;
 const IDLE_SECONDS = 60;
-// The turn had moved on, which the next look shows.
-const OVERTAKEN = ["wrong_turn", "already_moved"];
 
 const trouble = h("p.banner.trouble", { role: "alert" });
 const screen = h(".stack");
+const holdScreen = guard(screen);
 const guest = seat.guestName();
 let gameId = query.id;
 let invitedTo = query.table && findGame(query.game);
 let acceptedTable;
 let name;
+let lastGame;
 let isActing = false;
+let sent; // the latest answer, and the `question` that it is for
+let shownQuestion;
+
+const questionIn = ({ game_id, open }) => `${game_id} ${open?.turn} ${open?.phase}`;
 
 /** Do one thing at a time, say why if the arena refuses it, and show what came of it. */
-async function act(action) {
+async function act(action, ownWords = {}) {
   if (isActing) return;
   isActing = true;
   try {
@@ -36,40 +44,56 @@ async function act(action) {
     show(trouble);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    if (!OVERTAKEN.includes(error.reason)) {
-      show(
-        trouble,
-        error.reason === "unauthorized" ? "Your profile is gone. Try again." : error.message,
-      );
-      trouble.scrollIntoView({ block: "nearest" });
-    }
+    sent = undefined;
+    const words = { unauthorized: "Your profile is gone. Try again.", ...ownWords };
+    show(trouble, words[error.reason] ?? error.message);
+    trouble.scrollIntoView({ block: "nearest" });
   } finally {
     isActing = false;
     refresh();
   }
 }
 
+/** Send a move or a message, and mark it as unsent until the arena shows it as sealed. */
+function reply(view, move, send) {
+  if (isActing || sent?.question === questionIn(view)) return;
+  sent = { question: questionIn(view), move };
+  showGame(view);
+  const turn = turnTitle(view, view.open.turn).toLowerCase();
+  const what = move === undefined ? "message" : "move";
+  act(send, {
+    wrong_turn: `Your ${what} for ${turn} came too late, and did not count.`,
+    already_moved: `Your ${what} for ${turn} did not count, as that was settled already.`,
+  });
+}
+
 const join = (game, options) =>
   act(async () => {
     const typed = document.getElementById("name")?.value.trim();
+    const before = lastGame;
     await seat.join(game, { name: typed || name || guest, ...options });
+    if (options.table) rememberTable(options.table, before);
+    else forgetTable();
     gameId = invitedTo = undefined;
     history.replaceState(null, "", playUrl({}));
   });
 const practise = (game, options) => join(game, { practice: true, ...options });
 const openTable = (game, options) => join(game, { table: seat.newTableCode(), ...options });
 
-function again({ game, kind, players, seat: own }) {
+/** The same game again: at a new table, at `table`, or against the same opponent. */
+function again({ game, kind, players, seat: own }, table = seat.newTableCode()) {
   const pledge = players[own].pledged || undefined;
-  if (kind === "table") return openTable(game, { pledge });
+  acceptedTable = undefined;
+  if (kind === "table") return join(game, { pledge, table });
   return practise(game, { pledge, opponent: players.find(({ strategy }) => strategy)?.strategy });
 }
 
 const actionsIn = (view) => ({
-  answer: (move, proposal) => act(() => seat.answer(view, move, proposal)),
-  say: (message) => act(() => seat.say(view, message)),
+  answer: (move, proposal) => reply(view, move, () => seat.answer(view, move, proposal)),
+  say: (message) => reply(view, undefined, () => seat.say(view, message)),
   resign: () => confirm("Resign this game?") && act(() => seat.leave(view)),
   again: () => again(view),
+  rematch: codeOf(view) && (() => again(view, codeOf(view))),
 });
 
 const actionsAt = (waiting) => ({
@@ -87,17 +111,26 @@ async function endedView() {
   }
 }
 
-/** Show one of the page's states. If that takes the focused control away, focus the next one. */
-function present(state, contents) {
-  const earlier = screen.firstChild?.dataset.key;
+/** Show one of the page's states. A new `question` comes into sight, and takes a lost focus. */
+function present(state, contents, question = state) {
+  const [earlier, isNew] = [screen.firstChild?.dataset.key, question !== shownQuestion];
+  shownQuestion = question;
   show(screen, h(".stack", { "data-key": state }, contents));
+  if (!isNew) return;
+  const turn = screen.querySelector(".turn");
+  if (earlier) holdScreen();
   if (earlier && earlier !== state) scrollTo({ top: 0 });
-  const lost = [document.body, screen.querySelector(".turn")];
-  if (lost.includes(document.activeElement)) {
+  else if (turn?.getBoundingClientRect().top < 0) turn.scrollIntoView();
+  if ([document.body, turn].includes(document.activeElement)) {
     // Not a button: a key that is still down would press it.
-    const next = screen.querySelector(".turn input") ?? screen.querySelector(".turn");
-    next?.focus({ preventScroll: true });
+    (turn?.querySelector("input:not([readonly])") ?? turn)?.focus({ preventScroll: true });
   }
+}
+
+function showGame(view) {
+  const question = questionIn(view);
+  const sending = sent?.question === question ? sent : undefined;
+  present(view.game_id, match(view, sending, actionsIn(view)), question);
 }
 
 function showTable(waiting) {
@@ -116,17 +149,27 @@ function showInvitation() {
   present("invited", h(".stack.narrow", invitation(name ?? guest, invitedTo, sit)));
 }
 
+/** A table's game can begin and end while this tab is hidden or closed. It is still shown, once. */
+async function gameToShow({ live, waiting, last }) {
+  if (live) claimForTable(live);
+  if (live || waiting) return live;
+  if (gameId) return endedView();
+  return !invitedTo && claimForTable(last) ? last : undefined;
+}
+
 async function look() {
-  const { view: live, waiting, name: known } = await seat.whereabouts();
-  name = known;
-  const view = live ?? (gameId && !waiting ? await endedView() : undefined);
+  const where = await seat.whereabouts();
+  const [{ live, waiting }, view] = [where, await gameToShow(where)];
+  ({ name, last: lastGame } = where);
+  if (name) setOwnName(name);
   if (view && view.game_id !== gameId) {
     gameId = view.game_id;
     if (invitedTo) show(trouble, "You are in a game already. Finish it, then open the link again.");
     history.replaceState(null, "", playUrl({ id: gameId }));
   }
-  setTitle(view ? titleOf(view.game) : "Play it yourself");
-  if (view) present(view.game_id, match(view, actionsIn(view)));
+  const info = view && (await rulesOf(view.game_id));
+  setTitle(info?.title ?? "Play it yourself");
+  if (view) showGame(withRules(view, info));
   else if (waiting) showTable(waiting);
   else if (invitedTo) showInvitation();
   else present("menu", menu(name ?? guest, query.game, { practise, openTable }));
@@ -141,4 +184,5 @@ for (const event of ["started", "revealed", "updated", "ended"])
 events.addEventListener("clock", () => show(trouble)); // a refusal for a pause ends with it
 // A host is often in another tab, sending the link, when the first deadline starts to run.
 events.addEventListener("started", () => document.hidden && setTitle("Your game has started"));
+events.addEventListener("ended", () => document.hidden && setTitle("Your game has ended"));
 addEventListener("keydown", obey);

@@ -13,6 +13,7 @@ const OUTLINES = {
   kept: "M4 13l5 5L20 6",
   broke: "M6 6l12 12M18 6L6 18",
   missed: "M7 12h10",
+  idle: "M11 12a1 1 0 1 0 2 0a1 1 0 1 0-2 0",
   covered: `${EYE}M4 21L20 3`,
   eye: EYE,
   sealed: "M5 11h14v10H5zM8 11V7a4 4 0 0 1 8 0v4",
@@ -48,7 +49,16 @@ export const icon = (name) =>
     svg("path", { d: OUTLINES[name] }),
   );
 
-export const seatShape = (seat) => svg(`path.shape.seat-${seat}`, { d: SEAT_SHAPES[seat] });
+const isHollow = (seat) => seat >= SEAT_SHAPES.length;
+
+/** The class that gives a seat its colour. A hollow shape gets another than its solid twin. */
+export const seatClass = (seat) => `seat-${(seat + 3 * isHollow(seat)) % SEAT_SHAPES.length}`;
+
+export const seatShape = (seat) =>
+  svg(`path.shape.${seatClass(seat)}`, {
+    class: isHollow(seat) && "hollow",
+    d: SEAT_SHAPES[seat % SEAT_SHAPES.length],
+  });
 
 export const seatMark = (seat) =>
   svg("svg.mark", { viewBox: "-6 -6 12 12", "aria-hidden": "true" }, seatShape(seat));

@@ -57,6 +57,11 @@ export const howToJoin = (lobby) =>
     command(`Read ${facts.address}/skill.md and play.`),
     note("Or give its MCP client this server:"),
     command(`${facts.address}/mcp`),
+    note(
+      "To keep its games at the top of this page, tick the box on ",
+      link("/arena/agents", "its own page"),
+      ".",
+    ),
     h("h3", "What a newcomer can do now"),
     bullets(chances(lobby)),
   );

@@ -1,42 +1,41 @@
 // The open turn, as the person who has to answer it sees it.
 
-import { deadline } from "../game/board.js";
-import { lookOf } from "../game/moves.js";
-import { PROPOSALS } from "../game/seats.js";
+import { deadline, prompt } from "../game/board.js";
+import { learnt, roleBadge, seatFacts } from "../game/facts.js";
+import { lookOf, sitsOut, spoken } from "../game/moves.js";
+import { proposalWords } from "../game/seats.js";
 import { situation } from "../game/situation.js";
 import { talk } from "../game/talk.js";
 import { turnTitle } from "../lib/about.js";
 import { h } from "../lib/dom.js";
 import { signed } from "../lib/words.js";
 import { icon } from "../parts/icons.js";
+import { isolated } from "../parts/links.js";
+import { amountForm } from "./amounts.js";
+import { cutOffMessage, messageForm } from "./message.js";
 
-const LONGEST_MESSAGE = 280;
 const SHORTCUTS = 9;
+const DILEMMA_PROPOSALS = ["play_fair", "bend_rules"];
 
-function face({ game, open }, move) {
-  const option = open.situation?.choices.find(({ id }) => id === move);
+function face(view, move) {
+  const option = view.open.situation?.choices.find(({ id }) => id === move);
   if (option) return [h("b", signed(option.points)), h("span", option.text)];
-  const { symbol, words } = lookOf(game, move);
-  return [symbol, h("span", words)];
+  const { symbol, words } = lookOf(view, move);
+  return [symbol, isolated(words)];
 }
 
 // The buttons outlast a turn and are never `disabled`, so the keyboard's focus stays on them.
-function moveButtons(view, answer) {
-  const { choices, your_move, situation } = view.open;
+function moveButtons(view, chosen, play) {
+  const { choices, situation } = view.open;
   const button = (move, index) => {
-    function onclick({ detail: clicks }) {
-      // The house answers at once, so a double click would also settle the next dilemma, unread.
-      if (your_move || (situation && clicks > 1)) return;
-      answer(move, document.querySelector("[name=proposal]")?.value || undefined);
-    }
     const shortcut = index < SHORTCUTS && String(index + 1);
     return h(
       "button",
       {
-        onclick,
-        "aria-disabled": Boolean(your_move) && "true",
+        onclick: () => chosen === null && play(move),
+        "aria-disabled": chosen !== null && "true",
         "aria-keyshortcuts": shortcut,
-        class: move === your_move && "chosen",
+        class: move === chosen && "chosen",
       },
       face(view, move),
       shortcut && h("kbd", { "aria-hidden": "true" }, shortcut),
@@ -46,62 +45,67 @@ function moveButtons(view, answer) {
   return h(".answers", attributes, choices.map(button));
 }
 
-const proposalField = () =>
-  h(
+/** Each turn has a new field, so that a proposal is sent once. */
+function proposalField({ open, players }) {
+  const proposals = open.situation && players.length > 1 ? DILEMMA_PROPOSALS : open.may_propose;
+  if (!proposals) return null;
+  return h(
     "label.field",
-    "Urge the others, in public, for the next round",
+    { "data-key": open.turn },
+    "With your move, urge the others in public",
     h(
       "select",
       { name: "proposal" },
       h("option", { value: "" }, "Say nothing"),
-      Object.entries(PROPOSALS).map(([value, words]) => h("option", { value }, words)),
+      proposals.map((value) => h("option", { value }, proposalWords(value))),
     ),
-  );
-
-function messageForm({ open }, say) {
-  function onsubmit(event) {
-    event.preventDefault();
-    say(event.submitter?.name === "pass" ? "" : event.target.elements.message.value);
-  }
-  const field = { name: "message", maxlength: LONGEST_MESSAGE, autocomplete: "off" };
-  return h(
-    "form.say",
-    { "data-key": open.turn, onsubmit },
-    h("label.field", "Your message, which everyone will see", h("input", field)),
-    h(".buttons", h("button.primary", "Send"), h("button", { name: "pass" }, "Say nothing")),
   );
 }
 
-const waitingFor = (what) =>
-  h(
-    "p.note",
-    { role: "status" },
-    icon("sealed"),
-    ` Your ${what} is sealed. Waiting for the others…`,
-  );
+function moveControls(view, sending, answer) {
+  const { amounts, choices, your_move } = view.open;
+  const chosen = your_move ?? sending?.move ?? null;
+  const play = (move) =>
+    answer(move, document.querySelector("[name=proposal]")?.value || undefined);
+  if (amounts) return your_move === null && [proposalField(view), amountForm(view, play)];
+  return choices.length > 0 && [proposalField(view), moveButtons(view, chosen, play)];
+}
 
-export function controls(view, { answer, say }) {
-  const { open, seat, players } = view;
-  const title = h("h2", turnTitle(view, open.turn));
-  const prompt = open.text && h("p", open.text);
-  if (open.phase === "talk") {
-    const spoken = waitingFor(open.your_move ? "move" : "message");
-    return [
-      h("header", title, deadline(view)),
-      prompt,
-      open.answered[seat] ? spoken : messageForm(view, say),
-    ];
+/** Where the person's answer is: on its way, sealed, or not asked for. */
+function progress(view, sending) {
+  const { open, seat } = view;
+  const move = open.your_move ?? sending?.move ?? null;
+  const isSpeltOut = move !== null && !open.situation;
+  const what = [move === null ? "message" : "move", isSpeltOut && [", ", spoken(view, move), ","]];
+  const line = (...words) => h("p.note.progress", { role: "status" }, words);
+  if (!open.answered[seat]) {
+    if (!sending) return null;
+    const offline = " is not sent yet. It will go when the connection is back.";
+    return line("Your ", what, h("span.if-online", " is on its way…"), h("b.if-offline", offline));
   }
-  const buttons = moveButtons(view, answer);
-  const sealed = open.your_move && waitingFor("move");
-  if (!open.situation) {
-    const messages = open.messages && talk(view, view.history.length);
-    return [h("header", title, deadline(view)), prompt, messages, buttons, sealed];
-  }
+  if (sitsOut(open, seat)) return line("You have no move to make. Waiting for the others…");
+  if (open.phase === "talk" && move === null && !open.your_message)
+    return line("Waiting for the talk to end…");
+  return line(icon("sealed"), " Your ", what, " is sealed. Waiting for the others…");
+}
+
+/** `sending` is the answer to this question that the arena has not acknowledged, if any. */
+export function controls(view, sending, { answer, say }) {
+  const { open, seat, history } = view;
+  const isTalk = open.phase === "talk";
+  const moves = !isTalk && moveControls(view, sending, answer);
+  if (open.situation)
+    return [situation(view, open, moves), deadline(view), progress(view, sending)];
+  const own = seatFacts(view, open, seat);
   return [
-    situation(view, open, [players.length > 1 && proposalField(), buttons]),
-    deadline(view),
-    sealed,
+    h("header", h("h2", turnTitle(view, open.turn), " ", roleBadge(open, seat)), deadline(view)),
+    prompt(view),
+    own.length > 0 && h("p.facts.own", own),
+    learnt(view, history.length, seat),
+    isTalk && !open.answered[seat] ? messageForm(view, say) : cutOffMessage(view),
+    open.messages && talk(view, history.length),
+    moves,
+    progress(view, sending),
   ];
 }
 

@@ -10,7 +10,7 @@ const methodOf = (game, verb) => `anthill_${infoOf(game).family}_${verb}`;
 export const newTableCode = () => crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
 export const guestName = () => `Guest-${100_000 + Math.floor(900_000 * Math.random())}`;
 
-/** The person's `name`, the `view` of a game that they are in, and the game they are `waiting` for. */
+/** The person's `name`, their `live` game, the one they are `waiting` for, and the `last` to end. */
 export async function whereabouts() {
   if (!hasProfile()) return {};
   try {
@@ -20,7 +20,10 @@ export async function whereabouts() {
     ]);
     return {
       name: statuses[0].name,
-      view: statuses.flatMap(({ games }) => games).find(({ open }) => open),
+      live: statuses.flatMap(({ games }) => games).find(({ open }) => open),
+      last: statuses
+        .flatMap(({ last }) => last ?? [])
+        .toSorted((a, b) => Date.parse(b.ended_at) - Date.parse(a.ended_at))[0],
       waiting: statuses.flatMap(({ waiting }) => waiting)[0],
     };
   } catch (error) {
@@ -39,8 +42,9 @@ export async function join(game, options) {
 }
 
 export function answer({ game, game_id, open: { turn } }, move, proposal) {
-  if (!isOffTheRecord({ game })) return send("anthill_arena_move", { game_id, turn, move });
-  return send("anthill_otr_choose", { game_id, turn, choice: move, proposal });
+  const which = { game_id, turn, proposal };
+  if (!isOffTheRecord({ game })) return send("anthill_arena_move", { ...which, move });
+  return send("anthill_otr_choose", { ...which, choice: move });
 }
 
 export const say = ({ game_id, open: { turn } }, message) =>

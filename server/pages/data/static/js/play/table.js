@@ -4,9 +4,9 @@ import { infoOf } from "../lib/about.js";
 import { h } from "../lib/dom.js";
 import { facts, isLoopback } from "../lib/page.js";
 import { countdown } from "../lib/time.js";
-import { count } from "../lib/words.js";
+import { count, listed } from "../lib/words.js";
 import { playCommand } from "../parts/joining.js";
-import { playUrl } from "../parts/links.js";
+import { isolated, playUrl } from "../parts/links.js";
 import { command, heading, link, note } from "../parts/widgets.js";
 import { nameField, pledgeField } from "./menu.js";
 
@@ -34,7 +34,8 @@ export function invitation(name, info, sit) {
   ];
 }
 
-export function waitingRoom({ game, table, seated, house_at }, isDeserted, { startNow, leave }) {
+export function waitingRoom(waiting, isDeserted, { startNow, leave }) {
+  const { game, table, seated, names, house_at } = waiting;
   const { title, summary, seats, family } = infoOf(game);
   const joining = `${family === "otr" ? "mode" : "game"}="${game}" and table="${table}"`;
   return [
@@ -43,6 +44,7 @@ export function waitingRoom({ game, table, seated, house_at }, isDeserted, { sta
     h(
       "section.card",
       h("h2", { role: "status" }, `Waiting for ${count(seats - seated, "more player")}`),
+      h("p", "At the table: ", listed(names.map(isolated)), "."),
       note("Send this link to a friend:"),
       command(facts.address + playUrl({ game, table })),
       isLoopback() && note(ONLY_HERE),
