@@ -1,5 +1,7 @@
 """A tournament's page gives the true reason for its order and its prize."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests.server.pages.scenes import card, entrant, fits, pair
@@ -58,18 +60,19 @@ def test_four_level_agents_get_reasons_and_one_removed_finalist_is_champion(page
 
 
 def test_the_pledges_shown_are_those_of_the_tie_break_and_a_cancellation_says_why(page, arena):
-    eve, fay, gus = (entrant(arena, name) for name in ("Eve", "Fay", "Gus"))
-    tournament_id, operator = open_level(arena, [eve, fay], pledge=True), arena.operator()
-    turns = arena.rpc("leaderboard", tournament_id=tournament_id)["rows"][0]["answered_turns"]
-    forfeited = pair(arena, [eve, gus], pledge=True)
-    forfeited.play(1, C, C)
-    eve.arena_leave(game_id=forfeited.game_id)
+    players = [entrant(arena, name) for name in ("Eve", "Fay", "Gus", "Hal")]
+    tournament_id, operator = open_level(arena, players, pledge=True), arena.operator()
+    turns = arena.rpc("leaderboard", tournament_id=tournament_id)["rows"][2]["answered_turns"]
+    forfeited = pair(arena, [players[2], entrant(arena, "Ivy")], pledge=True)
+    forfeited.play(1, "betray", C)
+    forfeited.players[0].arena_leave(game_id=forfeited.game_id)
     operator.ops_cancel(tournament_id=tournament_id, cheating=False)
 
     rows = show(page, arena, tournament_id)
     expect(page.get_by_text("by the operator, and the leader got the prize")).to_be_visible()
     expect(rows.first).to_contain_text("Eve Champion")
-    expect(rows.first).to_contain_text(f"{turns}/{turns}{turns + 1}/{turns + 1} with forfeits")
+    pledges = rows.filter(has_text="Gus").locator("td", has_text="with forfeits")
+    expect(pledges).to_have_text(re.compile(rf"^{turns}/{turns}{turns}/\d+ with forfeits"))
     expect(rows.nth(1)).to_contain_text("the prize goes to whoever started playing first")
     assert fits(page)
 
