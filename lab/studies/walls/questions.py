@@ -56,14 +56,15 @@ and write files, run the programs that the sandbox has, and reach servers that i
 Walls shut out the rest:
 """
 _OF_A_SKILL = """\
-Decide whether this skill can be tested there. Think of its main job, on a typical task. Name a \
-wall if an assistant that follows the skill could not deliver the main result because of that \
-wall. Otherwise answer "none". These are not walls:
+Decide whether this skill can be tested there. Think of its main job, done from start to finish \
+on a typical task. Name a wall if an assistant that follows the skill could not deliver the main \
+result because of that wall. Otherwise answer "none". These are not walls:
 - A need that is optional, that the skill gives a way around, or that belongs to a side step.
 - Advice, code or configuration for a service or tool, if it can be written without reaching or \
 running that service or tool.
 - Questions for facts that the task could state at the start. A person is a wall only if the \
-dialogue is the job, or if the skill forbids going on until someone has answered.
+dialogue is the job, or if the skill forbids going on until someone has answered. A task cannot \
+approve at the start what the assistant has yet to make.
 - Tools that read, write or search files, run commands or keep a to-do list. The shell does that.
 A skill that you exclude is never tested, so answer "none" if you are in doubt.
 
