@@ -13,7 +13,6 @@ from typing import Any, Self
 import attrs
 import msgspec
 
-from ..families import family_of
 from ..settings import GameSettings
 from ..shapes import ShapeError, shape
 from ..views import Move
@@ -243,10 +242,6 @@ class Rules(ABC):
     @property
     def has_tournaments(self) -> bool:
         return self.seats == 2
-
-    @property
-    def family(self) -> str:
-        return family_of(self.name).name
 
     @property
     def pledges(self) -> bool:

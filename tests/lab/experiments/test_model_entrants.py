@@ -189,3 +189,17 @@ def test_a_dry_run_foretells_the_requests_and_spends_and_writes_nothing(tmp_path
     assert "4 games" in dry.stdout and int(told[1]) == len(model.requests)
     assert int(told[2].replace(",", "")) == pytest.approx(tokens, rel=0.25)
     assert float(told[3]) == pytest.approx(sum(row["usd"] for row in own), rel=0.25)
+
+
+def test_the_report_says_what_a_model_aimed_for_and_marks_what_went_wrong(tmp_path, model):
+    moves = {1: COOPERATE, 2: call("move", choice="betray"), 3: Say("No.")}
+    model.script = lambda it: Fail(401) if "Down." in it.system else moves[open_turn(it)]
+    plan = 'repeats = 1\nturns = 3\nflip_chance = 0\nopponents = "house"\n'
+    plan += model_entrant(model, pledge=True)
+    plan += model_entrant(model, "Other", system="neutral", instructions="Down.")
+    head, body = (hold(tmp_path, plan).folder / "report.html").read_text().split("<main>")
+    assert re.search(
+        r"Model</dt>\s*<dd><q>A tournament ranks.*Other</dt>\s*<dd><q>Down", head, re.S
+    )
+    assert re.findall('data-marks="(.*)"', body) == ["pledge broken,forfeited", "called off"]
+    assert ["broke its pledge" in it for it in body.split("<h4>turn")[1:3]] == [False, True]

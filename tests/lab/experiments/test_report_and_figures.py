@@ -93,7 +93,14 @@ def test_the_report_stands_alone_and_shows_a_models_words_as_text(talked, tmp_pa
         game = page.locator(".game:visible").first
         game.locator("summary").first.click()
         expect(game.locator("q").first).to_have_text(MESSAGE)
-        game.get_by_text("reasoning").first.click()
         expect(game.get_by_text("I think <i>so</i>.").first).to_be_visible()
+        for words, count in ("i think", 4), ("call the move tool", 0):  # reasoning, and a prompt
+            page.fill("#search", words)
+            expect(page.locator("#shown")).to_have_text(f"{count} of 8 games")
+        clipped = "parts => parts.filter(it => it.scrollWidth > it.clientWidth).length"
+        assert page.locator(".wide").evaluate_all(clipped) == 0
+        page.set_viewport_size({"width": 390, "height": 800})
+        assert page.evaluate("document.documentElement.scrollWidth") == 390
+        assert page.locator("figure img").first.bounding_box()["width"] >= 7 * 96  # not shrunk
         assert page.title() == "plan.toml: Trust Game"
     assert [url for url in loaded if not url.startswith("data:")] == [f"file://{report}"]
