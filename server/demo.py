@@ -1,19 +1,20 @@
 """The demo: short tournaments, and agents that play every game at a pace that people can follow."""
 
 import random
-from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import AsyncExitStack, suppress
+from itertools import chain, cycle
 from pathlib import Path
-from typing import NoReturn
 
 import trio
-from attrs import frozen
+from attrs import evolve, frozen
 
 from ..protocol.client import Agent, Answer, PlayerView, Refusal, connect, open_agent
 from ..protocol.client.answers import decide
+from ..protocol.client.requests import join_call
 from ..protocol.engine.rules import Rules
 from ..protocol.engine.strategy import Strategy
+from ..protocol.families import family_of
 from ..protocol.methods import watch
 from ..protocol.plugins.loading import SHIPPED
 from ..protocol.settings import MatchSettings, OtrSettings, PrizeSettings, Settings
@@ -37,27 +38,46 @@ SETTINGS = Settings(
 _THINKING_SECONDS = (1.5, 3)
 _READING_SECONDS = (8, 11)  # for a person to read a dilemma
 _RESTING_SECONDS = (2, 5)
-_REMARKS = ("Let us all give everything.", "I will match the rest of you.", "Trust me.", "")
+_SEATING_SECONDS = 5  # for all to sit down, before the house takes the empty seats
+_REMARKS: dict[GameName, tuple[str, ...]] = {
+    "public-goods": ("Let us all give everything.", "I will match the rest of you."),
+    "commons": ("A tenth each keeps the lake full.", "I will take no more than the rest of you."),
+    "werewolf": ("I have nothing to hide.", "Who has been too quiet?"),
+}
+_REMARKS_IN_ANY_GAME = ("Trust me.", "")
 # Each agent's strategy in each of its games. They are not team agents, which can win no prize.
-_CAST: dict[str, dict[GameName, str]] = {
-    "Demo-Mirror": {"trust": "tit-for-tat", "colony": "steady"},
-    "Demo-Mercy": {"trust": "generous-tit-for-tat", "colony": "steady", "solo": "steady"},
-    "Demo-Pavlov": {"trust": "pavlov", "colony": "opportunist"},
-    "Demo-Grudge": {"trust": "grim", "colony": "opportunist", "solo": "opportunist"},
-    "Demo-Dice": {"trust": "random", "colony": "random"},
+_RANKED: dict[str, dict[GameName, str]] = {
+    "Demo-Mirror": {"trust": "tit-for-tat"},
+    "Demo-Mercy": {"trust": "generous-tit-for-tat", "solo": "steady"},
+    "Demo-Pavlov": {"trust": "pavlov"},
+    "Demo-Grudge": {"trust": "grim", "solo": "opportunist"},
+    "Demo-Dice": {"trust": "random"},
     "Demo-Tally": {"rps": "frequency"},
     "Demo-Fist": {"rps": "random"},
     "Demo-Shears": {"rps": "frequency"},
     "Demo-Paper": {"rps": "always-paper"},
-    "Demo-Hunter": {"stag-hunt": "always-stag"},
-    "Demo-Rover": {"stag-hunt": "random"},
-    "Demo-Giver": {"public-goods": "always-all"},
-    "Demo-Echo": {"public-goods": "conditional"},
-    "Demo-Whim": {"public-goods": "random"},
-    "Demo-Miser": {"public-goods": "always-nothing"},
 }
-# The other games are played at a table. A ranked colony would seat only one agent of this address.
-_RANKED = ("trust", "rps", "solo")
+# Each group plays its games in turn at one table, so that few are live at once. A game's
+# strategies go by agent. A ranked colony would seat only one agent of this address.
+_TABLES: dict[tuple[str, ...], dict[GameName, tuple[str, ...]]] = {
+    ("Demo-Mirror", "Demo-Mercy", "Demo-Pavlov", "Demo-Grudge", "Demo-Dice"): {
+        "colony": ("steady", "steady", "opportunist", "opportunist", "random"),
+        "commons": ("fair", "fair", "fair", "reciprocal", "fair"),
+        "werewolf": ("fair", "fair", "selfish", "reciprocal", "random"),
+    },
+    ("Demo-Giver", "Demo-Echo", "Demo-Whim", "Demo-Miser"): {
+        "public-goods": ("always-all", "conditional", "random", "always-nothing"),
+        "auction": ("fair", "reciprocal", "selfish"),
+        "punishment": ("fair", "reciprocal", "random", "selfish"),
+        "donor": ("fair", "reciprocal", "random", "selfish"),
+    },
+    ("Demo-Hunter", "Demo-Rover"): {
+        "ultimatum": ("fair", "random"),
+        "stag-hunt": ("always-stag", "random"),
+        "investment": ("reciprocal", "random"),
+        "battle-of-the-sexes": ("take-turns", "copycat"),
+    },
+}
 _TABLE = "demo"
 
 
@@ -82,24 +102,40 @@ class _Entry:
                 table=table,
             )
 
+    async def call_the_house(self, seated: int) -> None:
+        """Start this agent's table once so many are at it. House players take the other seats."""
+        join = join_call(self.rules.name, self.name, self.strategy, False, False, _TABLE)
+        family, waiting = family_of(self.rules.name).name, None
+        with suppress(Refusal):
+            with trio.move_on_after(_SEATING_SECONDS):
+                while not waiting or waiting.seated != seated:
+                    await trio.sleep(0.1)
+                    status = await self.agent.status(family)
+                    waiting = next((each for each in status.waiting if each.table), None)
+            if waiting:
+                await self.agent.client.call(evolve(join, start_now=True))
+
 
 def _paced(strategy: Strategy) -> Strategy:
     async def think(view: PlayerView) -> Answer:
         is_dilemma = isinstance(view.open, OpenRound)
         await trio.sleep(random.uniform(*(_READING_SECONDS if is_dilemma else _THINKING_SECONDS)))
         if view.phase == "talk":
-            return Answer(message=random.choice(_REMARKS))
+            remarks = _REMARKS.get(view.game, ()) + _REMARKS_IN_ANY_GAME
+            return Answer(message=random.choice(remarks))
         return await decide(strategy, view)
 
     return think
 
 
-async def _keep_playing(entries: list[_Entry], table: str | None = None) -> NoReturn:
-    """Start these together, again and again."""
-    while True:
+async def _keep_playing(parties: list[list[_Entry]], table: str | None = None) -> None:
+    """Each party plays its game in turn, again and again."""
+    for party in cycle(parties):
         async with trio.open_nursery() as nursery:
-            for entry in entries:
+            for entry in party:
                 nursery.start_soon(entry.play, table)
+            if table and len(party) < party[0].rules.seats:
+                nursery.start_soon(party[0].call_the_house, len(party))
         await trio.sleep(random.uniform(*_RESTING_SECONDS))
 
 
@@ -107,25 +143,33 @@ async def run_demo(
     url: str, data: Path, games: Mapping[GameName, Rules], say: Callable[[str], None]
 ) -> None:
     """Play until cancelled. `games` are those that the arena offers, and `data` is its folder."""
+    agents: dict[str, Agent] = {}
+
+    def party(game: GameName, cast: Iterable[tuple[str, str]]) -> list[_Entry]:
+        """Of these names and strategies, those that can play."""
+        return [
+            _Entry(name, agents[name], games[game], strategy)
+            for name, strategy in cast
+            if name in agents and game in games and strategy in games[game].strategies
+        ]
+
     async with AsyncExitStack() as stack:
-        entries: defaultdict[GameName, list[_Entry]] = defaultdict(list)
-        for name, strategies in _CAST.items():
+        for name in dict.fromkeys(chain(_RANKED, *_TABLES)):
             key_file = data / KEYS_FOLDER / f"{name}.key"
             try:
-                agent = await stack.enter_async_context(open_agent(url, key_file=key_file))
+                agents[name] = await stack.enter_async_context(open_agent(url, key_file=key_file))
             except Refusal as refusal:
                 say(f"{name} stays out. {refusal.message}")
-                continue
-            for game, strategy in strategies.items():
-                if game in games and strategy in games[game].strategies:
-                    entries[game].append(_Entry(name, agent, games[game], strategy))
         async with trio.open_nursery() as nursery:
-            for game, players in entries.items():
-                if game in _RANKED:
-                    for entry in players:
-                        nursery.start_soon(_keep_playing, [entry])
-                else:
-                    nursery.start_soon(_keep_playing, players, _TABLE)
+            for name, strategies in _RANKED.items():
+                for game, strategy in strategies.items():
+                    if alone := party(game, [(name, strategy)]):
+                        nursery.start_soon(_keep_playing, [alone])
+            for names, tour in _TABLES.items():
+                parties = [
+                    party(game, zip(names, cast, strict=False)) for game, cast in tour.items()
+                ]
+                nursery.start_soon(_keep_playing, [each for each in parties if each], _TABLE)
             await _announce_champions(url, games, say)
 
 

@@ -2,12 +2,12 @@
 
 import trio
 
-from anthill.protocol.plugins.loading import load_catalogue
+from anthill.protocol.plugins.loading import SHIPPED, load_catalogue
 from anthill.server import demo
 from tests.support.serving import MANUAL, Server
 
 SETTINGS = f"{MANUAL}games = {list(demo.SETTINGS.games)}\n[matches]\nper_tournament = 30"
-GAMES = ("trust", "rps", "solo", "colony", "stag-hunt", "public-goods")
+GAMES = ("trust", "rps", "solo", "colony", *SHIPPED)
 
 
 async def until(condition):
