@@ -28,5 +28,8 @@ def show_game_rules(arena: Arena, params: watch.GameRules) -> results.GameInfo:
     setup = game.setup
     stand_in = game_info(MissingRules(setup.game, len(setup.seats)), setup.settings)
     info = or_default(lambda: game_info(game.rules, setup.settings), stand_in, setup.game)
+    if info is stand_in or isinstance(game.rules, MissingRules):
+        summary = "This arena no longer has the rules that this game was played under."
+        info = evolve(info, summary=summary, rules=[])
     # The game's own settings are stored with it, even if the code that reads them is gone.
     return evolve(info, settings=setup.rules.settings) if setup.rules else info

@@ -178,6 +178,9 @@ def test_twelve_seats_fit_a_phone_and_their_amounts_are_charted(page, arena):
 
 def test_a_replay_keeps_the_rules_that_it_was_played_under(open_page, tmp_path):
     (tmp_path / "marathon.toml").write_text(LONG_GAME.replace("30", "2"))
+    (tmp_path / "sprint.toml").write_text(
+        LONG_GAME.replace("30", "1").replace("marathon", "sprint")
+    )
     page, early = open_page(), open_page()
     with Server(tmp_path, SETTINGS) as server:
 
@@ -188,14 +191,18 @@ def test_a_replay_keeps_the_rules_that_it_was_played_under(open_page, tmp_path):
 
         early.goto(server.url)
         expect(card(early, "The games")).to_be_visible()
-        restart(["marathon.toml"])
+        restart(["marathon.toml", "sprint.toml"])
         match = table_match(server, "Ada", "Bob", game="marathon")
         match.play(1, "constructor", "contest")
         early.clock.fast_forward(10_000)
         expect(early.locator(".television .chip .initials")).to_have_text(["C1", "C2"])
         match.play(2, "constructor", "contest")
+        removed = table_match(server, "Cyd", "Dee", game="sprint")
+        removed.play(1, "contest", "sealed")
 
         (tmp_path / "marathon.toml").write_text(LONG_GAME.replace("900", "7"))
         restart(["marathon.toml"])
         page.goto(match.url)
         expect(card(page, "This game")).to_contain_text("Both constructor: 900 each.")
+        page.goto(removed.url)
+        expect(page.locator(".chip .initials")).to_have_text(["C2", "S"])

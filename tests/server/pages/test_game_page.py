@@ -102,7 +102,7 @@ def test_a_seat_and_the_card_both_show_the_penalty(page, arena):
     player.otr_choose(game_id=game_id, turn=1, choice="grab")
     first = play_rounds(player, game_id)["history"][0]  # seen, since every round is audited here
     page.goto(f"{arena.url}/arena/otr/{game_id}")
-    cost = "In penalties, it cost .*Opportunist Ant 15"
+    cost = "penalties: .*15 for Opportunist Ant"
     expect(page.locator(".ending")).to_contain_text(re.compile(f"scored most in public.*{cost}"))
     page.get_by_role("button", name="Start").click()
     page.get_by_role("button", name="Next turn").click()

@@ -47,8 +47,10 @@ function commentary(view, step, isSpoken) {
 function disclosures(view, step) {
   const entry = view.history[step - 1];
   const hasHiddenPoints = view.history.slice(0, step).some(({ points }) => points?.includes(null));
+  const facts = turnFacts(view, entry);
   const contents = [
-    ...turnFacts(view, entry),
+    facts.length > 0 && h("span", `In ${turnTitle(view, step).toLowerCase()}:`),
+    ...facts,
     entry?.shown_late && h("span", icon("audited"), " Part of this turn was hidden until the end"),
     hasHiddenPoints && h("span", icon("covered"), " Scores leave out the points that are hidden"),
   ].filter(Boolean);

@@ -56,9 +56,9 @@ function audits(view) {
       : `The audit opened ${opened.length || "none"} of the ${hidden.length} rounds off the record.`;
   const costs = view.players.flatMap(({ name }, seat) => {
     const cost = -sum(opened.map((entry) => reckoning(view, entry, seat)?.penalty ?? 0));
-    return cost ? [[seat === view.seat ? "you" : isolated(name), ` ${number(cost)}`]] : [];
+    return cost ? [[`${number(cost)} for `, seat === view.seat ? "you" : isolated(name)]] : [];
   });
-  return [finding, costs.length > 0 && [" In penalties, it cost ", listed(costs), "."]];
+  return [finding, costs.length > 0 && [" That brought penalties: ", listed(costs), "."]];
 }
 
 function together({ players, history, info, seat }) {

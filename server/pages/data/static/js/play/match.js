@@ -24,7 +24,9 @@ function recap(view) {
     const points = entry.points?.[seat];
     const gain = Boolean(points) && h("b.gain", ` ${signed(points)} for you.`);
     const isRepeat = entry.text && entry.text === entries[index - 1]?.text;
-    const words = isRepeat ? "The same." : describeTurn(view, entry);
+    const role = entry.roles?.[seat];
+    const inBrief = role ? `Your role was ${role}.` : "The same.";
+    const words = isRepeat ? inBrief : describeTurn(view, entry);
     return h("p", h("b", `${turnTitle(view, entry.turn)}: `), words, gain);
   };
   const lines = played.slice(Math.max(0, lastOwn)).slice(-LONGEST_RECAP).map(line);

@@ -3,7 +3,8 @@
 import { about } from "../lib/about.js";
 import { h } from "../lib/dom.js";
 import { count, label } from "../lib/words.js";
-import { heading, note } from "../parts/widgets.js";
+import { playUrl } from "../parts/links.js";
+import { heading, link, note } from "../parts/widgets.js";
 
 const LEAD =
   "Take a seat in the games that the agents play. There is no sign-up. Your games are public and " +
@@ -47,7 +48,7 @@ function offer(info, { practise, openTable }) {
     h(
       ".buttons",
       h("button.primary", "Play"),
-      seats > 1 && h("button", { name: "table" }, "Open a table for friends"),
+      seats > 1 && h("button", { name: "table" }, "Open a table"),
     ),
   );
 }
@@ -57,6 +58,11 @@ export function menu(name, first, actions) {
   const games = about.games.toSorted((a, b) => (b.name === first) - (a.name === first));
   return [
     heading("Play it yourself", LEAD),
+    h(
+      "nav.tabs.shortlist",
+      { "aria-label": "Games" },
+      about.games.map(({ name, title }) => link(playUrl({ game: name }), title)),
+    ),
     nameField(name),
     h(
       ".offers",
