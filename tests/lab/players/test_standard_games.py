@@ -109,11 +109,15 @@ def test_an_illegal_amount_stops_a_strategy_with_what_is_legal(play, move):
 
 
 def test_a_seat_that_is_out_stays_for_the_end_and_its_turns_are_saved(play):
-    """It is put out before the last turn in over half of all games."""
-    done = play("--game", "werewolf", "--practice", "--games", 15)
-    assert done.output.count("Finished: ") == done.output.count(" Roles: ") == 15
-    assert len({turn["game_id"] for turn in done.turns}) == 15
-    assert any(turn["turn"] % 2 == 0 and not turn["asked"] for turn in done.turns)
+    """It misses a day's vote in about a quarter of all games, so one of these soon does."""
+    for games in range(1, 100):
+        done = play("--game", "werewolf", "--practice")
+        assert "Finished: " in done.output
+        assert " Roles: " in done.output
+        assert len({turn["game_id"] for turn in done.turns}) == games
+        if any(turn["turn"] % 2 == 0 and not turn["asked"] for turn in done.turns):
+            return
+    pytest.fail("It was never put out.")
 
 
 def test_an_export_has_amounts_roles_facts_and_who_was_asked_and_it_verifies(play, arena):
