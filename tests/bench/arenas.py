@@ -31,11 +31,11 @@ def call(url, method, **params):
         return result_of(json.load(response))
 
 
-def serve(folder, *flags, settings=SETTINGS, python=sys.executable):
+def serve(folder, *flags, settings=SETTINGS, python=sys.executable, program=(ANTHILL,)):
     """Start on `folder`/data, which may hold an arena already."""
     (folder / "arena.toml").write_text(settings)
     where = ["--port", 0, "--data", folder / "data", "--config", folder / "arena.toml"]
-    command = [*PREFIX, python, ANTHILL, "serve", *where, *flags]
+    command = [*PREFIX, python, *program, "serve", *where, *flags]
     env = os.environ | {"XDG_STATE_HOME": folder / "state"}
     return Process(command, SERVER_CORE, is_wrapped=bool(PREFIX), env=env)
 
@@ -55,23 +55,36 @@ def alone(python=sys.executable):
         yield server
 
 
-def _is_answering(url):
+def is_answering(url):
     with suppress(Refused):
         return call(url, "lobby")
 
 
 @contextmanager
-def behind_an_edge():
-    """The core, which has its own core of the CPU, the edge, and the broker."""
+def broker(folder):
+    """Its process, and the flags that lead to it."""
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     redis = ["redis-server", "--bind", "127.0.0.1", "--port", port, "--save", ""]
-    flags = ["--broker", f"redis://127.0.0.1:{port}"]
-    with scratch_folder() as folder, Process(redis, LOAD_CORE, cwd=folder) as broker:
-        broker.read_until("Ready to accept connections")
-        with serve(folder, *flags) as core:
-            core.wait_for_url()
-            with Process([ANTHILL, "edge", "--port", 0, *flags], LOAD_CORE) as edge:
-                eventually(partial(_is_answering, edge.wait_for_url().url))
-                open_tournament(edge.url, folder)
-                yield core, edge, broker
+    with Process(redis, LOAD_CORE, cwd=folder) as process:
+        process.read_until("Ready to accept connections")
+        yield process, ["--broker", f"redis://127.0.0.1:{port}"]
+
+
+def edge(flags):
+    return Process([ANTHILL, "edge", "--port", 0, *flags], LOAD_CORE)
+
+
+@contextmanager
+def behind_an_edge():
+    """The core, which has its own core of the CPU, the edge, and the broker."""
+    with (
+        scratch_folder() as folder,
+        broker(folder) as (redis, flags),
+        serve(folder, *flags) as core,
+    ):
+        core.wait_for_url()
+        with edge(flags) as front:
+            eventually(partial(is_answering, front.wait_for_url().url))
+            open_tournament(front.url, folder)
+            yield core, front, redis

@@ -4,6 +4,7 @@ from contextlib import contextmanager
 
 from attrs import frozen
 
+from anthill.protocol.plugins.loading import SHIPPED
 from tests.bench import arenas, report
 from tests.bench.load import Load
 from tests.bench.processes import Meter, scratch_folder
@@ -21,6 +22,9 @@ swerve = {{ swerve = 3, straight = 1 }}
 straight = {{ swerve = 4, straight = 0 }}
 """
 GAME_FILES = {"chicken": "false", "chicken-talk": "true"}
+LENGTHS = {"chicken-short": 10, "chicken-long": 1000}
+# Agents that never think would pass a socket's limit on requests.
+EXEMPT = '[limits]\nexempt_networks = ["127.0.0.0/8"]\n'
 COLUMNS = {
     "answer_us": "CPU µs per answer",
     "game_us": "CPU µs per game",
@@ -46,13 +50,16 @@ CASES = {
 
 
 @contextmanager
-def serve_every_game(more_settings=""):
+def serve_every_game(more_settings="", shipped=SHIPPED, **options):
     with scratch_folder() as folder:
         for name, talk in GAME_FILES.items():
             (folder / f"{name}.toml").write_text(CHICKEN.format(name=name, talk=talk))
-        files = [f"{name}.toml" for name in GAME_FILES]
+        for name, turns in LENGTHS.items():
+            chicken = CHICKEN.format(name=name, talk="false")
+            (folder / f"{name}.toml").write_text(chicken.replace("[8, 12]", str(turns)))
+        files = [*shipped, *(f"{name}.toml" for name in GAME_FILES | LENGTHS)]
         settings = f'schedule = "manual"\ngames = {files}\n{more_settings}'
-        with arenas.serve(folder, settings=settings) as server:
+        with arenas.serve(folder, settings=settings, **options) as server:
             yield server.wait_for_url()
 
 

@@ -1,9 +1,10 @@
-"""The load generator, and the Node that runs it. Its commands are those of node/load.mjs."""
+"""The load generators, and the Node that runs them. Their commands are in node/."""
 
 import json
 import shutil
 import sys
 import time
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
@@ -26,7 +27,24 @@ def node_command(script):
     return NODE, SCRIPTS / script
 
 
-class Load(Process):
+class Generator(Process):
+    def do(self, command, **options):
+        self.write_line(json.dumps({"command": command, **options}))
+        return json.loads(self.read_until(r"^\{.*"))
+
+
+class Crowd(Generator):
+    def __init__(self):
+        super().__init__(node_command("crowd.mjs"), LOAD_CORE)
+
+    @contextmanager
+    def dialled(self, servers, sockets):
+        self.do("dial", urls=[server.url for server in servers], sockets=sockets)
+        yield
+        self.do("hang_up")
+
+
+class Load(Generator):
     def __init__(self, client, url):
         """`client` is a module of node/clients/, or "python" for our own client."""
         if client == "python":
@@ -34,10 +52,6 @@ class Load(Process):
         else:
             command = [*node_command("load.mjs"), client]
         super().__init__([*command, url], LOAD_CORE)
-
-    def do(self, command, **options):
-        self.write_line(json.dumps({"command": command, **options}))
-        return json.loads(self.read_until(r"^\{.*"))
 
     def play(self, seconds, least=0, moves_per_second=None):
         """Whole matches: those that start within the time are played to their end."""

@@ -14,7 +14,7 @@ import platformdirs
 
 CACHE = platformdirs.user_cache_path("anthill-bench", ensure_exists=True)
 SERVER_CORE, LOAD_CORE = min(os.sched_getaffinity(0)), max(os.sched_getaffinity(0))
-LONGEST_LIFE_SECONDS = 600
+LONGEST_LIFE_SECONDS = 1200
 BURST_SECONDS, SECONDS_BETWEEN_BURSTS = 0.02, 0.15
 
 

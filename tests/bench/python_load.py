@@ -4,21 +4,31 @@ It takes the commands `connect`, `begin` and `finish` of node/load.mjs, in the s
 """
 
 import json
+import os
 import random
 import sys
 
 import trio
 
 from anthill.protocol.client import connect, open_agent
+from anthill.protocol.client.answers import legal_in
+from anthill.protocol.engine.moves import pick_move
+from anthill.protocol.engine.strategy import Answer
 from anthill.protocol.methods import play
 
 # The last few to ask for a match may find nobody left whom they may meet.
 MOST_STRANDED = 6
+MESSAGE = "I will keep to what we agreed last turn, for as long as you do the same."
 
 
 async def until(holds):
     while not holds():
         await trio.sleep(0.01)
+
+
+def any_answer(view):
+    move = pick_move(legal_in(view), lambda count, _: random.randrange(count))
+    return Answer(move, message=MESSAGE if view.phase == "talk" else None)
 
 
 class Agents:
@@ -28,9 +38,11 @@ class Agents:
         self._moves, self._least, self._is_finishing = 0, 0, True
         self._begun = trio.Event()
 
-    async def connect(self, players):
+    async def connect(self, players, game=None, seats=2, **_):
+        """They play the Trust Game tournament, or else the unranked `game`."""
+        self._game, self._most_stranded = game, max(MOST_STRANDED, seats - 1)
         for number in range(players):
-            await self._nursery.start(self._live, f"Ant {number}")
+            await self._nursery.start(self._live, f"Ant {os.getpid()}-{number}")
 
     async def begin(self, moves_per_second):
         assert moves_per_second is None, "these agents play as fast as they can"
@@ -41,28 +53,32 @@ class Agents:
 
     async def finish(self, least):
         self._least, self._is_finishing = least, True
-        await until(lambda: not self._playing and len(self._waiting) <= MOST_STRANDED)
+        await until(lambda: not self._playing and len(self._waiting) <= self._most_stranded)
         return {"moves": self._moves}
 
     async def _live(self, name, task_status):
-        async def strategy(_):
+        async def strategy(view):
             self._waiting.discard(name)
             self._playing.add(name)
             self._moves += 1
+            if self._game:
+                return any_answer(view)
             return "cooperate" if random.random() < 0.8 else "betray"
 
         async with connect(self._url) as client:
             key = (await client.call(play.ProfileCreate())).key
         async with open_agent(self._url, key=key) as agent:
             task_status.started()
+            where = {"practice": True} if self._game == "solo" else {"table": self._game}
             played = 0
             while True:
                 if self._is_finishing and played >= self._least:
                     await self._begun.wait()
                 self._waiting.add(name)
-                view = await agent.play(strategy, "trust", name=name)
+                view = await agent.play(strategy, self._game or "trust", name=name, **where)
                 assert view.end_reason == "completed", view.end_reason
-                self._playing.remove(name)
+                self._waiting.discard(name)  # a seat can be put out before it is ever asked
+                self._playing.discard(name)
                 played += 1
 
 

@@ -5,8 +5,8 @@
 // `move(turn, move)`. The player calls `events.started(gameId)`, `turn(number)`, `sealed()` and
 // `ended()`, and throws on any refusal. To be watched, it also exports `watcher(url, heard)`.
 
-import { createInterface } from 'node:readline'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { inBatches, obey, summarise } from './commands.mjs'
 
 const [clientName, url] = process.argv.slice(2)
 const client = await import(`./clients/${clientName}.mjs`)
@@ -22,6 +22,7 @@ const count = { waiting: 0, playing: 0, seats: 0, moves: 0, deliveries: 0 }
 let latencies = []
 let isHolding = false
 let pacer
+let mostStranded
 let wantsMore = () => false
 
 class Agent {
@@ -68,16 +69,8 @@ async function until(isDone) {
   while (!isDone()) await sleep(2)
 }
 
-async function inBatches(total, work) {
-  let next = 0
-  const worker = async () => {
-    while (next < total) await work(next++)
-  }
-  await Promise.all(Array.from({ length: CONNECTING_AT_ONCE }, worker))
-}
-
 function joinIdle() {
-  return inBatches(agents.length, async (index) => {
+  return inBatches(agents.length, CONNECTING_AT_ONCE, async (index) => {
     const agent = agents[index]
     if (!agent.isIdle) return
     const earlier = agent.gameId
@@ -100,8 +93,9 @@ function pace(movesPerSecond) {
 }
 
 const commands = {
-  async connect({ players, ...options }) {
-    await inBatches(players, async (index) => {
+  async connect({ players, seats = 2, ...options }) {
+    mostStranded = Math.max(MOST_STRANDED, seats - 1)
+    await inBatches(players, CONNECTING_AT_ONCE, async (index) => {
       const agent = (agents[index] = new Agent())
       agent.player = await client.connect(url, agent, options)
     })
@@ -121,13 +115,10 @@ const commands = {
   // Play out the running matches, and more until each agent has had `least`.
   async finish({ least = 0 }) {
     wantsMore = (agent) => agent.played < least
-    const stranded = Math.min(MOST_STRANDED, agents.length - 1)
+    const stranded = Math.min(mostStranded, agents.length - 1)
     await until(() => !count.playing && count.waiting <= stranded)
     clearInterval(pacer)
-    latencies.sort((a, b) => a - b)
-    const at = (share) => latencies[Math.floor(share * (latencies.length - 1))]
-    const waits = { p50_ms: at(0.5), p99_ms: at(0.99), worst_ms: at(1) }
-    return { moves: count.moves, seats: count.seats, matches: count.seats / 2, ...waits }
+    return { moves: count.moves, seats: count.seats, matches: count.seats / 2, ...summarise(latencies) }
   },
 
   // Seat every agent in a match, play so many turns, and then move only when told to.
@@ -149,7 +140,7 @@ const commands = {
   },
 
   async watch({ watchers: total, game_id: gameId }) {
-    await inBatches(total, async (index) => {
+    await inBatches(total, CONNECTING_AT_ONCE, async (index) => {
       watchers[index] ??= await client.watcher(url, () => count.deliveries++)
       await watchers[index].watch(gameId)
     })
@@ -163,8 +154,4 @@ const commands = {
   },
 }
 
-for await (const line of createInterface({ input: process.stdin })) {
-  const { command, ...options } = JSON.parse(line)
-  console.log(JSON.stringify((await commands[command](options)) ?? {}))
-}
-process.exit()
+await obey(commands)
