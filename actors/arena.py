@@ -5,9 +5,11 @@ them, so each change is one transaction. The arena is thrown away whole if a ste
 """
 
 import shutil
+from collections.abc import Mapping
 from functools import partial
 
 from ..protocol.briefing import describe_arena
+from ..protocol.engine.game import Game
 from ..protocol.signing import Signer
 from ..store.rows import ActionRow
 from ..store.writes import Writes
@@ -35,7 +37,7 @@ from .tournaments.tournaments import Tournaments
 
 
 class Arena:
-    def __init__(self, services: Services, spawn: Spawn) -> None:
+    def __init__(self, services: Services, spawn: Spawn, earlier_games: Mapping[int, Game]) -> None:
         environment, folder = services.environment, services.environment.folder
         catalogue, arena_id = environment.games, bytes(folder.public_keys[0]).hex()[:12]
         self.about = describe_arena(environment.settings, catalogue.values(), arena_id)
@@ -122,7 +124,7 @@ class Arena:
         self.timekeeper.pause_changed.connect(self.feed.tell_clock)
 
         tournaments.resume()
-        games.resume(tournaments.admit)
+        games.resume(tournaments.admit, earlier_games)
         queues.resume(reads.tickets(Ticket))
         for actor in (tournaments, self.waits, self.searches, sweeper, rater, purge):
             spawn(actor)

@@ -141,7 +141,8 @@ class Core:
         async with trio.open_nursery() as writer:
             async with trio.open_nursery() as actors:
                 with self._reading_the_store():
-                    self.supervisor = supervisor = Supervisor(self.services, actors, self._crashes)
+                    supervisor = Supervisor(self.services, actors, self._crashes, self._arena())
+                self.supervisor = supervisor
                 built_at = trio.current_time()
                 writer.start_soon(commit_until_failure)
                 supervisor.void_restored_games()

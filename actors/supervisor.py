@@ -20,7 +20,9 @@ logger = logging.getLogger(__name__)
 class Supervisor:
     """One for all: shared facts may be half changed after a crash, so every actor is rebuilt."""
 
-    def __init__(self, services: Services, nursery: trio.Nursery, crashes: Crashes) -> None:
+    def __init__(
+        self, services: Services, nursery: trio.Nursery, crashes: Crashes, earlier: Arena | None
+    ) -> None:
         self._services = services
         self._journal = services.journal
         self._nursery = nursery
@@ -28,7 +30,7 @@ class Supervisor:
         self._actors: dict[Actor, None] = {}
         self._unhandled: list[Call] = []
         self.halted = False
-        self.arena = Arena(services, self._spawn)
+        self.arena = Arena(services, self._spawn, earlier.games.hand_over() if earlier else {})
 
     def _spawn(self, actor: Actor) -> None:
         self._actors[actor] = None

@@ -148,6 +148,10 @@ class Reads:
         )
         return [Step(*row) for row in self._execute(sql, (game,))]
 
+    def last_seq(self, game: int) -> int:
+        """The `seq` that the game has after its stored steps."""
+        return self._value("select max(seq) from steps where game = ?", game) or 1
+
     def record(self, game: int) -> str | None:
         return self._value("select jws from records where game = ?", game)
 

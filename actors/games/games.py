@@ -1,6 +1,6 @@
 """All games: starting them, and finding them live or stored."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from weakref import WeakValueDictionary
 
@@ -78,15 +78,20 @@ class Games:
         self.ended = context.ended
         self.ended.connect(self._retire)
 
-    def resume(self, admit: Callable[[GameActor], None]) -> None:
+    def resume(self, admit: Callable[[GameActor], None], earlier: Mapping[int, Game]) -> None:
         """Replay the games that were live when the arena last stopped. Void any that fails."""
         for name in self.catalogue.keys() - self._reads.game_names():
             self._writes.game_name(name)
         for row in self._reads.live_games():
-            game, fault = self._replays.live(row)
+            game, fault = self._replays.live(row, earlier.get(row.number))
             admit(actor := self._go_live(self._actor(row, self._reads.seats(row.number), game)))
             if fault:
                 actor.fail(fault, game.seq)
+
+    def hand_over(self) -> dict[int, Game]:
+        """Once the arena has halted: its live games by number, for the next one to `resume`."""
+        live = self._live_by_number.items()
+        return {number: actor.game for number, actor in live if not actor.is_done}
 
     def start(
         self,

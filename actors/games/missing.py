@@ -2,24 +2,39 @@
 
 from collections import Counter
 
+import msgspec
+
 from ...protocol import wire
-from ...protocol.engine.setup import Setup
+from ...protocol.engine.setup import Stamp
 from ...protocol.games.catalogue import Catalogue, UnknownRules
 from ...store.errors import FolderError
 from ...store.folder import Folder
+
+
+class _Stamped(msgspec.Struct):
+    """One field of a `Setup`, unread: thousands of games share a few stamps."""
+
+    rules: msgspec.Raw = msgspec.Raw(b"null")
+
+
+_read_stamped = msgspec.json.Decoder(_Stamped).decode
 
 
 def require_rules(folder: Folder, catalogue: Catalogue) -> None:
     """Raises `FolderError` if a live game's rules are not here, unless it is to be voided."""
     if folder.answer == "void":
         return
+    stamps = Counter(
+        (row.game, bytes(_read_stamped(row.setup).rules))
+        for row in folder.reads.live_games()
+        if row.number > folder.history.void_through
+    )
     causes: Counter[str] = Counter()
-    for row in folder.reads.live_games():
-        if row.number > folder.history.void_through:
-            try:
-                catalogue.restore(row.game, wire.loads(row.setup, Setup).rules)
-            except UnknownRules as error:
-                causes[str(error)] += 1
+    for (game, stamp), count in stamps.items():
+        try:
+            catalogue.restore(game, None if stamp == b"null" else wire.loads(stamp, Stamp))
+        except UnknownRules as error:
+            causes[str(error)] += count
     if causes:
         raise FolderError(
             f"Live games ({causes.total()}) cannot go on, as {' and '.join(causes)}. Start with "

@@ -34,8 +34,14 @@ class Replays:
     _catalogue: Catalogue
     _from_record: Callable[[GameRow], Game]
 
-    def live(self, row: GameRow) -> tuple[Game, BaseException | None]:
-        """The game; or a blank one, and why its rules cannot give it."""
+    def live(self, row: GameRow, earlier: Game | None) -> tuple[Game, BaseException | None]:
+        """The game; or a blank one, and why its rules cannot give it.
+
+        `earlier` is the game as the arena before a rebuild had it. A step counts itself before it
+        changes anything, so a game that has counted only the stored ones needs no replay.
+        """
+        if earlier and earlier.seq == self._reads.last_seq(row.number):
+            return earlier, None
         setup, steps = wire.loads(row.setup, Setup), self._reads.steps(row.number)
         try:
             return finish(self._replay(row, setup, steps)), None

@@ -52,9 +52,9 @@ class Process:
             error.add_note(f"\n{' '.join(self.command)} logged:\n{self._log.read()[-3000:]}")
         # A profiler writes its file only if what it runs ends in good order.
         self._signal(signal.SIGTERM if self._is_wrapped else signal.SIGKILL)
-        with self._log, self._child:
-            pass
         self._watchdog.cancel()
+        with suppress(BrokenPipeError), self._log, self._child:
+            pass
 
     @property
     def has_failed(self):
@@ -89,7 +89,8 @@ class Process:
             thread.join()
 
     def write_line(self, line):
-        print(line, file=self._child.stdin, flush=True)
+        with suppress(BrokenPipeError):  # `read_until` then says that it has stopped
+            print(line, file=self._child.stdin, flush=True)
 
     def read_until(self, pattern):
         for line in self._child.stdout:
