@@ -11,6 +11,7 @@ from msgspec import UNSET
 from ...protocol import wire
 from ...protocol.errors import Refusal
 from ...protocol.methods import Method
+from ...protocol.results import Sealed
 
 
 def unavailable() -> Refusal:
@@ -93,7 +94,9 @@ class Call:
     params: Any = field(repr=False)
     key_hash: bytes | None = field(repr=False)  # of a key that came with this call
     reply: bytes = field(default=b"", repr=False)
+    # A call that is held keeps these itself, since it may outlast the arena that handled it.
     wait_until: float | None = None
+    receipt: Sealed | None = field(default=None, repr=False)  # if the call was an answer
 
     def committed(self) -> None:
         if self.id is not UNSET:

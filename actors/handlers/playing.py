@@ -115,7 +115,8 @@ def seal_answer(arena: Arena, call: Call, profile: Profile) -> None:
         arena.metrics.moves += step.action == "answer"
         actor.take(step)
     if answer.wait is not None:
-        arena.waits.reply_with_status(call, profile, receipt)
+        call.receipt = receipt
+        arena.waits.reply_with_status(call, profile)
         if call.reply:
             arena.journal.bring_last_forward(before_events)
 

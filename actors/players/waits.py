@@ -12,7 +12,7 @@ from ...protocol.brief import SealedAndBrief
 from ...protocol.errors import Refusal
 from ...protocol.families import Family, family_of_method
 from ...protocol.methods.play import LONGEST_WAIT_SECONDS
-from ...protocol.results import Sealed, SealedAndWaited
+from ...protocol.results import SealedAndWaited
 from ..base.actor import Actor
 from ..base.calls import Call
 from ..base.profiles import Profile
@@ -28,7 +28,6 @@ class _Wait:
     until: float
     profile: Profile
     call: Call | None  # None once it is held no longer
-    sealed: Sealed | None  # if the call was an answer
 
 
 def _family(call: Call) -> Family:
@@ -61,16 +60,16 @@ class Waits(Actor):
             message = f"A profile may have {limit} calls waiting. Let one return, or omit wait."
             raise Refusal("rate_limited", message)
 
-    def reply_with_status(self, call: Call, profile: Profile, sealed: Sealed | None = None) -> None:
-        """At once, or when the call's `wait` is over. The status goes inside `sealed`, if given."""
+    def reply_with_status(self, call: Call, profile: Profile) -> None:
+        """At once, or when the call's `wait` is over. The status goes inside any receipt."""
         now, agenda = trio.current_time(), self._statuses.agenda(profile, _family(call))
         until = call.wait_until or now + min(call.params.wait or 0.0, LONGEST_WAIT_SECONDS)
         if until > now:
             until = min(until, now + self._statuses.longest_wait(agenda))
         if until <= now:
-            return self._reply(call, agenda, sealed)
+            return self._reply(call, agenda)
         call.wait_until = until
-        wait = _Wait(until, profile, call, sealed)
+        wait = _Wait(until, profile, call)
         self._by_profile.setdefault(profile, []).append(wait)
         heapq.heappush(self._by_expiry, (until, next(self._numbers), wait))
         if self._by_expiry[0][2] is wait:
@@ -105,16 +104,16 @@ class Waits(Actor):
                 assert wait.call is not None
                 agenda = self._statuses.agenda(profile, _family(wait.call))
                 if wait.until <= now or not self._statuses.longest_wait(agenda):
-                    self._reply(wait.call, agenda, wait.sealed)
+                    self._reply(wait.call, agenda)
                     over.append(wait)
         # Last, so that a crash above leaves every call for the next arena to answer.
         for profile in profiles:
             del self._to_recheck[profile]
         self._release(over)
 
-    def _reply(self, call: Call, agenda: Agenda, sealed: Sealed | None) -> None:
+    def _reply(self, call: Call, agenda: Agenda) -> None:
         status: Any = self._statuses.of(agenda, brief=call.params.brief)
-        if sealed is not None:
+        if (sealed := call.receipt) is not None:
             result = SealedAndBrief if call.params.brief else SealedAndWaited
             status = result(True, status, move=sealed.move, notice=sealed.notice)
         self._replies.send(call, status)

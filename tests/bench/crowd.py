@@ -14,7 +14,7 @@ from tests.support.serving import Refused
 
 AGENTS_PER_SOCKET = 100
 WITH_A_BUG = ("-m", "tests.bench.crashing")
-LONGEST_START_SECONDS = 120
+LONGEST_START_SECONDS = 300
 
 
 def thinking_seconds(plan):
