@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
 from attrs import evolve, frozen
 
@@ -67,7 +67,7 @@ class Mask:
         history = [evolve(entry) for entry in view.history]
         for entry in history:
             if entry.moves:
-                entry.moves = list(map(label, entry.moves))
+                entry.moves = cast(Any, list(map(label, entry.moves)))
             if isinstance(entry, Entry):
                 self._relabel(entry)
             else:

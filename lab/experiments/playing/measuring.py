@@ -1,10 +1,12 @@
 """What is measured of a seat in each turn: the game's own measures, and two that we add."""
 
+from collections import deque
 from contextlib import suppress
 
+from ....protocol.engine import bounds
 from ....protocol.engine.game import Game
 from ....protocol.engine.moves import Legal, read_move, words_in
-from ....protocol.engine.rules import Rules
+from ....protocol.engine.rules import Measured, Rules
 from ....protocol.errors import Refusal
 from ...players.player import Trace
 from ..played import Parts
@@ -27,8 +29,12 @@ def first_move_measure(rules: Rules) -> str | None:
 def measure(game: Game, at: int, legal: LegalMoves) -> dict[str, ByTurn]:
     """By name. A measure that never applied is left out."""
     rules, history, measured = game.rules, game.history, dict[str, ByTurn]()
+    play, checked = game.play, deque[Measured](maxlen=4)
     for index, turn in enumerate(history) if rules.measures else ():
-        for name, (amount, out_of) in game.measured(turn, at).items():
+        given = rules.measure(play, turn, at)
+        if given not in checked:  # a check costs more than most measures, which recur
+            checked.append(bounds.measured(given, rules.measures))
+        for name, (amount, out_of) in given.items():
             if name not in measured:
                 measured[name] = [None] * len(history)
             measured[name][index] = +amount, +out_of  # a truth value becomes a number

@@ -175,7 +175,7 @@ class _Painter:
         panels = grouped(
             (row for row in rows if bool(row.role) == has_roles),
             lambda row: "\n".join(
-                filter(None, [several and row.condition, row.role and f"as {row.role}"])
+                filter(None, [row.condition if several else None, row.role and f"as {row.role}"])
             ),
         )
         means, across = numbers(rows)[0], min(len(panels), 2)

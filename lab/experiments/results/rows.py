@@ -76,6 +76,24 @@ def game_rows(fixture: Fixture, repeat: int, played: Played) -> Iterator[Row]:
         }
 
 
+def add_games(sheet: Sheet, rows: list[Row]) -> None:
+    """The rows of one game. All but their first columns recur, so those are encoded once."""
+    which = Span.of({name: rows[0][name] for name in GAME_COLUMNS[:3]})
+    for row in rows:
+        _, _, _, *outcome, measures = row.values()
+        sheet.add_between(which, [_outcome_span(*outcome)], _measures_span(*measures.items()))
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _outcome_span(*values: Any) -> Span:
+    return Span.of(dict(zip(GAME_COLUMNS[3:-1], values, strict=True)))
+
+
+@lru_cache(maxsize=4096)
+def _measures_span(*measures: tuple[str, Any]) -> Span:
+    return Span.of({"measures": dict(measures)})
+
+
 def add_turns(sheet: Sheet, game_row: Row, played: Played) -> None:
     """The rows of one seat of a game."""
     at = game_row["seat"]

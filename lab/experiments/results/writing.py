@@ -14,7 +14,7 @@ from ..planning.conditions import Experiment
 from ..planning.provenance import provenance_of
 from ..planning.schedule import schedule
 from .report import write_report
-from .rows import GAME_COLUMNS, TURN_COLUMNS, add_turns, game_rows
+from .rows import GAME_COLUMNS, TURN_COLUMNS, add_games, add_turns, game_rows
 from .summary import (
     Behaviour,
     Comparison,
@@ -100,7 +100,7 @@ def _write_games(
                     continue
                 releases.add(played.release)
                 rows = list(game_rows(fixture, repeat, played))
-                games.add(rows)
+                add_games(games, rows)
                 if turns:
                     for row in rows:
                         add_turns(turns, row, played)
