@@ -120,7 +120,9 @@ def _what_ended(agenda: Agenda, last: GameActor | None) -> str:
     game = actor.game
     if seat in game.out and game.state == "playing":
         return "You are out of your game, which goes on. Your status has its result at the end. "
-    if seat not in game.left_after or seat in game.resigned_in or game.state == "voided":
+    if game.state == "voided":
+        return "The operator or a fault voided your last game. It used up none of your games. "
+    if seat not in game.left_after or seat in game.resigned_in:
         return ""
     if game.end_reason == "no_show":
         return "You missed the first move of your last match, and forfeited it as a no-show. "

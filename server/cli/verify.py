@@ -1,3 +1,4 @@
+import os
 import re
 from collections.abc import Callable
 from contextlib import suppress
@@ -22,7 +23,7 @@ from ...protocol.verify import verify
 from ..terminal import printable
 
 _AMENDED = "a player was removed, or the game was voided"
-_GAME_URL = re.compile(r"(https?://.+?)/(?:arena/match|arena/otr|records)/([\w-]+)(?:\.jws)?/?")
+_GAME_URL = re.compile(r"(https?://.+?)?/(?:arena/match|arena/otr|records)/([\w-]+)(?:\.jws)?/?")
 _LARGEST_BYTES = 8 * 2**20
 
 
@@ -75,8 +76,9 @@ def command(record: str, keys: str | None, games: tuple[str, ...]) -> None:
 
 def _read_record(source: str) -> tuple[str, str]:
     """The text, and the arena whose keys are trusted by default."""
-    if game := _GAME_URL.fullmatch(_without_query(source)):
-        arena, game_id = game.groups()
+    if (game := _GAME_URL.fullmatch(_without_query(source))) and not Path(source).is_file():
+        # A status gives a page's path alone, unless the arena knows its own address.
+        arena, game_id = game[1] or os.environ.get("ANTHILL_URL", DEFAULT_URL).rstrip("/"), game[2]
         request = wire.write_request(1, "anthill_record", {"game_id": game_id})
         return _read(f"{arena}/rpc", request), arena
     site = re.match(r"https?://[^/]+", source)

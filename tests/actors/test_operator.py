@@ -56,6 +56,13 @@ async def test_the_preview_of_an_end_counts_those_who_have_not_qualified(rig):
     assert "Not qualified so far: 2 of 4 entrants." in summary
 
 
+async def test_a_classs_command_makes_the_shortest_match_outlast_a_no_show(rig):
+    await rig.operator.ops_open(game="trust", seconds=1200, preset="class")
+    [row] = (await rig.operator.ops_tournaments())["tournaments"]
+    pace = int(row["play_options"].partition("--pace ")[2])
+    assert 8 * pace > row["settings"]["first_move_seconds"]
+
+
 async def test_settings_come_before_a_preset_and_set_the_command(rig):
     await rig.operator.ops_open(
         game="rps", seconds=1200, preset="models", settings={"turn_seconds": 9, "per_tournament": 5}

@@ -174,3 +174,9 @@ async def test_a_new_tournaments_empty_leaderboard_carries_the_one_before(rig):
     board = await ada.leaderboard(game="rps")
     assert (board["tournament_id"], board["previous"]) == (later, await rig.board(earlier))
     assert "previous" not in await rig.board(later)
+
+
+async def test_a_void_is_told_as_one(rig):
+    ada = await rig.player("Ada")
+    await rig.operator.ops_void(game_id=await ada.start(practice=True))
+    assert "voided your last game" in (await ada.arena_status(brief=True))["next"]

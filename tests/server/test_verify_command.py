@@ -28,6 +28,12 @@ def test_a_games_page_verifies_against_its_own_arena(played, rest):
     assert (done.returncode, done.stdout[:17]) == (0, "Valid. trust game")
 
 
+def test_a_pages_path_alone_is_looked_up_at_the_usual_arena(played, monkeypatch):
+    server, signed = played
+    monkeypatch.setenv("ANTHILL_URL", server.url)
+    assert anthill("verify", f"/arena/match/{signed['record']['game_id']}").returncode == 0
+
+
 @pytest.mark.parametrize(
     "saved",
     [

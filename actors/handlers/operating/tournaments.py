@@ -3,11 +3,12 @@
 from math import ceil
 
 from ....protocol.contests.schedule import NOTICE_OF_END_SECONDS, TimeSlot
+from ....protocol.engine.rules import Rules
 from ....protocol.errors import Refusal
 from ....protocol.methods import ops
 from ....protocol.ops_results import ListedTournament, Opened, Outcome, TournamentList
 from ....protocol.presets import PRESETS
-from ....protocol.settings import TournamentSettings
+from ....protocol.settings import MatchSettings, TournamentSettings
 from ....protocol.times import DAY, format_time, parse_time
 from ....protocol.wire import loads
 from ....protocol.words import duration, listed
@@ -23,6 +24,7 @@ from .settings import describe_changes, with_overrides
 from .standings import turnout_of
 
 _ROWS_PER_SLICE = 200
+_SHORT_SECONDS, _FEWEST_TURNS = 120, 8
 _MOST_NAMED = 50
 
 
@@ -65,8 +67,23 @@ def _listed(arena: Arena, row: TournamentRow) -> ListedTournament:
         unqualified=turnout.unqualified if turnout else [],
         playing=len(live.matches) if live else 0,
         waiting=len(queue.line.waiting) if queue else 0,
-        play_options=f"--game {row.game} --games {settings.matches.per_tournament} --stay",
+        play_options=_play_options(row, settings.matches, live and live.rules),
     )
+
+
+def _play_options(row: TournamentRow, matches: MatchSettings, rules: Rules | None) -> str:
+    """A short event is paced if matches against the house qualify nobody.
+
+    Otherwise programs use up their matches while one of them waits out a no-show.
+    """
+    options = f"--game {row.game} --games {matches.per_tournament} --stay"
+    if (
+        rules
+        and rules.ranking.house_kind != "ranked"
+        and matches.first_move_seconds <= _SHORT_SECONDS
+    ):
+        return f"{options} --pace {ceil(matches.first_move_seconds / _FEWEST_TURNS)}"
+    return options
 
 
 @action(ops.Open)
