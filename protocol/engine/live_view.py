@@ -5,6 +5,7 @@ from typing import Any
 from ..views import Amount, Move, PlayerView
 from .audiences import Audiences
 from .moves import amounts_in, words_in
+from .play import PLAIN
 from .position import Position
 
 
@@ -14,14 +15,17 @@ class LiveView(PlayerView):
     A whole view costs more than a turn does, and most strategies ask only for the moves so far.
     """
 
+    _whole: PlayerView | None = None
+    _made_at = 0
+
     def __init__(self, game: Position, seat: int) -> None:
         self._game, self.seat = game, seat
-        self._whole: PlayerView | None = None
-        self._made_at = 0
+        self._moves = game.moves_by_seat = game.moves_by_seat or [[] for _ in game.chosen]
 
     @property
     def choices(self) -> tuple[str, ...]:
-        return words_in(self._game.legal[self.seat])
+        game = self._game
+        return game.rules.choices if game.opening is PLAIN else words_in(game.legal[self.seat])
 
     @property
     def amounts(self) -> tuple[Amount, ...]:
@@ -38,15 +42,14 @@ class LiveView(PlayerView):
 
     @property
     def their_moves(self) -> list[Move | None]:
-        return self._moves_of(1 - self.seat) if self._game.is_match else super().their_moves
+        return self._moves_of(1 - self.seat) if len(self._moves) == 2 else super().their_moves
 
     def _moves_of(self, seat: int) -> list[Move | None]:
-        game = self._game
+        game, moves = self._game, self._moves[seat]
         if game.kept_scores:  # some moves may be hidden
             return super()._moves_of(seat)
-        moves = game.moves_by_seat.setdefault(seat, [])
-        while len(moves) < len(game.history):
-            moves.append(game.history[len(moves)].moves[seat])
+        for turn in game.history[len(moves) :]:
+            moves.append(turn.moves[seat])
         return moves.copy()
 
     def __getattr__(self, name: str) -> Any:

@@ -39,7 +39,7 @@ class Position:
         self.kept_scores: dict[bool, tuple[list[int], list[int]]] | None = None
         # What `audiences` has made of the closed turns, by viewer and then the removed seats.
         self.entries: dict[tuple[int | None, ...], list[Any]] = {}
-        self.moves_by_seat: dict[int, list[Move | None]] = {}  # kept by `live_view`
+        self.moves_by_seat: list[list[Move | None]] = []  # kept by `live_view`
         # The open turn.
         self.turn = 1
         self.phase: Phase = "move"

@@ -2,9 +2,8 @@
 
 import time
 from functools import cache, lru_cache
-from itertools import chain
 from operator import attrgetter
-from typing import Any, cast
+from typing import Any
 
 import trio
 from attrs import evolve
@@ -28,7 +27,6 @@ from .recording import played_of
 from .seats import Seats
 
 _has_strategy = attrgetter("strategy")
-_chosen = attrgetter("chosen")
 _use_dice = dice.set
 
 
@@ -40,15 +38,7 @@ async def play(fixture: Fixture, repeat: int, seed: bytes, seats: Seats) -> Play
     rules, seconds = fixture.condition.rules, fixture.condition.plan.turn_seconds
     game = _start(fixture, repeat, seed, seats)
     if not (rules.talk or rules.proposal_choices) and all(map(_has_strategy, seats.values())):
-        legal = _play_at_once(game, seats)
-        if not rules.has_fixed_moves:
-            return played_of(game, seats, legal, seconds)
-        # Many of a repeat's games take the same course, and so have the same record.
-        records = cast(_SharedDraws, game.play.draws).records
-        course = tuple(chain.from_iterable(map(_chosen, game.history)))
-        if course not in records:
-            records[course] = played_of(game, seats, legal, seconds)
-        return records[course]
+        return played_of(game, seats, _play_at_once(game, seats), seconds)
     if choosers := [at for at, seat in seats.items() if seat.choose_pledge]:
         async with trio.open_nursery() as nursery:
             for at in choosers:
@@ -70,7 +60,6 @@ class _SharedDraws(Draws):
     def __init__(self, seed: bytes) -> None:
         super().__init__(seed)
         self.happens, self.below = cache(self.happens), cache(self.below)
-        self.records: dict[tuple[Move | None, ...], Played] = {}  # by every move that was chosen
 
 
 @lru_cache(maxsize=16)
