@@ -148,6 +148,8 @@ def test_a_double_tap_plays_no_second_move_and_keeps_the_result(page, arena):
     assert [entry["moves"][0] for entry in status["last"]["history"]] == ["all"] * 6
     assert status["games"] == []
     expect(result(page)).to_contain_text("You are level, with 192 points each.")
+    page.clock.fast_forward(10_000)  # the page's patience: every call has had its reply
+    expect(page.locator("#connection")).to_be_empty()
 
 
 def test_the_rest_of_a_sentence_plays_nothing_when_the_talk_ends(page, arena):

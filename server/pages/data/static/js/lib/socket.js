@@ -54,7 +54,8 @@ function receive({ id, method, params, result, error }) {
   else
     for (const answered of id === null ? [...pending.keys()] : [id])
       settle(answered, result, error);
-  if (pending.size) silence = setTimeout(reconnect, PATIENCE_MS);
+  // A listener to the event may have made a call, which has started the wait already.
+  if (pending.size) silence ??= setTimeout(reconnect, PATIENCE_MS);
 }
 
 function settle(id, result, error) {
