@@ -5,22 +5,22 @@ Each accepts its value, or raises `BrokenRules`.
 
 import re
 from collections.abc import Collection, Iterable, Mapping
+from functools import lru_cache
 from math import isfinite
 from typing import Any
 
 import msgspec
-from attrs import evolve
 
 from ..errors import Refusal
 from ..views import Amount, Move
 from .moves import Legal, amounts_in, read_move
-from .rules import LONGEST_TEXT, MOST_POINTS, BrokenRules, Measured, require
+from .rules import LONGEST_TEXT, MOST_POINTS, BrokenRules, Measured
 from .visibility import EVERYONE, NOBODY, Audience, Fact
 
 MOST_AMOUNTS, MOST_FACTS, LONGEST_FACT_BYTES = 32, 128, 32_768
 LABEL = re.compile(r"\w([\w .+-]{0,30}\w)?")  # of a choice, a role, an amount or a fact
 _LABEL_IN_WORDS = "a word or two, of up to 32 characters"
-_is_label = LABEL.fullmatch
+_is_label = lru_cache(maxsize=1024)(LABEL.fullmatch)
 
 
 def length(turns: int, longest: int) -> int:
@@ -140,19 +140,21 @@ def facts(source: str, given: Iterable[Any], seats: int) -> list[Fact]:
         if fact.seat is not None:
             seats_of(source, [fact.seat], seats)
         is_simple = fact.value is None or type(fact.value) is bool
-        checked.append(fact if is_simple else evolve(fact, value=_json(fact)))
+        checked.append(fact if is_simple else Fact(fact.name, _json(fact), fact.seen_by, fact.seat))
     return checked
 
 
 def _json(fact: Fact) -> Any:
     text = msgspec.json.encode(fact.value, order="deterministic")
-    require(len(text) <= LONGEST_FACT_BYTES, f"a fact is over {LONGEST_FACT_BYTES:,} bytes long")
+    if len(text) > LONGEST_FACT_BYTES:
+        raise BrokenRules(f"a fact is over {LONGEST_FACT_BYTES:,} bytes long")
     return msgspec.json.decode(text)
 
 
 def measured(given: Measured, names: Collection[str]) -> Measured:
     for name, parts in given.items():
-        require(name in names, f"measure() gave {name!r:.60}, which is not in measures")
+        if name not in names:
+            raise BrokenRules(f"measure() gave {name!r:.60}, which is not in measures")
         is_pair = type(parts) is tuple and len(parts) == 2
         if not (is_pair and all(map(isfinite, parts)) and parts[1] >= 0):
             wanted = "a pair of numbers: an amount, and what it could have been"

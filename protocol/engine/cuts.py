@@ -8,7 +8,7 @@ from msgspec import UNSET
 
 from ..views import Entry, Facts, SeatFacts, ShownTurn
 from .play import Opening, Turn
-from .visibility import Audience, Fact
+from .visibility import EVERYONE, Audience, Fact
 
 T = TypeVar("T")
 
@@ -25,8 +25,8 @@ class Viewer:
     def cut(self, values: Sequence[T], audiences: Sequence[Audience]) -> list[T | None]:
         """Of one value for each seat."""
         return [
-            value if self.sees(audience, seat) else None
-            for seat, (value, audience) in enumerate(zip(values, audiences, strict=True))
+            values[seat] if audience is EVERYONE or self.sees(audience, seat) else None
+            for seat, audience in enumerate(audiences)
         ]
 
 
@@ -47,30 +47,33 @@ def show_opening(shown: ShownTurn, opening: Opening, seats: int, viewer: Viewer)
         shown.secret = opening.is_secret or UNSET
     if opening.roles:
         shown.roles = viewer.cut(opening.roles, opening.roles_seen_by)
-    _show_facts(shown, opening.facts, seats, viewer)
+    if opening.facts:
+        _show_facts(shown, opening.facts, seats, viewer)
 
 
 def show_closing(entry: Entry, turn: Turn, viewer: Viewer) -> None:
     assert turn.closing is not None
-    closing, seats = turn.closing, range(len(turn.moves))
+    closing = turn.closing
     entry.moves = viewer.cut(turn.moves, closing.moves_seen_by)
-    points = [turn.points_shown(seat, viewer.ended) for seat in seats]
-    entry.points = viewer.cut(points, closing.points_seen_by)
+    entry.points = viewer.cut(turn.all_points_shown(viewer.ended), closing.points_seen_by)
     # Who answered is public, except in a secret turn.
     hides_silence = turn.opening.is_secret and not viewer.ended
     entry.hidden = [
         seat
         for seat, audience in enumerate(closing.moves_seen_by)
-        if not viewer.sees(audience, seat) and (hides_silence or turn.moves[seat] is not None)
+        if audience is not EVERYONE
+        and (hides_silence or turn.moves[seat] is not None)
+        and not viewer.sees(audience, seat)
     ] or UNSET
-    _show_facts(entry, closing.facts, len(seats), viewer)
+    if closing.facts:
+        _show_facts(entry, closing.facts, len(turn.moves), viewer)
 
 
 def _show_facts(shown: ShownTurn, given: Iterable[Fact], seats: int, viewer: Viewer) -> None:
     facts: Facts = shown.facts or {}
     seat_facts: SeatFacts = shown.seat_facts or {}
     for fact in given:
-        if not viewer.sees(fact.seen_by):
+        if fact.seen_by is not EVERYONE and not viewer.sees(fact.seen_by):
             continue
         if fact.seat is None:
             facts[fact.name] = fact.value

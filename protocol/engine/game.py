@@ -295,10 +295,8 @@ class Game(Position):
         kept, seen_by = dict[bool, tuple[list[int], list[int]]](), turn.closing.points_seen_by
         for ended in False, True:
             public, full = self.kept_scores[ended] if self.kept_scores else [self.play.totals] * 2
-            points = [turn.points_shown(seat, ended) for seat in range(len(full))]
-            seen = [
-                p if by.includes(None, ended) else 0 for p, by in zip(points, seen_by, strict=True)
-            ]
+            points = turn.all_points_shown(ended)
+            seen = [p if seen_by[at].includes(None, ended) else 0 for at, p in enumerate(points)]
             kept[ended] = list(map(add, public, seen)), list(map(add, full, points))
         self.kept_scores = kept
 

@@ -74,6 +74,11 @@ class Turn:
             return self.points[seat] - closing.costs_if_seen[seat]
         return self.points[seat]
 
+    def all_points_shown(self, ended: bool) -> list[int]:
+        if self.closing and any(self.closing.costs_if_seen):
+            return [self.points_shown(seat, ended) for seat in range(len(self.points))]
+        return self.points
+
 
 @define
 class Play:
