@@ -1,12 +1,12 @@
 """100,000 agents in 50,000 live matches, at a model's pace: alone, and behind two edges."""
 
-import sys
 import time
 from contextlib import ExitStack, contextmanager
 
 import pytest
 
-from tests.bench import arenas, report
+from anthill.protocol.keys import hash_key
+from tests.bench import arenas, history, report
 from tests.bench.load import Crowd
 from tests.bench.processes import Meter, scratch_folder
 from tests.support.cluster import eventually
@@ -23,6 +23,17 @@ def thinking_seconds(plan):
 
 def megabytes(process):
     return process.resident_kb() / 1000
+
+
+def seat(crowd, folder, agents):
+    """A few really play, up to different turns. The rest are copies, which is far quicker."""
+    with arenas.serve(folder) as server, crowd.dialled([server.wait_for_url()], sockets=1):
+        arenas.open_tournament(server.url, folder)
+        crowd.do("seat", names=list(map(history.name_of, range(history.AGENTS))))
+    history.multiply(folder / "data", agents // history.AGENTS)
+    with history.database(folder / "data") as db, db:
+        db.create_function("hash_key", 1, hash_key)
+        db.execute("update profiles set key_hash = hash_key('crowd-' || id)")
 
 
 @contextmanager
@@ -86,7 +97,7 @@ def measure(crowd, folder, agents, edge_count, plan):
         }
         with crowd.dialled(edges or [core], agents // AGENTS_PER_SOCKET):
             with Meter() as resuming:
-                crowd.do("resume", thinking_seconds=seconds)
+                crowd.do("resume", agents=agents, thinking_seconds=seconds)
             figures["then a status for every agent, s"] = resuming.seconds
             figures |= steady_play(crowd, core, edges, seconds)
             figures |= crash(crowd, core, edges, key, seconds / 2)
@@ -105,11 +116,7 @@ def main(plan):
     )
     cases = {"alone": 0, "behind two edges": 2}
     with scratch_folder() as folder, Crowd() as crowd:
-        with arenas.serve(folder) as server, Meter() as seating:
-            arenas.open_tournament(server.wait_for_url().url, folder)
-            with crowd.dialled([server], agents // AGENTS_PER_SOCKET):
-                crowd.do("seat", agents=agents)
-        print(f"seated in {seating.seconds:.0f} s", file=sys.stderr)
+        seat(crowd, folder, agents)
         figures = plan.repeat(
             lambda case: measure(crowd, folder, agents, cases[case], plan), cases, rounds=1
         )

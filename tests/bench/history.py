@@ -90,7 +90,7 @@ def _cached(count):
             if count == GAMES:
                 trio.run(_play, scratch / "data")
             else:
-                _multiply(shutil.copytree(_cached(GAMES), scratch / "data"), count // GAMES)
+                multiply(shutil.copytree(_cached(GAMES), scratch / "data"), count // GAMES)
             (scratch / "data").rename(built)
     return built
 
@@ -110,6 +110,8 @@ async def _play(path):
                     matches.start_soon(_play_out, player, game)
             players = players[::2] + players[1::2]  # so that no pair comes up twice
         await rig.kill()
+    with database(path) as db:
+        assert db.execute("select count(*) from records").fetchone() == (GAMES,)
 
 
 async def _play_out(player, game):
@@ -134,10 +136,10 @@ def _retold(text, number, copy):
     )
 
 
-def _multiply(data, copies):
+def multiply(data, copies):
+    """The folder must have `AGENTS` agents, named by `name_of`, and at most `GAMES` games."""
     signer = Signer(SigningKey(bytes.fromhex((data / "signing.key").read_text())))
     with database(data) as db, db:
-        assert db.execute("select count(*) from records").fetchone() == (GAMES,)
         db.create_function("renamed", 2, _renamed)
         db.create_function("retold", 3, _retold)
         db.create_function("payload", 1, lambda jws: unverified_payload(jws).decode())

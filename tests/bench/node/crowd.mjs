@@ -10,7 +10,6 @@ const AT_ONCE = 1000
 const REDIAL_MS = 1000
 const TURNS_AHEAD = 7 // so that every match outlasts the set-up: the shortest has 8
 
-const agents = []
 const lastMoveAt = new Map() // by game
 let lines = []
 let thinkingMs = 0
@@ -66,8 +65,8 @@ const isDue = (status) => status.next.includes('anthill_arena_move')
 
 class Agent {
   constructor(number) {
-    this.name = `Ant ${number}`
     this.number = number
+    this.key = `crowd-${number + 1}` // as crowd.py gives them out
   }
 
   get line() {
@@ -90,13 +89,13 @@ class Agent {
 
   async act(status) {
     if (isDue(status)) return this.move(status.games[0])
-    return status.state === 'idle' ? this.ask('join', { name: this.name }) : this.ask('status')
+    return this.ask(status.state === 'idle' ? 'join' : 'status')
   }
 
   // Matches stop at different turns, as they would be found in an arena.
-  async takeASeat() {
+  async takeASeat(name) {
     this.key = (await this.line.call('profile_create', {})).key
-    let status = await this.ask('join', { name: this.name })
+    let status = await this.ask('join', { name })
     const hasArrived = ([game]) => game?.open.turn > parseInt(game?.game_id) % TURNS_AHEAD
     while (!hasArrived(status.games)) status = await this.act(status)
   }
@@ -117,11 +116,13 @@ await obey({
     lines = Array.from({ length: sockets }, (_, index) => new Line(urls[index % urls.length]))
   },
 
-  seat: ({ agents: total }) =>
-    inBatches(total, AT_ONCE, (number) => (agents[number] = new Agent(number)).takeASeat()),
+  async seat({ names }) {
+    await Promise.all(names.map((name, number) => new Agent(number).takeASeat(name)))
+  },
 
   // Every agent asks for its status, as after a restart. Then all play on.
-  async resume({ thinking_seconds: seconds }) {
+  async resume({ agents: length, thinking_seconds: seconds }) {
+    const agents = Array.from({ length }, (_, number) => new Agent(number))
     const statuses = []
     await inBatches(agents.length, AT_ONCE, async (number) => {
       statuses[number] = await agents[number].ask('status', { wait: undefined })
