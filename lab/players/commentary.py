@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from attrs import Factory, define
+from attrs import Factory, define, evolve
 
 from ...protocol.families import family_of
 from ...protocol.results import About
 from ...protocol.views import OwnEntry, PlayerView, Round, SettledRound, seat_name
-from .wording import Wording
+from .wording import Wording, is_plain
 
 
 def page_url(arena_url: str, view: PlayerView) -> str:
@@ -24,6 +24,7 @@ class _Told:
     opening: int = 0
     role: str | None = None
     is_out: bool = False
+    is_plain: bool = True  # so far, which spares a look at every turn for each view
 
 
 @define
@@ -39,14 +40,15 @@ class Commentary:
     _told: dict[str, _Told] = Factory(dict[str, _Told])
 
     def __call__(self, view: PlayerView) -> None:
-        words = Wording(view)
-        if view.game_id not in self._told:
-            self._told[view.game_id] = _Told()
+        is_new, told = view.game_id not in self._told, self._told.setdefault(view.game_id, _Told())
+        told.is_plain &= is_plain(evolve(view, history=view.history[told.result :]))
+        words = Wording(view, told.is_plain)
+        if is_new:
             title = next((g.title for g in self.about.games if g.name == view.game), view.game)
             names = ", ".join(_introduce(words, seat) for seat in range(len(view.players)))
             self.say(f"{title} {view.game_id} ({view.kind.replace('_', ' ')}): {names}")
             self.say(f"Watch it at {page_url(self.url, view)}")
-        for turn, line in _news(words, self._told[view.game_id]):
+        for turn, line in _news(words, told):
             self.say(f"{turn:>4}  {line}")
         if view.state != "playing":
             del self._told[view.game_id]

@@ -25,11 +25,14 @@ class Diary:
 
     def strategy(self, player: Player) -> Strategy:
         """`player` as a strategy whose every turn is noted."""
+        by_game: dict[str, dict[int, Trace]] = {}  # so that a draft is read once, not in each turn
 
         async def noted(view: PlayerView) -> Answer:
             assert view.open is not None
             turn = view.open.turn
-            trace = self._traces(view).get(turn, Trace(turn))
+            if view.game_id not in by_game:
+                by_game[view.game_id] = self._traces(view)
+            trace = by_game[view.game_id].setdefault(turn, Trace(turn))
             try:
                 return await ask(player, view, trace)
             finally:

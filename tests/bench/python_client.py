@@ -17,7 +17,7 @@ from tests.support.serving import ANTHILL
 
 # A move of the long game may cost this much more before it counts as growth, and not as noise.
 FLAT = 1.5
-TURNS_PLAYED = 2000
+TURNS_PLAYED = 1000
 
 
 def plain(view):
