@@ -11,6 +11,7 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 
 from anthill.protocol.times import parse_time
+from tests.server.api.clients import Player, open_mcp
 from tests.support.cluster import (
     Broker,
     Edge,
@@ -23,6 +24,7 @@ from tests.support.programs import need
 from tests.support.serving import MANUAL, Refused, Server, anthill, play_out
 
 CONFIG = f"""{MANUAL}
+games = ["punishment", "werewolf"]
 [limits]
 sockets_per_network = 8
 trusted_proxies = ["127.0.0.1"]
@@ -77,6 +79,31 @@ def test_agents_on_two_edges_finish_a_match_watched_from_a_third(cluster, match)
     assert [watcher.event("revealed")["scores"] for _ in range(5)] == [[n, 0] for n in range(1, 6)]
     assert watcher.event("ended")["state"] == ada.event("ended")["state"] == "finished"
     assert cluster[-1].run("verify", f"{cluster[-1].url}/arena/match/{game_id}").returncode == 0
+
+
+@pytest.mark.parametrize("game", ["punishment", "werewolf"])
+def test_a_game_of_amounts_or_of_secrets_is_played_over_mcp_through_an_edge(cluster, game):
+    _, _, first, second, _ = cluster
+    with open_mcp(first.url) as mcp:
+        ada = Player(mcp)
+        status = ada.arena_join(name=ada.name, game=game, practice=True, wait=50)
+        game_id = (status["games"] or [status["last"]])[0]["game_id"]
+        sent = {}
+        while status["state"] == "playing":
+            turn = status["games"][0]["open"]
+            where = {"game_id": game_id, "turn": turn["turn"], "wait": 50}
+            if turn.get("phase") == "talk":
+                status = ada.arena_say(**where, message="Not me.")["status"]
+                continue
+            numbers = {amount["name"]: amount["least"] + 1 for amount in turn.get("amounts", ())}
+            sealed = ada.arena_move(**where, move=numbers or turn["choices"][0])
+            sent[turn["turn"]], status = sealed["move"], sealed["status"]
+        # A seat that is put out is idle while the house plays on.
+        eventually(lambda: ada.my_game(game_id=game_id)["state"] == "finished")
+        final = ada.my_game(game_id=game_id)
+    own = {entry["turn"]: entry["moves"][final["seat"]] for entry in final["history"]}
+    assert {turn: move for turn, move in own.items() if move is not None} == sent
+    assert second.run("verify", f"{second.url}/arena/match/{game_id}").returncode == 0
 
 
 def test_an_event_crosses_once_an_edge_and_watchers_are_counted_across_edges(cluster, match):
