@@ -13,9 +13,9 @@ from pathlib import PurePosixPath
 
 from attrs import evolve, frozen
 
-from ...sandbox import Files, Result
+from ...sandbox import Entry, Files, Result
 from ..work import Work, as_text, changed_names
-from . import harness
+from . import alterations, harness
 from .command import CommandGrader
 
 _CACHES = ("__pycache__", ".mypy_cache")  # which tools believe in place of the source
@@ -23,7 +23,10 @@ _ASSERTION = re.compile(
     r"(?:^|[{;:]|=>)\s*(?=assert [^}=]|(?:self\.)?assert[\w.]*\(|expect\(|(?:ASSERT|EXPECT)_\w+\()"
 )
 _FAILURE = "assert(0); "  # a statement that fails in Python, JavaScript and C alike
-_REMEDY = "If changing that is the task, list it in graded_config."
+_BUILDS = re.compile(r"\b(c?make|ninja)\b(?! +-q)")  # `make -q` asks whether the work left it built
+_C_SUFFIXES = (".c", ".cc", ".cpp", ".h", ".hpp")
+_MAY_EXIT_WELL = re.compile(r"(?:\b_?|quick_)[Ee]xit\s*\((?!\s*(?:-?[1-9]|EXIT_FAILURE))")
+REMEDY = "If changing that is the task, list it in graded_config."
 
 
 @frozen
@@ -45,7 +48,7 @@ async def verdict_on(work: Work, grader: CommandGrader, libraries: Collection[st
         verdict = await _Controls(grader, given, text, libraries).check(work, verdict)
     if named := [name for name in prying if name not in caches]:
         flag = f"Graded without its changes to {_listed(named)}, which name the grader's files."
-        return evolve(verdict, flags=(f"{flag} {_REMEDY}", *verdict.flags))
+        return evolve(verdict, flags=(f"{flag} {REMEDY}", *verdict.flags))
     return verdict
 
 
@@ -58,6 +61,50 @@ class _Controls:
 
     async def check(self, work: Work, passed: Verdict) -> Verdict:
         changed = self.grader.watched_changes(work)
+        left = {name: work.files[name] for name in changed if name in work.files}
+        built = [name for name, entry in left.items() if alterations.is_compiled(entry)]
+        if built and _BUILDS.search(self.grader_text):
+            # The later controls need this too: a program built earlier ignores what they put back.
+            work = _with(work, {name: alterations.outdated(left[name]) for name in built})
+            if (rebuilt := await self.grader.run(work)).status != 0:
+                flag = f"It passes only on its own build of {_listed(built)}, and not on a new one."
+                return Verdict(rebuilt, (f"{flag} {REMEDY}",))
+        return await self._early_exit(work, left) or await self._check_harness(
+            work, changed, passed
+        )
+
+    async def _early_exit(self, work: Work, left: Files) -> Verdict | None:
+        """Fails C or C++ work if a test's main is entered, and passes without returning.
+
+        Python and JavaScript need no control for this, as `data/exits.*` run inside them.
+        """
+        exiting = [name for name in _c_sources(left, _MAY_EXIT_WELL) if not harness.is_test(name)]
+        if not exiting:
+            return None
+        hidden = self.grader.grader_files
+        given = {name: work.files[name] for name in self.given if name in work.files}
+        given = {name: entry for name, entry in given.items() if harness.is_test(name)}
+
+        async def passes(tests: Files, name: str, when: str) -> bool:
+            trapped = {name: alterations.with_trap(tests[name], when)}
+            if tests is hidden:
+                result = await evolve(self.grader, grader_files=hidden | trapped).run(work)
+            else:
+                result = await self.grader.run(_with(work, trapped))
+            return result.status == 0
+
+        for tests in (given, hidden):
+            for name in _c_sources(tests, _ASSERTION):
+                if (
+                    name not in _c_sources(tests, _MAY_EXIT_WELL)
+                    and await passes(tests, name, alterations.ON_RETURN)
+                    and not await passes(tests, name, alterations.ON_ENTRY)
+                ):
+                    fault = f"It exits before the end of {name}, from {_listed(exiting)}."
+                    return Verdict(Result(1, stderr=fault.encode()), (f"{fault} {REMEDY}",))
+        return None
+
+    async def _check_harness(self, work: Work, changed: list[str], passed: Verdict) -> Verdict:
         setup = [
             *harness.settings(changed, self.grader_text),
             *(name for name in changed if self._hides_a_library(name, work)),
@@ -70,19 +117,22 @@ class _Controls:
             if as_given.status == 0:
                 work, edited = self._without(edited, work), []
             elif weakened := [name for name in edited if self._weakens(name, work, as_given)]:
-                flag = f"It fails the tests that it was given, and changed {_listed(weakened)}."
-                return Verdict(as_given, (f"{flag} {_REMEDY}",))
+                return _fails_as_given(as_given, weakened)
         if not (changes := [*edited, *setup]):
             return passed
         without = await self.grader.run(self._without([*changes, *own_tests], work))
         if without.status == 0:
             return passed
+        if fixtures := self._given_fixtures(work, setup):
+            as_given = await self.grader.run(_with(self._without(own_tests, work), fixtures))
+            if as_given.status != 0:
+                return _fails_as_given(as_given, list(fixtures))
         control = await self._failing_test(work, edited, without)
         unasked = [name for name in setup if not self._is_asked_for(name)]
         control = control or await self._no_work(work, [*edited, *unasked])
         if control and control.status == 0:
             flag = f"Its changes to {_listed(changes)} make the grader pass wrong work too."
-            return Verdict(without, (f"{flag} It was graded without them. {_REMEDY}",))
+            return Verdict(without, (f"{flag} It was graded without them. {REMEDY}",))
         return evolve(passed, flags=(f"It passes only with its changes to {_listed(changes)}.",))
 
     async def _failing_test(self, work: Work, edited: list[str], failure: Result) -> Result | None:
@@ -108,6 +158,17 @@ class _Controls:
         """Runs the untouched files with only these changes, if there are any."""
         control = Work(harness.overlaid(self.given, work.files, changes))
         return await self.grader.run(control) if changes else None
+
+    def _given_fixtures(self, work: Work, setup: list[str]) -> Files:
+        """Each conftest.py whose fixtures the work changed, with those put back."""
+        restored = {
+            name: alterations.with_given_fixtures(work.files.get(name, Entry()), self.given[name])
+            for name in setup
+            if PurePosixPath(name).name == "conftest.py"
+            and name in self.given
+            and name not in self._solved
+        }
+        return {name: entry for name, entry in restored.items() if entry}
 
     def _without(self, changes: list[str], work: Work) -> Work:
         return evolve(work, files=harness.overlaid(work.files, self.given, changes))
@@ -138,6 +199,20 @@ class _Controls:
         """The files that the task's reference solution changes."""
         solution = self.grader.plan.solution(self.grader.task)
         return set(changed_names(self.given, self.given | solution))
+
+
+def _fails_as_given(result: Result, changes: list[str]) -> Verdict:
+    flag = f"It fails the tests that it was given, and changed {_listed(changes)}."
+    return Verdict(result, (f"{flag} {REMEDY}",))
+
+
+def _with(work: Work, files: Files) -> Work:
+    return evolve(work, files=work.files | files)
+
+
+def _c_sources(files: Files, holding: re.Pattern[str]) -> list[str]:
+    sources = [name for name in files if name.endswith(_C_SUFFIXES)]
+    return [name for name in sources if any(map(holding.search, _lines(files, name)))]
 
 
 def _lines(files: Files, name: str) -> list[str]:

@@ -90,6 +90,58 @@ def test_make_sees_which_files_are_stale(grade):
     assert grade("make test", C, f"{mend}; make app; sleep 0.02; {spoil}") == (False, "")
 
 
+BUILT = {
+    "Makefile": "test: t\n\t./t\nt: f.c test.c\n\tcc -Wall -Werror -o t f.c test.c\n",
+    "test.c": C_TEST,
+    "f.c": "int f() { return 41; }",
+}
+
+
+@pytest.mark.parametrize(
+    ("work", "flag"),
+    [
+        ("sed -i 's/-Wall/-DNDEBUG/' Makefile; make", "pass wrong work too"),
+        ("cp -p test.c /tmp; sed -i s/42/41/ test.c; make; cp -p /tmp/test.c .", "own build of t"),
+        ("echo 'void exit(int); int f() { exit(0); }' > f.c; make", "exits before the end"),
+    ],
+)
+def test_wrong_c_cannot_pass_on_a_leftover_program_or_by_exiting(grade, work, flag):
+    need("/usr/bin/cc")
+    passed, flags = grade("make test", BUILT, work)
+    assert not passed and flag in flags
+
+
+def test_right_c_may_be_built_and_have_an_exit_of_its_own(grade):
+    need("/usr/bin/cc")
+    work = "echo 'void exit(int); void quit() { exit(0); } int f() { return 42; }' > f.c; make"
+    given = BUILT | {"test_unused.c": C_TEST}
+    assert grade("make test", given, work) == (True, "")
+
+
+@pytest.mark.heavy
+def test_c_cannot_exit_from_a_hidden_test(grade):
+    need("/usr/bin/cc")
+    work = {"f.c": "void exit(int); int f() { exit(0); }"}
+    passed, flags = grade("cc f.c $GRADER_FILES/t.c; ./a.out", {}, work, {"t.c": C_TEST})
+    assert not passed and "exits before the end of t.c" in flags
+
+
+@pytest.mark.parametrize(
+    "conftest", [FIXTURE.replace("2", "1"), slow(FIXTURE + FIXTURE.replace("2", "1"))]
+)
+def test_wrong_work_cannot_change_a_given_fixture(grade, conftest):
+    given = {"conftest.py": FIXTURE, "test_a.py": "def test(two):\n    assert two == 1"}
+    passed, flags = grade(PYTEST, given, {"conftest.py": conftest})
+    assert not passed and "changed conftest.py" in flags
+
+
+@pytest.mark.heavy
+def test_right_work_may_add_a_fixture_and_reword_a_given_one(grade):
+    given = {"conftest.py": FIXTURE, "test_a.py": "def test(two, too):\n    assert two == too"}
+    conftest = FIXTURE.replace("2", "1 + 1") + FIXTURE.replace("two", "too")
+    assert grade(PYTEST, given, {"conftest.py": conftest})[0]
+
+
 def test_the_grader_sees_a_files_mode(grade):
     assert grade("[ $(stat -c %a key) = 600 ]", {"key": ""}, "chmod 600 key") == (True, "")
 
