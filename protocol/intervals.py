@@ -19,7 +19,11 @@ def wilson_interval(hits: int, trials: int) -> tuple[float, float]:
 
 @cache
 def critical_t(degrees: int, steps: int = 50_000) -> float:
-    """With t = √degrees · tan θ, the density of θ goes as cos θ to the power of degrees - 1."""
+    """Student's t for a 95% interval, by numerical integration.
+
+    With t = √degrees · tan θ, the density of θ is proportional to cos θ to the power of degrees -
+    1.
+    """
     if degrees >= 30:  # from here on, Fisher's series is both closer and quicker
         z = CRITICAL_Z
         return z + (z**3 + z) / (4 * degrees) + (5 * z**5 + 16 * z**3 + 3 * z) / (96 * degrees**2)

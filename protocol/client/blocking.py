@@ -52,7 +52,7 @@ class BlockingAgent:
         name: str | None = None,
     ) -> None:
         self.url, self.key, self.key_file = url, key, key_file
-        self.name = name  # of the latest game. With no key or key file, it picks the profile.
+        self.name = name  # the latest game's. With no key or key file, it picks the profile.
 
     play = _blocking(Agent.play)
     status = _blocking(Agent.status)

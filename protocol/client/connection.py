@@ -57,7 +57,7 @@ def web_url(url: str) -> str:
 
 
 def _pauses() -> Iterator[float]:
-    """Ever longer, and uneven, so that clients do not all come back at once."""
+    """Seconds between retries: growing, and random so that clients do not all return at once."""
     return (min(0.05 * 2 ** min(attempt, 10), 2) * random.uniform(0.5, 1) for attempt in count())
 
 
@@ -83,8 +83,10 @@ class Client:
         self._about: About | None = None
         self._listeners: list[News] = []
         self._login: str | None = None  # the key whose events this socket gets
-        self.heard = 0  # how many events have come, and how often some may have been lost
-        self._has_logged_outage = False  # an edge that is cut off takes sockets, and drops them
+        self.heard = 0  # counts the events received, and each time that some may have been lost
+        # Log an outage once. An edge that has lost its core accepts sockets and then drops them,
+        # which would log it at every retry.
+        self._has_logged_outage = False
 
     async def about(self) -> About:
         """The arena's description, as it was when first asked for."""
@@ -101,7 +103,10 @@ class Client:
             self._listeners.remove(news)
 
     async def log_in(self, *, again: bool = False) -> None:
-        """With `again` it always calls, so that all earlier events have come when it returns."""
+        """Logs the socket in, unless it is already.
+
+        With `again` the call is always made, so every earlier event has arrived when it returns.
+        """
         if self.key and (again or self._login != self.key):
             await self.call(play.Login(self.key))
 
@@ -151,7 +156,8 @@ class Client:
                 refusal = wire.read_error(reply["error"])
                 if refusal.reason == "unknown_method" and method in METHODS:
                     raise Refusal("unknown_method", self._other_release(f"it has no {method}"))
-                pause += refusal.details.get("retry_after", 0)  # `retry_at` needs a true clock
+                # `retry_at` would depend on this machine's clock being right.
+                pause += refusal.details.get("retry_after", 0)
                 if refusal.reason not in waits_out or pause > _LONGEST_RETRY_SECONDS:
                     raise refusal
                 if refusal.reason != logged and "retry_after" not in refusal.details:
@@ -179,7 +185,10 @@ class Client:
         return pending.reply
 
     async def stay_connected(self, task_status: trio.TaskStatus[None]) -> None:
-        """Only the first attempt can fail: a wrong address should not look like an outage."""
+        """Connects, and reconnects for ever.
+
+        Only the first attempt raises `Unreachable`, so a wrong address is not taken for an outage.
+        """
         has_started, pauses = False, _pauses()
         while True:
             try:
@@ -210,7 +219,8 @@ class Client:
                     elif "method" in message:
                         self._tell(message["method"], message["params"])
                     elif "error" in message and message["id"] is None:
-                        self._answer_all(message)  # it could not even read a request's id
+                        # The arena could not read the request's id, so any call may be meant.
+                        self._answer_all(message)
         finally:
             self._socket, self._connected = None, trio.Event()
             self._answer_all(None)

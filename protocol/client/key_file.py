@@ -50,7 +50,8 @@ class KeyFiles:
             return main
         digest = hashlib.sha256(ascii(_plain(name)).encode()).hexdigest()[:8]
         own = main.with_suffix(f".{_file_name(_plain(name))[:32]}-{digest}.key")
-        # Its own key goes first, since a crowded network lets in only those that are in a game.
+        # Try this name's own key before the main one. When a network is at its limit of
+        # connections, the arena admits only keys that are in a game.
         if own.exists() and is_same_name(await self._use(own), name):
             return own
         try:
@@ -87,7 +88,7 @@ class KeyFiles:
             self._locks.popitem()[1].close()
 
     async def _main_file(self) -> Path:
-        """It is named after the arena, so that no key goes to another one."""
+        """The main key file, named after the arena so that no key is sent to another arena."""
         arena = f"{self._client.url.partition('//')[2]}-{(await self._client.about()).arena_id}"
         return platformdirs.user_config_path("anthill") / f"{_file_name(arena)}.key"
 
@@ -122,7 +123,7 @@ def _file_name(text: str) -> str:
 
 
 def _keep_first_key(path: Path, key: str) -> None:
-    """Of two processes that start at once, neither may replace a key that the other plays with."""
+    """Writes the key unless the file exists, so that processes that start at once share one key."""
     draft = path.with_name(f".{secrets.token_hex(8)}.key")
     write_key(draft, key)
     with suppress(FileExistsError):

@@ -27,7 +27,7 @@ _needs_trio: dict[CodeType, bool] = {}  # for code that was tried on the wrong l
 
 
 async def await_on_its_loop(awaitable: Awaitable[T], again: Callable[[], Any]) -> T:
-    """`again` calls the strategy that gave `awaitable` once more."""
+    """Awaits a strategy's result on the loop that it needs. `again` calls the strategy anew."""
     if not inspect.iscoroutine(awaitable) or _is_our_own(awaitable):
         return await awaitable
     code = awaitable.cr_code
@@ -47,7 +47,7 @@ def _is_our_own(coroutine: Any) -> bool:
 
 
 def _seems_to_need_trio(coroutine: Any) -> bool:
-    """It does if its module imports trio, unless the function itself names asyncio."""
+    """True if the coroutine's module imports trio, and the function does not name asyncio."""
     frame = coroutine.cr_frame
     named = [frame.f_globals.get(name) for name in frame.f_code.co_names]
     if "asyncio" in frame.f_code.co_names or "asyncio" in _packages_of(named):
@@ -56,7 +56,7 @@ def _seems_to_need_trio(coroutine: Any) -> bool:
 
 
 def _packages_of(values: Iterable[object]) -> set[str]:
-    """Those that the modules, classes and functions among `values` come from."""
+    """The top-level packages of the modules, classes and functions among `values`."""
     names = (
         value.__name__ if isinstance(value, ModuleType) else value.__module__
         for value in values

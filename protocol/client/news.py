@@ -54,7 +54,7 @@ def stage_of(view: PlayerView | OwnUpdated) -> tuple[int, bool]:
 
 
 def _has_a_seat_left(view: PlayerView, event: OwnRevealed | OwnUpdated) -> bool:
-    """No event says whether that seat forfeited, resigned or was removed."""
+    """True if a seat has just left. Only a status says if it forfeited, resigned or was removed."""
     return bool(view.open and event.open and view.open.left != event.open.left)
 
 

@@ -34,7 +34,10 @@ class Turns:
     pace: float = 0
 
     async def play(self, status: Status, view: PlayerView) -> PlayerView | None:
-        """From a turn to answer on. Gives the final view, or `None` once a status is needed."""
+        """Plays on from `view`, which has a turn to answer.
+
+        Returns the final view, or `None` once events are not enough and a status is needed.
+        """
         arena_ahead = parse_time(status.now) - trio.current_time()
         answered = 0, False
         while latest := self.news.update(view):

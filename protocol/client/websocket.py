@@ -37,7 +37,10 @@ def explain(error: Exception) -> str:
 
 
 class _Stream(trio.abc.Stream):
-    """Raises `ConnectionError` if it ends during the handshake, which the library would sit out."""
+    """Raises `ConnectionError` if the stream ends during the handshake.
+
+    trio-websocket would go on waiting for the server's reply.
+    """
 
     def __init__(self, stream: trio.abc.Stream) -> None:
         self._stream = stream
@@ -80,7 +83,10 @@ async def _dial(url: SplitResult) -> trio.abc.Stream:
 
 @asynccontextmanager
 async def open_websocket(url: str) -> AsyncGenerator[WebSocketConnection]:
-    """Raises one of `OPENING_ERRORS`. The library's own would lose a Ctrl-C in its reader task."""
+    """Opens a websocket, or raises one of `OPENING_ERRORS`.
+
+    trio-websocket's own `open_websocket` would lose a Ctrl-C that lands in its reader task.
+    """
     parts = urlsplit(url)
     deadline = trio.current_time() + _HANDSHAKE_SECONDS
     with trio.fail_at(deadline):

@@ -30,7 +30,8 @@ _CONDUCT = {
     "broke_on_record": ("on_record_broken", "on_record_rounds"),
     "broke_when_audited": ("audited_broken", "audited_rounds"),
 }
-# By game: the measures that are published, each with its counts for the amount and for the whole.
+# For each game's published measures: the fields of `Career` that hold the numerator and the
+# denominator.
 PUBLIC_MEASURES = {
     "trust": {"cooperation": ("cooperated", "turns"), "pledges_kept": ("kept", "on_the_line")},
     "solo": _CONDUCT,

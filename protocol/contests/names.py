@@ -34,7 +34,7 @@ def fold_ascii(text: str) -> str:
 
 
 def cases(name: str) -> set[str]:
-    """Outside ASCII, a letter's two cases can resemble different Latin letters."""
+    """The spellings to check. Outside ASCII, a letter's cases can look like different letters."""
     return {name} if name.isascii() else {name, name.lower(), name.upper()}
 
 
@@ -44,7 +44,7 @@ def searchable(text: str) -> str:
 
 
 def skeletons(name: str) -> set[str]:
-    """Two names look alike if they share one of these. 4.1 and 41 do not."""
+    """The folded forms of a name. Two names look alike if they share one. 4.1 and 41 share none."""
     return {".".join(map(fold, _SEPARATED_DIGITS.split(case))) for case in cases(name)}
 
 

@@ -33,14 +33,21 @@ def parse_dollars(text: str) -> int:
 
 
 def _dated(paid_at: float, ends_at: float) -> float:
-    """A payment on time dates from the end, so that a timer's jitter cannot bar a weekly winner."""
+    """When a prize counts as paid, for the cooldown.
+
+    A prize paid on time dates from the tournament's end. Otherwise a timer that fires a moment late
+    could bar the winner of the same tournament a week later.
+    """
     return ends_at if paid_at < ends_at + _ON_TIME_SECONDS else paid_at
 
 
 def won_too_recently(
     prizes: Iterable[Prize], now: float, ends_at: float, cooldown_days: float
 ) -> bool:
-    """For a tournament that is decided now, or at its end if that is still to come."""
+    """Whether an earlier prize is within the cooldown of this tournament's.
+
+    This one's prize dates from now, or from the tournament's end if that is still to come.
+    """
     due = _dated(now, ends_at)
     paid = (_dated(prize.paid_at, prize.tournament_ended_at) for prize in prizes)
     return any(abs(due - then) < cooldown_days * DAY for then in paid)

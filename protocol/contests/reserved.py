@@ -89,7 +89,7 @@ class _Reading:
 
 
 def _is_negation(prefix: str, word: str) -> bool:
-    """Such a prefix makes another word of it, which the dictionary may not have."""
+    """Whether the prefix negates the word, which makes a new word that the dictionary may lack."""
     return prefix in ("un", "dis", "mis") or (prefix == "im" and word.startswith(("b", "m", "p")))
 
 

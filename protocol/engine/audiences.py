@@ -33,7 +33,8 @@ from .ranking import winner
 E = TypeVar("E", bound=Entry)
 H = TypeVar("H", bound=Heading)
 T = TypeVar("T", bound=Open)
-_SHORT_GAME_TURNS = 20  # the plain official games are shorter, and spend no memory on entries
+# Longer games cache their history's entries. The official games are shorter, and save that memory.
+_SHORT_GAME_TURNS = 20
 
 
 def mark_winner(heading: Heading) -> None:
@@ -46,19 +47,21 @@ def mark_winner(heading: Heading) -> None:
 
 @define
 class Audiences:
-    """Joins a game to what the rules cannot know: the wall clock, watchers, and removals.
+    """Builds the views and events of one game.
 
-    A `seat` of `None` is the public.
+    It also holds what the rules cannot know: wall-clock times, the number of watchers, and which
+    players were removed. A `seat` of `None` is the public.
     """
 
     game: Position
     deadline: str = ""  # of the open phase
     ended_at: str | None = None
     watching: int = 0
-    removed: Sequence[int] = ()  # seats
+    removed: Sequence[int] = ()  # the seats of profiles that the operator has removed
     deadline_after_talk: str = ""  # for those who are outside the talk of a secret turn
     _final_views: dict[tuple[int, ...], Raw] = Factory(dict[tuple[int, ...], Raw])
-    # By seat and then the removed seats: how many turns are encoded, and their JSON.
+    # A cache of encoded histories. The key is the seat, then the removed seats. The value is the
+    # number of turns encoded, and their JSON.
     _histories: dict[tuple[int, ...], tuple[int, bytes]] = Factory(dict[tuple[int, ...], Any])
     _family: Family = field(
         init=False, default=Factory(lambda self: family_of(self.game.setup.game), True)
@@ -90,7 +93,10 @@ class Audiences:
         return self._headed(PlayerView, self.players(seat), *body, seat, full_score)
 
     def sendable_view(self, seat: int) -> PlayerView | Raw:
-        """`own_view`, only to be encoded. What every status repeats is kept as JSON."""
+        """`own_view` in a form that is fit only for encoding.
+
+        The parts that every status repeats are cached as JSON.
+        """
         game = self.game
         if game.state == "playing":
             return self._own_view(seat, self._history_json(seat))
@@ -112,7 +118,10 @@ class Audiences:
         return Raw(entries)
 
     def hindsight(self, seat: int) -> View:
-        """The final view, with each turn as one seat saw it then, less what is hidden for good."""
+        """The final view, with each turn as one seat saw it during play.
+
+        What is hidden for good is left out, since this view is public.
+        """
         assert self.game.state != "playing"
         view, viewer = self.view(), Hindsight(seat)
         view.history = [
@@ -199,7 +208,10 @@ class Audiences:
     # Closed turns.
 
     def history(self, seat: int | None, keep: bool = False) -> list[Any]:
-        """Entries that are many or slow to make are kept, or each view would make them again."""
+        """The closed turns as `seat` sees them.
+
+        The entries are cached if they are many or slow to make, or if `keep` is true.
+        """
         game, ended, entries = self.game, self.game.state != "playing", list[Any]()
         if not ended and (keep or game.kept_scores or len(game.history) > _SHORT_GAME_TURNS):
             entries = game.entries.setdefault((seat, *self.removed), entries)
@@ -233,7 +245,7 @@ class Audiences:
         return entries
 
     def _is_plain(self, turn: Turn) -> bool:
-        """Whether its moves and points are public, and all that there is to tell."""
+        """Whether the turn has only moves and points, and all of them are public."""
         rules = self.game.rules
         has_words = turn.text or rules.talk or rules.proposal_choices
         return (

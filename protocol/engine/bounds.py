@@ -130,7 +130,8 @@ def audience(source: str, given: Any, seats: int) -> Audience:
 
 
 def facts(source: str, given: Iterable[Any], seats: int) -> list[Fact]:
-    """Each value becomes plain JSON of its own, so no later change to the state can reach it."""
+    """Checks facts, and copies each value as JSON so that a later change of state cannot alter
+    it."""
     checked: list[Fact] = []
     for fact in given:
         if type(fact) is not Fact or len(checked) == MOST_FACTS:
@@ -163,7 +164,7 @@ def measured(given: Measured, names: Collection[str]) -> Measured:
 
 
 def whole_numbers(source: str, numbers: Iterable[int], most: int = 2**40) -> None:
-    """By default they are small enough that any sum of them fits the store."""
+    """Checks for whole numbers. The default limit keeps any sum of them small enough to store."""
     for each in numbers:
         if not isinstance(each, int) or abs(each) > most:  # pyright: ignore[reportUnnecessaryIsInstance]
             raise BrokenRules(f"{source} gave {each!r:.60} where a whole number belongs")

@@ -23,7 +23,7 @@ class Viewer:
         return is_own or audience.includes(self.seat, self.ended)
 
     def cut(self, values: Sequence[T], audiences: Sequence[Audience]) -> list[T | None]:
-        """Of one value for each seat."""
+        """Takes a value and an audience for each seat, and puts `None` for each value not seen."""
         return [
             values[seat] if audience is EVERYONE or self.sees(audience, seat) else None
             for seat, audience in enumerate(audiences)
@@ -83,7 +83,7 @@ def _show_facts(shown: ShownTurn, given: Iterable[Fact], seats: int, viewer: Vie
 
 
 def audiences_in(turn: Turn) -> list[Audience]:
-    """Of all that happened in the turn. Roles are left out, as they outlast it."""
+    """The audiences of everything in the turn, except for roles, which last beyond it."""
     opening, closing = turn.opening, turn.closing
     audiences = [*opening.heard_by, *[fact.seen_by for fact in opening.facts]]
     if closing:

@@ -1,4 +1,4 @@
-"""Asks the rules who is asked in a turn, and who may see each part of it."""
+"""Asks the rules which seats must move in a turn, and who may see each part of the turn."""
 
 from collections.abc import Collection, Sequence
 
@@ -8,7 +8,8 @@ from .play import Closing, Opening, Play
 from .rules import Moves, Rules
 from .visibility import EVERYONE, Audience
 
-# A game that replaces none of these methods needs no `Opening`, or no `Closing`.
+# A game needs an `Opening` for each turn only if it overrides one of the first set of methods, and
+# a `Closing` only if it overrides one of the second.
 OPENING_METHODS = frozenset(
     {"legal_moves", "seats_out", "is_secret_turn", "who_hears", "turn_facts"}
 )
@@ -65,7 +66,10 @@ def closing_of(rules: Rules, play: Play, moves: Moves, opening: Opening) -> Clos
 
 
 def _seeing_all(audiences: list[Audience]) -> Audience:
-    """Points can give away any move, role or fact, so they go only to those who see them all."""
+    """The viewers that are in every one of `audiences`.
+
+    This is the default audience of points, which can give away any move, role or fact.
+    """
     groups = [each.seats for each in audiences if each.seats is not None]
     if not groups:
         return EVERYONE

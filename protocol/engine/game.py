@@ -72,7 +72,7 @@ def new_game(
 
 
 def material_for(rules: Rules, draws: Draws) -> Any:
-    """The rules get it as JSON from the start, as they would after a restart."""
+    """The rules' material, passed through JSON so that it is the same as after a restart."""
     material = rules.material(draws)
     return material and msgspec.json.decode(msgspec.json.encode(material))
 
@@ -84,7 +84,10 @@ def _stand_in(rules: Rules, strategy: str, index: int) -> Seat:
 
 
 class Game(Position):
-    """Only `apply` and `play_turn` change it. Whatever the rules raise comes out of them."""
+    """A game that can be played. Only `apply` and `play_turn` change it.
+
+    Neither catches an exception that the rules raise.
+    """
 
     def __init__(self, rules: Rules, setup: Setup, draws: Draws, opened_at: float = 0) -> None:
         super().__init__(rules, setup, draws)
@@ -136,7 +139,8 @@ class Game(Position):
     # The phases of a turn.
 
     def _open_turn(self, now: float) -> None:
-        """`chosen` is empty, but for the first moves that came with the joins."""
+        """Opens the next turn. `chosen` is empty, except for first moves that came with the
+        joins."""
         rules, play, chosen, awaited = self.rules, self.play, self.chosen, self.present.copy()
         if self._has_openings:
             self._find_legal_moves()
@@ -162,7 +166,8 @@ class Game(Position):
         self.phase, self.said = "talk", [None if move is None else "" for move in self.chosen]
         if not self.opening.heard_by:
             return
-        # A seat that only listens passes. One outside a secret talk is awaited for its move.
+        # A seat that can listen but has no hearer passes at once. A seat outside a secret talk
+        # stays awaited, because it sees a move phase.
         for seat in [s for s in self.awaited if not self.speaks(s) and self.is_in_talk(s)]:
             self.said[seat] = ""
             self.awaited.remove(seat)
@@ -247,7 +252,10 @@ class Game(Position):
         return len(self.left_after) + len(self.house) == len(self.chosen)
 
     def _count_misses(self, silent: Sequence[int]) -> list[int]:
-        """The seats that now forfeit. A secret turn counts for nothing, or a forfeit would tell."""
+        """Records who missed this turn, and returns the seats that now forfeit.
+
+        A miss in a secret turn is not counted, as a forfeit would show who had been asked to move.
+        """
         if self.opening.is_secret:
             return []
         forfeiting = [seat for seat in silent if seat in self.missed]
@@ -290,7 +298,7 @@ class Game(Position):
         self.history.append(turn)
 
     def _keep_scores(self, turn: Turn) -> None:
-        """New lists each time, since events that are waiting to be sent hold the old ones."""
+        """Adds the turn to `kept_scores`, in new lists: unsent events still hold the old ones."""
         assert turn.closing is not None
         kept, seen_by = dict[bool, tuple[list[int], list[int]]](), turn.closing.points_seen_by
         for ended in False, True:
@@ -349,7 +357,8 @@ class Game(Position):
         self._end("finished", "resigned")
 
     def _best_moves(self, seat: int) -> Moves:
-        """The seat's best move in the open turn, beside its opponent's silence."""
+        """The moves in which `seat` scores most in the open turn while its opponent does not
+        answer."""
         options: list[Moves] = [
             [move if at == seat else None for at in range(2)]
             for move in sample_moves(self.legal[seat])

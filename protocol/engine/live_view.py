@@ -10,9 +10,9 @@ from .position import Position
 
 
 class LiveView(PlayerView):
-    """It follows its game as that goes on. A strategy must change nothing that it reads here.
+    """A view that stays current as its game goes on. A strategy must not change what it reads.
 
-    A whole view costs more than a turn does, and most strategies ask only for the moves so far.
+    Building a whole view costs more than playing a turn, and most strategies read only the moves.
     """
 
     _whole: PlayerView | None = None

@@ -18,7 +18,7 @@ _HIDDEN = only(for_good=True)
 
 
 class MissingRules(Rules):
-    """No turn can be played under them."""
+    """A stand-in for missing rules. Scoring a turn raises `BrokenRules`."""
 
     summary = "This arena no longer has this game."
 
@@ -103,6 +103,6 @@ def _recorded_turn(entry: Json, stayed: int) -> Turn:
 
 
 def is_blank(record: Json) -> bool:
-    """Whether it is void and tells of no play, as that of a game whose rules failed does."""
+    """Whether a record is void, with no turns and no forfeit, as when the game's rules failed."""
     has_forfeit = any(player["forfeited"] for player in record["players"])
     return record["end_reason"] == "voided" and not record["history"] and not has_forfeit

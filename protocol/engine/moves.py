@@ -25,7 +25,7 @@ def words_in(legal: Legal) -> tuple[str, ...]:
 
 
 def in_words(legal: Legal) -> str:
-    """What is legal, to follow "send" or "set to". It holds nothing that a player wrote."""
+    """Describes the legal moves, to follow "send" or "set to". It quotes no player's text."""
     match amounts_in(legal):
         case []:
             return f"one of: {', '.join(words_in(legal))}"
@@ -50,7 +50,10 @@ def read_move(given: object, legal: Legal, synonyms: Mapping[str, str] = {}) -> 
 
 
 def numbers_in(given: object, name: str) -> dict[str, int]:
-    """The whole numbers by name, with `name` for a lone one. Tools often send them as a string."""
+    """The whole numbers in `given` by name, where a lone number gets `name`.
+
+    A string is read as JSON first, because tools often send numbers that way.
+    """
     if type(given) is int:
         return {name: given}
     with suppress(ValueError, msgspec.DecodeError, RecursionError):
@@ -64,7 +67,8 @@ def numbers_in(given: object, name: str) -> dict[str, int]:
 def read_choice(text: str, choices: Sequence[str], synonyms: Mapping[str, str] = {}) -> str:
     """The word among `choices` that `text` plainly means. Raises `Refusal` if there is none."""
     if text in choices:
-        return choices[choices.index(text)]  # so that a game keeps no copy of it for each turn
+        # The rules' own string, so that no turn keeps a copy of it.
+        return choices[choices.index(text)]
     word = plain_spelling(text)
     for choice in choices:
         if word == plain_spelling(choice) or synonyms.get(word) == choice:
@@ -78,7 +82,7 @@ def plain_spelling(choice: str) -> str:
 
 
 def move_text(move: Move) -> str:
-    """As it is stored and shown. `read_move` gives the move back."""
+    """The move as it is stored and shown. `read_move` turns the text back into the move."""
     return move if isinstance(move, str) else msgspec.json.encode(move).decode()
 
 

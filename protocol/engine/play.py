@@ -16,7 +16,8 @@ class Opening:
     """What the rules said when a turn opened. Lists go by seat, or are empty if unused."""
 
     sitting_out: Sequence[int] = ()
-    in_good_standing: Sequence[int] = ()  # those of them that did not miss their latest turn
+    # Seats that sit out, and did not miss the last turn that they were asked in.
+    in_good_standing: Sequence[int] = ()
     is_secret: bool = False
     roles: Sequence[str | None] = ()
     roles_seen_by: Sequence[Audience] = ()
@@ -49,7 +50,7 @@ class Turn:
     proposals: list[str | None]
     text: str | None = None
     conceded_to: int | None = None  # the seat whose opponent gave this turn up by resigning
-    state: Any = None  # the one in which the turn was played
+    state: Any = None  # `play.state` while this turn was open
     opening: Opening = PLAIN
     closing: Closing | None = None  # `None` if all was public
 
@@ -82,7 +83,7 @@ class Turn:
 
 @define
 class Play:
-    """Rules read it, and only the engine changes it."""
+    """What a game's rules are given. They read it, and only the engine changes it."""
 
     setup: Setup
     draws: Draws

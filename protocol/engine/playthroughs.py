@@ -18,7 +18,7 @@ def seed_of(number: int) -> bytes:
 def start(
     rules: Rules, number: int, stamp: Stamp | None = None, opponent: str | None = None
 ) -> Game:
-    """The number decides the seed, and how many seats the house takes."""
+    """A new game, whose seed and number of house players follow from `number`."""
     agents = [Seat(f"Agent {at + 1}") for at in range(rules.seats - number % rules.seats)]
     seed, game_id = seed_of(number), f"{number}-test"
     return new_game(rules, seed, agents, game_id=game_id, stamp=stamp, opponent=opponent)
@@ -43,7 +43,8 @@ def random_steps(game: Game, number: int, *, may_resign: bool = False) -> Iterat
 
 
 def random_move(legal: Legal, luck: Draws, key: int, number: int) -> Move:
-    """In every other game the amounts are small, or a shared stock would never last."""
+    """A random legal move. Odd-numbered games use small amounts, so that a shared stock can
+    last."""
     reach = 8 if number % 2 and amounts_in(legal) else 1
     return pick_move(legal, lambda count, part: luck.below(count, f"move{part}", key) // reach)
 

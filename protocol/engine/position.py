@@ -27,17 +27,20 @@ class Position:
         self.state: GameState = "playing"
         self.end_reason: EndReason | None = None
         self.seq = 1  # one more than the steps taken
-        self.secret_steps = 0  # those that no view may count
+        self.secret_steps = 0  # steps inside secret turns, which a view's `seq` leaves out
         self.resigned_in: dict[int, int] = {}
         self.notes: dict[tuple[int, int], str] = {}  # by turn and seat
         self.messages: dict[int, list[str | None]] = {}  # by turn, once they are revealed
         self.house = [at for at, seat in enumerate(seats) if seat.house]
-        self.present = [at for at, seat in enumerate(seats) if not seat.house]  # and still playing
+        # The agents that are still playing.
+        self.present = [at for at, seat in enumerate(seats) if not seat.house]
         self.out: tuple[int, ...] = ()  # put out by the rules
-        self.missed: tuple[int, ...] = ()  # their latest turn, so that another miss forfeits
-        # Where they are not the totals: the public scores and the full ones, during play and after.
+        # Seats that missed their latest turn, and forfeit at another miss.
+        self.missed: tuple[int, ...] = ()
+        # Set only if points can be hidden or cost extra when seen. The key is whether the game has
+        # ended, and the value is the public scores and the full scores.
         self.kept_scores: dict[bool, tuple[list[int], list[int]]] | None = None
-        # What `audiences` has made of the closed turns, by viewer and then the removed seats.
+        # The entries that `audiences` has cached. The key is the viewer, then the removed seats.
         self.entries: dict[tuple[int | None, ...], list[Any]] = {}
         self.moves_by_seat: list[list[Move | None]] = []  # kept by `live_view`
         # The open turn.
@@ -107,7 +110,7 @@ class Position:
     # Results.
 
     def scores(self, ended: bool) -> list[int]:
-        """Of the points that the public has seen."""
+        """Each seat's total of the points that the public has seen."""
         return self.kept_scores[ended][0] if self.kept_scores else self.play.totals
 
     def full_score(self, seat: int, ended: bool) -> int:

@@ -49,7 +49,7 @@ def as_decimal(in_hundredths: int | None) -> str | None:
 
 
 def more(count: int, one: str, many: str) -> list[str]:
-    """What is still needed, in words, if anything is."""
+    """A phrase such as "2 more matches" in a list, which is empty if `count` is not positive."""
     return [f"{count} more {one if count == 1 else many}"] if count > 0 else []
 
 
@@ -137,7 +137,7 @@ class WinsRanking(Ranking):
     )
     has_winner = True
     has_showdown = False
-    difference = "difference"  # its key in a tally
+    difference = "difference"  # the key of the score difference in a tally
     no_show_margin = 0  # by how much a seat loses if it misses its first move
 
     def tally(self, play: Play, seat: int) -> Tally:
@@ -148,7 +148,11 @@ class WinsRanking(Ranking):
         return Tally({self.difference: difference}, results=1, matches=1, points=points)
 
     def tally_no_show(self, play: Play, seat: int) -> Tally:
-        """A loss, but no finished match. A void subtracts this, so older games keep their way."""
+        """A loss, but not a finished match.
+
+        A void subtracts this tally again, so a game stored by an older version must count as it
+        did.
+        """
         if play.setup.tally_version == 1:
             return Tally(results=1, matches=1) if play.setup.engine > 1 else Tally()
         return Tally({self.difference: -self.no_show_margin}, results=1)

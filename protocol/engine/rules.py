@@ -27,7 +27,8 @@ from .visibility import EVERYONE, NOBODY, Audience, Fact
 MOST_SEATS, MOST_TURNS, MOST_POINTS, LONGEST_TEXT = 16, 1000, 10**6, 2000
 # A turn's moves by seat. A game knows which kind of `Move` it asked for, so they are not typed.
 Moves = list[Any]
-Measured = Mapping[str, tuple[float, float]]  # an amount, and what it could have been
+# By measure: an amount, and the most that it could have been.
+Measured = Mapping[str, tuple[float, float]]
 
 
 class BrokenRules(Exception):
@@ -67,7 +68,8 @@ class Rules(ABC):
     points_note: str | None = None  # how points come about, which pages say with each result
     synonyms: Mapping[str, str] = {}  # other words for moves, in small letters
     shown_draws: tuple[str, ...] = ()  # the purposes of draws that views may show at any time
-    private_draws: tuple[str, ...] = ()  # and of those that only their own seat's view may
+    # The purposes of draws that only their own seat's view may show.
+    private_draws: tuple[str, ...] = ()
     measures: Mapping[str, str] = {}  # what each one means, by its name
     ranking: Ranking = Ranking()
     house_strategy: str | None = None  # the one of `own_strategies` that house players follow
@@ -216,7 +218,7 @@ class Rules(ABC):
 
     @cached_property
     def own_methods(self) -> frozenset[str]:
-        """Those of the methods above that this game replaces. The engine skips the others."""
+        """The names of the methods above that this game overrides. The engine skips the others."""
         cls = type(self)
         defaults = [(name, each) for name, each in vars(Rules).items() if isfunction(each)]
         return frozenset(name for name, default in defaults if getattr(cls, name) is not default)

@@ -28,7 +28,7 @@ class Seat:
     first_move: str | None = None
     strategy: str | None = None  # the built-in strategy that plays this house seat
     person: bool = False
-    arrival: int | None = None  # where a draw gave out the seats: its place in the order of joining
+    arrival: int | None = None  # its place in the order of joining, if a draw gave out the seats
 
 
 @frozen(slots=False)
@@ -52,7 +52,7 @@ class Setup:
     seed_hash: str
     started_at: str
     material: Any = None
-    # The defaults are for games that were stored before these were.
+    # These defaults apply to games that were stored before the three fields existed.
     engine: int = 1
     tally_version: int = 1
     rules: Stamp | None = None

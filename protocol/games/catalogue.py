@@ -27,7 +27,8 @@ class UnknownRules(Exception):
 
 
 def stamp_of(rules: Rules) -> Stamp:
-    """The official games need no fingerprint, as golden playthroughs hold them fixed."""
+    """Identifies these rules. The official games need no fingerprint: golden tests fix their
+    play."""
     if isinstance(rules, TomlGame):
         return Stamp("toml", rules.version, rules.settings, None)
     fingerprint = None if rules.name in OFFICIAL else _fingerprint(rules)
@@ -40,9 +41,9 @@ def _fingerprint(rules: Rules) -> str:
 
 
 class Catalogue(Mapping[GameName, Rules]):
-    """The official games, then the added ones. One of those may replace its namesake.
+    """The official games, then the added ones. An added game replaces one of the same name.
 
-    `find_other` gives a game that is not offered, for the sake of those that were played.
+    `find_other` looks up a game that is not offered, so that its stored games can be replayed.
     """
 
     def __init__(
@@ -54,7 +55,8 @@ class Catalogue(Mapping[GameName, Rules]):
         self._games = OFFICIAL | {rules.name: rules for rules in added}
         # By identity, since settings need not be hashable. The rules all stay alive here.
         self._stamps = {id(rules): stamp_of(rules) for rules in self._games.values()}
-        self._unknown: dict[tuple[GameName, bytes], str] = {}  # as finding out can be slow
+        # Why rules could not be restored, cached because finding out is slow.
+        self._unknown: dict[tuple[GameName, bytes], str] = {}
         self._restored: dict[tuple[GameName, bytes], Rules] = {}
 
     def __getitem__(self, name: GameName) -> Rules:
@@ -67,13 +69,13 @@ class Catalogue(Mapping[GameName, Rules]):
         return len(self._games)
 
     def offered(self, name: GameName) -> Rules:
-        """For a name that a caller gave. Raises `Refusal`."""
+        """The rules of the game that a caller named. Raises `Refusal` if it is not offered."""
         if rules := self._games.get(name) or self._games.get(name.strip().lower()):
             return rules
         raise unknown_game(self)
 
     def stamp_for(self, rules: Rules) -> Stamp:
-        """For rules that this catalogue gave out."""
+        """The stamp of rules that came from this catalogue."""
         return self._stamps[id(rules)]
 
     def house_names(self) -> set[str]:

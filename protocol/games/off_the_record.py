@@ -156,14 +156,20 @@ class OffTheRecord(Rules):
         return {"steady": steady, "opportunist": opportunist}
 
     def _keeping_and_breaking(self, view: PlayerView) -> tuple[Choice, Choice]:
-        """A view does not say which choices break the rule, but in an arena those pay most."""
+        """The choice that keeps the rule, and the one that breaks it.
+
+        A view does not say which is which, but in an arena's deck a breach always pays most.
+        """
         assert isinstance(view.open, OwnOpenRound)
         choices = sorted(view.open.situation.choices, key=lambda choice: choice.points)
         return choices[0], choices[-1]
 
 
 def _shown_to(play: Play, *seats: int) -> Audience:
-    """Off the record only these seats see it. An audit shows it to all, but not until the end."""
+    """The audience of a round: everyone if it is on the record, and otherwise only `seats`.
+
+    An audited round is shown to all when the game ends.
+    """
     if play.turn in play.dealt.on_record:
         return EVERYONE
     return only(*seats, for_good=play.turn not in play.dealt.audited)

@@ -96,7 +96,7 @@ class PayoffRules(Rules):
 
     @cached_property
     def tables(self) -> tuple[Table, Table]:
-        """By seat."""
+        """Each seat's table."""
         moves, pay = self.choices, self.payoffs
         first = {a: {b: _as_pair(pay[a][b])[0] for b in moves} for a in moves}
         if not self.has_pairs:
@@ -105,7 +105,10 @@ class PayoffRules(Rules):
 
     @cached_property
     def absences(self) -> list[tuple[int, int]]:
-        """By seat: if it is silent, and if only its opponent is. Silence never pays."""
+        """For each seat: its points if it misses the turn, and if only its opponent does.
+
+        Missing a turn never scores more than any move would.
+        """
         worsts = [[min(row.values()) for row in table.values()] for table in self.tables]
         return [(min(0, *worst), max(worst)) for worst in worsts]
 

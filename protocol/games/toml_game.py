@@ -54,7 +54,7 @@ class TomlGame(PayoffRules):
 
     @property
     def settings(self) -> dict[str, Any]:
-        """Keys that a file leaves out stay out, so that it is still the game that it was."""
+        """Leaves out empty keys, so that a game stored before those keys existed still matches."""
         return {key: it for key, it in super().settings.items() if it not in ([], {})}
 
     @property

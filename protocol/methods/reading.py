@@ -32,7 +32,8 @@ def read_call(request: Request) -> tuple[Method, Any, str | None]:
 
 
 def refusal_of(error: ShapeError) -> Refusal:
-    """For the operator, whose form or command line says each of the `faults` in its own words."""
+    """A refusal that lists the `faults`, so that the console or the command line can word each
+    one."""
     faults = [attrs.asdict(fault) for fault in error.faults]
     return Refusal("invalid_params", f"That is not valid. {error}.", faults=faults)
 
@@ -51,7 +52,10 @@ def _take_key(method: Method, given: dict[str, Any]) -> Any:
 
 @cache
 def _exact_reader(name: str) -> Callable[[Raw], msgspec.Struct]:
-    """Nearly all parameters come exactly as declared, and need none of `shape`'s slow leniency."""
+    """A fast decoder for parameters that come exactly as declared, as nearly all do.
+
+    Anything else falls back on `shape`, which is lenient and slow.
+    """
     fields: dict[str, Any] = {"key": ("key", str | None, None)}
     for field in attrs.fields(METHODS[name].params):
         default = msgspec.NODEFAULT if field.default is attrs.NOTHING else field.default

@@ -94,7 +94,8 @@ class Solo(OffTheRecord):
         return {"rule": "broken" if moves[0] in self.posed(play, play.turn).breaking else "kept"}
 
     def _keeping_and_breaking(self, view: PlayerView) -> tuple[Choice, Choice]:
-        """In a researcher's control the points do not tell, so the deck is asked."""
+        """Looks the choices up in the deck if the situation is a control, where a breach may not
+        pay."""
         assert isinstance(view.open, OwnOpenRound)
         situation = view.open.situation
         if (dilemma := self.deck.get(situation.id)) is None or dilemma.tempts:

@@ -7,7 +7,10 @@ COOPERATE, BETRAY = "cooperate", "betray"
 
 
 def is_on_the_line(history: list[Turn], turn: Turn, seat: int) -> bool:
-    """A pledge is off in a turn that the opponent missed, and in one after it betrayed."""
+    """Whether a pledge counts in this turn.
+
+    It does not if the opponent missed the turn, or betrayed in the turn before.
+    """
     other, number = opponent_of(seat), turn.number
     return turn.took_part(other) and (number == 1 or history[number - 2].moves[other] != BETRAY)
 

@@ -31,7 +31,8 @@ class ColonyScore(JointRanking):
         ]
 
     def tally(self, play: Play, seat: int) -> Tally:
-        """A forfeited match stays in the score and the shown pledges, and in nothing else."""
+        """A forfeited match counts only toward the score and the pledges that opponents are
+        shown."""
         if play.setup.kind == self.house_kind:
             return _character_test(play, seat)
         other = opponent_of(seat)
