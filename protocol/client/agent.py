@@ -126,11 +126,11 @@ class Agent:
     async def _enter(self, goal: _Goal, join: Join, name: str | None) -> PlayerView | None:
         idle, self._idle = self._idle, None
         if idle and idle == _Idle(goal.game, self.client.key, self.client.heard, idle.after):
-            earlier = idle.after
+            earlier = {idle.after}
         else:
             status = await self._look(goal)
             _check_name(status, name)
-            earlier = status.last and status.last.game_id
+            earlier = {view.game_id for view in (*status.games, status.last) if view}
             # A join is refused once the game's tournament has ended. Only a join checks a code.
             if join.table is None and any(view.open for view in goal.views(status)):
                 return await self._follow(status, goal, earlier)
@@ -157,24 +157,26 @@ class Agent:
 
     async def _play_showdown(self, status: Status, beside: _Goal) -> PlayerView:
         goal = self._showdown_goal(beside.turns.news, beside.turns.on_view)
-        view = await self._follow(status, goal, None)
+        view = await self._follow(status, goal, set())
         assert view is not None
         return view
 
-    async def _follow(self, status: Status, goal: _Goal, earlier: str | None) -> PlayerView | None:
+    async def _follow(self, status: Status, goal: _Goal, earlier: set[str]) -> PlayerView | None:
         """From this status to the end of the game, or `None` if no game came of its queue.
 
-        `earlier` is the id of the last game that had ended before the join.
+        `earlier` has the ids of the games that the status showed before the join.
         """
         game_id, on_view = None, goal.turns.on_view
         while True:
-            views = goal.views(status)
-            if view := next((v for v in views if v.game_id == game_id or v.open), None):
+            # A new game has no open turn for a seat that was put out before it was ever asked.
+            views = [v for v in goal.views(status) if v.open or v.game_id not in earlier]
+            if view := next(iter(views), None):
                 game_id = view.game_id
+                earlier = earlier - {game_id}
                 on_view(view)
             elif game_id or not goal.is_queued(status):
                 last = status.last
-                if not game_id and last and last.game == goal.game and last.game_id != earlier:
+                if not game_id and last and last.game == goal.game and last.game_id not in earlier:
                     game_id = last.game_id  # it started and ended between two looks
                 if game_id is None:
                     return None

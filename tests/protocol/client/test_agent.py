@@ -250,6 +250,23 @@ async def test_a_view_that_follows_from_events_is_the_one_that_the_arena_has(rig
     assert json.loads(wire.encode(final)) == await ada.view(final.game_id)
 
 
+async def test_a_seat_that_is_put_out_before_it_is_asked_still_gets_that_game(rig, agent_of):
+    rig.games = GAMES
+    await rig.restart()
+    agent, asked_in = agent_of(await rig.player("Ada")), set()
+
+    async def strategy(view):
+        asked_in.add(view.game_id)
+        return at_random(view)
+
+    for number in range(1, 200):
+        final = await agent.play(strategy, "werewolf", name="Ada", practice=True)
+        assert final.game_id.startswith(f"{number}-")
+        if final.game_id not in asked_in:
+            return
+    pytest.fail("she was never the first to be put out")
+
+
 async def test_a_game_costs_a_call_a_move_and_no_status_but_its_joins(rig, agent_of):
     async def rock(view):
         return "rock"
