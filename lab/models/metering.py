@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Protocol
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from .conversation import Message, Reply, Tool, Usage
 from .endpoint import Endpoint
@@ -32,18 +32,23 @@ class Meter(Protocol):
         """Called when an attempt has failed, and the request will be repeated."""
 
 
-def charge_for(
+def charge_for(reply: Reply) -> Charge:
+    assert reply.usage
+    return Charge(reply.usage.total, reply.usd)
+
+
+def with_usage(
     endpoint: Endpoint,
     reply: Reply,
     system: str,
     messages: Sequence[Message],
     tools: Sequence[Tool],
-) -> Charge:
+) -> Reply:
     """The server's count, or else an estimate: a silent server would otherwise have no limit."""
     if reply.usage:
-        return Charge(reply.usage.total, reply.usd)
+        return reply
     usage = Usage(estimate_input_tokens(system, messages, tools), _tokens_in(_words_of(reply)))
-    return Charge(usage.total, price(endpoint, usage))
+    return evolve(reply, usage=usage, usd=price(endpoint, usage))
 
 
 def estimate_input_tokens(system: str, messages: Sequence[Message], tools: Sequence[Tool]) -> int:

@@ -11,7 +11,7 @@ from attrs import Factory, evolve, field, frozen
 from .conversation import Message, Reply, Tool
 from .endpoint import NO_KEY, Endpoint, check_endpoint, check_installed, read_key
 from .errors import ModelError, Unavailable
-from .metering import Meter, charge_for
+from .metering import Meter, charge_for, with_usage
 
 FIRST_PAUSE_S = 0.5
 LONGEST_PAUSE_S = 30
@@ -35,6 +35,12 @@ class Model:
     def metered(self, meter: Meter) -> "Model":
         """The same model, on the same connections, with every attempt passing through `meter`."""
         return evolve(self, meter=meter)
+
+    def with_usage(
+        self, reply: Reply, system: str, messages: Sequence[Message], tools: Sequence[Tool]
+    ) -> Reply:
+        """The reply as a meter counts it, with estimates if its server reported no usage."""
+        return with_usage(self._endpoint, reply, system, messages, tools)
 
     async def reply(
         self,
@@ -60,7 +66,7 @@ class Model:
 
         def charge(reply: Reply) -> None:
             if self._meter:
-                self._meter.charge(charge_for(self._endpoint, reply, system, messages, tools))
+                self._meter.charge(charge_for(self.with_usage(reply, system, messages, tools)))
 
         pause_s, reason = FIRST_PAUSE_S, "no answer"
         with trio.move_on_at(deadline):

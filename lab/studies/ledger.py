@@ -7,7 +7,7 @@ from attrs import asdict, define
 
 from ..models import Charge, Message, Model, Reply, Tool
 from .spec import RunLimits, StudyBudget
-from .store import Event, EventKind, ModelCall, StudyStore
+from .store import ESTIMATED, Event, EventKind, ModelCall, StudyStore
 
 
 @define
@@ -57,17 +57,19 @@ class Ledger:
         )
         self.waited_s += trio.current_time() - started - reply.seconds
         self.study_spending.turns += 1
+        counted = model.with_usage(reply, system, messages, tools)
+        assert counted.usage
         event = Event(
             kind,
             reply.text,
             reasoning=reply.reasoning or None,
             model=reply.model or None,
-            usd=reply.usd,
-            **(asdict(reply.usage) if reply.usage else {}),
+            usd=counted.usd,
+            **asdict(counted.usage),
         )
         self.store.record(self.attempt, event)
         if reply.usage is None:
-            self.note("flag", "A reply came with no usage, so the caps count an estimate.")
+            self.note("flag", ESTIMATED)
         return reply
 
     def check(self) -> None:

@@ -10,6 +10,7 @@ from attrs import evolve
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
 
+from ...protocol.terminal import show_warnings_plainly
 from .freezing.frozen import FrozenCopy
 from .freezing.results import least_repeats, planned_repeats
 from .grading import GraderBroken
@@ -58,6 +59,7 @@ def main(study_file: Path, copy: FrozenCopy, jobs: int, gate: bool, grade_only: 
 
 if __name__ == "__main__":
     _, study_file, out, jobs, gate, *mode = sys.argv
+    show_warnings_plainly()
     with explained_errors():
         main(
             Path(study_file), FrozenCopy(Path(out)), int(jobs), gate == "gate", mode == ["regrade"]

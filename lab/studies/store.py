@@ -15,6 +15,7 @@ Step = Literal["system", "prompt", "call", "result", "hook", "precompute", "load
 EventKind = ModelCall | Step | Literal["retry", "flag", "wall", "grade"]
 _MODEL_CALLS = "FROM events WHERE kind IN ('reply', 'delegate', 'judge')"
 LOAD_FAILED = "The skill did not load"  # how that flag starts
+ESTIMATED = "A reply came with no usage, so its tokens and cost are estimates."  # a flag
 
 
 @frozen
@@ -28,7 +29,7 @@ class Slot:
 
 @frozen
 class Event:
-    """A line of a transcript. A call to a model has tokens, unless its endpoint did not say."""
+    """A line of a transcript. Earlier releases kept no tokens for a reply without usage."""
 
     kind: EventKind
     text: str

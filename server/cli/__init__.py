@@ -4,6 +4,8 @@ from importlib import import_module
 
 import click
 
+from ...protocol.terminal import show_warnings_plainly
+
 # A module is imported only when its command runs, so that `anthill --help` answers at once.
 COMMANDS = {
     "serve": "Run the arena.",
@@ -41,3 +43,4 @@ def main() -> None:
 
     To see it work, run: anthill serve --demo
     """
+    show_warnings_plainly()

@@ -10,10 +10,11 @@ from ..freezing.frozen import FrozenCopy
 from ..freezing.manifest import sha256
 from ..freezing.packages import Pin
 from ..freezing.results import planned_repeats
+from ..grading.control import REMEDY
 from ..plan import Plan, slots
 from ..skills.notes import skill_notes
 from ..spec import Arm, StudyError
-from ..store import Finding, Outcome, StudyStore
+from ..store import ESTIMATED, Finding, Outcome, StudyStore
 from . import verdicts
 from .run_report import RunReport, made_again, price_by_spender, read_runs, usage_by_spender
 from .statistics import Difference
@@ -55,6 +56,10 @@ class ArmReport:
     usage: dict[str, Usage]
     usd: dict[str, float | None]
     notes: list[str]
+
+    @property
+    def standing(self) -> str | None:
+        return "untestable" if self.untestable else self.verdict
 
     @property
     def why_tested(self) -> list[str]:
@@ -139,6 +144,7 @@ def build_report(copy: FrozenCopy) -> Report:
         caveat=CAVEAT,
         notes=notes
         + _starved_reasoning(copy, plan)
+        + _estimates(runs)
         + _never_passed(plan, runs)
         + _many_looks(looks),
         arms=arms,
@@ -160,9 +166,20 @@ def _starved_reasoning(copy: FrozenCopy, plan: Plan) -> list[str]:
     ]
 
 
+def _estimates(runs: list[RunReport]) -> list[str]:
+    count = sum(ESTIMATED in run.flags for run in runs)
+    note = (
+        f"Tokens and cost are partly estimates: in {count} of {len(runs)} runs, a reply came with "
+        "no usage, and was counted by its length."
+    )
+    return [note] if count else []
+
+
 def _never_passed(plan: Plan, runs: list[RunReport]) -> list[str]:
+    """A run that was cut off, or that failed a control, says nothing against its grader."""
     passed = {run.task for run in runs if run.outcome == "passed"}
-    failed = {run.task for run in runs if run.counted} - passed
+    finished = [run for run in runs if run.counted and run.stop_reason == "finished"]
+    failed = {run.task for run in finished if REMEDY not in " ".join(run.flags)} - passed
     return [
         f"Task {task.name}: No run passed. Check its grader."
         for task in plan.study.tasks

@@ -36,7 +36,7 @@ class RunReport:
     skills_chosen: list[str]  # the names that it called load_skill with, of those on offer
     turns: int
     seconds: float
-    tokens: int | None  # the assistant's and the delegated step's; None if any went unreported
+    tokens: int | None  # the assistant's and the delegated step's; None if any were not kept
     usd: float | None  # of the same; None if any price is unknown
     usage: dict[str, Usage]
     flags: list[str]

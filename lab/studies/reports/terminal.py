@@ -52,7 +52,7 @@ def publish(copy: FrozenCopy, *, gate: bool) -> None:
     page = write_report(report, copy.out)
     Console().print(_summary(report))
     for arm in report.arms:
-        verdict = f"{arm.verdict}. " if arm.verdict else ""
+        verdict = f"{arm.standing}. " if arm.standing else ""
         say(f"{arm.name}: {verdict}{arm.reason}{_troubles(arm)}")
         for line in arm.why_tested:
             say(f"  {line}")

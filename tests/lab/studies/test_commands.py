@@ -57,6 +57,31 @@ def test_the_example_goes_from_init_to_a_gated_report(lab):
     assert "Okafor" in (lab.copy.out / "report.html").read_text()
 
 
+def test_an_untestable_arm_is_called_so_in_the_terminal_and_on_the_page(lab):
+    lab.describe(arms=[{"name": "base"}, {"name": "new", "untestable": "It needs a login."}])
+    lab.run()
+    assert "new: untestable. " in lab.invoke("report", "results").stdout
+    assert 'class="badge untestable"' in (lab.copy.out / "report.html").read_text()
+
+
+def test_a_librarys_warning_is_one_plain_line():
+    script = (
+        "import warnings; from anthill.server.cli import main; main.callback();"
+        "warnings.warn('The model is deprecated.')"
+    )
+    said = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stderr
+    assert said == "Warning: The model is deprecated.\n"
+
+
+@pytest.mark.heavy
+def test_a_run_says_plainly_that_its_model_is_deprecated(lab):
+    url = lab.server.endpoint("anthropic").base_url
+    lab.describe(model={"api": "anthropic", "name": "claude-sonnet-4-5", "base_url": url})
+    lab.server.script = in_turn()
+    said = lab.command("run", "study.toml", "--out", "results").stderr
+    assert "Warning: Model" in said and "site-packages" not in said
+
+
 def test_only_as_good_passes_the_gate(lab):
     lab.describe(arms=[{"name": "base"}, {"name": "new", "skill": lab.skill()}])
     lab.run()

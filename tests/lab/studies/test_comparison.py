@@ -129,6 +129,14 @@ def test_only_a_grader_that_has_failed_every_run_is_doubted(lab):
     assert lab.run().notes == ["Task graded: No run passed. Check its grader."]
 
 
+@pytest.mark.parametrize("step", [Say("No.", refused=True), sh("echo true > check.sh")])
+def test_a_grader_is_not_doubted_for_a_refusal_or_for_tampering(lab, step):
+    lab.write("files/check.sh", "false")
+    lab.describe(task={"grader": "sh check.sh", "files": "files"})
+    report = lab.run(in_turn(step))
+    assert (report.runs[0].outcome, report.notes) == ("failed", [])
+
+
 def test_the_page_has_charts_and_every_transcript_as_text(lab):
     two_arms(lab)
     report = lab.run(in_turn(Say("yes <script>alert(1)</script>")))

@@ -64,9 +64,13 @@ def test_tokens_are_what_the_api_counted_not_characters(lab):
     assert (run.tokens, run.usage) == (53, {"assistant": Usage(50, 3, 40)})
 
 
-def test_unreported_usage_is_flagged_not_counted_as_zero(lab):
-    run = lab.one_run(Say("Done.", usage=None))
-    assert run.tokens is None and "no usage" in run.flags[0]
+def test_unreported_usage_is_estimated_in_the_means_and_the_report_says_so(lab):
+    lab.describe()
+    report = lab.run(lambda _: Say("x" * 400, usage=None))
+    [run] = report.runs
+    assert run.usage["assistant"].output_tokens == 101 and "no usage" in run.flags[0]
+    assert report.arms[0].means["tokens"] == report.tokens_spent
+    assert "partly estimates: in 1 of 1 runs" in report.notes[-1]
 
 
 def test_the_caps_on_tokens_bind_without_usage_and_after_a_resume(lab):
