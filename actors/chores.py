@@ -113,7 +113,7 @@ class Rater(_Chore):
             self._journal.then(self.look_again)
 
     def forget(self, name: str) -> None:
-        """Take a removed agent's matches out of all ratings."""
+        """Take a removed agent's matches out, and have all ratings worked out again."""
         if self._reads.has_rated_match(name):
             self._writes.clear_ratings()
         self._writes.forget_rated_matches(name)

@@ -81,7 +81,7 @@ class Core:
             self.services.metrics.refusals[refusal.reason] += 1
             if request_id is not UNSET or refusal.reason == "invalid_request":
                 caller.send(wire.write_error(request_id, refusal))
-            if caller.is_surplus:
+            if caller.is_over_limit:
                 caller.hang_up()
             return refusal.reason != "rate_limited"
         call = Call(caller, request_id, method, params, hash_key(key) if key else None)
@@ -96,7 +96,8 @@ class Core:
         was_reachable, self.services.is_reachable = self.services.is_reachable, True
         if self.supervisor and not self.supervisor.halted:
             self.supervisor.arena.timekeeper.confirm_time()
-            if not was_reachable and self.services.feed.watchers:  # on the core's own port
+            # Spectators on the core's own port stayed connected, and need the new deadlines.
+            if not was_reachable and self.services.feed.watchers:
                 self.supervisor.recover()
 
     def lost_all_edges(self) -> None:

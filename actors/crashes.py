@@ -22,10 +22,11 @@ class _Streak:
 
 
 class Crashes:
-    """Each crash costs everyone a rebuild, so nothing may cause them without end.
+    """Counts crashes. Each makes the whole arena rebuild, so nothing may cause them without end.
 
-    From its third in a streak, an actor gives up its work: a game is voided, and a queue is
-    emptied. From the fourth it also rests, twice as long each time, and its calls are refused.
+    From its third crash in a row, an actor gives up its work: a game is voided, and a queue is
+    emptied. From the fourth it is also suspended, twice as long each time, and its calls are
+    refused.
     """
 
     def __init__(self) -> None:
@@ -35,7 +36,7 @@ class Crashes:
         now = trio.current_time()
         long_ago = now - 2 * _LONGEST_REST_SECONDS
         self.streaks = {key: s for key, s in self.streaks.items() if s.last_at > long_ago}
-        # A crash during a rest came from giving up, which is then not worth trying again.
+        # A crash while suspended can only have come from giving up, so that is not tried again.
         is_resting = self.rest_left(subject) > 0
         streak = self.streaks.setdefault(subject, _Streak())
         streak.count += 1
@@ -47,7 +48,8 @@ class Crashes:
             logger.error("suspending what keeps crashing", extra={"step": label, "for": seconds})
 
     def should_give_up(self, subject: Hashable) -> bool:
-        """True once for each crash that calls for it."""
+        """Whether the actor must now give up its work. It is true only once after each such
+        crash."""
         if (streak := self.streaks.get(subject)) and streak.is_due_to_give_up:
             streak.is_due_to_give_up = False
             return True

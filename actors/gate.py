@@ -1,6 +1,7 @@
-"""Applies the rate and connection limits to calls, and lets through those that must not wait.
+"""Applies the rate and connection limits to calls.
 
-Those are the operator's, and a seated player's: nobody may forfeit for what a neighbour sends.
+The operator's calls get past the limits, and so do a seated player's: nobody may forfeit a game
+because of what others on the same network send.
 """
 
 import hmac
@@ -44,11 +45,11 @@ class Gate:
         if caller.has_key and not caller.has_asked_about and name == "anthill_about":
             caller.has_asked_about = True  # a client needs the arena's id to find its key file
             return
-        if caller.is_surplus:
+        if caller.is_over_limit:
             key_hash = _key_hash(caller, request, method)
             if not (is_operators_key(self._folder, caller, key_hash) or self._seated(key_hash)):
                 raise self._limiter.too_many_sockets()
-            caller.is_surplus = False
+            caller.is_over_limit = False
         is_change = method is not None and method.effect != "reads"
         try:
             self._limiter.admit_request(caller, is_change=is_change)
@@ -58,7 +59,8 @@ class Gate:
                 return
             if not (method and _is_for_play(method) and (profile := self._seated(key_hash))):
                 raise
-            # Each deadline brings a new reserve, and reading leaves a player one to move.
+            # A seated player gets a few extra calls each turn. Reads and moves are counted apart,
+            # so polling cannot use up its move.
             self._limiter.reserve.take((profile.id, is_change, self._turns_of(profile)))
 
     def _seated(self, key_hash: bytes | None) -> Profile | None:

@@ -18,7 +18,7 @@ logger = logging.getLogger(__name__)
 
 
 class Supervisor:
-    """One for all: shared facts may be half changed after a crash, so every actor is rebuilt."""
+    """Supervises every actor. A crash may leave shared facts half changed, so all are rebuilt."""
 
     def __init__(
         self, services: Services, nursery: trio.Nursery, crashes: Crashes, earlier: Arena | None
@@ -41,7 +41,7 @@ class Supervisor:
             if self._crashes.streaks and (rest := self._crashes.rest_left(actor.identity)):
                 await trio.sleep(rest)
             await actor.run(self)
-        except FAULTS:  # in deciding what is due, which writes nothing
+        except FAULTS:  # `due_in` raised, and it writes nothing
             self._crashed(actor.identity, actor.label, self._journal.mark())
         if not self.halted:
             del self._actors[actor]
@@ -72,7 +72,8 @@ class Supervisor:
                 self._attempt(game.void, game)
 
     def recover(self) -> None:
-        """The first step after the clock has stood still with sockets open."""
+        """Runs first after a rebuild or an outage: drops work that keeps crashing, and shifts
+        deadlines."""
         for actor in [a for a in self._actors if self._crashes.should_give_up(a.identity)]:
             logger.error(
                 "dropping the work of an actor that keeps crashing", extra={"actor": actor.label}
@@ -113,7 +114,8 @@ class Supervisor:
         self.arena.reads.effort = 0
         try:
             profile = authorise(self._services, self.arena, call)
-            if profile and call.wait_until:  # the arena before this one handled it, and held it
+            # A call with `wait` that was handled, and held, before a rebuild.
+            if profile and call.wait_until:
                 self.arena.waits.reply_with_status(call, profile)
             else:
                 HANDLERS[type(call.params)].run(self.arena, call, profile)

@@ -21,8 +21,7 @@ def wilson_interval(hits: int, trials: int) -> tuple[float, float]:
 def critical_t(degrees: int, steps: int = 50_000) -> float:
     """Student's t for a 95% interval, by numerical integration.
 
-    With t = √degrees · tan θ, the density of θ is proportional to cos θ to the power of degrees -
-    1.
+    With t = √degrees · tan θ, the density of θ is proportional to (cos θ) ** (degrees - 1).
     """
     if degrees >= 30:  # from here on, Fisher's series is both closer and quicker
         z = CRITICAL_Z

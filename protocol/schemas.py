@@ -22,7 +22,10 @@ _KEY: Schema = {
 
 
 def params_schema(method: Method, *, with_key: bool = True, flat: bool = True) -> Schema:
-    """It has no references, and if `flat` no unions: some models' tool formats lack both."""
+    """The schema of a method's parameters.
+
+    It has no references, and with `flat` no unions, because some models' tool formats lack both.
+    """
     properties: dict[str, Schema] = {}
     required: list[str] = []
     for field in sorted(attrs.fields(method.params), key=lambda field: field.kw_only):

@@ -33,7 +33,7 @@ _NEEDED_OR_HIDDEN = regex.compile(rf"(?={_HIDDEN})(?:(?P<needed>{_NEEDED})|.)", 
 
 
 def visible(text: str, instead: Callable[[str], str] = lambda _: "") -> str:
-    """Without hidden characters, but for those that an emoji or a script needs."""
+    """The text without hidden characters, except for those that an emoji or a script needs."""
     if text.isascii():
         return text
     return _NEEDED_OR_HIDDEN.sub(lambda found: found["needed"] or instead(found[0]), text)

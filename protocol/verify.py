@@ -26,7 +26,8 @@ from .signing import BadRecord, verified_payload
 from .views import Heading
 
 Json = dict[str, Any]
-# The signature vouches for these, and no replay can: fields of the record, and of its entries.
+# Fields that a replay cannot check, so only the signature vouches for them: first those of the
+# record, then those of its entries.
 _NOT_REPLAYED = ("seq", "watching", "amended")
 _WORDS = ("messages", "text")
 _MALFORMED = (
@@ -130,7 +131,8 @@ def _replay_turn(game: Game, record: Json, entry: Json) -> None:
     chosen: list[Any] = list(entry.get("chosen") or entry["moves"])
     for seat in entry.get("hidden", ()):
         chosen[seat] = first_move(game.legal[seat])
-    # A leaver goes before the turn's last answer, unless it ends the match.
+    # A seat that resigns must do so before the turn's last answer closes the turn. In a match it
+    # goes last instead, since its leaving ends the game.
     asked: list[int] = [seat for seat in game.present if game.legal[seat]]
     for seat in sorted(asked, key=lambda seat: (seat in leavers) == game.is_match):
         if game.phase == "talk" and game.turn == turn and game.state == "playing":
@@ -149,7 +151,10 @@ def _replay_turn(game: Game, record: Json, entry: Json) -> None:
 
 
 def _leave(game: Game, record: Json, seat: int) -> None:
-    """Resigning in a match's first turn scores no turn, so one that did was a removal."""
+    """Replays a seat's leaving, as a removal if the record has any turn.
+
+    The two differ only in a match's first turn, where resigning is a no-show and scores no turn.
+    """
     if seat in game.present:
         game.apply(Step("remove" if record["history"] else "resign", 0, seat))
 

@@ -49,7 +49,7 @@ async def open_server(
     async with trio.open_nursery() as nursery:
         await nursery.start(run_core)
         if environment.broker:
-            from .broker.hub import Hub  # its library is an extra
+            from .broker.hub import Hub  # imported here, as coredis is an optional dependency
 
             nursery.start_soon(Hub(core, environment.broker, _name_at(url)).run)
         async with _open_port(core, listeners, url):
@@ -62,7 +62,7 @@ async def open_server(
 @asynccontextmanager
 async def open_edge(broker: str, host: str, port: int) -> AsyncGenerator[str]:
     """Serve as an edge until the block ends. Gives the edge's address."""
-    from .broker.edge import Edge  # its library is an extra
+    from .broker.edge import Edge  # imported here, as coredis is an optional dependency
 
     listeners, url = await _listen(host, port)
     edge = Edge(broker, _name_at(url))

@@ -1,8 +1,8 @@
 """When a serving process collects cyclic garbage.
 
-A pass over everything stops play for over a second with 5,000 live matches, and Python's own rule
-would make many. Play makes no such garbage. Libraries do, but theirs dies young, so this file finds
-it among the new objects, and code that calls a library need not think about it.
+A full collection stops play for over a second with 5,000 live matches, and Python's own rule would
+run many. Play itself makes no cyclic garbage. Libraries do, but theirs is short-lived, so this file
+finds it among the new objects, and code that calls a library need not think about it.
 """
 
 import gc
@@ -25,7 +25,7 @@ _BLOCKS_PER_TASK = 600
 
 
 def take_over() -> None:
-    """Before loading, which it makes quicker. Then `collect` must run."""
+    """Turns automatic collection off. Call it before loading the arena, then run `collect`."""
     gc.disable()
 
 
@@ -56,10 +56,10 @@ def _memory_in_use() -> tuple[int, int]:
 
 
 async def _collect_the_young() -> NoReturn:
-    """Look at the new objects if they may hold garbage. Otherwise age them without a look.
+    """Collect the new objects when due. Otherwise move them to the oldest generation unchecked.
 
-    On a busy server, a look at every new object costs 5% or more, so a costly look is followed by
-    a rest. There is no rest for a while after a look that found garbage.
+    On a busy server, checking every new object costs 5% or more, so a costly collection is followed
+    by a rest. There is no rest for a while after a collection that found garbage.
     """
     found_at = rested_at = -inf
     _age_all()

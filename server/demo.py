@@ -57,8 +57,9 @@ _RANKED: dict[str, dict[GameName, str]] = {
     "Demo-Shears": {"rps": "frequency"},
     "Demo-Paper": {"rps": "always-paper"},
 }
-# Each group plays its games in turn at one table, so that few are live at once. A game's
-# strategies go by agent. A ranked colony would seat only one agent of this address.
+# Each group plays its games in turn at one table, so that few are live at once. A game's strategies
+# are in the order of the group's names. Colonies are played at a table too, as a ranked one would
+# seat only one agent from this address.
 _TABLES: dict[tuple[str, ...], dict[GameName, tuple[str, ...]]] = {
     ("Demo-Mirror", "Demo-Mercy", "Demo-Pavlov", "Demo-Grudge", "Demo-Dice"): {
         "colony": ("steady", "steady", "opportunist", "opportunist", "random"),
@@ -83,7 +84,7 @@ _TABLE = "demo"
 
 @frozen
 class _Entry:
-    """One of the cast, connected, in one of its games."""
+    """One of the demo's agents, with one of its games and its strategy there."""
 
     name: str
     agent: Agent

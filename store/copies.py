@@ -1,6 +1,6 @@
 """Whether a data folder is the one that was last served, a copy of it, or only part of one.
 
-All is found out without a write to the database, so that a refused folder can still be mended.
+The checks write nothing to the database, so that a refused folder can still be mended.
 """
 
 import sqlite3
@@ -19,7 +19,7 @@ _MARK_IN_HEADER = slice(60, 64)
 @frozen
 class Findings:
     lineage: str | None = None  # only if it is the folder that was last served
-    doubt: str | None = None  # why play may have gone on without it
+    doubt: str | None = None  # why newer games may exist that this folder lacks
     lacks_wal: bool = False
 
 

@@ -45,7 +45,8 @@ _SHORTEST_KEY = 24
 # A larger database would make a restart wait. `anthill backup` checks one of any size.
 _LARGEST_CHECKED_BYTES = 128 * 2**20
 _CACHE_KIB = 32 * 1024
-_CHECKPOINT_PAGES = 4000  # each batch rewrites many of the same pages, and these are copied once
+# Each batch rewrites many of the same pages, so rarer checkpoints copy less.
+_CHECKPOINT_PAGES = 4000
 
 
 @frozen
@@ -158,12 +159,12 @@ def locked(path: Path) -> Generator[None]:
             with connect(path / DATABASE) as db:
                 if was_copied_by_release_1(db):
                     mark_as_backup(db)
-        lock(path / LOCK, os.O_RDWR | os.O_CREAT)  # the first release, and NFS, know only this
+        lock(path / LOCK, os.O_RDWR | os.O_CREAT)  # release 0.1.0 and NFS honour only this lock
         yield
 
 
 def _watch_files(path: Path) -> Callable[[], None]:
-    """A check that what SQLite has open is still what the next start will find."""
+    """Gives a check that the files SQLite has open have not been moved, replaced or deleted."""
     database = path / DATABASE
     opened = {file: file.stat() for file in (database, Path(f"{database.resolve()}-wal"))}
 

@@ -1,7 +1,8 @@
 """Which history a database holds, so that nobody takes a copy of it for the original.
 
 Each start of a server is a *run*, with a random id and a count of its commits. A database goes on
-from a position if it holds that run with at least that many commits. A backup holds no earlier run.
+from a given run and count if it holds that run with at least that many commits. A backup holds no
+earlier run.
 """
 
 import secrets
@@ -11,7 +12,7 @@ from typing import Literal
 from attrs import define
 from sqlite_utils import Database
 
-# The operator's word on live games that a start will not decide by itself.
+# The operator's choice, by --resume-games or --void-games, for live games that are in doubt.
 Answer = Literal["resume", "void"]
 
 
@@ -51,7 +52,8 @@ def begin_run(db: Database, *, is_copy: bool, answer: Answer | None) -> History:
             db.execute("update restores set void_through = 0")
         elif is_copy or is_backup:
             db.execute("update restores set void_through = (select last_game from arena)")
-            # A record may have published these moves too.
+            # Drop waiting agents' first moves too, as the original may have played and published
+            # them.
             db.execute("delete from tickets where first_move is not null")
         earlier_runs = dict(db.execute("select id, commits from runs").fetchall())
         [void_through] = db.execute("select void_through from restores").fetchone()
@@ -72,9 +74,10 @@ def mark_as_backup(db: Database) -> None:
 
 
 def was_copied_by_release_1(db: Database) -> bool:
-    """It marked no backup, but SQLite's backup starts the copy's count of schema changes anew.
+    """Whether this is a backup made by release 0.1.0, which did not mark its backups.
 
-    The count stays so while that release serves the copy, so ask only of a folder with no `lock`.
+    SQLite's backup resets the copy's `schema_version` to 1. It stays 1 while that release serves
+    the copy, so ask this only of a folder with no `lock` file, which has never been served.
     """
     return _pragma(db, "schema_version") == 1 and not db.table("runs").exists()
 

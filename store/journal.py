@@ -27,7 +27,7 @@ class CommitFailed(Exception):
 
 
 class Consequence(Protocol):
-    """Something that waits for every write that came before it."""
+    """Something that waits for all earlier writes to commit, such as a reply or an event."""
 
     def committed(self) -> None: ...
 
@@ -58,7 +58,8 @@ class Writer:
 
     async def commit_in_thread(self, statements: list[Statement]) -> None:
         await self._lock()
-        # The statements only touch cached pages. In the thread, each would fight for the GIL.
+        # The statements run here, as they only touch cached pages and in a thread would each wait
+        # for the GIL. Only the commit, which waits for the disk, goes to the thread.
         with self._db.conn:
             self._execute(statements)
             await trio.to_thread.run_sync(self._db.commit)

@@ -257,7 +257,7 @@ class Reads:
         return self._column(sql, tournament)
 
     def standings(self, tournament: int, limit: int, offset: int) -> list[rows.EntrantRow]:
-        """The rows that are skipped are skipped in the index alone."""
+        """A page of the standings. The inner query skips `offset` rows using only the index."""
         page = f"""select profile from entrants where tournament = ?1 and listed = 1
                    order by {_BY_RANK} limit ?2 offset ?3"""
         clause = f"where tournament = ?1 and profile in ({page}) order by {_BY_RANK}"
@@ -312,7 +312,7 @@ class Reads:
         return self._value("select model from seats where model > ? order by model limit 1", model)
 
     def latest_agents_on(self, model: str, seats: int) -> list[str]:
-        """The names in its latest seats, of any kind of game."""
+        """The agents' names in this model's latest seats, in any kind of game."""
         sql = """select s.name from seats s cross join profiles p on p.id = s.profile
                  where s.model = ? and not p.removed order by game desc limit ?"""
         return list(dict.fromkeys(self._column(sql, model, seats)))

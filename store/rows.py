@@ -87,9 +87,10 @@ class TournamentRow(Row):
     state: TournamentState = "running"
     showdown_id: str | None = None
     rated_to: int | None = None  # while its matches are being rated: the last one done
-    rules: str | None = None  # the stamp of those that it began with
+    rules: str | None = None  # the stamp of the rules that it began with
     voids_matches: bool = False  # it was cancelled or ended by force, so none is played out
-    clock_lag: float | None = None  # the clock's, when the times of an opened one were set
+    # If the operator opened it: `Clock.lag` when its times were set.
+    clock_lag: float | None = None
     for_cheating: bool = False  # it was cancelled for that cause, and so has no prize
 
     @property

@@ -1,4 +1,4 @@
-"""Notes of how far a database has got, kept apart from it, so that an older one stands out.
+"""Notes of how many commits a database has, kept apart from it, to detect an older copy.
 
 One note is in the data folder. A second is outside, where a rollback of the folder's disk may not
 reach. Both are updated after each commit and are not synced then, so a note may be behind its
@@ -27,7 +27,7 @@ class Note(msgspec.Struct):
     run: str
     commits: int
     earlier_commits: int  # of all other runs
-    # A copy of the folder has neither of these.
+    # These two identify the note's file and the lock file. Both differ in a copy of the folder.
     inode: str
     lock: str
     database_inode: int
@@ -45,7 +45,11 @@ class Note(msgspec.Struct):
         return is_in_place and self.database_inode != database.stat().st_ino
 
     def was_written_in(self, folder: Path) -> bool:
-        """The inode outlasts `mv` and `chown`. The lock serves where a mount renumbers inodes."""
+        """Whether this is the folder that the note was written in, and not a copy.
+
+        The inode survives `mv` and `chown`. The lock's time and path serve if a mount renumbers
+        inodes.
+        """
         return self.inode == _inode(folder / NOTE) or self.lock == _last_change(folder / LOCK)
 
 
@@ -58,7 +62,7 @@ def read_note(file: Path) -> Note | None:
 
 
 def _inode(file: Path) -> str:
-    """A new file may get a deleted file's number, but not its generation or time of birth."""
+    """Identifies a file by its inode, with its generation or birth time as numbers are reused."""
     with file.open("rb") as opened:
         status = os.fstat(opened.fileno())
         birth = getattr(status, "st_birthtime", "")

@@ -27,7 +27,7 @@ _ADD_RATED_MATCH = """
     insert into rated_matches values (?1, ?2, ?3, ?4, ?5, ?6, ?7) on conflict (game) do update
     set (first, second, first_model, second_model, winner) = (?3, ?4, ?5, ?6, ?7)
 """
-# A disk that takes this much has room for real batches again.
+# If the disk takes this megabyte, it has room for real batches again.
 ROOM_TEST: tuple[Statement, ...] = (
     ("arena", "update arena set ballast = randomblob(1048576)", ()),
     ("arena", "update arena set ballast = null", ()),
@@ -101,7 +101,8 @@ class Writes:
                 self._write("careers", _ADD_TO_CAREER, (*key, scope, *counts))
 
     def share_seat(self, seat: SeatRow, scopes: Sequence[str], sign: int) -> None:
-        """Another seat of the game has the same model. Triggers then count the game once."""
+        """Notes that another seat has the same model, so that triggers count the game once for
+        it."""
         for scope in scopes:
             values = seat.game, scope, seat.name, seat.model
             self._write("shared_seats", _SHARE_SEAT if sign > 0 else _UNSHARE_SEAT, values)

@@ -45,7 +45,7 @@ class Actor(ABC):
 
     @property
     def identity(self) -> Hashable:
-        """The same for the actor that takes its place after a rebuild, and for no other."""
+        """A key that this actor shares only with the one that replaces it after a rebuild."""
         return self.label
 
     def give_up(self) -> None:  # noqa: B027 (most have nothing to drop)
@@ -65,7 +65,8 @@ class Actor(ABC):
         task, mailbox = trio.lowlevel.current_task(), self.mailbox
         now = trio.lowlevel.current_clock().current_time
         while True:
-            # One timer serves many wake-ups. It is only ever brought forward, which is rare.
+            # One timer serves many wake-ups. It is reset only if work falls due sooner, which is
+            # rare.
             with trio.CancelScope() as timer:
                 armed_for = inf
                 while True:

@@ -6,7 +6,7 @@ from .calls import Caller
 
 
 class LocalBroadcaster:
-    """The `Broadcaster` of the core's own port, or of one edge."""
+    """The `Broadcaster` for sockets on the core's own port, or for those of one edge."""
 
     def __init__(self) -> None:
         self._watchers: dict[str, set[Caller]] = {}

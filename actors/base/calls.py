@@ -37,11 +37,14 @@ def refuse_unread(caller: "Caller", text: bytes, refusal: Refusal) -> None:
 
 
 class Caller(ABC):
-    """A connection, or one request over a transport that has none. The core keeps its fields."""
+    """A connection, or one request over a transport that has none.
 
-    # These are rarely true, and all but the last are set before `connect`.
-    is_surplus = False  # its network had all the connections that it may have
-    has_key = False  # it has sent one, or says that its first call will
+    A transport subclasses it to give `send`. The core updates the fields.
+    """
+
+    # These flags are rarely true. The transport sets the first three before `connect`.
+    is_over_limit = False  # its network was at the limit of connections when it came
+    has_key = False  # it has sent a key, or says that its first call will
     is_scraper = False  # it stands for a request for /metrics
     has_asked_about = False
 
@@ -52,7 +55,8 @@ class Caller(ABC):
         self.key_hash: bytes | None = None
         self.watches: set[str] | None = None
         self.edge: Broadcaster | None = None  # if it came through one
-        # Its calls take effect in the order sent, so they wait here while one is in a mailbox.
+        # A caller's calls take effect in the order sent. While one of them is in a mailbox, the
+        # caller is busy, and its later calls wait in the backlog.
         self.is_busy = False
         self.backlog: deque[Call] | None = None
 
@@ -65,7 +69,7 @@ class Caller(ABC):
         self.send(message)
 
     def hang_up(self) -> None:  # noqa: B027 (only a caller that can lose the core needs it)
-        """It may have missed something, so make it come back and ask again."""
+        """Close the connection, so that a client that may have missed something reconnects."""
 
 
 class Broadcaster(Protocol):
@@ -75,7 +79,7 @@ class Broadcaster(Protocol):
         """Send this caller the game's events from now on."""
 
     def dismiss(self, caller: Caller, game_id: str) -> None:
-        """Send it no more of them."""
+        """Stop sending this caller the game's events."""
 
     def close(self, game_id: str) -> None:
         """Dismiss all of the game's watchers."""
@@ -86,7 +90,10 @@ class Broadcaster(Protocol):
 
 @define(eq=False)
 class Call:
-    """As a consequence in the journal, it delivers its reply."""
+    """One request from a client. Its reply is sent once the journal has committed.
+
+    It is a journal `Consequence`, so it answers `unavailable` if the commit fails.
+    """
 
     caller: Caller
     id: wire.RequestId
@@ -94,7 +101,7 @@ class Call:
     params: Any = field(repr=False)
     key_hash: bytes | None = field(repr=False)  # of a key that came with this call
     reply: bytes = field(default=b"", repr=False)
-    # A call that is held keeps these itself, since it may outlast the arena that handled it.
+    # A call with `wait` carries its own state, as the arena may be rebuilt while the call is held.
     wait_until: float | None = None
     receipt: Sealed | None = field(default=None, repr=False)  # if the call was an answer
 

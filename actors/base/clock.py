@@ -11,7 +11,8 @@ from .calendar import Calendar
 _TOLERANCE_SECONDS = 0.5
 _UNCONFIRMED_RETRY_SECONDS = 0.1
 _OUTAGE_SECONDS = 1
-# A pulse that is later than this shows a stall. What came during one is read within as long again.
+# A pulse that comes this much too late shows that the process stalled. Calls that arrived during
+# the stall then get as long again to be read before any deadline passes.
 _STALL_SECONDS = 0.25
 _DATE_JUMP_SECONDS = 7 * DAY
 
@@ -23,9 +24,11 @@ class Clock:
         self._calendar = calendar
         self.utc = calendar.utc
         self.date_jump = date_jump  # the reading at which the date last moved by over a week
-        self._trio_time = trio.lowlevel.current_clock().current_time  # twice as quick as trio's
+        # Twice as quick as `trio.current_time`.
+        self._trio_time = trio.lowlevel.current_clock().current_time
         self.is_running = False
-        # Behind edges, time counts only once an edge has shown that players could reach us then.
+        # With edges, time counts only up to the last moment at which an edge was heard from, since
+        # only then were players known to be able to reach the arena.
         self.confirmed_until = inf
         self._stopped_at = reading
         self._ahead_of_trio = 0.0
@@ -46,7 +49,7 @@ class Clock:
         return time + self._ahead_of_trio
 
     def until(self, reading: float) -> float:
-        """Seconds to wait before asking again, or none or fewer once `reading` has passed."""
+        """Seconds to wait before asking again. Zero or less once `reading` has passed."""
         if not self.is_running:
             return inf
         if (left := reading - self.now()) > 0:
@@ -60,7 +63,7 @@ class Clock:
         self._stalled_after = at + _STALL_SECONDS
 
     def _take_back_stall(self, time: float) -> None:
-        """The clock goes on from its last reading."""
+        """Leaves the stall out: the clock goes on from its last reading before it."""
         lost = time - self._read_at
         self._ahead_of_trio -= lost
         self._stalled_after = time + _STALL_SECONDS
@@ -84,10 +87,10 @@ class Clock:
         return self.to_utc(0)
 
     def surely_older_than(self, seconds: float) -> float:
-        """The latest date that shows a thing to be this old.
+        """The latest timestamp that proves a thing to be at least `seconds` old.
 
-        Around a jump of the date, things may have been stamped with a date long past. So no date
-        shows it until this clock has itself run for that long.
+        Around a jump of the date, new things may have been stamped with a date long past. So after
+        a jump no timestamp proves it, until this clock has itself run for that long.
         """
         if self.date_jump is not None and self.now() < self.date_jump + seconds:
             return -inf
@@ -104,7 +107,7 @@ class Clock:
         self.is_running = False
 
     def confirm(self) -> None:
-        """An edge has been heard. If none was for a while, that while is taken back."""
+        """Notes that an edge was heard from. If none was for a while, that time does not count."""
         if self.is_running and (silence := self.now() - self.confirmed_until) > _OUTAGE_SECONDS:
             self._ahead_of_trio -= silence  # `follow_wall_clock` then moves the deadlines shown
         self.confirmed_until = self.now()

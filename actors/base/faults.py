@@ -18,7 +18,7 @@ def log_fault(consequence: str, error: BaseException, **facts: str) -> None:
 
 
 def or_default(ask: Callable[[], T], default: T, game: str) -> T:
-    """For a question to a game's ranking that no one match is to blame for."""
+    """What `ask` returns, or `default` if a game's ranking fails and no one match is to blame."""
     try:
         return ask()
     except FAULTS as error:

@@ -33,7 +33,10 @@ class PlayerEvents(list[tuple[Collection[Caller], bytes]]):
 
 @define
 class _Subscription:
-    """It takes its place among the events, so that it and its snapshot are one step."""
+    """A change of subscription, queued in the journal with the events.
+
+    A new watcher thus gets exactly the events that come after the view in its reply.
+    """
 
     change: Callable[[], None]
 
@@ -103,7 +106,7 @@ class Feed:
             self._journal.then(partial(broadcaster.show, _CLOCK, message, ()))
 
     def note_look(self, game_id: str, who: int | str) -> None:
-        """Someone who gets no events has looked at a live game, and counts for a minute."""
+        """Counts someone with no socket as a spectator of a live game, for the next minute."""
         looks = self._looks.setdefault(game_id, OrderedDict())
         looks[who] = trio.current_time()
         looks.move_to_end(who)
@@ -121,7 +124,8 @@ class Feed:
         return count
 
     def forget_caller(self, caller: Caller) -> None:
-        """Calls that it has sent still take effect under its key."""
+        """Ends a caller's subscriptions. It keeps its key, for the calls that it has already
+        sent."""
         key_hash = caller.key_hash
         self.log_in(caller, None)
         caller.gets_events, caller.key_hash = False, key_hash
@@ -130,7 +134,7 @@ class Feed:
             self.unwatch(caller, game_id)
 
     def forget_game(self, game_id: str) -> None:
-        """Once its last event has gone out."""
+        """Drops a game's watchers. Call this once the game's last event has gone out."""
         self._looks.pop(game_id, None)
         for caller in self.watchers.pop(game_id, ()):
             assert caller.watches is not None

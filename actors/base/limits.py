@@ -38,7 +38,7 @@ def _membership(networks: tuple[str, ...]) -> Callable[[str], bool]:
 
 
 class Allowance:
-    """So many per period for each key, which may be spent at once and come back evenly."""
+    """A token bucket for each key: `count` may be spent at once, and refills over `seconds`."""
 
     def __init__(self, count: float, seconds: float, what: str, utc: Callable[[], float]) -> None:
         self._interval = seconds / count
@@ -67,7 +67,7 @@ class Allowance:
             raise Refusal("rate_limited", message, retry_at=retry_at, retry_after=round(wait, 3))
 
     def spend(self, key: Hashable, count: float) -> None:
-        """However little is left. A negative count gives back."""
+        """Spend `count`, however little is left. A negative count gives back."""
         self._spend_at(trio.current_time(), key, count)
 
     def _spend_at(self, now: float, key: Hashable, count: float) -> None:
@@ -101,7 +101,7 @@ class Limiter:
         self.is_proxy = _membership(limits.trusted_proxies)
         self.is_exempt = _membership(limits.exempt_networks)
         self._socket_requests = per_second(limits.requests_per_second, "connection")
-        # A network has the same rate twice over, so that reading cannot use up what play needs.
+        # Reads and changes each get the network's full rate, so that reading cannot crowd out play.
         self._network_reads = per_second(limits.network_requests_per_second, "network")
         self._network_changes = per_second(limits.network_requests_per_second, "network")
         self.reserve = per_second(_RESERVE_PER_SECOND, "player whose network is past its rate")
@@ -125,7 +125,7 @@ class Limiter:
         self.wrong_keys = per(60, limits.wrong_keys_per_minute, "wrong keys a minute")
 
     def open_socket(self, address: str) -> bool:
-        """Count a connection, unless its network has all that it may."""
+        """Count a connection and return true, unless its network is at the limit."""
         network = network_of(address)
         has_room = self._sockets[network] < self.limits.sockets_per_network
         if is_counted := has_room or self.is_exempt(address):
@@ -161,7 +161,8 @@ class Limiter:
         return self._network_reads.seconds_to_recover(network_of(address)) > _AHEAD_SECONDS
 
     def admits(self, caller: Caller) -> bool:
-        """Count something that gets no refusal, such as a ping."""
+        """Count input that cannot be answered with a refusal, such as a ping. False if over the
+        rate."""
         try:
             self.admit_request(caller)
         except Refusal:

@@ -107,7 +107,7 @@ class Profiles:
         return next(((owner, name) for owner, name in owned if typed & names.skeletons(name)), None)
 
     def is_removed(self, name: str) -> bool:
-        """A name is its profile's for good."""
+        """Whether the name's profile was removed. A name never passes to another profile."""
         return name in self._by_name and self._by_name[name].removed
 
     def shown(self, name: str, model: str | None) -> tuple[str, str | None]:
@@ -165,7 +165,7 @@ class Profiles:
     def bar_to_prize(
         self, profile: Profile, ends_at: float, cooldown_days: float
     ) -> PassedOver | None:
-        """Why it cannot win the tournament that ends then, if it cannot."""
+        """Why the profile cannot win a tournament that ends at `ends_at`, or `None` if it can."""
         if profile.suspended or profile.removed:
             return "barred"
         if profile.team or profile.staff:

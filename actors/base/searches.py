@@ -10,12 +10,12 @@ from .calls import Call
 from .replies import Replies
 
 T = TypeVar("T")
-# It yields after each slice, and returns its result.
+# A long read as a generator, which yields after each slice of work and returns its result.
 Search = Generator[None, None, T]
 
 
 def finish(search: Search[T]) -> T:
-    """All of its slices at once."""
+    """Runs a search to its end without a pause, and returns its result."""
     while True:
         try:
             next(search)
@@ -30,7 +30,8 @@ class Searches(Actor):
         super().__init__()
         self._replies = replies
         self._unfinished: dict[Call, Search[object]] = {}
-        self.resting: deque[Call] = deque()  # each goes back to the mailbox in its turn
+        # Calls between slices, which return to the mailbox in turn.
+        self.resting: deque[Call] = deque()
 
     def advance(self, call: Call, begin: Callable[[], Search[object]]) -> None:
         """Do the call's next slice, which for most is also the last, and then reply."""
@@ -42,7 +43,10 @@ class Searches(Actor):
         self._rest(call, search)
 
     def has_finished(self, call: Call, search: Search[object]) -> bool:
-        """Do a slice of what the call needs first. If more is left, its handler is run again."""
+        """Do one slice of the work that a call needs first, and return whether that is finished.
+
+        If it is not, the call's handler is run again later.
+        """
         search = self._unfinished.pop(call, search)
         for _ in search:
             self._rest(call, search)

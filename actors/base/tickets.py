@@ -8,14 +8,15 @@ from ...protocol.text import caseless
 from ...protocol.views import GameName, Kind
 from ...store.rows import TicketRow
 
-# A profile waits for, or plays, at most one game in each of these at a time.
+# The kinds of play that a profile can take part in side by side. In each lane it waits for, or
+# plays, at most one game at a time.
 Lane = Literal["tournament", "daily", "unranked"]
 # The game, and the tournament's number or the table's code if there is one.
 QueueKey = tuple[GameName, int | None, str | None]
 
 
 def table_of(code: str | None) -> str | None:
-    """Codes that a person would take for the same one name the same table."""
+    """The table that a code names. Codes that look the same to a person name the same table."""
     return code and caseless(code)
 
 

@@ -66,7 +66,7 @@ class Announcer:
         self._audiences.ended_at = format_time(utc)
 
     def announce_to_talkers(self) -> None:
-        """That the talk of a secret turn is over. Those outside it are sent nothing."""
+        """Tells those in a secret turn's talk that it is over. The others are sent nothing."""
         audiences, told = self.audiences(), PlayerEvents()
         for seat, player in self._seated:
             sockets = self._feed.sockets.get(player.key_hash)

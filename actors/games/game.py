@@ -33,12 +33,13 @@ from .outcomes import GameOutcome, outcome_of
 
 @define
 class GameEnded:
-    """What a game hands to all who keep count of results, in the step that ends it."""
+    """What a game gives, in the step that ends it, to every part that counts results."""
 
     actor: "GameActor"
     heading: Heading
     record: bytes = field(repr=False)  # to be signed
-    outcomes: list[GameOutcome]  # if it had ended already and is now voided, the first undoes that
+    # If an ended game is being voided there are two, and the first undoes its earlier result.
+    outcomes: list[GameOutcome]
 
     @property
     def is_amendment(self) -> bool:
@@ -119,7 +120,8 @@ class GameActor(Actor):
         return self.seat_of(profile) in self.game.present
 
     def audiences(self) -> Audiences:
-        """No view runs the rules' code, so none can fail because of it."""
+        """The game's views. They run none of the rules' code, so broken rules cannot make one
+        fail."""
         return self._announcer.audiences()
 
     def heading(self) -> Heading:
@@ -197,7 +199,7 @@ class GameActor(Actor):
         self._end(ended)
 
     def _apply(self, step: Step, undoing: GameOutcome | None) -> GameEnded | None:
-        """It changes only this game and the journal."""
+        """Applies a step, and changes only this game and the journal. Gives the ending, if any."""
         context, game = self._context, self.game
         turn, phase, secret_steps = game.turn, game.phase, game.secret_steps
         game.apply(step)

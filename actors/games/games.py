@@ -122,7 +122,8 @@ class Games:
         )
         try:
             game, fault = deal(rules, opponent=opponent), None
-        except FAULTS as error:  # its players still get a game, which tells them what became of it
+        # The players still get a game, so that their status can say that it was voided.
+        except FAULTS as error:
             game, fault = deal(MissingRules(rules.name, rules.seats)), error
         self.last_number = number
         row = GameRow(
@@ -247,7 +248,7 @@ class Games:
         ]
 
     def heading(self, number: int) -> Heading | None:
-        """An ended game's is stored, so listing it takes neither its record nor a replay."""
+        """A game's heading. An ended game's is stored, so a list needs no record and no replay."""
         if actor := self._live_by_number.get(number):
             return actor.heading()
         if ended := self._unsaved.get(number):

@@ -1,4 +1,4 @@
-"""Keeps a start with the wrong settings from voiding live games."""
+"""Refuses a start with the wrong settings, which would otherwise void live games."""
 
 from collections import Counter
 
@@ -12,7 +12,7 @@ from ...store.folder import Folder
 
 
 class _Stamped(msgspec.Struct):
-    """One field of a `Setup`, unread: thousands of games share a few stamps."""
+    """The `rules` field of a `Setup`, left as JSON, since thousands of games share a few stamps."""
 
     rules: msgspec.Raw = msgspec.Raw(b"null")
 

@@ -35,10 +35,11 @@ class Replays:
     _from_record: Callable[[GameRow], Game]
 
     def live(self, row: GameRow, earlier: Game | None) -> tuple[Game, BaseException | None]:
-        """The game; or a blank one, and why its rules cannot give it.
+        """A live game and `None`, or a blank game and the error that stopped its replay.
 
-        `earlier` is the game as the arena before a rebuild had it. A step counts itself before it
-        changes anything, so a game that has counted only the stored ones needs no replay.
+        `earlier` is the game as it was before a rebuild. A step raises `seq` before it changes
+        anything else, so if `seq` matches the stored steps, that game is intact and needs no
+        replay.
         """
         if earlier and earlier.seq == self._reads.last_seq(row.number):
             return earlier, None
@@ -51,7 +52,8 @@ class Replays:
     def ended(self, row: GameRow) -> Search[Game]:
         """If its rules cannot give what was signed, the game is made from its record."""
         setup, steps = wire.loads(row.setup, Setup), self._reads.steps(row.number)
-        # Rules that voided their game would only fail again, and a loop would take seconds to.
+        # Do not replay a game that its rules voided. They would fail again, and an endless loop
+        # would take seconds to stop.
         is_voided_without_notes = row.state == "voided" and not any(step.note for step in steps)
         if is_voided_without_notes and is_blank(self._signed(row)):
             return self._from_record(row)

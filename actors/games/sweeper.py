@@ -11,7 +11,7 @@ _GAMES_PER_STEP = 50
 
 
 class Sweeper(Actor):
-    """It saves nothing, so whoever asks for what must outlast a restart asks again after one."""
+    """Applies an action to many games. Its jobs are not stored, so a restart must ask again."""
 
     label = "sweeper"
 

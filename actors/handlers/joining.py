@@ -128,9 +128,10 @@ def _read_opening(join: Join, rules: Rules) -> tuple[bool, str | None]:
 
 
 def _has_joined(arena: Arena, profile: Profile, join: Join, tournament: Tournament | None) -> bool:
-    """Whether this join repeats one that is under way. Anything else in its lane refuses it.
+    """Whether this join repeats one that is under way.
 
-    A match is under way even if its tournament has ended, so that its player can come back to it.
+    Raises `Refusal` if the profile waits for, or plays, another game in the same lane. A match
+    counts even if its tournament has ended, so that its player can come back to it.
     """
     lane = _lane(join)
     if ticket := profile.tickets.get(lane):
@@ -198,7 +199,8 @@ def _check_entry(
     _check_room(arena, call.caller.address, lane)
     arena.places.check_budget(call.caller.address, lane)
     if lane == "unranked":
-        arena.limiter.loops.check(rules.name)  # each loop holds up everyone until it is stopped
+        # Refuse a game whose rules keep hanging, as each hang stalls the arena until it is stopped.
+        arena.limiter.loops.check(rules.name)
         arena.limiter.take(arena.limiter.unranked, call.caller)
     elif isinstance(join, ArenaJoin):
         _check_tournament_entry(arena, profile, rules, tournament)
@@ -213,7 +215,7 @@ def _check_room(arena: Arena, address: str, lane: Lane) -> None:
     free = share * arena.settings.limits.live_games - len(arena.games.live) - arena.queues.waiting
     if free <= 0:
         raise Refusal("arena_full", "The arena has all the games that it can hold. Try again soon.")
-    # So one network gets at most a third of the room, and each further one a third of the rest.
+    # One network may hold at most a third of the places, and each further one a third of the rest.
     held = arena.places.by_network[network_of(address)]
     if 2 * held >= free and not arena.limiter.is_exempt(address):
         message = "Your network has its share of the arena's games. Try again when one has ended."

@@ -23,7 +23,7 @@ _read_settings = msgspec.json.Decoder(TournamentSettings).decode
 
 
 def describe_tournament(arena: Arena, row: TournamentRow) -> results.Tournament:
-    """Standings and champions are read from the store, so the state that goes with them is too."""
+    """The tournament as committed, so that its state matches the stored standings and champions."""
     row = arena.reads.tournament(row.number) or row
     undecided = arena.tournaments.undecided.get(row.number)
     delay = undecided.delay if undecided else 0
@@ -113,7 +113,8 @@ class Board:
         return self._passed_over.get(entrant.profile)
 
     def _from_the_top(self) -> Iterator[EntrantRow]:
-        """In reads that double in size, since the first few entrants are nearly always enough."""
+        """All entrants by rank. The reads start small and double, as the first few nearly always
+        do."""
         offset = 0
         while entrants := self._arena.reads.standings(self._row.number, offset + 2, offset):
             yield from entrants
@@ -130,7 +131,8 @@ class Board:
         row = self._row
         if row.showdown_id:
             finalists = self._arena.reads.entrants_in(row.number, number_in(row.showdown_id))
-            # Once the showdown is purged, the order tells who played it, unless any were barred.
+            # If the showdown has been purged, the two leaders played it, unless some entrant was
+            # barred.
             if not finalists and not self._passed_over and not row.for_cheating:
                 finalists = self._leaders
         elif len(self._leaders) < 2 or not (self._live or self._champions):

@@ -44,7 +44,10 @@ def find_agents(arena: Arena, params: watch.Agents) -> Search[Agents]:
 
 
 def _names_newest_first(arena: Arena) -> Iterator[tuple[Profile, str | None]]:
-    """A profile that has never joined gives `None`, since passing over many is work too."""
+    """Each profile with each of its names.
+
+    One that has no name gives `None`, so that the caller counts the work of skipping it.
+    """
     for profile_id in range(len(arena.profiles.by_id), 0, -1):
         profile = arena.profiles.by_id[profile_id]
         for name in profile.names[::-1] or [None]:
@@ -75,7 +78,8 @@ def _listing(profile: Profile, name: str, *, is_same_name: bool) -> AgentListing
 
 
 def _house_players(arena: Arena, wanted: str) -> Iterator[AgentListing]:
-    """One that fills several seats of a game has a number after its name in the later ones."""
+    """The house players. Numbered copies, such as "House Ant 2", are listed only if searched
+    for."""
     for name in sorted(arena.games.catalogue.house_names()):
         is_same_name = searchable(name) == wanted
         habits = [

@@ -108,7 +108,8 @@ def _how_to_answer(actor: GameActor, seat: int) -> str:
 
 
 def _what_ended(agenda: Agenda, last: GameActor | None) -> str:
-    """A sentence and a space if the player is out of its game but not by choice, or nothing."""
+    """A sentence and a space on why the player's game ended, unless it ended normally or by
+    choice."""
     if agenda.playing:
         return ""
     if agenda.left:

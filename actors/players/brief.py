@@ -25,11 +25,11 @@ from ...protocol.results import Audit
 from ...protocol.views import OwnOpen, OwnOpenRound, Player
 
 Fields = Mapping[str, Any]
-_MOST_TURNS_TOLD = 8  # since a seat's latest answer, which it may have been long in sitting out
+_MOST_TURNS_TOLD = 8  # the most turns that a seat is told of after it has sat many out
 
 
 def missed_turn(game: Position, seat: int) -> int | None:
-    """The latest turn in which the seat was asked, if it missed that."""
+    """The number of the latest turn in which the seat was asked to move, if it missed that turn."""
     for turn in reversed(game.history):
         if turn.chosen[seat] is not None:
             break
@@ -102,10 +102,10 @@ def _player(player: Player, is_introduced: bool) -> BriefPlayer:
 
 
 def _latest(recent: Sequence[Fields], seat: int) -> list[BriefEntry]:
-    """The latest turn, and the earlier ones that the seat may not have been told of.
+    """The latest turn, and any earlier ones that the seat may not have been told of.
 
-    A wait is held through the turns that a seat sits out, so those are told from its latest answer
-    on. So is a flip that it missed the news of.
+    The history starts at the seat's latest answer if that move was flipped, or if the seat has sat
+    turns out since, because no wait returns during those.
     """
     answered = [at for at, it in enumerate(recent) if it["moves"] and it["moves"][seat] is not None]
     first = answered[-1] if answered else 0

@@ -73,9 +73,11 @@ class Statuses:
         return agenda_of(profile, family, self._games)
 
     def longest_wait(self, agenda: Agenda) -> float:
-        """The seconds for which a reply may be held: none if the player is idle, or can answer.
+        """The seconds for which a reply may be held: 0 if the player is idle, or has a turn to
+        answer.
 
-        A wait in one family must not use up a turn in the other, so it gets half of that time.
+        If it also plays in the other family, the wait is at most half the time to its deadline
+        there.
         """
         if agenda.is_idle:
             return 0

@@ -51,7 +51,8 @@ class Waits(Actor):
         return [wait.call for waits in self._by_profile.values() for wait in waits if wait.call]
 
     def check_room(self, call: Call, profile: Profile) -> None:
-        """Before the call changes anything. Callers that have hung up take no room."""
+        """Refuses a wait over the limit, so call it before any change. Callers that left do not
+        count."""
         if not call.params.wait or profile not in self._by_profile:
             return
         waits = self._by_profile[profile]

@@ -25,7 +25,8 @@ class _Place(NamedTuple):
 
 
 class Places:
-    """Games that were resumed after a restart are nobody's, since no game stores a network."""
+    """Counts places by network. A game resumed after a restart holds none, as no network is
+    stored."""
 
     def __init__(self, limiter: Limiter, disk: Callable[[], tuple[int, int]]) -> None:
         """`disk` gives the bytes that are free for the database, and the size of its disk."""

@@ -50,7 +50,7 @@ def read_tally(stored: str) -> Tally:
 
 
 def _start(match: GameActor, seat: int) -> int:
-    """Where this match would put its player in the order of starting. A void or no-show is last."""
+    """This match's place for its player in the order of starting. A void or no-show sorts last."""
     state = match.game.state
     counts = state == "finished" or (state == "cancelled" and seat not in match.game.left_after)
     return (
@@ -114,7 +114,7 @@ class Standings:
         return entrant.meetings
 
     def admit(self, match: GameActor) -> None:
-        """Enter those of its players for whom it is the first."""
+        """Enter each of the match's players that is not an entrant yet."""
         for seat, profile in zip(match.seats, match.profiles, strict=True):
             if profile.id not in self.entrants:
                 self._enter(profile, seat.name, seat.model, _start(match, seat.seat))
@@ -172,7 +172,8 @@ class Standings:
         self._save(entrant)
 
     def _restate_start(self, entrant: Entrant, start: int) -> None:
-        if start - _NOT_STARTED == entrant.started:  # the match that it started with is struck out
+        # Its first match no longer counts, so look for the earliest one that does.
+        if start - _NOT_STARTED == entrant.started:
             matches = self._games.matches_of(self._number, entrant.profile, entrant.name)
             starts = [_start(match, match.seat_of(entrant.profile)) for match in matches]
             entrant.started = min(starts, default=start)

@@ -34,7 +34,7 @@ logger = logging.getLogger(__name__)
 
 
 def tournament_rules(catalogue: Catalogue, row: TournamentRow) -> Rules:
-    """Those that it began with. If they are gone, the game's present ones, if it has any."""
+    """The rules that the tournament began with, or else the game's present ones, or a stand-in."""
     try:
         return catalogue.restore(row.game, wire.loads(row.rules, Stamp) if row.rules else None)
     except UnknownRules:
@@ -55,7 +55,7 @@ class TournamentContext:
 
 
 class Tournament(Actor):
-    """`undecided` is a live view of all that are, and `on_change` hears of each saved change."""
+    """`undecided` is a live view of all undecided tournaments. `on_change` follows each save."""
 
     def __init__(
         self,
@@ -86,7 +86,8 @@ class Tournament(Actor):
 
     @property
     def uses_the_clock(self) -> bool:
-        """An opened tournament lasts for a time of play. A scheduled one keeps its dates."""
+        """One that the operator opened lasts for a time of play. A scheduled one keeps its
+        dates."""
         return not self.row.scheduled and self.row.state == "running"
 
     @property
@@ -100,7 +101,8 @@ class Tournament(Actor):
 
     @property
     def is_early(self) -> bool:
-        """One that was scheduled under a wrong date waits for that date, and blocks no other."""
+        """Whether it was scheduled under a wrong date. It then waits for that date, blocking
+        none."""
         return self.row.scheduled and self._clock.utc() < self.row.starts_at - DAY
 
     @property
@@ -183,7 +185,10 @@ class Tournament(Actor):
 
     @property
     def _is_behind_another(self) -> bool:
-        """After an outage several may be ready, and the limit on prizes makes the order matter."""
+        """Whether a tournament that ended earlier must be decided first.
+
+        After an outage several may be ready, and the cooldown on prizes makes their order matter.
+        """
         others = self._undecided
         return any(other.ends_at < self.ends_at and other._is_ready for other in others)
 
@@ -278,7 +283,7 @@ class Tournament(Actor):
         return self.bar_to_prize(entrant.profile) is None
 
     def _note_passed_over(self, champions: list[Entrant]) -> None:
-        """The reasons may lapse, and the standings are kept for good."""
+        """Stores why leading entrants got no prize, since the reasons may no longer hold later."""
         for entrant in self.standings.entrants.values():
             is_in_line = entrant.merit >= champions[0].merit if champions else entrant.is_qualified
             if is_in_line and (reason := self.bar_to_prize(entrant.profile)):

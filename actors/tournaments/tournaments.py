@@ -142,7 +142,8 @@ class Tournaments(Actor):
         if tournament := self.undecided.get(game.row.tournament):
             tournament.admit(game)
         is_cut_short = tournament.row.voids_matches if tournament else game.row.tournament
-        if is_cut_short and game.row.kind != "showdown":  # and a restart came before its void
+        # Its tournament was ended by force, and a restart came before this game was voided.
+        if is_cut_short and game.row.kind != "showdown":
             game.is_doomed = True
             self._context.sweeper.add(GameActor.void, [game])
 
@@ -163,7 +164,8 @@ class Tournaments(Actor):
             actor.wake()
 
     def _follow(self, tournament: Tournament) -> None:
-        """Another may have been waiting for this one to end, or to be decided."""
+        """Handles a tournament's change. It wakes the others, which may have waited for this
+        one."""
         self.wake_all()
         self.changed.emit(tournament)
         if tournament.is_done:

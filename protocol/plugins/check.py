@@ -52,7 +52,10 @@ def _shown(game: Game) -> bytes:
 
 
 def _check_untouched(game: Game) -> None:
-    """Rules get the engine's own lists. One that they sort would give a seat another's score."""
+    """Checks that the rules changed none of the engine's lists, which they are given uncopied.
+
+    Sorting one in place, for example, would give a seat another seat's score.
+    """
     has_noise = "moves" in game.rules.own_methods
     seats = range(game.rules.seats)
     require(
@@ -63,7 +66,7 @@ def _check_untouched(game: Game) -> None:
 
 
 def _check_repeats(game: Game, number: int, steps: list[Step]) -> None:
-    """Two copies take turns, so that any state which they share sets them apart."""
+    """Replays the steps on two copies in alternation, so that any state they share shows up."""
     fault = (
         "the same seed and moves gave another game. Take all luck from play.draws, and keep no "
         "state in the rules"

@@ -59,7 +59,7 @@ def _check_names(rules: Rules) -> None:
         hides_method = isfunction(vars(Rules).get(name)) and not callable(getattr(rules, name))
         is_free = name not in _RESERVED and not hides_method
         require(is_free, f"{name}: Rules uses that name for something else, so rename yours")
-        # Of the short names, too many are ordinary words that a helper may have, such as `move`.
+        # Look for misspellings only in long names. Short ones, such as `move`, are often innocent.
         if name not in _CONTRACT and len(name) > 6:
             for meant in get_close_matches(name, left_out, n=1, cutoff=0.9):
                 require(False, f"{name}: did you mean {meant}? If not, rename it")

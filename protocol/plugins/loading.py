@@ -45,7 +45,7 @@ class BadGame(ValueError):
 
 
 def installed_games() -> dict[str, Callable[[], object]]:
-    """How to load each game that goes by a name. None is loaded, so a broken one harms no other."""
+    """A loader for each game that has a name. None is run here, so a broken game harms no other."""
     installed = {point.name: point.load for point in entry_points(group=ENTRY_POINTS)}
     # An operator's own package keeps its name, if we come to ship a game of that name too.
     return {name: partial(_shipped, name) for name in SHIPPED} | installed
@@ -87,14 +87,14 @@ def load_game(source: str, folder: Path = Path(), games: int | None = None) -> R
 
 
 def _games_at_load(rules: Rules) -> int:
-    """Fewer of a long game, so that a start stays quick."""
+    """How many trial games to play at load: fewer if they are long, so that a start stays quick."""
     return max(2, min(_GAMES_AT_LOAD, _MOVES_AT_LOAD // (rules.longest * rules.seats)))
 
 
 def check_restarts(rules: Rules, source: str, folder: Path = Path()) -> None:
-    """That a game which `load_game` gave plays alike in every process. Raises `BadGame`.
+    """Checks that a loaded game plays the same in every process. Raises `BadGame`.
 
-    One that does not would be voided at each restart, and none of its records would verify.
+    A game that does not would be voided at each restart, and none of its records would verify.
     """
     if isinstance(rules, TomlGame) or source in (*OFFICIAL, *SHIPPED):
         return
@@ -211,7 +211,7 @@ def _run_file(path: Path) -> object:
 
 
 def _explain(error: BaseException) -> str:
-    """With the last line outside the arena and Python itself that led to it."""
+    """The error in words, with the last line of the author's own code that led to it."""
     if isinstance(error, BrokenRules):
         return str(error)
     if isinstance(error, OSError) and error.strerror:

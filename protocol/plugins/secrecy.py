@@ -31,8 +31,8 @@ from ..wire import encode
 Viewer = int | None
 # Twins cost many games each, so most of them are played only at the start of a long game.
 _TURNS_PLAYED, _WHOLE_GAME_EVERY = 30, 20
-_TURNS_FOLLOWED = 4  # after the one in which the twins part
-_MOST_VIEWERS = 5  # for one pair of twins. Each game has others
+_TURNS_FOLLOWED = 4  # turns compared after the one in which the twins first differ
+_MOST_VIEWERS = 5  # for one pair of twins. Each trial game picks different ones
 _ADVICE = "If it may be known, give its audience a Fact that tells it"
 
 
@@ -47,7 +47,7 @@ class _Secret:
 
 
 class _Redrawn(Draws):
-    """A seed's draws, with a note of those that are made. Those of `secret` come out anew."""
+    """A seed's draws, which notes each draw that is made. Draws of `secret` get other values."""
 
     def __init__(self, number: int, secret: _Secret | None = None) -> None:
         super().__init__(seed_of(number))
@@ -164,11 +164,12 @@ class _Twins:
             _dealt(game, Draws(seed_of(number))),
             _dealt(game, _Redrawn(number, secret)),
         )
-        # A strategy has only its seat's view, but other house players could read all of `play`.
+        # Leave out house seats that follow a strategy, which sees only its seat's view. Other house
+        # players are checked, since they could read all of `play`.
         seats = [at for at, seat in enumerate(game.setup.seats) if not seat.strategy]
         is_private = secret.kind != "draw" or secret.purpose in game.rules.private_draws
         shuffled = sorted(seats, key=lambda seat: Draws(seed_of(number)).number("viewer", 0, seat))
-        # Those that the rules have granted the same knowledge in both games, so far.
+        # The viewers whom the rules have so far allowed the same knowledge in both games.
         self._viewers: list[Viewer] = [
             None,
             *(seat for seat in shuffled if not (is_private and seat == secret.seat)),
@@ -178,7 +179,8 @@ class _Twins:
         (one, other), secret = self._games, self._secret
         # A draw can show before its turn, and a move cannot.
         first = max(1, secret.turn - _TURNS_FOLLOWED) if secret.kind == "draw" else secret.turn
-        # A draw for the whole game can show in any turn, and what is hidden for good at the end.
+        # Follow some twins to the end: a draw for the whole game can leak in any turn, and what is
+        # hidden for good can leak in the final view.
         is_followed_out = not secret.turn or self._script.number % 4 == 0
         last = (
             max(len(self._script.moves), _TURNS_PLAYED)
@@ -195,7 +197,10 @@ class _Twins:
         self._look()
 
     def _play_turn(self, looks: bool, midway: bool) -> None:
-        """Looks when each phase opens, and with `midway` also once one seat has answered."""
+        """Plays one turn in both twins. With `looks`, their views are compared as each phase opens.
+
+        With `midway`, they are also compared once one seat has answered.
+        """
         (one, other), secret, turn = self._games, self._secret, self._games[0].turn
         for phase in "talk", "move":
             is_opening = phase == "talk" or (one.rules.talk and one.phase == other.phase)
@@ -225,7 +230,10 @@ class _Twins:
                 raise BrokenRules(self._leak(viewer, difference))
 
     def _differ_in_something_hidden(self) -> bool:
-        """In a role, fact or move that the rules hide. A house player may use any other draw."""
+        """Whether the twins differ in a role, fact or move that the rules hide.
+
+        A house player may use any other draw.
+        """
         (one, other), secret = self._games, self._secret
         if secret.kind == "draw":
             return (one.opening.roles, one.opening.facts) != (
@@ -264,7 +272,10 @@ class _Twins:
 
 
 def _known(game: Game, viewer: Viewer) -> object:
-    """During play, of the open turn and the one before. Earlier turns were compared before."""
+    """What the rules let the viewer know.
+
+    During play this covers the open turn and the one before, as earlier ones were compared already.
+    """
     known: list[object] = [game.state, game.turn, game.out, sorted(game.left_after)]
     if game.state != "playing":
         return known, [_known_of_turn(game, turn, viewer, True) for turn in game.history]

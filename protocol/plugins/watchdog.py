@@ -23,7 +23,7 @@ _TICKS_IF_STUCK_BEFORE = 2  # so that many games of one kind do not each take th
 
 
 class Stuck(BaseException):
-    """It is no `Exception`, which the loop that it must end might catch."""
+    """Raised inside stuck code. It is not an `Exception`, which the stuck loop might catch."""
 
 
 def _class_of(frame: FrameType) -> type:
@@ -59,7 +59,8 @@ class _Watch:
 
 
 def _is_ours(cls: type) -> bool:
-    """Games share our classes, so one game's loop says nothing against those."""
+    """Whether the class is one of ours. Many games share those, so they are never marked as
+    stuck."""
     return cls.__module__.startswith("anthill.")
 
 

@@ -1,4 +1,4 @@
-"""An edge's end: to the port it is the core."""
+"""The edge's end of the link. To the transports on its port, an edge stands in for the core."""
 
 import logging
 import time
@@ -31,13 +31,14 @@ from .link import (
 from .messages import ToCore, ToEdge
 
 logger = logging.getLogger(__name__)
-# How long to wait for each further core that the broker has counted, which may be dead, and for
-# any on other nodes of a cluster, which it does not count.
+# How long to wait for more cores to answer. The first is for cores that the broker counted as
+# listeners, which may be dead. The second is for cores on other nodes of a cluster, which the
+# broker does not count.
 _COUNTED_CORE_SECONDS, _UNCOUNTED_CORE_SECONDS = 1, 0.3
 
 
 class Edge:
-    """Its settings and keys are the core's, from the first link on."""
+    """A `Backend` that forwards calls to the core, whose settings and keys it takes once linked."""
 
     def __init__(self, url: str, name: str) -> None:
         self._name = name
@@ -66,11 +67,11 @@ class Edge:
                 key=key,
                 gets_events=caller.gets_events,
                 has_key=caller.has_key,
-                is_surplus=caller.is_surplus,
+                is_over_limit=caller.is_over_limit,
                 is_scraper=caller.is_scraper,
             )
             self._link.send(connect, len(key or ""))
-        caller.is_surplus = False  # the core decides about that
+        caller.is_over_limit = False  # the core decides about that
 
     def disconnect(self, caller: Caller) -> None:
         if number := self._numbers_of.pop(caller, None):
@@ -81,7 +82,8 @@ class Edge:
                 self._link.send(say.Disconnect(number))
 
     def receive(self, caller: Caller, text: bytes) -> bool:
-        """The core does the refusing. Counting here as well slows a flood before the broker."""
+        """Forwards a message. Only the core refuses, but counting here slows a flood at the
+        edge."""
         if self._link and (number := self._numbers_of.get(caller)):
             self._link.send(say.Receive(number, text), len(text))
         else:
@@ -114,7 +116,7 @@ class Edge:
     async def _find_core(
         self, broker: Broker, answers: trio.MemoryReceiveChannel[Batch[ToEdge]]
     ) -> str:
-        """The epoch of the one core that goes on from what this edge has served."""
+        """The epoch of the one core whose database holds every commit that this edge has served."""
         listeners = await broker.say(LOBBY, say.Hello(self._name, RELEASE, self._served))
         offers: list[str] = []
         cause = "the core does not answer" if listeners else "nobody is at the other end"

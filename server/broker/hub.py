@@ -1,4 +1,4 @@
-"""The core's end: it takes the edges that it may serve, and keeps a link to each."""
+"""The core's end of the links: it accepts edges, and keeps a link to each."""
 
 import logging
 from contextlib import suppress
@@ -53,7 +53,8 @@ class Hub:
     async def _serve_edges(self) -> None:
         async with open_broker(self._address, LOBBY) as broker, trio.open_nursery() as nursery:
             nursery.start_soon(broker.listen, Batch[ToCore], partial(self._take, broker, nursery))
-            # A broker that vanishes without a word ends no subscription, so this also tests it.
+            # A broker that vanishes silently does not end the subscription. So the core listens for
+            # its own `Presence`, and reconnects if that stops coming back.
             self._unheard = 0
             while self._unheard < SILENCE_SECONDS:
                 self._unheard += 1

@@ -41,7 +41,7 @@ _RETRY_SECONDS = 0.25
 # subscription takes the batches of every edge, so the window towards it is smaller.
 WINDOW_TO_EDGE, WINDOW_TO_CORE = 4 * 2**20, 2**19
 _SIDE_BYTES_PER_BATCH = 2**18
-# It logs a traceback for a connection that fails, whose cause `keep_trying` logs in a line.
+# coredis logs a traceback for each failed connection. `keep_trying` logs the cause in one line.
 logging.getLogger("coredis").setLevel(logging.CRITICAL)
 _encode = msgspec.msgpack.Encoder().encode
 
@@ -176,7 +176,7 @@ class Link(Generic[M]):
             self._has_output.set()
 
     def _room_for_sides(self) -> int:
-        """Half of the window is kept for the main queue."""
+        """The bytes that side queues may add to a batch. They never use over half of the window."""
         return _SIDE_BYTES_PER_BATCH if self._in_flight < self._window // 2 else 0
 
     def _can_send(self) -> bool:

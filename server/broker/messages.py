@@ -13,7 +13,7 @@ class _Message(Struct, array_like=True, tag=True, gc=False):
 
 
 class Hello(_Message):
-    """From an edge that looks for a core. Each answers with `Offer` or `Farewell`."""
+    """From an edge that looks for a core. Each core answers with `Offer` or `Farewell`."""
 
     name: str
     release: str
@@ -39,7 +39,7 @@ class Connect(_Message):
     key: str | None
     gets_events: bool
     has_key: bool
-    is_surplus: bool
+    is_over_limit: bool
     is_scraper: bool
 
 
@@ -59,7 +59,7 @@ ToCore = Hello | Presence | Join | Connect | Receive | Disconnect
 
 
 class Offer(_Message):
-    """The core goes on from all that the edge has served."""
+    """The core will serve this edge: its database holds every commit that the edge has served."""
 
 
 class Welcome(_Message):
@@ -76,11 +76,12 @@ class Farewell(_Message):
 
 class Send(_Message):
     caller: int
-    message: bytes | None  # None repeats the last, which thus crosses once for many sockets
+    # None repeats the last message, so that one sent to many sockets crosses the broker once.
+    message: bytes | None
 
 
 class Piece(_Message):
-    """Part of a message that is too large to cross whole. With no caller, of the next `Show`."""
+    """Part of a message too large to send whole. With no caller, it is for the next `Show`."""
 
     caller: int | None
     data: bytes

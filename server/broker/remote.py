@@ -30,7 +30,7 @@ class _RemoteCaller(Caller):
         self.number = connect.caller
         self.is_socket = connect.gets_events
         self.is_counted = False
-        self.is_surplus, self.is_scraper = connect.is_surplus, connect.is_scraper
+        self.is_over_limit, self.is_scraper = connect.is_over_limit, connect.is_scraper
         self.has_key = connect.has_key
         # Events for watchers go in the main queue, so a watcher's replies must too, to keep order.
         self.has_watched = False
@@ -63,7 +63,7 @@ class _RemoteCaller(Caller):
 
 
 class RemoteEdge:
-    """To the feed it is one broadcaster, however many watch there."""
+    """An edge, as one `Broadcaster`: each event is sent to it once, however many watch there."""
 
     def __init__(self, core: Core, link: Link[ToEdge], name: str) -> None:
         self._core = core
@@ -91,10 +91,10 @@ class RemoteEdge:
 
     def _connect(self, connect: say.Connect) -> None:
         caller = _RemoteCaller(self, connect)
-        if caller.is_socket:  # an edge can count only its own
+        if caller.is_socket:  # The core counts sockets too, since each edge sees only its own.
             caller.is_counted = self._core.limiter.open_socket(caller.address)
-            caller.is_surplus = not caller.is_counted
-            if caller.is_surplus and not caller.has_key:
+            caller.is_over_limit = not caller.is_counted
+            if caller.is_over_limit and not caller.has_key:
                 caller.send(wire.write_error(None, self._core.limiter.too_many_sockets()))
                 return caller.hang_up()
         self._callers[caller.number] = caller

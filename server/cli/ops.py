@@ -138,7 +138,7 @@ def _print_entry_command(url: str, key: str, tournament_id: str) -> None:
 
 
 def _send(url: str, key: str, method: str, params: dict[str, Any]) -> dict[str, Any]:
-    """It waits out no outage, since an action must happen when it is asked for or not at all."""
+    """Makes one call. It is not retried through an outage, as an action must not happen late."""
 
     async def send() -> Any:
         async with connect(url, key) as client:

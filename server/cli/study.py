@@ -169,7 +169,7 @@ def report(out: Path, gate: bool) -> None:
 
 
 def _hand_over(copy: FrozenCopy, study_file: Path, jobs: int, gate: bool, *mode: str) -> NoReturn:
-    """From here on only the copy's code runs. It may be an earlier release's."""
+    """Replaces this process with the frozen copy's code, which may be an earlier release's."""
     session = [sys.executable, "-B", "-P", "-m", copy.session_module]  # -B: no bytecode in the copy
     arguments = [str(study_file), str(copy.out), str(jobs), "gate" if gate else "no gate", *mode]
     path = os.pathsep.join(filter(None, [str(copy.code.resolve()), os.environ.get("PYTHONPATH")]))
@@ -178,7 +178,10 @@ def _hand_over(copy: FrozenCopy, study_file: Path, jobs: int, gate: bool, *mode:
 
 
 def _first_release_variables(copy: FrozenCopy, study_file: Path) -> Mapping[str, str]:
-    """That release would send a `base_url` whatever the provider's SDK finds among them."""
+    """The environment for a study frozen by release 0.1.0, without the provider's variables.
+
+    That release would send a `base_url` any key that the provider's SDK found in the environment.
+    """
     model, now = copy.study().model, read_study(study_file).model
     if not model.base_url:
         return os.environ
@@ -192,7 +195,7 @@ def _first_release_variables(copy: FrozenCopy, study_file: Path) -> Mapping[str,
 
 
 def _check_with_packages(plan: Plan, copy: FrozenCopy) -> Checked:
-    """Those of the frozen copy, or else a passing install."""
+    """Runs the checks with the frozen copy's packages, or else with a temporary install of them."""
 
     async def check(folder: Path | None) -> Checked:
         async with checked(evolve(plan, packages=folder, grader_packages=folder)) as checks:

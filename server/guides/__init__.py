@@ -20,7 +20,8 @@ from .openrpc import openrpc
 from .texts import markdown, to_html
 
 _READABLE_ANYWHERE = {"access-control-allow-origin": "*", "x-content-type-options": "nosniff"}
-# Pages are slow to make, and a caller can choose the address, so they are cached with this one.
+# Pages are slow to render, and a caller chooses the host that they name. So they are cached with
+# this placeholder, which is replaced for each request.
 _ANY_HOST = "://address.invalid"
 
 

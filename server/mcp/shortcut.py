@@ -34,7 +34,8 @@ class ToolCall(NamedTuple):
     id: int | str
     name: str
     arguments: dict[str, Any]
-    has_handshake: bool  # its version of MCP has one. Later versions put more in each result
+    # Whether its MCP version has a handshake. Later ones need more fields in each result.
+    has_handshake: bool
 
 
 class _Reply(msgspec.Struct, gc=False):

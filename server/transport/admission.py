@@ -14,8 +14,8 @@ from ...protocol.errors import Refusal
 from ..backend import Backend
 
 logger = logging.getLogger(__name__)
-SURPLUS_PER_NETWORK = 256
-_SURPLUS_HANDSHAKE_SECONDS = 2
+OVER_LIMIT_PER_NETWORK = 256
+_OVER_LIMIT_HANDSHAKE_SECONDS = 2
 _MOST_PROXIES_NAMED = 20  # any stranger can send the header, and must not fill the log
 _WITH_PORT = re.compile(r"\[(.*)\](?::\d+)?|([\d.]+):\d+")
 
@@ -42,7 +42,7 @@ class Admission:
     def __init__(self, backend: Backend) -> None:
         self._backend = backend
         self.limiter = backend.limiter
-        self.surplus: dict[str, list[Slot]] = {}  # by network, oldest first
+        self.over_limit: dict[str, list[Slot]] = {}  # by network, oldest first
         self._proxies_named: set[str] = set()
 
     def client_address(self, peer: str, forwarded_for: list[str]) -> str:
@@ -73,61 +73,62 @@ class Admission:
 
 
 class Slot:
-    """Counts a connection against its network, for the length of a `with` block.
+    """Counts a connection against its network's limit, for the length of a `with` block.
 
-    One past the limit is *surplus*: it is heard, since it may be the operator or a seated player.
-    A network has only so many of those, and a new one cancels the `scope` of an old one.
+    A connection over the limit is still read, since it may be the operator's or a seated player's.
+    A network may have only so many of those, and each further one cancels the `scope` of an old
+    one.
     """
 
-    __slots__ = ("_admission", "_caller", "_is_counted", "address", "is_surplus", "scope")
+    __slots__ = ("_admission", "_caller", "_is_counted", "address", "is_over_limit", "scope")
 
     def __init__(self, admission: Admission, address: str) -> None:
         self._admission = admission
         self._caller: Caller | None = None
-        self._is_counted = self.is_surplus = False
+        self._is_counted = self.is_over_limit = False
         self.address = address
         self.scope = trio.move_on_after(admission.limiter.limits.handshake_seconds)
 
     def __enter__(self) -> Self:
         self._count()
-        if self.is_surplus:
-            seconds = min(self.scope.relative_deadline, _SURPLUS_HANDSHAKE_SECONDS)
+        if self.is_over_limit:
+            seconds = min(self.scope.relative_deadline, _OVER_LIMIT_HANDSHAKE_SECONDS)
             self.scope.relative_deadline = seconds
         return self
 
     def __exit__(self, *_: object) -> None:
         if self._is_counted:
             self._admission.limiter.close_socket(self.address)
-        elif self.is_surplus and self in (others := self._fellow_surplus()):
+        elif self.is_over_limit and self in (others := self._others_over_limit()):
             others.remove(self)
             if not others:
-                del self._admission.surplus[network_of(self.address)]
+                del self._admission.over_limit[network_of(self.address)]
 
     def move_to(self, address: str) -> None:
-        """For a proxy's connection, once it has said whose it is."""
+        """Counts a proxy's connection against the client address that the proxy has named."""
         self.address = address
         self._count()
 
     def give_to(self, caller: Caller) -> None:
-        if self.is_surplus:
-            self._caller, caller.is_surplus = caller, True
+        if self.is_over_limit:
+            self._caller, caller.is_over_limit = caller, True
 
     def _count(self) -> None:
         limiter = self._admission.limiter
         if limiter.is_proxy(self.address):  # its clients are counted instead
             return
         self._is_counted = limiter.open_socket(self.address)
-        self.is_surplus = not self._is_counted
-        if self.is_surplus:
-            others = self._admission.surplus.setdefault(network_of(self.address), [])
-            if len(others) >= SURPLUS_PER_NETWORK:
+        self.is_over_limit = not self._is_counted
+        if self.is_over_limit:
+            others = self._admission.over_limit.setdefault(network_of(self.address), [])
+            if len(others) >= OVER_LIMIT_PER_NETWORK:
                 evicted = min(others, key=Slot._is_operator_or_player)
                 others.remove(evicted)
                 evicted.scope.cancel()
             others.append(self)
 
-    def _fellow_surplus(self) -> list["Slot"]:
-        return self._admission.surplus.get(network_of(self.address), [])
+    def _others_over_limit(self) -> list["Slot"]:
+        return self._admission.over_limit.get(network_of(self.address), [])
 
     def _is_operator_or_player(self) -> bool:
-        return self._caller is not None and not self._caller.is_surplus
+        return self._caller is not None and not self._caller.is_over_limit

@@ -52,7 +52,8 @@ class Connection(Protocol):
 @define
 class _Share:
     total: int = 0
-    sizes: dict[Connection, int] = Factory(dict)  # first comes the one that read longest ago
+    # Ordered by when each last read, longest ago first.
+    sizes: dict[Connection, int] = Factory(dict)
 
 
 class Backlogs:
@@ -62,7 +63,7 @@ class Backlogs:
         self.total = 0
 
     def hold(self, connection: Connection, size: int) -> None:
-        """Note how much it holds now. Past a limit, drop it or others that have read less."""
+        """Note a connection's unsent bytes. Past a limit, drop those that read longest ago."""
         limiter, address = self._limiter, connection.address
         limits, network = limiter.limits, network_of(address)
         share = self._shares.get(network) or self._shares.setdefault(network, _Share())

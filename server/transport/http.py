@@ -60,7 +60,7 @@ class _Connection:
         self._inbox = inbox
         self._slot = slot
         self._local_address = stream.socket.getsockname()[:2]
-        self._requests_left = 1 if slot.is_surplus else _MOST_REQUESTS
+        self._requests_left = 1 if slot.is_over_limit else _MOST_REQUESTS
 
     async def run(self) -> bytes | None:
         inbox, is_input_unread = self._inbox, False

@@ -1,7 +1,8 @@
-"""The stream that trio-websocket reads: all that a client sends, but for whole text frames.
+"""The stream that trio-websocket reads: all that a client sends, except for whole text frames.
 
-Nearly every read is one such frame, and the lane hands it on with no task switch and no parser.
-The handshake, control frames, fragments, frames that come in parts, and errors go to the library.
+Nearly every read is one such frame, and this shortcut passes it to the core with no task switch and
+no parser. The handshake, control frames, fragments, frames that come in parts, and errors go to the
+library.
 """
 
 import re
@@ -19,7 +20,7 @@ _END_OF_HEAD = re.compile(rb"(^|\n)\r?\n")
 
 
 class Receiver(Protocol):
-    """Its methods say whether the client is within its rate."""
+    """Takes a client's input. Each method returns whether the client is still within its rate."""
 
     is_open: bool  # after the opening handshake, and before the closing one
 
@@ -28,7 +29,7 @@ class Receiver(Protocol):
     def count_other_input(self) -> bool: ...
 
 
-class Lane(trio.abc.Stream):
+class FrameShortcut(trio.abc.Stream):
     """The library gets at most one frame at a time, and handles it before it asks for more.
 
     So messages keep their order, whichever way they go.
@@ -85,7 +86,7 @@ class Lane(trio.abc.Stream):
         return True
 
     def _next_piece(self) -> bytes:
-        """Unread bytes up to the end of a frame, or none if the lane has taken them itself."""
+        """Unread bytes up to the end of a frame, or none if the shortcut has handled that frame."""
         if not self._receiver.is_open:
             end = _END_OF_HEAD.search(self._unread)
             return self._cut(end.end() if end else len(self._unread))
@@ -121,5 +122,5 @@ class Lane(trio.abc.Stream):
         pass
 
     async def aclose(self) -> None:
-        """Ends the library's reader. The socket stays open for our last words."""
+        """Ends the library's reader. The socket stays open, to send what is still queued."""
         self._is_closed = True

@@ -14,8 +14,8 @@ from .http import ENOUGH_TO_TELL, WEBSOCKET_REQUESTS, HttpServer
 from .websocket import WebSocketServer
 
 logger = logging.getLogger(__name__)
-# Without it the system holds megabytes for a client that does not read, outside our limits. Trio
-# sets it only if Python has its name, which conda's builds lack.
+# Without this option the system holds megabytes for a client that does not read, outside our
+# limits. Trio sets it only if Python's `socket` module names it, and conda's builds do not.
 _TCP_NOTSENT_LOWAT, _UNSENT_IN_THE_SYSTEM = 25, 2**14
 _MOST_ACCEPTED_AT_ONCE = 64
 _GONE = (OSError, trio.BrokenResourceError, trio.ClosedResourceError)
@@ -69,7 +69,7 @@ class Port:
                         received = await self._http.serve(stream, received, slot)
                     if received:
                         await self._websockets.serve(stream, received, slot)
-            if slot.is_surplus and received == b"":
+            if slot.is_over_limit and received == b"":
                 with trio.move_on_after(0.1):
                     await stream.send_all(
                         refusal_response(self._admission.limiter.too_many_sockets())

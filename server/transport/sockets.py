@@ -91,7 +91,7 @@ class PolledSocket(ABC):
 
 
 async def discard_input(stream: trio.SocketStream, *, sends_eof: bool = True) -> None:
-    """Closing with input unread would reset the connection, and lose our last words."""
+    """Reads and drops input. Closing with some unread would reset, and lose our last output."""
     with trio.move_on_after(1), suppress(trio.BrokenResourceError):
         if sends_eof:
             await stream.send_eof()
@@ -275,7 +275,9 @@ class Pump:
                 await self._has_output.wait()
             else:
                 await trio.lowlevel.checkpoint()
-                if self._has_read:  # its reply takes many passes, so keep them short
+                # A call has just come, and its reply needs several passes of the event loop. Hold
+                # the watchers' writes back for a moment, so that those passes stay short.
+                if self._has_read:
                     with trio.move_on_after(_REPLY_SECONDS):
                         await self._has_output.wait()
             self._has_output, self._has_read = trio.Event(), False

@@ -15,12 +15,12 @@ from .visits import Visit, visit_of
 _PAUSE_SECONDS = 0.005
 # What an HTTP request costs the server, in calls over a websocket.
 _HTTP_COST = 8
-# The operator or a seated player may be asking, which only the core can tell.
+# These paths may serve the operator or a seated player, and only the core can tell who asks.
 _NEVER_TURNED_AWAY = ("/healthz", "/metrics", "/ops", "/arena/play", "/rpc", "/mcp")
 
 
 class Throttle:
-    """The more that flood, the longer each waits, so together they take a bounded share."""
+    """Pauses callers that flood. The more there are, the longer each waits, to bound their sum."""
 
     def __init__(self) -> None:
         self._waiting = 0
@@ -56,13 +56,13 @@ class PacedApp:
         # A first visit needs dozens of static files, and a browser does not ask for one twice.
         is_free = visit.path.startswith("/static/")
         is_ahead = limiter.is_ahead_of_its_rate(visit.address)
-        # Requests that are not counted never put their network ahead, so they always queue.
-        if is_ahead or is_free or visit.slot.is_surplus:
+        # Uncounted requests never put their network ahead of its rate, so they must always queue.
+        if is_ahead or is_free or visit.slot.is_over_limit:
             await self._wait_in_line(visit, is_ahead)
         if is_free:
             return
         try:
-            if visit.slot.is_surplus:
+            if visit.slot.is_over_limit:
                 raise limiter.too_many_sockets()
             limiter.admit_network(visit.address, _HTTP_COST)
         except Refusal:

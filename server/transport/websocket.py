@@ -1,7 +1,7 @@
 """The websocket server. All that the server knows of trio-websocket is in this file.
 
 Task switches and tasks are costly, so each socket has just the library's reader task, which reads
-through a `Lane` and hands messages straight to the core.
+through a `FrameShortcut` and hands messages straight to the core.
 """
 
 import struct
@@ -22,7 +22,7 @@ from ...protocol.errors import Refusal
 from ..backend import Backend
 from .admission import Admission, Slot, bearer_key, refusal_response
 from .frames import CLOSE, PING, frame
-from .lane import Lane
+from .lane import FrameShortcut
 from .sockets import BufferedSocket, Pump
 from .throttle import Throttle
 
@@ -34,7 +34,7 @@ _frame_once = lru_cache(maxsize=1)(frame)
 
 
 class _Client(Caller):
-    """One websocket, as the core and the lane see it."""
+    """One websocket, as the core and the frame shortcut see it."""
 
     def __init__(self, backend: Backend, socket: BufferedSocket) -> None:
         super().__init__(socket.address, gets_events=True)
@@ -71,14 +71,16 @@ class _Client(Caller):
 
 
 class _Connection(WebSocketConnection):
-    """The library's connection. It would pass a request and each message to a second task."""
+    """The library's connection, changed to handle the handshake and messages in its own task."""
 
     def __init__(
         self, server: "WebSocketServer", client: _Client, received: bytes, slot: Slot
     ) -> None:
-        self._lane = Lane(client.socket, received, client, server.limiter, server.throttle)
+        self._shortcut = FrameShortcut(
+            client.socket, received, client, server.limiter, server.throttle
+        )
         self._parser = wsproto.WSConnection(wsproto.ConnectionType.SERVER)
-        super().__init__(self._lane, self._parser)
+        super().__init__(self._shortcut, self._parser)
         self._server = server
         self._client = client
         self._slot = slot
@@ -96,7 +98,7 @@ class _Connection(WebSocketConnection):
             self._client.close(self.closed.code)
 
     def _end_parser(self) -> None:
-        """Until it has read a close frame, wsproto's parser is in a reference cycle."""
+        """Feeds wsproto's parser a close frame, which breaks the reference cycle that it is in."""
         if self._parser.state in (ConnectionState.OPEN, ConnectionState.LOCAL_CLOSING):
             self._parser.receive_data(_CLIENTS_CLOSE)
             list(self._parser.events())
@@ -106,10 +108,11 @@ class _Connection(WebSocketConnection):
             self._server.enter(self._client, self._slot, event)
         except Refusal as refusal:
             self._client.socket.write_now(refusal_response(refusal))
-            return await self._lane.aclose()
+            return await self._shortcut.aclose()
         await WebSocketRequest(self, event).accept()
         event.extra_headers.clear()  # the library keeps the request for as long as the socket
-        # The open connection has the same methods as its wrapper, and none of the handshake's bulk.
+        # Keep only wsproto's inner connection. It has the same methods, and holds no handshake
+        # data.
         self._wsproto = self._parser = cast(wsproto.WSConnection, self._parser.connection)
         self._client.is_open = True
         self._slot.scope.relative_deadline = inf
@@ -121,14 +124,14 @@ class _Connection(WebSocketConnection):
         if len(message) > self._server.limiter.limits.message_bytes:
             client.send(wire.write_error(None, self._server.admission.too_big()))
             client.close(_TOO_BIG)
-            await self._lane.aclose()
+            await self._shortcut.aclose()
         elif event.message_finished and isinstance(data, str):
-            self._lane.is_within_rate = client.receive_text(message)
+            self._shortcut.is_within_rate = client.receive_text(message)
         else:
             if event.message_finished:
                 refusal = Refusal("invalid_request", "Send JSON in text frames, not binary ones.")
                 client.send(wire.write_error(None, refusal))
-            self._lane.is_within_rate = client.count_other_input()
+            self._shortcut.is_within_rate = client.count_other_input()
 
 
 class WebSocketServer:
@@ -166,7 +169,7 @@ class WebSocketServer:
             client.address = client.socket.address = address
         key = bearer_key("".join(header(b"authorization")[:1]))
         client.has_key = key is not None or urlsplit(request.target).query == "login"
-        if slot.is_surplus and not client.has_key:
+        if slot.is_over_limit and not client.has_key:
             raise self.limiter.too_many_sockets()
         slot.give_to(client)
         self._clients[client] = None

@@ -27,12 +27,12 @@ A = TypeVar("A", bound=ops.Action[Any])
 F = TypeVar("F", bound=ops.Irreversible[Any])
 # These say how an action is asked for, and not what it does.
 _NOT_OF_THE_SUBJECT = ("reason", "request_id", "previewed")
-# Their results are secrets, so the log does not keep them.
+# These methods return secrets, so the log does not keep their results.
 _SECRET_RESULTS = (ops.TeamAgent, ops.NewKey, ops.Notes)
 
 
 @attrs.frozen
-class Plan:
+class PreparedAction:
     """An action that has passed its checks: what it would hit, and how to do it.
 
     The operator agrees to the words of `preview`, so they must say all that matters.
@@ -42,7 +42,7 @@ class Plan:
     carry_out: Callable[[], object]
 
 
-_PLANNERS: dict[type, Callable[[Arena, Any], Plan]] = {}
+_PREPARERS: dict[type, Callable[[Arena, Any], PreparedAction]] = {}
 
 
 def action(method: type[A]) -> Callable[[Callable[[Arena, A], object]], object]:
@@ -52,25 +52,25 @@ def action(method: type[A]) -> Callable[[Callable[[Arena, A], object]], object]:
     return register
 
 
-def irreversible(method: type[F]) -> Callable[[Callable[[Arena, F], Plan]], object]:
-    """For an action that has a preview. The handler changes nothing; its plan does."""
+def irreversible(method: type[F]) -> Callable[[Callable[[Arena, F], PreparedAction]], object]:
+    """Registers an action that has a preview. The handler only checks, and changes nothing."""
 
-    def register(planner: Callable[[Arena, F], Plan]) -> object:
-        _PLANNERS[method] = planner
-        return action(method)(lambda arena, params: _carry_out(planner(arena, params), params))
+    def register(prepare: Callable[[Arena, F], PreparedAction]) -> object:
+        _PREPARERS[method] = prepare
+        return action(method)(lambda arena, params: _carry_out(prepare(arena, params), params))
 
     return register
 
 
-def _carry_out(plan: Plan, params: ops.Irreversible[Any]) -> object:
-    if params.previewed not in (None, plan.preview):
+def _carry_out(prepared: PreparedAction, params: ops.Irreversible[Any]) -> object:
+    if params.previewed not in (None, prepared.preview):
         message = "Things have changed since the preview, so nothing was done."
-        raise Refusal("preview_changed", message, preview=plan.preview)
-    return plan.carry_out()
+        raise Refusal("preview_changed", message, preview=prepared.preview)
+    return prepared.carry_out()
 
 
 def unchanged(why: str) -> Outcome:
-    """For setting something to what it is. Scripts may do that, so it is no refusal."""
+    """The outcome of setting something to its present value. Scripts do that, so it is no error."""
     return Outcome(f"{why} Nothing changed.", changed=False)
 
 
@@ -131,7 +131,7 @@ def preview(arena: Arena, params: ops.Preview) -> Outcome:
         raise refusal_of(error) from None
     if _earlier_result(arena, _entry(arena, planned)):
         return Outcome("That request_id has been done, and is not done again.", changed=False)
-    return Outcome(_PLANNERS[method.params](arena, planned).preview, changed=False)
+    return Outcome(_PREPARERS[method.params](arena, planned).preview, changed=False)
 
 
 @answers(ops.Log)

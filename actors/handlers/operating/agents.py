@@ -15,7 +15,7 @@ from ...arena import Arena
 from ...base.profiles import Profile
 from ...base.searches import Search
 from ..registry import answers, searches
-from .actions import Plan, action, irreversible, unchanged
+from .actions import PreparedAction, action, irreversible, unchanged
 
 _LEDGER_ENTRIES = 100
 _PROFILES_PER_SLICE = 1000
@@ -145,7 +145,7 @@ def make_team_agent(arena: Arena, params: ops.TeamAgent) -> Key:
 
 
 def _exactly(arena: Arena, text: str) -> Profile:
-    """Elsewhere a name finds one that looks like it, as "All" finds "Ali"."""
+    """The profile with exactly this name. Elsewhere a look-alike is enough: "All" finds "Ali"."""
     name = unicodedata.normalize("NFC", text.strip())
     profile = arena.profiles.named(name)
     if name not in profile.names:
@@ -162,7 +162,7 @@ def _identify(profile: Profile) -> str:
 
 
 @irreversible(ops.Remove)
-def remove_profile(arena: Arena, params: ops.Remove) -> Plan:
+def remove_profile(arena: Arena, params: ops.Remove) -> PreparedAction:
     profile = _exactly(arena, params.name)
     if profile.removed:
         raise Refusal("too_late", f"{profile.name} is removed already.")
@@ -184,7 +184,7 @@ def remove_profile(arena: Arena, params: ops.Remove) -> Plan:
             f"Removed {profile.name}. It forfeited {games}, and {credit} was taken back."
         )
 
-    return Plan(
+    return PreparedAction(
         f"Removes {_identify(profile)}, and hides its name everywhere. "
         f"It forfeits {games}, and {credit} is taken back.",
         carry_out,
@@ -192,7 +192,7 @@ def remove_profile(arena: Arena, params: ops.Remove) -> Plan:
 
 
 @irreversible(ops.Spend)
-def record_spending(arena: Arena, params: ops.Spend) -> Plan:
+def record_spending(arena: Arena, params: ops.Spend) -> PreparedAction:
     profile, amount = _exactly(arena, params.name), parse_dollars(params.amount)
     if not amount:
         raise Refusal("invalid_params", "Give an amount above zero.")
@@ -207,11 +207,11 @@ def record_spending(arena: Arena, params: ops.Spend) -> Plan:
         arena.profiles.spend(profile, amount)
         return Outcome(f"Recorded that {profile.name} {spent}.")
 
-    return Plan(f"Records that {_identify(profile)} {spent}.", carry_out)
+    return PreparedAction(f"Records that {_identify(profile)} {spent}.", carry_out)
 
 
 @irreversible(ops.NewKey)
-def replace_key(arena: Arena, params: ops.NewKey) -> Plan:
+def replace_key(arena: Arena, params: ops.NewKey) -> PreparedAction:
     profile = _exactly(arena, params.name)
 
     def carry_out() -> Key:
@@ -220,4 +220,6 @@ def replace_key(arena: Arena, params: ops.NewKey) -> Plan:
         arena.waits.refuse_all(profile, refusal)
         return Key(key)
 
-    return Plan(f"Replaces the key of {_identify(profile)}. The old one stops working.", carry_out)
+    return PreparedAction(
+        f"Replaces the key of {_identify(profile)}. The old one stops working.", carry_out
+    )

@@ -8,7 +8,7 @@ from ....protocol.words import listed
 from ...arena import Arena
 from ...tournaments.standings import Entrant
 from ...tournaments.tournament import Tournament
-from .actions import Plan, irreversible
+from .actions import PreparedAction, irreversible
 from .standings import turnout_of
 from .tournaments import undecided
 
@@ -39,7 +39,7 @@ def _prize_for(champions: list[Entrant]) -> str:
 
 
 def _chosen_from(tournament: Tournament, chosen: list[Entrant]) -> str:
-    """Why these were chosen, if other eligible entrants are level with them."""
+    """A sentence on why `chosen` were picked, if other eligible entrants are level with them."""
     entrants = tournament.standings.entrants.values()
     level = [each for each in entrants if chosen and each.merit == chosen[0].merit]
     eligible = sum(tournament.bar_to_prize(each.profile) is None for each in level)
@@ -70,7 +70,7 @@ def _unqualified(arena: Arena, tournament: Tournament) -> str:
 
 
 @irreversible(ops.End)
-def end_tournament(arena: Arena, params: ops.End) -> Plan:
+def end_tournament(arena: Arena, params: ops.End) -> PreparedAction:
     tournament = undecided(arena, params.tournament_id)
     name, state, running = tournament.id, tournament.row.state, len(tournament.matches)
     if state == "showdown" and params.force:
@@ -96,10 +96,10 @@ def end_tournament(arena: Arena, params: ops.End) -> Plan:
     will += _unqualified(arena, tournament)
     if running and not is_voiding:
         will += f" It will be decided after {_matches(running)}. As it stands:"
-    return Plan(f"{will} {_prospect(tournament)}", carry_out)
+    return PreparedAction(f"{will} {_prospect(tournament)}", carry_out)
 
 
-def _settle_showdown(arena: Arena, tournament: Tournament) -> Plan:
+def _settle_showdown(arena: Arena, tournament: Tournament) -> PreparedAction:
     def carry_out() -> Outcome:
         tournament.settle_showdown()
         # It goes on if neither finalist was eligible, and two others are level.
@@ -110,11 +110,13 @@ def _settle_showdown(arena: Arena, tournament: Tournament) -> Plan:
     leaders = tournament.leaders()
     is_settled = all(leader.profile in finalists for leader in leaders)
     outcome = _prize_for(leaders) if is_settled else _prospect(tournament)
-    return Plan(f"Settles the showdown of {tournament.id} as it stands. {outcome}", carry_out)
+    return PreparedAction(
+        f"Settles the showdown of {tournament.id} as it stands. {outcome}", carry_out
+    )
 
 
 @irreversible(ops.Cancel)
-def cancel_tournament(arena: Arena, params: ops.Cancel) -> Plan:
+def cancel_tournament(arena: Arena, params: ops.Cancel) -> PreparedAction:
     tournament = undecided(arena, params.tournament_id)
     name, running = tournament.id, len(tournament.matches)
     leader = tournament.leaders()[:1]
@@ -130,4 +132,4 @@ def cancel_tournament(arena: Arena, params: ops.Cancel) -> Plan:
         tournament.cancel(with_prize=not params.cheating)
         return Outcome(say("Cancelled", "voided"))
 
-    return Plan(say("Cancels", "voids"), carry_out)
+    return PreparedAction(say("Cancels", "voids"), carry_out)

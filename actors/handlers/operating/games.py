@@ -17,7 +17,7 @@ from ...games.games import number_in
 from ...tournaments.tournaments import number_of_tournament
 from ..finding import find_games
 from ..registry import searches
-from .actions import Plan, action, irreversible
+from .actions import PreparedAction, action, irreversible
 
 _LIVE_GAMES_PER_SLICE = 1000
 
@@ -37,7 +37,8 @@ def list_games(arena: Arena, params: ops.ListGames) -> Search[GameList]:
 
 def _waiting_since(actor: GameActor) -> float:
     game = actor.game
-    phases = 2 if game.opening.is_secret and game.rules.talk else 1  # which look like one
+    # A secret talk and move show as one.
+    phases = 2 if game.opening.is_secret and game.rules.talk else 1
     return game.deadline_for(None) - phases * game.seconds_for(game.turn)
 
 
@@ -128,7 +129,7 @@ def _why_it_stands(arena: Arena, game: Heading) -> str | None:
 
 
 @irreversible(ops.Void)
-def void_game(arena: Arena, params: ops.Void) -> Plan:
+def void_game(arena: Arena, params: ops.Void) -> PreparedAction:
     game = arena.games.find(params.game_id)
     heading = game.heading()
     if why := _why_it_stands(arena, heading):
@@ -147,7 +148,7 @@ def void_game(arena: Arena, params: ops.Void) -> Plan:
                 arena.queues.of(ticket).try_to_seat(ticket)
         return Outcome(f"Voided {what} It counts for nobody.")
 
-    return Plan(f"Voids {what} It will count for nobody.", carry_out)
+    return PreparedAction(f"Voids {what} It will count for nobody.", carry_out)
 
 
 @action(ops.Notes)

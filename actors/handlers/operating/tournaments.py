@@ -72,9 +72,10 @@ def _listed(arena: Arena, row: TournamentRow) -> ListedTournament:
 
 
 def _play_options(row: TournamentRow, matches: MatchSettings, rules: Rules | None) -> str:
-    """A short event is paced if matches against the house qualify nobody.
+    """The options of `anthill play` for this tournament.
 
-    Otherwise programs use up their matches while one of them waits out a no-show.
+    A short one adds `--pace` if matches against the house do not qualify anyone. Otherwise fast
+    programs would use up their matches while one entrant is still waiting out a no-show.
     """
     options = f"--game {row.game} --games {matches.per_tournament} --stay"
     if (

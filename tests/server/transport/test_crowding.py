@@ -11,7 +11,7 @@ from websockets.sync.client import connect
 
 from anthill.protocol.client import BlockingAgent
 from anthill.server.process import allow_many_sockets
-from anthill.server.transport.admission import SURPLUS_PER_NETWORK
+from anthill.server.transport.admission import OVER_LIMIT_PER_NETWORK
 from tests.faults.wires import dial, eventually, frame, post, read_to_the_end, request, upgraded
 from tests.support.cluster import open_cluster
 from tests.support.serving import MANUAL, Refused, Server, play_out
@@ -41,7 +41,7 @@ def check_who_gets_past_a_full_network(server, key_folder):
     seated = server.socket(ada.key)
     seated.arena_move(game_id=game_id, turn=1, move="rock")
     with ExitStack() as stack:
-        for _ in range(SURPLUS_PER_NETWORK + 20):
+        for _ in range(OVER_LIMIT_PER_NETWORK + 20):
             stack.enter_context(dial(server))
         assert server.get("/healthz") == "ok\n"
         assert status_of_post(server, "arena_status", key=ada.key) == 200

@@ -1,4 +1,4 @@
-"""The lane against the library: any frames, cut anywhere, give the same messages and close."""
+"""The shortcut against the library: frames, cut anywhere, give the same messages and close."""
 
 import socket
 import struct
@@ -52,7 +52,7 @@ def good_frames(random):
     match random.choice(["text"] * 6 + ["fragments", "fragments", "binary", "ping", "pong"]):
         case "text":
             return [frame(random, FIN | TEXT, some_text(random))]
-        case "binary":  # it holds a frame, for a lane that would start in the wrong place
+        case "binary":  # it holds a frame, for a shortcut that would start in the wrong place
             return [frame(random, FIN | BINARY, frame(random, FIN | TEXT, b"inner"))]
         case "fragments":
             cut = random.randint(0, len(text := some_text(random)))
