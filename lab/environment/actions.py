@@ -1,8 +1,8 @@
-"""A game's moves as the numbers of one fixed space.
+"""A game's moves as the numbers of one fixed action space.
 
-Actions count through the amounts from the lowest, then through the words, and then comes the one
-with which a seat waits. So where amounts start at 0, an action is its amount. If a move can have
-several amounts, an action has a part for each, and the words and the wait go in its first part.
+The actions are numbered in this order: the amounts from the lowest, then the words, then one with
+which a seat waits. So where amounts start at 0, an action is its amount. If a move can have several
+amounts, an action has a part for each, and the words and the wait go in its first part.
 """
 
 from collections.abc import Iterable
@@ -23,7 +23,7 @@ Mask = NDArray[np.int8] | tuple[NDArray[np.int8], ...]
 
 
 class Actions:
-    """`asked` has what seats were asked in a survey. `wider` adds to its range of amounts."""
+    """`asked` has the legal moves that the survey met. `wider` extends their range of amounts."""
 
     def __init__(self, rules: Rules, asked: Iterable[Legal], wider: tuple[int, int] | None) -> None:
         moves = list(map(amounts_in, asked))

@@ -119,7 +119,7 @@ class Features:
     """The names of a game's features, each with whether it goes by seat. A survey adds to them."""
 
     def __init__(self, rules: Rules) -> None:
-        """These are the ones that a survey could miss."""
+        """Starts with the features that a survey could miss."""
         self.open = {(True, "out")} if rules.seats > 2 else set[tuple[bool, str]]()
         self.closed = {(True, "points"), *[(True, f"move={word}") for word in rules.choices]}
         self.closed |= {(True, f"proposal={word}") for word in rules.proposal_choices}

@@ -63,5 +63,5 @@ def next_seed(given: int | None, last: bytes | None) -> bytes:
         return index(given).to_bytes(SEED_BYTES)
     if last is None:
         return secrets.token_bytes(SEED_BYTES)
-    # Not SHA-256, since every view shows that of its own game's seed.
+    # Not SHA-256, which would make the next seed equal to the `seed_hash` that every view shows.
     return hashlib.blake2b(last, digest_size=SEED_BYTES).digest()

@@ -41,7 +41,7 @@ def survey(rules: Rules, settings: GameSettings) -> Iterator[Game]:
 
 
 def _move(legal: Legal, number: int, seat: int, luck: Draws, turn: int) -> Move:
-    """Bounds that depend on play tend to be widest after the least or the most has been chosen."""
+    """A survey's move. The first games play extremes, which tend to bring out the widest bounds."""
     if number >= _EXTREMES:
         return random_move(legal, luck, turn * 100 + seat, number)
     takes_most = number >> seat % 2 & 1  # even and odd seats, in all four ways

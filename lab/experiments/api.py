@@ -81,7 +81,7 @@ def run_experiment(
 
 
 def _as_toml_data(value: Any) -> Any:
-    """Python's other spellings of a table, a list, a number and a path. `None` leaves a key out."""
+    """Turns Python values into those that TOML would give. A key set to `None` is left out."""
     if isinstance(value, Mapping):
         return {key: _as_toml_data(own) for key, own in value.items() if own is not None}
     if isinstance(value, list | tuple | range):

@@ -35,7 +35,7 @@ _SCHEMA = f"""
     );
     PRAGMA user_version = {FORMAT};
 """
-# A forfeit on time stands only until the plan allows more time.
+# A game lost by running out of time counts only until the plan allows more time.
 _HAD_TIME = "(timed_out_after IS NULL OR timed_out_after >= ?)"
 _read_played = msgspec.json.Decoder(Played).decode
 

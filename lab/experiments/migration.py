@@ -134,9 +134,9 @@ async def _from_format_1(
 
 
 def _keep_seats(results: Results, condition: Condition, repeat: int, circle: list[str]) -> None:
-    """Format 1 sat entrants in the order of the file, and played no game both ways.
+    """Stores the seating that format 1 used: the file's order, and no game played both ways.
 
-    So the repeat gets its games with the record exchanged only from `both_ways = true`.
+    Such a repeat gains games with the record exchanged only if the plan sets `both_ways = true`.
     """
     for both_ways in None, False, True:
         cell = attrs.evolve(condition.cell, plan=attrs.evolve(condition.plan, both_ways=both_ways))

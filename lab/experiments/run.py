@@ -39,7 +39,7 @@ class Run:
         troubled: set[str] = set()
 
         def warn_once(model: str, reason: str) -> None:
-            """Or a server that is down would look like a slow one until the turn's time is up."""
+            """Warns at once, as a server that is down would otherwise look like a slow one."""
             if model not in troubled:
                 troubled.add(model)
                 self.tell(f"A request to {model} failed, and is being repeated: {reason}")

@@ -49,7 +49,7 @@ def check_export(
 
 
 def _has_later_columns(table: Path) -> bool:
-    """Each has `role`, in its heading or as a key of its first row."""
+    """Whether the table has `LATER_COLUMNS`, judged by `role` in its first line."""
     first = next((line for _, line in _lines(table)), "")
     return ',"role":' in first if table.suffix == ".jsonl" else ',"role"' in first
 

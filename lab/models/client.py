@@ -75,7 +75,7 @@ class ModelClient:
             raise Unavailable(f"the answer was not a model's reply: {error}") from None
 
     async def _refuse_web_page(self, response: httpx2.Response) -> None:
-        """Once the address has proved right, a page is taken for an outage."""
+        """Refuses a web page as a wrong address, unless the address has already given an answer."""
         if response.is_success and not self._has_answered:
             if (await response.aread()).lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<"):
                 raise ModelError(

@@ -10,7 +10,7 @@ from pydantic_ai.models.openrouter import OpenRouterModel
 
 
 class CompatibleModel(OpenAIChatModel):
-    """Takes a completion that lacks the fields of OpenAI's which say nothing about the reply."""
+    """Accepts a completion that lacks OpenAI's bookkeeping fields, such as `id` and `object`."""
 
     def validate_completion(self, response: ChatCompletion) -> LenientChatCompletion:
         completion = response.model_dump(warnings=False)
@@ -25,7 +25,7 @@ class CompatibleModel(OpenAIChatModel):
 
 
 class OpenRouter(OpenRouterModel):
-    """The library drops the part of an error inside an HTTP 200 that says whose fault it is."""
+    """Raises an error inside an HTTP 200 itself, as the library drops whose fault that was."""
 
     def validate_completion(self, response: ChatCompletion) -> Any:
         _raise_error_in(response.model_dump(warnings=False), self.model_name)

@@ -1,6 +1,7 @@
 """Says whose fault a failed request is: the model's, its provider's, or the user's.
 
-A status alone does not tell. A malformed tool call may be a 400 or a 500, and a 402 may pass.
+The status alone does not tell. A malformed tool call may be a 400 or a 500, and a 402 may be only
+temporary.
 """
 
 import re
@@ -36,7 +37,7 @@ _FILTERED = _any_of(
     "Content Exists Risk",  # DeepSeek
     "data_inspection_failed",  # Alibaba
 )
-# How compatible servers word what the library knows only from the large providers.
+# How other servers say that the context is full. The library knows only the large providers' words.
 _OVERFLOW = _any_of(
     "context[ _](length|size|window)|prompt is too long|too large for model|request_too_large"
 )

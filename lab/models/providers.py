@@ -97,7 +97,8 @@ def _on_openai_sdk(endpoint: Endpoint, client: Any) -> Model:
     from .compatible import CompatibleModel, OpenRouter
 
     name = endpoint.name
-    # The library would pass off a thinking block that is never closed as text, so we find them.
+    # Give the library tags that never match, so that `messages` finds the thinking blocks. The
+    # library would treat a block that is never closed as text.
     profile = OpenAIModelProfile(thinking_tags=("<\0>", "</\0>"))
     on_openai = _is_openai(endpoint)
     is_unknown = not on_openai and not openai_model_profile(name).get("openai_supports_reasoning")

@@ -65,7 +65,7 @@ class _CommandPlayer:
             logger.warning("%s printed an answer twice. Repeats are ignored.", self.command)
 
     async def _latest_line(self) -> str:
-        """Those before it came too late for their turns."""
+        """The answer to the latest request. Earlier lines came too late for their turns."""
         while (line := await self.lines.read()) is not None:
             self._lines_owed -= 1
             if not self._lines_owed:

@@ -17,7 +17,7 @@ def page_url(arena_url: str, view: PlayerView) -> str:
 
 @define
 class _Told:
-    """The last turn whose result, messages and opening words were said, and the player's part."""
+    """What has been said of one game: the last turn of each kind of news, and the player's part."""
 
     result: int = 0
     messages: int = 0

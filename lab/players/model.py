@@ -22,7 +22,8 @@ T = TypeVar("T")
 logger = logging.getLogger(__name__)
 MOST_REPLIES = 10
 MOST_MESSAGE_REPLIES = 3  # fewer, since a model that fails here only passes
-# Of replies that are cut short or refused. The first cost most, and neither mends itself.
+# How many replies may be cut short or refused. Those cut short cost most, and asking again rarely
+# mends either.
 MOST_UNFINISHED = 2
 _LONGEST_ATTEMPT_SECONDS = 600
 # An attempt gets a part of the turn, so that a hang leaves time for others.
@@ -62,7 +63,7 @@ class _Refused(NoMove):
 
 
 def has_one_move(view: PlayerView) -> bool:
-    """Then a model is not asked for it."""
+    """Whether only one move is legal, in which case a model is not asked for it."""
     return len(view.choices) < 2 and all(each.least == each.most for each in view.amounts)
 
 
@@ -186,7 +187,7 @@ class ModelPlayer:
 
 
 def _check_finished(reply: Reply) -> None:
-    """The last line of a text that was cut off is not the one that the model meant to end with."""
+    """Refuses a reply that was declined, malformed or cut off, so that no fragment is played."""
     if reply.refused:
         raise Refusal("invalid_move", "Your reply was a refusal, which is not an answer.")
     if reply.malformed and not reply.calls:

@@ -156,7 +156,8 @@ def _round(words: Wording, entry: Round) -> str:
 
 
 def _choice(view: PlayerView, entry: Round, seat: int) -> str:
-    """Alone, each round has its own situation, in which a choice's id means something else."""
+    """A choice in words. In a solo game an id means something else in each round, so add its
+    text."""
     assert entry.moves is not None
     if len(view.players) > 1:
         return str(entry.moves[seat])

@@ -203,6 +203,6 @@ class Session:
 
 
 def _counts(match: PlayerView) -> bool:
-    """The arena gives back a voided match, and one to which only the opponent did not come."""
+    """Whether a match uses up one of `games`. A void does not, nor does the opponent's no-show."""
     is_own_no_show = match.state == "cancelled" and bool(match.players[match.seat].forfeited)
     return match.state == "finished" or is_own_no_show

@@ -18,10 +18,10 @@ _BEYOND_PLAIN = (
 
 
 def is_plain(view: PlayerView) -> bool:
-    """Whether all seats pick a word in every turn and all is then public, or it is Off the Record.
+    """Whether the game is a simple one: Off the Record, or all seats pick a word and all is public.
 
-    Such games count seats from 1, and saved experiments rest on their exact prompts. Any other game
-    calls a seat `seat_N` from 0, as its own moves, facts and words do.
+    Such games count seats from 1, and saved experiments depend on their exact prompts. Any other
+    game calls a seat `seat_N`, from 0, as its own moves, facts and words do.
     """
     turns = [turn for turn in (*view.history, view.open) if isinstance(turn, Entry | OwnOpen)]
     moves = [move for turn in turns if isinstance(turn, Entry) for move in turn.moves]

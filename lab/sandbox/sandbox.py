@@ -26,7 +26,8 @@ GRACE_S = 5  # for the supervisor to obey, before it is killed
 
 @define(eq=False)
 class Sandbox:
-    """Made by `open_sandbox`. A program that hits a limit takes every other one along."""
+    """Made by `open_sandbox`. When one program hits a limit, all the sandbox's programs are
+    killed."""
 
     limits: Limits
     listener: trio.SocketListener | None
@@ -176,7 +177,8 @@ async def open_sandbox(
         ours, its = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
         control = cleanup.enter_context(trio.socket.from_stdlib_socket(ours))
         with its:
-            # Not trio's way of spawning: its worker thread retires, and would end the sandbox.
+            # Trio would spawn from a worker thread, and the sandbox would die when that thread
+            # retires.
             process = cleanup.enter_context(walls.launch(its.fileno()))
         cleanup.callback(process.kill)
         workspace_fd, proc_fd, *socket_fds = await _greeting(ours, process)

@@ -19,7 +19,7 @@ raise SystemExit(1)
 
 
 def _proofs(canary: str, port: int) -> dict[str, str]:
-    """Scripts that succeed only if what their name says is so."""
+    """Scripts by the claim that they test. Each succeeds only if its claim holds."""
     return {
         "the workspace can be written": "echo ok > note && [ $(cat note) = ok ]",
         "the host's files are hidden": f"[ ! -e '{canary}' ]",

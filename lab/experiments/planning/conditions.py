@@ -91,7 +91,8 @@ class Experiment:
         return self.file.with_name(f"{self.file.stem}-results")
 
     def seed_of(self, *purpose: object) -> bytes:
-        """The seed for one purpose. It leaves out the condition, so all have the same draws."""
+        """The seed for one purpose. It is the same in every condition, so all get the same
+        draws."""
         return hashlib.sha256(_encode([self.plan.seed, *purpose])).digest()
 
     def contrasts(self) -> Iterator[tuple[Condition, Condition, str]]:
@@ -132,7 +133,7 @@ def make_experiment(keys: dict[str, Any], file: Path, text: str | None = None) -
 
 
 def _checked_game(source: str) -> Rules:
-    """Loads a game, unless it plays differently in each process, and so ignores the seed."""
+    """Loads a game, and refuses one that plays differently in each process despite its seed."""
     rules = load_game(source)
     check_restarts(rules, source)
     return rules
@@ -196,7 +197,8 @@ def _raised_max_tokens(entrant: NamedEntrant) -> int | None:
 
 
 def _alters_play(field: "attrs.Attribute[Any]", value: object) -> bool:
-    """Defaults are left out, so that a key which a later release adds replays nothing."""
+    """Whether a key goes into the digest. Defaults do not, so a new release's keys replay
+    nothing."""
     return value != field.default and field.name not in (
         "system",
         "turn",

@@ -47,7 +47,7 @@ def _named_paths(entrant: NamedEntrant) -> Iterator[Path]:
 
 
 def _files_under(folder: Path) -> Iterator[Path]:
-    """Not logs, nor what is hidden or fetched, nor a folder of results."""
+    """The folder's files, without logs, hidden files, caches, node_modules or results folders."""
     for parent, folders, names in os.walk(folder):
         folders[:] = [
             name

@@ -21,7 +21,7 @@ _PLAN_KEYS = fields_dict(Plan).keys() - _FIXED
 _ENTRANT_KEYS = fields_dict(NamedEntrant).keys() - {"name", "chooses_pledge", "function"}
 _MODEL_KEYS = _ENTRANT_KEYS - {"strategy", "axelrod", "command", "folder", "confined", "depends_on"}
 _ENDPOINT_KEYS = fields_dict(Endpoint).keys() - {"name"}
-# A model cannot be written without these, so its own value may only be holding the place.
+# A model cannot be written without these keys, so its own value may be a mere placeholder.
 _REQUIRED = {("model",), ("model", "name"), ("model", "api")}
 # Their keys are varied one by one, as in `model.temperature = [0, 1]`.
 _TABLES = ("model", "settings")

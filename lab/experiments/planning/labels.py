@@ -41,7 +41,7 @@ class Mask:
     draws: Draws | None
 
     def label(self, move: T) -> T:
-        """Amounts stay as they are."""
+        """The name that a model is shown for a move. Amounts stay as they are."""
         return cast(T, self.labels.get(move, move)) if isinstance(move, str) else move
 
     def move_for(self, label: Move) -> Move:

@@ -66,7 +66,8 @@ class Prompts:
         shown = copy.copy(rules)
         vars(shown)["pledge_terms"] = rules.pledge_terms if has_pledges else None
         payoffs: dict[str, dict[str, int]] = {}
-        if isinstance(rules, PayoffRules):  # these rules tell of their moves in any order
+        # The briefing lists moves in the order of `choices`, so that order can be shuffled.
+        if isinstance(rules, PayoffRules):
             vars(shown)["choices"] = mask.order(rules.choices, 0, 0)
             vars(shown).pop("tables", None)  # to be made again in that order
             for mine, row in cast(PayoffRules, shown).tables[seat].items():
@@ -117,7 +118,8 @@ class Prompts:
         return [*aims, *written, *filter(None, [self.entrant.instructions])]
 
     def beyond_system(self, rules: Rules) -> list[object]:
-        """Whatever shapes its requests that neither its entry nor its system prompt shows."""
+        """The further inputs to its requests, which neither its entry nor its system prompt
+        shows."""
         parts: list[object] = [self.turn.source] if self.turn else []
         if self.entrant.labels == "neutral":
             parts += filter(keeps_its_name, rules.choices)

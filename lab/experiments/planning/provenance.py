@@ -31,7 +31,8 @@ def provenance_of(experiment: Experiment) -> dict[str, Any]:
 
 
 def changes_since(earlier: dict[str, Any], experiment: Experiment) -> Iterable[str]:
-    """What keeps games of an earlier run from counting, each as the subject of a sentence."""
+    """What has changed since an earlier run, so that games no longer count. Each starts a
+    sentence."""
     changes = ["The seed"] if earlier["seed"] != experiment.plan.seed else []
 
     def note(owner: Condition | Contestant, digest: str | None, otherwise: str) -> None:

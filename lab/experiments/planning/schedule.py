@@ -1,4 +1,7 @@
-"""The games of an experiment, repeat by repeat, so that one which is cut short is still even."""
+"""The games of an experiment, in the order of their repeats.
+
+A run that is stopped early has thus played about as many games of every condition.
+"""
 
 from collections.abc import Iterator, Sequence
 from itertools import permutations, repeat
@@ -24,7 +27,8 @@ class Fixture:
     key: str
     opponents: dict[int, tuple[str, ...]]  # each seat's, by name, house players included
     has_models: bool
-    is_swapped: bool  # it follows its twin, whose rounds on the record are off it here
+    # It repeats the fixture before it, with the rounds on and off the record exchanged.
+    is_swapped: bool
 
     def shared_id(self, repeat: int) -> str:
         """The same in all conditions that share the game."""
@@ -56,7 +60,10 @@ def unplayed(experiment: Experiment, results: Results) -> Iterator[tuple[int, Fi
 
 
 def save_seatings(experiment: Experiment, results: Results) -> None:
-    """Games with a model cost money, so their seats must outlast a change in how we draw them."""
+    """Stores the seatings of games with a model.
+
+    Those games cost money, so they must still count if a later release draws seats differently.
+    """
     for condition in experiment.conditions:
         if any(who.prompt for who in condition.contestants):
             design, drawn = design_of(condition), _drawn_seatings(experiment, condition)
@@ -65,7 +72,7 @@ def save_seatings(experiment: Experiment, results: Results) -> None:
 
 
 def design_of(condition: Condition) -> str:
-    """A digest of all in the plan that decides who sits where."""
+    """A digest of everything in the plan that decides who sits where."""
     plan, rules = condition.plan, condition.rules
     names = [entrant.name for entrant in condition.entrants]
     who = names, plan.opponents, plan.self_play, plan.both_ways

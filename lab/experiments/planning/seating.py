@@ -41,7 +41,7 @@ def balanced_circles(count: int, seats: int, seed: bytes) -> Iterator[list[int]]
     def familiarity(circle: list[int]) -> int:
         return sum(meetings[pair] * tables for pair, tables in pairs(circle))
 
-    # With so few, every order makes the same company.
+    # With so few entrants, every order seats the same ones together, so one candidate is enough.
     candidates = 1 if seats - 1 <= count <= seats + 1 or count <= 3 else _CANDIDATES
     while True:
         drawn = [sorted(range(count), key=lambda _: dice.random()) for _ in range(candidates)]

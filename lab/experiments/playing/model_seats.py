@@ -73,7 +73,10 @@ def seat_model(seat: Seat, at: int, fixture: Fixture, draws: Draws, model: Repli
 
 
 def _words_of_others(view: PlayerView, shown: PlayerView, rules: Rules, mask: Mask) -> list[str]:
-    """Their legal moves are private, so these are all of the game's, in the order of its own."""
+    """The words that others may play: the seat's own as shown, and then the game's other ones.
+
+    The others' legal moves are private, so every word of the game is offered.
+    """
     assert view.open is not None
     others = [word for word in rules.choices if word not in view.choices]
     return [*shown.choices, *map(mask.label, mask.order(others, view.open.turn, view.seat))]

@@ -15,7 +15,7 @@ TRIES = 3  # a model that fails at these only goes without a prediction
 
 
 def seats_to_predict(view: PlayerView) -> list[int]:
-    """The others that move in this turn. Of two who move one after the other, it is the rival."""
+    """The other seats that move in this turn. With two seats, it is always the opponent."""
     turn = view.open
     if turn is None or view.phase != "move" or turn.secret or len(view.amounts) > 1:
         return []

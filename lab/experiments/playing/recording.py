@@ -70,7 +70,7 @@ def played_of(game: Game, seats: Seats, legal: LegalMoves, seconds: float) -> Pl
 
 
 def _concede(game: Game, seat: int) -> None:
-    """The measures are taken of the match as an arena ends it, with the turns that are conceded."""
+    """Concedes the remaining turns as an arena would, so that the measures cover them too."""
     del game.left_after[seat]
     game.apply(Step("resign", 0, seat))
 

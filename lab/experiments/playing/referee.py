@@ -55,7 +55,7 @@ def _start(fixture: Fixture, repeat: int, seed: bytes, seats: Seats) -> Game:
 
 
 class _SharedDraws(Draws):
-    """All the games of a repeat ask for the same draws."""
+    """Caches the draws, since all the games of a repeat ask for the same ones."""
 
     def __init__(self, seed: bytes) -> None:
         super().__init__(seed)

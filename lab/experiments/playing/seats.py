@@ -88,7 +88,7 @@ Seats = dict[int, Seat]  # the entrants', by their place in the game
 
 
 def _detach(view: PlayerView) -> None:
-    """A view shares its entries and lists with the engine, which a user's code could change."""
+    """Copies the parts that a view shares with the engine, so a user's code cannot change them."""
     view.history, view.open = list(map(copy, view.history)), copy(view.open)
     for part in *view.history, view.open:
         fields = vars(part)

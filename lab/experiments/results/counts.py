@@ -44,7 +44,7 @@ class Counts:
     broke_only_off_less_only_on: float = 0
     meetings: list[Meeting] = Factory(list[Meeting])
     in_roles: list[tuple[str, float, int]] = Factory(list[tuple[str, float, int]])  # points, turns
-    # By the measure's name, and the entrant's seat where there is one opponent's move to answer.
+    # By the measure's name, and by the entrant's seat if the game has two seats and fixed moves.
     decisions: defaultdict[tuple[str, int | None], list[Decision]] = Factory(
         lambda: defaultdict(list)
     )
@@ -66,7 +66,8 @@ class Counts:
         else:
             self.meetings.append(Meeting(fixture.opponents[at], seat.full_score, 0, 1))
         has_outcomes = rules.seats == 2 and rules.has_fixed_moves
-        # After a forfeit the measures also cover the turns that were conceded, which have neither.
+        # After a forfeit the measures also cover conceded turns. Those have no role and no earlier
+        # moves, so both lists are padded.
         before = [None, *map(tuple, played.moves)] if has_outcomes else ()
         roles = [own[at] for own in played.roles]
         for name, by_turn in seat.measured.items():
@@ -104,7 +105,8 @@ def _points(fixture: Fixture, played: Played, at: int) -> tuple[float, float] | 
     rules, seat = fixture.condition.rules, played.seat(at)
     own, joint, turns = seat.full_score, played.table_score, played.length
     if seat.forfeited_in is not None:
-        # Or else a game that was dropped after one good turn would beat one played out.
+        # Score the turns that it forfeited at the lowest payoff. Otherwise, dropping a game after
+        # one good turn would beat playing it out.
         if rules.settings.get("continue_chance") is None:
             turns = rules.longest
         kept = played.points[: seat.forfeited_in - 1]

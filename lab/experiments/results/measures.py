@@ -27,7 +27,8 @@ class Measure:
     bounds: Bounds = UNBOUNDED
     is_share: bool = False
     is_difference: bool = False
-    points: Literal["own_points", "joint_points"] | None = None  # those that it has, per turn
+    # Which points it averages per turn, if any.
+    points: Literal["own_points", "joint_points"] | None = None
 
     @property
     def title(self) -> str:

@@ -21,7 +21,8 @@ SHARE: Bounds = (0, 1)
 UNBOUNDED: Bounds = (-math.inf, math.inf)
 # How many repeats gave each amount and what it is out of, which is never zero.
 Pool = Counter[tuple[float, float]]
-# Where there is no effect, six differences have the same sign at most 3 times in 100, and five 6.
+# With no real effect, six differences share a sign at most 3 times in 100, and five do so 6 times
+# in 100.
 _FEWEST_THAT_AGREE = 6
 
 
@@ -34,7 +35,7 @@ class Interval(NamedTuple):
     repeats: int
 
     def as_difference(self) -> "Interval":
-        """A few repeats may all give the same difference by luck, which is then no finding."""
+        """Drops an interval of no width from a few repeats, which may all agree by luck."""
         is_luck = self.low == self.high and self.repeats < _FEWEST_THAT_AGREE
         return self._replace(low=None, high=None) if is_luck else self
 

@@ -52,7 +52,10 @@ class _Entrant:
 
     @property
     def pools(self) -> defaultdict[Part, Pool]:
-        """Repeats that lack a game would favour whoever missed a hard one: a last resort."""
+        """The pools of the whole repeats, or of the others if no repeat is whole.
+
+        A repeat that lacks a game would favour whoever missed a hard one.
+        """
         return self.pools_if[any(self.is_whole)]
 
     def end_repeat(self) -> None:
@@ -113,7 +116,7 @@ class _Entrant:
         return self.row(measure, estimate(self.pools[part], measure.bounds))
 
     def parts(self, *start: object) -> list[Part]:
-        """Those with data that start so, in order."""
+        """The parts that have data and begin with `start`, in order."""
         found = (part for part in self.pools if part[: len(start)] == start)
         return sorted(found, key=lambda part: [(it is not None, it) for it in part])
 
