@@ -21,7 +21,7 @@ class Spending:
 
 @define
 class Ledger:
-    """It is the `Meter` of the models that it asks."""
+    """The account of one attempt at a run. It is also the `Meter` of the models that it asks."""
 
     store: StudyStore
     attempt: int

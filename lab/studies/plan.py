@@ -22,7 +22,7 @@ GRADING_PLACES = ("graders/", "solutions/")
 
 
 @frozen
-class Plan:
+class StudyPlan:
     study: Study
     home: Path  # the folder of the user's study file
     folders: dict[str, Files]  # by their place in the frozen copy
@@ -78,12 +78,12 @@ def skill_places(arm: Arm) -> dict[str, str]:
             return {f"skills/{arm.name}/{number}": each for number, each in enumerate(several, 1)}
 
 
-def read_plan(study_file: Path) -> Plan:
+def read_plan(study_file: Path) -> StudyPlan:
     study, home = read_study(study_file), study_file.resolve().parent
     return assemble(study, home, origins(study, home).__getitem__)
 
 
-def assemble(study: Study, home: Path, source_of: Callable[[str], Path]) -> Plan:
+def assemble(study: Study, home: Path, source_of: Callable[[str], Path]) -> StudyPlan:
     try:
         folders = {place: _read(place, source_of(place)) for place in origins(study, home)}
     except CopyFailed as error:
@@ -96,7 +96,7 @@ def assemble(study: Study, home: Path, source_of: Callable[[str], Path]) -> Plan
                 f"task {task.name!r} expects the skill {min(unknown)!r}, which no arm has. "
                 f"The skills are: {', '.join(sorted(names)) or 'none'}."
             )
-    return Plan(study, home, folders, skills)
+    return StudyPlan(study, home, folders, skills)
 
 
 def _skills(arm: Arm, home: Path, folders: dict[str, Files]) -> tuple[Skill, ...]:
@@ -116,7 +116,7 @@ def _skills(arm: Arm, home: Path, folders: dict[str, Files]) -> tuple[Skill, ...
 
 
 def slots(study: Study) -> Iterator[Slot]:
-    """The arms take turns, and turns at going first, so that a drifting model favours none."""
+    """Every run, with the arms interleaved and rotated, so that a model's drift favours none."""
     arms = [arm.name for arm in study.arms]
     for repeat in range(study.repeats):
         for index, task in enumerate(study.tasks):

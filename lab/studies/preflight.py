@@ -9,7 +9,7 @@ from attrs import frozen
 
 from ..sandbox import self_test, shared_folder, tmpfs_bytes
 from .grading import Trial, try_graders
-from .plan import GRADING_PLACES, Plan, origins, skill_places
+from .plan import GRADING_PLACES, StudyPlan, origins, skill_places
 from .spec import StudyError
 from .toolchain import Toolchain, python_version
 from .tools.delegate import CLIENT
@@ -29,7 +29,7 @@ HOST_POLICY = frozenset(
 )
 
 
-def check_inputs(plan: Plan, out: Path) -> None:
+def check_inputs(plan: StudyPlan, out: Path) -> None:
     """Raises `StudyError` if an assistant would see what it should not, or lack room."""
     for task in plan.study.tasks:
         files = plan.workspace(task)
@@ -43,7 +43,7 @@ def check_inputs(plan: Plan, out: Path) -> None:
     _check_apart(plan, out.resolve())
 
 
-def _check_apart(plan: Plan, out: Path) -> None:
+def _check_apart(plan: StudyPlan, out: Path) -> None:
     folders = {**origins(plan.study, plan.home), "study": plan.home, "results": out}
     own_skills = {
         f"plugins/{arm.name}": [folders[place] for place in skill_places(arm)]
@@ -90,7 +90,7 @@ class Checked:
 
 
 @asynccontextmanager
-async def checked(plan: Plan) -> AsyncGenerator[Checked]:
+async def checked(plan: StudyPlan) -> AsyncGenerator[Checked]:
     """The toolchains last as long as the block. Raises `CannotConfine` and `GraderBroken`."""
     shown = await self_test(plan.image)
     version = await python_version(plan.image)

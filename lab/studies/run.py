@@ -8,7 +8,7 @@ from ..models import ContextOverflow, Message, Model, ModelError, Prompt, Reply,
 from ..sandbox import WORKSPACE, CopyFailed, Sandbox, TooLarge
 from .freezing.results import BUDGET_SPENT, TOO_LARGE
 from .ledger import Ledger
-from .plan import Plan
+from .plan import StudyPlan
 from .skills.hook_runner import HookRunner
 from .skills.skill import Skill
 from .skills.substitutions import Substitutions, mounts
@@ -28,7 +28,7 @@ _MALFORMED = "Your tool call was malformed, so nothing was run. Write it again."
 
 @define
 class Run:
-    plan: Plan
+    plan: StudyPlan
     arm: Arm
     task: Task
     toolchain: Toolchain
@@ -43,7 +43,8 @@ class Run:
         return self.plan.skills.get(self.arm.name, ())
 
     async def perform(self) -> tuple[Ending, Work | None]:
-        """With work, the outcome holds only until that is graded."""
+        """Makes the run. If it returns work, the ending's outcome stands only until that is
+        graded."""
         values = Substitutions(
             self._skills[0] if self._skills else None,
             arguments=self.task.prompt if self.task.arguments is None else self.task.arguments,

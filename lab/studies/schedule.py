@@ -11,7 +11,7 @@ from ..sandbox import CopyFailed
 from .freezing.results import is_settled, latest_attempts, needs_grading
 from .grading import Graders
 from .ledger import Ledger, Spending
-from .plan import Plan, slots
+from .plan import StudyPlan, slots
 from .preflight import checked
 from .run import Run
 from .spec import Arm, Study
@@ -23,7 +23,7 @@ from .work import Work, keep, reopen
 
 @define
 class _Scheduler:
-    plan: Plan
+    plan: StudyPlan
     store: StudyStore
     digest: str
     toolchain: Toolchain
@@ -88,7 +88,7 @@ class _Scheduler:
 
 
 async def run_study(
-    plan: Plan,
+    plan: StudyPlan,
     store: StudyStore,
     digest: str,
     *,

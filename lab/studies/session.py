@@ -1,4 +1,4 @@
-"""What `anthill study run` and `regrade` become: this module, run from the frozen copy."""
+"""The program that `anthill study run` and `regrade` exec, from the study's frozen copy."""
 
 import sys
 from contextlib import closing

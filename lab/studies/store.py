@@ -80,7 +80,7 @@ class Grade:
 class Finding:
     """What the judge said when it was asked whether a wall stops a skill, or stopped a run."""
 
-    reason: str  # the judge's own, or else why its answer is of no use
+    reason: str  # the judge's reason, or else why its answer cannot be used
     quote: str | None = None  # checked against the text. Without one, there is no usable answer
     wall: str | None = None
     reached: bool = True  # if not, the API failed
@@ -179,7 +179,7 @@ class StudyStore:
         return attempt
 
     def begin_aside(self, copy: str, arm: str) -> int:
-        """An attempt that is no run and never ends, to hold a call that is made for a whole arm."""
+        """Begins a dummy attempt, which never ends, to hold a model call made for a whole arm."""
         return self.begin(copy, Slot(arm, task="", repeat=0))
 
     def calls_aside(self, copy: str, arm: str) -> list[Event]:

@@ -31,14 +31,18 @@ def _ignore(_: PlayerView) -> None:
 
 
 def _rest(board: Leaderboard, status: Status, waited: float) -> float:
-    """Ever longer, yet short enough for a showdown that the operator brings forward."""
+    """Seconds to sleep before the next look at a tournament.
+
+    The sleep grows with the time waited, but stays short enough to catch a showdown that the
+    operator starts early.
+    """
     to_end = parse_time(board.ends_at) - parse_time(status.now)
     longest = min(_LONGEST_REST_SECONDS, board.settings.turn_seconds / 4)
     return max(_POLL_SECONDS, min(longest, waited / 10, abs(to_end)))
 
 
 def _check_name(status: Status, name: str | None) -> None:
-    """Two agents that share a key would move in each other's seats."""
+    """Refuses a key that is playing under another name, as both agents would move for it."""
     if name and status.state != "idle" and not is_same_name(status.name, name):
         message = f"This key is in use by {status.name}. Give {name} a key file of its own."
         raise Refusal("already_playing", message)
@@ -65,7 +69,10 @@ class _Goal:
 
 @frozen
 class _Idle:
-    """The key had nothing on after that game. With no event since, a join needs no look first."""
+    """Notes that the key was idle when the game with the id `after` ended.
+
+    If no event has come since, the next join need not ask for a status first.
+    """
 
     game: GameName
     key: str | None = field(repr=False)
@@ -119,7 +126,8 @@ class Agent:
         with self.client.listen() as news:
             goal = _Goal(game, kinds, Turns(self.client, news, strategy, on_view, pace))
             while True:
-                # None comes of a queue that emptied as its tournament ended. The next join says so.
+                # `_enter` returns None if the queue was emptied because its tournament ended. The
+                # next join is then refused with that reason.
                 if view := await self._enter(goal, join, name):
                     return view
 
@@ -131,7 +139,8 @@ class Agent:
             status = await self._look(goal)
             _check_name(status, name)
             earlier = {view.game_id for view in (*status.games, status.last) if view}
-            # A join is refused once the game's tournament has ended. Only a join checks a code.
+            # Resume a running game without a join, which would be refused if its tournament has
+            # ended. A table still needs the join, as nothing else checks its code.
             if join.table is None and any(view.open for view in goal.views(status)):
                 return await self._follow(status, goal, earlier)
             if "ranked" in goal.kinds and _showdown(status):
@@ -141,7 +150,7 @@ class Agent:
         return await self._follow(status, goal, earlier)
 
     async def _look(self, goal: _Goal, wait: float | None = None) -> Status:
-        """A status, from which the goal's events go on with no gap."""
+        """Fetches a status, and drops the unread events that the status already covers."""
         goal.turns.news.unread.clear()
         await self.client.log_in()
         return await self.status(family_of(goal.game).name, wait)
@@ -202,12 +211,14 @@ class Agent:
             await self._showdown_goal(turns.news, turns.on_view).turns.play(status, showdown)
         elif view and view.to_answer:
             if final := await turns.play(status, view):
-                await self.client.log_in(again=True)  # a showdown that the end brings shows by now
+                # By the time of this reply, the event of any showdown that follows has come.
+                await self.client.log_in(again=True)
                 if not turns.news.unread and not status.waiting:
                     self._idle = _Idle(goal.game, self.client.key, self.client.heard, final.game_id)
                     return final
         else:
-            # No reply is held for a seat that has left, or while another game awaits this key.
+            # The arena does not hold the reply for a seat that has left, or while another game
+            # awaits this key. Sleep first, so that the loop does not spin.
             if status.state == "idle" or any(other.to_answer for other in status.games):
                 await trio.sleep(_POLL_SECONDS)
             return await self._look(goal, LONGEST_WAIT_SECONDS)

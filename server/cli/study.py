@@ -17,7 +17,7 @@ from ...lab.sandbox import require_linux
 from ...lab.studies import starter
 from ...lab.studies.freezing import packages, results
 from ...lab.studies.freezing.frozen import FrozenCopy
-from ...lab.studies.plan import Plan, read_plan, slots
+from ...lab.studies.plan import StudyPlan, read_plan, slots
 from ...lab.studies.preflight import Checked, check_inputs, checked
 from ...lab.studies.regrade import freeze_graders
 from ...lab.studies.reports.statistics import repeats_needed
@@ -194,7 +194,7 @@ def _first_release_variables(copy: FrozenCopy, study_file: Path) -> Mapping[str,
     return variables
 
 
-def _check_with_packages(plan: Plan, copy: FrozenCopy) -> Checked:
+def _check_with_packages(plan: StudyPlan, copy: FrozenCopy) -> Checked:
     """Runs the checks with the frozen copy's packages, or else with a temporary install of them."""
 
     async def check(folder: Path | None) -> Checked:
@@ -216,14 +216,16 @@ def _copy(study_file: Path, out: Path | None) -> FrozenCopy:
     return FrozenCopy(out or study_file.parent / "results")
 
 
-def _open(study_file: Path, out: Path | None, keep_frozen: bool = False) -> tuple[Plan, FrozenCopy]:
+def _open(
+    study_file: Path, out: Path | None, keep_frozen: bool = False
+) -> tuple[StudyPlan, FrozenCopy]:
     copy = _copy(study_file, out)
     plan = copy.plan_to_run(study_file) if keep_frozen and copy.exists() else read_plan(study_file)
     check_inputs(plan, copy.out)
     return plan, copy
 
 
-def _estimate(plan: Plan) -> None:
+def _estimate(plan: StudyPlan) -> None:
     study = plan.study
     say(
         f"Runs: {len(list(slots(study)))}, at {study.repeats} repeats. The budget is "

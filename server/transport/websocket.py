@@ -21,8 +21,8 @@ from ...protocol import wire
 from ...protocol.errors import Refusal
 from ..backend import Backend
 from .admission import Admission, Slot, bearer_key, refusal_response
+from .frame_shortcut import FrameShortcut
 from .frames import CLOSE, PING, frame
-from .lane import FrameShortcut
 from .sockets import BufferedSocket, Pump
 from .throttle import Throttle
 

@@ -13,7 +13,7 @@ import trio
 from attrs import evolve, frozen
 
 from ...sandbox import CopyFailed, Entry, Files, read_folder, write_folder
-from ..plan import GRADING_PLACES, Plan, assemble, origins
+from ..plan import GRADING_PLACES, StudyPlan, assemble, origins
 from ..spec import Review, Study, StudyBudget, StudyError, Task, read_study
 from ..toolchain import python_version
 from . import manifest, packages
@@ -65,7 +65,7 @@ class FrozenCopy:
     def regrade(self, number: int) -> "FrozenCopy":
         return FrozenCopy(self.out / "regrades" / str(number), regrade_of=self)
 
-    def make(self, plan: Plan, study_file: Path) -> None:
+    def make(self, plan: StudyPlan, study_file: Path) -> None:
         """The manifest is written last, so a copy that was cut off does not exist."""
         self.discard()
         files: dict[str, FileRecord] = {}
@@ -97,7 +97,7 @@ class FrozenCopy:
     def study(self) -> Study:
         return read_study(self.root / _STUDY)
 
-    def plan(self, home: Path) -> Plan:
+    def plan(self, home: Path) -> StudyPlan:
         """What was frozen, with the graders of the latest regrade."""
         copies = [self, *self.regrades()]
         first, latest = self.study(), copies[-1].study()
@@ -121,14 +121,14 @@ class FrozenCopy:
             },
         )
 
-    def plan_to_run(self, study_file: Path) -> Plan:
+    def plan_to_run(self, study_file: Path) -> StudyPlan:
         """What was frozen, with the parts of the user's file that may change."""
         plan, now = self.plan(study_file.resolve().parent), read_study(study_file)
         study = evolve(plan.study, budget=now.budget, reviewed=now.reviewed, repeats=now.repeats)
         return evolve(plan, study=study)
 
     def digest(self) -> str:
-        """Names the copy as it is now."""
+        """A hash of the copy's contents as they are now."""
         listing = sorted(manifest.contents(self._records()).items())
         return manifest.sha256(msgspec.json.encode(listing))
 
@@ -138,7 +138,7 @@ class FrozenCopy:
         changed = manifest.differing(self.manifest().files, now)
         return {path: now[path].sha256 if path in now else None for path in changed}
 
-    def unreviewed_edits(self, plan: Plan) -> list[str]:
+    def unreviewed_edits(self, plan: StudyPlan) -> list[str]:
         """A line for each edit that is not listed as reviewed, or whose tests do not pass."""
         reviews = {(review.path, review.sha256): review for review in plan.study.reviewed}
         faults: list[str] = []
@@ -160,7 +160,7 @@ class FrozenCopy:
                 faults.append(f"{copy._packages} is not as it was installed")
         return faults
 
-    def changed_origins(self, plan: Plan, study_file: Path) -> list[str]:
+    def changed_origins(self, plan: StudyPlan, study_file: Path) -> list[str]:
         recorded, latest = self.manifest(), [self, *self.regrades()][-1]
         then = {
             path: each for path, each in recorded.files.items() if not path.startswith(_GRADING)
@@ -199,7 +199,7 @@ class FrozenCopy:
         except CopyFailed as error:
             raise StudyError(f"the frozen copy is damaged: {error}") from None
 
-    def _sources(self, plan: Plan, study_file: Path) -> Iterator[tuple[str, Path, Files]]:
+    def _sources(self, plan: StudyPlan, study_file: Path) -> Iterator[tuple[str, Path, Files]]:
         """For each folder of the copy: its place there, its origin, and its files."""
         if not self.regrade_of:
             # With an __init__.py, the copy cannot be merged with the installed namespace package.

@@ -4,30 +4,30 @@ import os
 from contextlib import closing
 from pathlib import Path
 
-from ..plan import Plan
+from ..plan import StudyPlan
 from ..spec import StudyError
 from ..store import Attempt, Ending, Slot, StudyStore
 from .frozen import FrozenCopy
 
-# Two stop reasons. The first is not the run's doing, and the second is.
+# Two reasons for a run to stop. The run is not to blame for the first, but is for the second.
 BUDGET_SPENT = "budget"
 TOO_LARGE = "workspace_size"
 
 
 def is_settled(ending: Ending) -> bool:
-    """Whether a run stands. The others are made again when the study is resumed."""
+    """Whether a run's ending is final. Any other run is made again when the study is resumed."""
     return (
         ending.outcome not in ("model_error", "untestable") and ending.stop_reason != BUDGET_SPENT
     )
 
 
-def is_outdated(attempt: Attempt, plan: Plan) -> bool:
+def is_outdated(attempt: Attempt, plan: StudyPlan) -> bool:
     """Whether a regrade has replaced the grader that gave its latest grade."""
     regrade = plan.regrades.get(attempt.slot.task, 0)
     return bool(attempt.grades) and attempt.grades[-1].regrade < regrade
 
 
-def needs_grading(attempt: Attempt, plan: Plan) -> bool:
+def needs_grading(attempt: Attempt, plan: StudyPlan) -> bool:
     due = attempt.ending.outcome == "grader_error" or is_outdated(attempt, plan)
     return due and attempt.work is not None and is_settled(attempt.ending)
 
@@ -44,7 +44,8 @@ def latest_attempts(store: StudyStore, digest: str) -> dict[Slot, Attempt]:
 
 
 def least_repeats(copy: FrozenCopy, store: StudyStore) -> int:
-    """Any fewer would drop runs that were planned at first, or have been made."""
+    """The fewest repeats allowed: fewer would drop runs that were planned at first, or were
+    made."""
     return max([copy.study().repeats, *(each.slot.repeat for each in store.ended_attempts())])
 
 
@@ -65,7 +66,7 @@ def claim(out: Path) -> None:
         raise StudyError(f"another study is running in {out}") from None
 
 
-def refreeze(copy: FrozenCopy, plan: Plan, study_file: Path) -> None:
+def refreeze(copy: FrozenCopy, plan: StudyPlan, study_file: Path) -> None:
     with closing(StudyStore(copy.out)) as store:
         if any(is_settled(attempt.ending) for attempt in store.ended_attempts()):
             raise StudyError(
@@ -75,7 +76,9 @@ def refreeze(copy: FrozenCopy, plan: Plan, study_file: Path) -> None:
     copy.make(plan, study_file)
 
 
-def verify(copy: FrozenCopy, plan: Plan, study_file: Path, *, keep_frozen: bool = False) -> None:
+def verify(
+    copy: FrozenCopy, plan: StudyPlan, study_file: Path, *, keep_frozen: bool = False
+) -> None:
     """Raises `StudyError` unless the copy is as frozen or as reviewed, and matches its origins."""
     if faults := copy.unreviewed_edits(plan):
         raise StudyError(f"the copy in {copy.root} was changed:\n{_listed(faults)}")

@@ -10,7 +10,7 @@ from pathlib import Path
 from attrs import Factory, evolve, frozen
 
 from ...sandbox import WORKSPACE, CannotConfine, Entry, Files, Result, Sandbox, tmpfs_bytes
-from ..plan import Plan
+from ..plan import StudyPlan
 from ..spec import Task
 from ..toolchain import SEARCH_PATH, Toolchain
 from ..work import Work, as_text, changed_names
@@ -23,7 +23,8 @@ _DATA = Path(__file__).parent / "data"
 _RUN_WORK = Entry((_DATA / "run_work.py").read_bytes(), 0o755)
 _SCRIPTS = {name: Entry((_DATA / name).read_bytes()) for name in ("exits.py", "exits.cjs")}
 _STARTUP = "import os; path = {!r}; exec(compile(open(path, 'rb').read(), path, 'exec'), {{}})"
-# Each call through `run_work.py` costs a Python's start, so only those that the work has files for.
+# Interpreters, with their scripts' suffixes. A call through `run_work.py` costs a start of Python,
+# so an interpreter is wrapped only if the work changed a script for it.
 _INTERPRETERS = {
     "bash": (".sh", ".bash"),
     "sh": (".sh",),
@@ -35,7 +36,7 @@ _INTERPRETERS = {
 
 @frozen
 class CommandGrader:
-    plan: Plan
+    plan: StudyPlan
     task: Task
     toolchain: Toolchain
     grader_files: Files = Factory(lambda self: self.plan.grader_files(self.task), takes_self=True)
@@ -48,7 +49,8 @@ class CommandGrader:
 
     @cached_property
     def has_secrets(self) -> bool:
-        """Whether there are `grader_files` that the task does not itself send the work to."""
+        """Whether there are `grader_files` to hide: the task's prompt and files do not mention
+        them."""
         texts = [Entry(self.task.prompt.encode()), *self.plan.workspace(self.task).values()]
         return bool(self.grader_files) and not any(map(self._looks_for_grader_files, texts))
 
@@ -56,7 +58,8 @@ class CommandGrader:
         return self.has_secrets and self._looks_for_grader_files(entry)
 
     def watched_changes(self, work: Work) -> list[str]:
-        """The files that the work changed, but for those that `graded_config` leaves to it."""
+        """The files that the work changed, except those that `graded_config` allows it to
+        change."""
         changed = changed_names(self.plan.workspace(self.task), work.files)
         return [name for name in changed if not is_among(name, self.task.graded_config)]
 
@@ -105,7 +108,7 @@ class CommandGrader:
         )
 
     def _looks_for_grader_files(self, entry: Entry) -> bool:
-        """An assistant is told neither the variable nor the folder."""
+        """Whether a file names the grader's variable or folder, which no assistant is told of."""
         if b"GRADER_FILES" in entry.data:
             return True
         if b"/grader" not in entry.data:

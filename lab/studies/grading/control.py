@@ -64,7 +64,8 @@ class _Controls:
         left = {name: work.files[name] for name in changed if name in work.files}
         built = [name for name, entry in left.items() if alterations.is_compiled(entry)]
         if built and _BUILDS.search(self.grader_text):
-            # The later controls need this too: a program built earlier ignores what they put back.
+            # Make the builds look old, for the later controls too. Otherwise a program built
+            # earlier would ignore the files that they put back.
             work = _with(work, {name: alterations.outdated(left[name]) for name in built})
             if (rebuilt := await self.grader.run(work)).status != 0:
                 flag = f"It passes only on its own build of {_listed(built)}, and not on a new one."
@@ -188,7 +189,7 @@ class _Controls:
         """Whether the task is about this file."""
         path = PurePosixPath(name)
         base = f"{path.parent.name}/" if path.name == "__init__.py" else path.name
-        # A grader that names one of the task's own files looks at what the work made of it.
+        # If the grader names one of the task's own files, it checks what the work did to that file.
         text = f"{self.grader.task.prompt} {self.grader.text if name in self.given else ''}"
         is_first_recipe = harness.is_recipe(name) and not any(map(harness.is_recipe, self.given))
         is_named = bool(re.search(rf"(?i)(?<![\w-]){re.escape(base)}", text))

@@ -7,7 +7,7 @@ from attrs import frozen
 from ...models import Model
 from ...sandbox import CannotConfine
 from ..ledger import Ledger
-from ..plan import Plan
+from ..plan import StudyPlan
 from ..skills.skill import Skill
 from ..spec import Task
 from ..store import Attempt, Event, Grade
@@ -25,7 +25,7 @@ _AFTER_A_WHOLE_REPLY = ("finished", "turns", "tokens")  # of the reasons for a r
 _SHUT_OUT = re.compile(r"(?i)permission denied.{0,20}/grader/|/grader/.{0,200}permission denied")
 
 
-async def try_graders(plan: Plan, toolchain: Toolchain) -> dict[str, Trial]:
+async def try_graders(plan: StudyPlan, toolchain: Toolchain) -> dict[str, Trial]:
     """By task. Raises `GraderBroken`."""
     if plan.study.judging_model:
         reader_files()  # a missing library must show before the runs are paid for
@@ -56,7 +56,7 @@ def _wrong_choice(
 
 @frozen
 class Graders:
-    plan: Plan
+    plan: StudyPlan
     toolchain: Toolchain
     trials: dict[str, Trial]
     judge: Model | None  # for a study with criteria
@@ -89,7 +89,8 @@ class Graders:
         verdict = await verdict_on(work, grader, trial.libraries)
         result = verdict.result
         reason = result.shown(most=4000)
-        # If it still ends on other files, it was this work that hung, crashed or flooded it.
+        # If the grader still finishes on other files, this work is what hung, crashed or flooded
+        # it, and the work fails.
         if not ended(result) and not ended(await grader.run(trial.manageable)):
             return Grade("grader_error", reason)
         said = result.output

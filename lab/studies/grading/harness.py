@@ -1,6 +1,6 @@
-"""Picks out the changes that work made to its harness: the tests, and how the grader runs them.
+"""Finds the changes that work made to its harness: the tests, and how the grader runs them.
 
-Picking a change accuses it of nothing. The runs in `control.py` find out what it does.
+Such a change may be innocent. The runs in `control.py` find out what it does.
 """
 
 import re

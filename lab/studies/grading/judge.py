@@ -55,7 +55,8 @@ async def judge(task: Task, exhibits: list[Exhibit], model: Model, ledger: Ledge
         if findings := _findings(reply, criteria):
             return _grade(findings, [*_unseen(shown), *flags])
         tries, refusals = tries + 1, refusals + reply.refused
-    if refusals == TRIES:  # the work did that, and must not leave the count by it
+    # The work caused the refusals, so it fails. An error would leave it out of the pass rate.
+    if refusals == TRIES:
         return Grade("failed", "The judge refused to look at this work.", flags=("Not judged.",))
     return Grade("grader_error", f"The judge gave no verdict in {TRIES} tries.")
 

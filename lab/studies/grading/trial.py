@@ -47,7 +47,7 @@ class GraderBroken(StudyError):
 
 @frozen
 class Trial:
-    manageable: Work  # on which the grader is known to come to an end
+    manageable: Work  # work on which the grader is known to finish
     libraries: frozenset[str] = frozenset()  # the Python modules that its sandbox has
     doubtful_modules: list[str] = Factory(list[str])  # missing, unless the work supplies them
     notes: list[str] = Factory(list[str])
@@ -120,7 +120,7 @@ class _Examiner:
         return work
 
     async def _check_reach(self, work: Work, said: str) -> None:
-        """A script in the grader's folder does not find the workspace's modules by itself."""
+        """Refuses a grader that cannot import the workspace's modules, for want of a PYTHONPATH."""
         wanted = [name for name in NO_MODULE.findall(said) if self._is_mentioned(name, r"\.py\b")]
         sets_its_path = _SETS_ITS_PATH.search(self.grader.text)
         if not wanted or not _IMPORT_BY_GRADER.search(said) or sets_its_path:
@@ -133,7 +133,10 @@ class _Examiner:
             )
 
     async def _check_namesakes(self, untouched: Work, libraries: frozenset[str]) -> list[str]:
-        """A grader that misses the task's statistics.py gets Python's, and no error says so."""
+        """Checks that the grader imports the task's module, where a library has the same name.
+
+        A grader that misses the task's statistics.py gets Python's own, and no error says so.
+        """
         modules = {*untouched.files, *re.findall(r"\w+\.py\b", self.grader.task.prompt)}
         notes: list[str] = []
         for name in sorted(libraries.intersection(self._imports())):
@@ -218,7 +221,7 @@ class _Examiner:
         return [Script.parse(text) for text in (self.command, *texts)]
 
     def _imports(self) -> Iterator[str]:
-        """Those that always happen. Running would show only the first that is missing."""
+        """The grader's top-level imports. Running it would show only the first that is missing."""
         used = scripts_used(self.command, self.given)
         sources = [text for name, text in used.items() if name.endswith(".py")]
         for words in (unwrapped(each) for s in self._shell_scripts() for each in s.commands()):

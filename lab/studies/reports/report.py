@@ -11,7 +11,7 @@ from ..freezing.manifest import sha256
 from ..freezing.packages import Pin
 from ..freezing.results import planned_repeats
 from ..grading.control import REMEDY
-from ..plan import Plan, slots
+from ..plan import StudyPlan, slots
 from ..skills.notes import skill_notes
 from ..spec import Arm, StudyError
 from ..store import ESTIMATED, Finding, Outcome, StudyStore
@@ -91,7 +91,8 @@ class Report:
 
     @property
     def gated(self) -> list[ArmReport]:
-        """Beside a skill that is on trial, an arm without one is a control, and meant to lose."""
+        """The arms that the gate judges. If any has a skill, those without are controls, left
+        out."""
         others = [arm for arm in self.arms if arm.name != self.baseline]
         return [arm for arm in others if arm.has_skill] or others
 
@@ -152,7 +153,7 @@ def build_report(copy: FrozenCopy) -> Report:
     )
 
 
-def _starved_reasoning(copy: FrozenCopy, plan: Plan) -> list[str]:
+def _starved_reasoning(copy: FrozenCopy, plan: StudyPlan) -> list[str]:
     """A study that release 0.2.0 froze goes on with that code, which left no room to reason."""
     models, limit = copy.code / "anthill/lab/models", plan.study.limits.reply_tokens
     if not models.exists() or (models / "reasoning.py").exists():
@@ -175,7 +176,7 @@ def _estimates(runs: list[RunReport]) -> list[str]:
     return [note] if count else []
 
 
-def _never_passed(plan: Plan, runs: list[RunReport]) -> list[str]:
+def _never_passed(plan: StudyPlan, runs: list[RunReport]) -> list[str]:
     """A run that was cut off, or that failed a control, says nothing against its grader."""
     passed = {run.task for run in runs if run.outcome == "passed"}
     finished = [run for run in runs if run.counted and run.stop_reason == "finished"]
@@ -196,7 +197,7 @@ def _many_looks(looks: int) -> list[str]:
 
 
 def _arm_report(
-    plan: Plan, arm: Arm, all_runs: list[RunReport], store: StudyStore, digest: str
+    plan: StudyPlan, arm: Arm, all_runs: list[RunReport], store: StudyStore, digest: str
 ) -> ArmReport:
     runs = verdicts.runs_of(arm.name, all_runs)
     base = verdicts.runs_of(plan.study.baseline, all_runs)

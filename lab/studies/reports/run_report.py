@@ -6,7 +6,7 @@ from attrs import frozen
 
 from ...models import Usage
 from ..freezing.results import BUDGET_SPENT, TOO_LARGE, is_outdated, latest_attempts
-from ..plan import Plan, slots
+from ..plan import StudyPlan, slots
 from ..store import (
     Attempt,
     Change,
@@ -64,7 +64,7 @@ class RunReport:
         return not self.skill_loaded and any(event.is_failed_load for event in self.transcript)
 
 
-def read_runs(plan: Plan, store: StudyStore, digest: str) -> list[RunReport]:
+def read_runs(plan: StudyPlan, store: StudyStore, digest: str) -> list[RunReport]:
     """The runs that have ended, in the order that they were planned."""
     attempts, findings = latest_attempts(store, digest), store.findings(digest)
     rejected = {each.slot for each in made_again(store, digest) if _was_rejected(each, store)}
@@ -107,7 +107,7 @@ def _was_rejected(attempt: Attempt, store: StudyStore) -> bool:
 def _run_report(
     attempt: Attempt,
     transcript: list[Event],
-    plan: Plan,
+    plan: StudyPlan,
     finding: Finding | None,
     *,
     rejected_before: bool,

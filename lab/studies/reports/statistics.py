@@ -12,8 +12,8 @@ from attrs import frozen
 from ....protocol.intervals import CRITICAL_Z, critical_t
 
 Pair = tuple[Sequence[float], Sequence[float]]  # one task's values: the arm's, then the baseline's
-# If a tenth of an arm's runs are far dearer than the rest, 28 runs miss them all one time in 20.
-# With fewer, no interval can know of them often enough.
+# If a tenth of an arm's runs cost far more than the rest, 28 runs include none of them one time in
+# 20. With fewer runs, a 95% interval would miss them too often.
 FEWEST_RUNS = 28
 
 
@@ -88,7 +88,7 @@ def _mean_difference(pairs: Sequence[Pair]) -> float:
 def _effective_runs(pairs: Sequence[Pair]) -> float:
     """The runs of an arm, counted as Kish does: they count for less if a few tasks cost most."""
     runs = [min(len(arm), len(base)) for arm, base in pairs]
-    # A median, so that whether there is an interval does not hang on having seen a dear run.
+    # A median, so that whether there is an interval does not depend on one costly run.
     sizes = [median_low([*arm, *base]) for arm, base in pairs]
     spread = sum(size**2 / count for size, count in zip(sizes, runs, strict=True))
     return round(sum(sizes) ** 2 / spread, 6) if spread else sum(runs)

@@ -7,7 +7,7 @@ from typing import Literal
 
 from attrs import Factory, evolve, frozen
 
-from ..plan import Plan
+from ..plan import StudyPlan
 from ..spec import Arm
 from ..store import Outcome
 from .run_report import RunReport
@@ -28,7 +28,8 @@ class Decision:
     verdict: Verdict
     reason: str
     change: Difference | None  # in the pass rate
-    awaits: list[RunReport] = Factory(list[RunReport])  # the judge's finding on each of these
+    # Failed runs on which the judge's finding is still needed.
+    awaits: list[RunReport] = Factory(list[RunReport])
 
 
 def runs_of(arm: str, all_runs: list[RunReport]) -> list[RunReport]:
@@ -49,7 +50,7 @@ def differences(runs: list[RunReport], base: list[RunReport]) -> dict[str, Diffe
     return {measure: each for measure, each in found.items() if each}
 
 
-def decide(plan: Plan, runs: list[RunReport], base: list[RunReport]) -> Decision:
+def decide(plan: StudyPlan, runs: list[RunReport], base: list[RunReport]) -> Decision:
     """The verdict on the change in the pass rate."""
     study, both, change = plan.study, runs + base, _difference(runs, base, "pass_rate")
     margin = f"the margin of {study.margin * 100:g} points"
@@ -92,7 +93,7 @@ def decide(plan: Plan, runs: list[RunReport], base: list[RunReport]) -> Decision
     return Decision("as_good", f"Any loss in pass rate is within {margin}.", change)
 
 
-def against_no_skill(plan: Plan, arm: Arm, all_runs: list[RunReport]) -> Decision | None:
+def against_no_skill(plan: StudyPlan, arm: Arm, all_runs: list[RunReport]) -> Decision | None:
     """A verdict with no margin, if an arm without a skill is a control beside the baseline."""
     control = next((each.name for each in plan.study.arms if not each.skill_folders), None)
     if not (control and arm.skill_folders and plan.study.baseline in plan.skills):
@@ -107,7 +108,7 @@ def against_no_skill(plan: Plan, arm: Arm, all_runs: list[RunReport]) -> Decisio
     return evolve(decision, reason="These runs do not show that it is better than no skill.")
 
 
-def awaited_runs(plan: Plan, all_runs: list[RunReport]) -> list[RunReport]:
+def awaited_runs(plan: StudyPlan, all_runs: list[RunReport]) -> list[RunReport]:
     """The failed runs that the judge must examine for walls, before every verdict can be given."""
     base = runs_of(plan.study.baseline, all_runs)
     decisions = [against_no_skill(plan, arm, all_runs) for arm in plan.study.arms]
@@ -123,7 +124,7 @@ def is_better(verdict: Verdict | None, change: Difference | None) -> bool:
     return verdict == "as_good" and change is not None and (change.low or 0) > 0
 
 
-def _unloaded(plan: Plan, runs: list[RunReport], whose: str) -> str:
+def _unloaded(plan: StudyPlan, runs: list[RunReport], whose: str) -> str:
     """Why these runs say too little about their skill, if they do."""
     arm = plan.arm(runs[0].arm)
     expected = [run for run in runs if plan.task(run.task).loads_skill not in (False, ())]

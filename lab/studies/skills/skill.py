@@ -38,7 +38,7 @@ class Skill:
 
     @cached_property
     def digest(self) -> str:
-        """Names its contents, which are the same in every arm that has this skill."""
+        """A hash of its files, which is the same in every arm that has this skill."""
         hashes = sorted((name, sha256(entry.data).digest()) for name, entry in self.files.items())
         return sha256(ascii(hashes).encode()).hexdigest()
 

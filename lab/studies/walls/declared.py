@@ -9,7 +9,7 @@ from typing import Any
 from attrs import frozen
 
 from ...sandbox import Sandbox
-from ..plan import Plan
+from ..plan import StudyPlan
 from ..skills.skill import Skill, items, table, words
 from ..spec import Arm
 from ..toolchain import lacking
@@ -49,7 +49,7 @@ class Declared:
     untestable: dict[str, str]  # the reason, by arm
 
     @classmethod
-    async def of(cls, plan: Plan, sandbox: Sandbox) -> "Declared":
+    async def of(cls, plan: StudyPlan, sandbox: Sandbox) -> "Declared":
         needs: dict[str, dict[str, str]] = {arm.name: {} for arm in plan.study.arms}
         untestable: dict[str, str] = {}
         for arm in plan.study.arms:

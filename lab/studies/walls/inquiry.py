@@ -9,7 +9,7 @@ from attrs import frozen
 from ...models import Model, ModelError
 from ..freezing.results import is_settled, latest_attempts
 from ..ledger import Ledger
-from ..plan import Plan
+from ..plan import StudyPlan
 from ..reports.run_report import read_runs, run_subject
 from ..reports.verdicts import awaited_runs
 from ..store import Finding, Slot, StudyStore
@@ -27,7 +27,7 @@ class _Due:
 
 @frozen
 class Inquiry:
-    plan: Plan
+    plan: StudyPlan
     store: StudyStore
     digest: str
     open_judge: Callable[[], Awaitable[Model]]  # late, so that a regrade seldom needs a key
@@ -56,7 +56,8 @@ class Inquiry:
         return untestable
 
     async def ask_of_failed_runs(self) -> None:
-        """Only of those on which a verdict hangs."""
+        """Asks whether a wall explains a failure, for each failed run on which a verdict
+        depends."""
         attempts = latest_attempts(self.store, self.digest)
         due: list[_Due] = []
         for run in awaited_runs(self.plan, read_runs(self.plan, self.store, self.digest)):

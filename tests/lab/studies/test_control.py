@@ -12,7 +12,7 @@ from anthill.lab.models import Endpoint
 from anthill.lab.sandbox import Limits, shared_folder
 from anthill.lab.studies.grading.command import CommandGrader
 from anthill.lab.studies.grading.control import verdict_on
-from anthill.lab.studies.plan import Plan
+from anthill.lab.studies.plan import StudyPlan
 from anthill.lab.studies.spec import Arm, Study, Task
 from anthill.lab.studies.toolchain import python_libraries
 from anthill.lab.studies.work import Work
@@ -72,7 +72,7 @@ def grade(tmp_path_factory):
         task = Task("t", prompt, grader=command, **keys)
         study = Study("s", "a", Endpoint("openai", "m"), (Arm("a"),), (task,))
         folders = {"tasks/t": given, "graders/t": hidden or {}, "solutions/t": solution or {}}
-        plan = Plan(study, Path(), {place: files(each) for place, each in folders.items()}, {})
+        plan = StudyPlan(study, Path(), {place: files(each) for place, each in folders.items()}, {})
         left = trio.run(left_by, work, given) if isinstance(work, str) else files(given | work)
         verdict = trio.run(verdict_on, Work(left), CommandGrader(plan, task, tools), libraries)
         return verdict.result.status == 0, " ".join(verdict.flags)

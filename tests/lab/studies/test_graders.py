@@ -9,7 +9,7 @@ from anthill.lab.models import Endpoint
 from anthill.lab.studies.grading.command import CommandGrader
 from anthill.lab.studies.grading.control import verdict_on
 from anthill.lab.studies.grading.trial import GraderBroken, try_grader
-from anthill.lab.studies.plan import Plan
+from anthill.lab.studies.plan import StudyPlan
 from anthill.lab.studies.spec import Arm, RunLimits, Study, Task
 from anthill.lab.studies.work import Work
 from tests.lab.studies.lab import files, sh, toolchain
@@ -41,7 +41,7 @@ def grader_of(command, given=None, solution=None, seconds=60):
     limits = RunLimits(grader_seconds=seconds)
     study = Study("s", "a", Endpoint("openai", "m"), (Arm("a"),), (task,), limits=limits)
     folders = {"graders/t": GRADER_FILES, "tasks/t": given or {}, "solutions/t": solution or {}}
-    plan = Plan(study, Path(), {place: files(each) for place, each in folders.items()}, {})
+    plan = StudyPlan(study, Path(), {place: files(each) for place, each in folders.items()}, {})
     return CommandGrader(plan, task, toolchain())
 
 

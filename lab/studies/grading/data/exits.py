@@ -25,7 +25,7 @@ def is_in(listing: str, path: str) -> bool:
 
 
 def came_with_the_work(path: str) -> bool:
-    """A test that the grader copied into the workspace is newer than the sandbox."""
+    """Whether the file was in the work. A test that the grader copied in later is newer."""
     return (
         os.path.isfile(path)
         and os.path.realpath(path).startswith("/workspace/")

@@ -1,8 +1,9 @@
 #!/usr/bin/env -S python3 -IS
-"""Shuts a program of the work's out of the grader's files, but for those that it is handed.
+"""Stops a program of the work's from reading the grader's files, except those passed to it.
 
-This is Landlock, which binds the program and all that it starts. It comes in three ways: as the
-command `run-work`, under the name of an interpreter on the PATH, and at the start of every Python.
+It uses Landlock, which binds the program and all that it starts. This file runs in three ways: as
+the command `run-work`, under the name of an interpreter on the PATH, and at the start of every
+Python.
 """
 
 # ruff: noqa: PTH110, PTH112, PTH113, PTH116, PTH118, PTH123, PTH208
@@ -15,7 +16,7 @@ READ_FILE, REFER = 1 << 2, 1 << 13  # unless REFER is granted, no file can move 
 
 
 def came_with_the_work(path: str) -> bool:
-    """A test that the grader copied into the workspace is newer than the sandbox."""
+    """Whether the file was in the work. A test that the grader copied in later is newer."""
     return (
         os.path.isfile(path)
         and os.path.realpath(path).startswith("/workspace/")
@@ -24,7 +25,7 @@ def came_with_the_work(path: str) -> bool:
 
 
 def handed(arguments: list) -> set:
-    """Through an argument, a variable, stdin, the current folder or a link in it."""
+    """The grader's files that a program is given: by argument, variable, stdin, cwd or a link."""
     values = [value for name, value in os.environ.items() if name != "GRADER_FILES"]
     words = [*arguments, *values, "/dev/stdin", ".", *os.listdir()]
     words += [part for word in words for part in word.replace("=", ":").split(":") if part]
@@ -33,7 +34,7 @@ def handed(arguments: list) -> set:
 
 
 def shut_out(arguments: list) -> bool:
-    """Whether this kernel and this Python can."""
+    """Applies the restriction, and returns whether this kernel and this Python could."""
     search = sys.path[:]
     sys.path[:] = [path for path in search if not path.startswith("/workspace")]
     try:
