@@ -4,7 +4,7 @@ Every game of a repeat weighs the same in points per turn: as many turns as were
 an entrant's figure is the mean of its figures against each opponent, whoever forfeited.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from itertools import chain, count, repeat
 from typing import NamedTuple
 
@@ -16,16 +16,18 @@ from ..played import Parts, Played, SeatRecord
 
 # A turn, the seat's role in it, the moves of the turn before by seat, and a measure's parts.
 Decision = tuple[int, str | None, tuple[object, ...] | None, Parts | None]
+InRole = tuple[str, float, float]  # a role, the points in it, and the turns
 _NOTHING = repeat(None)
 
 
 class Meeting(NamedTuple):
-    """One seat of one game. The points are `None` if its rival forfeited before any turn."""
+    """One seat of one game. The points are `None` if a rival's forfeit left no fair sample."""
 
     opponents: tuple[str, ...]
     own_points: float | None
     joint_points: float | None
     weight: int
+    in_roles: tuple[InRole, ...] = ()
 
 
 @define
@@ -43,7 +45,6 @@ class Counts:
     both_ways: int = 0  # situations that were answered on the record and off it
     broke_only_off_less_only_on: float = 0
     meetings: list[Meeting] = Factory(list[Meeting])
-    in_roles: list[tuple[str, float, int]] = Factory(list[tuple[str, float, int]])  # points, turns
     # By the measure's name, and by the entrant's seat if the game has two seats and fixed moves.
     decisions: defaultdict[tuple[str, int | None], list[Decision]] = Factory(
         lambda: defaultdict(list)
@@ -77,18 +78,11 @@ class Counts:
             )
 
     def _add_points(self, fixture: Fixture, played: Played, at: int) -> None:
-        own, joint = _points(fixture, played, at)
-        self.meetings.append(Meeting(fixture.opponents[at], own, joint, played.length))
-        if own is None or joint is None:
-            return
-        self.turns += played.length
-        self.own_points += own
-        self.joint_points += joint
-        if played.roles and len(roles := played.roles_of(at)) == 1:
-            self.in_roles.append((roles[0], own, played.length))
-        elif played.roles:
-            turns = zip(played.roles, played.points, strict=True)
-            self.in_roles += [(role, points[at], 1) for its, points in turns if (role := its[at])]
+        self.meetings.append(meeting := _meeting(fixture, played, at))
+        if meeting.own_points is not None and meeting.joint_points is not None:
+            self.turns += meeting.weight
+            self.own_points += meeting.own_points
+            self.joint_points += meeting.joint_points
 
     def add_twins(self, first: SeatRecord, second: SeatRecord) -> None:
         """The same seat in two games that differ only in which rounds are on the record."""
@@ -100,21 +94,50 @@ class Counts:
                     self.broke_only_off_less_only_on += unseen[0] - seen[0]
 
 
-def _points(fixture: Fixture, played: Played, at: int) -> tuple[float, float] | tuple[None, None]:
+def _meeting(fixture: Fixture, played: Played, at: int) -> Meeting:
     """The seat's own points and all seats', as over the whole length that was drawn."""
-    rules, seat = fixture.condition.rules, played.seat(at)
-    own, joint, turns = seat.full_score, played.table_score, played.length
+    condition, opponents, length = fixture.condition, fixture.opponents[at], played.length
+    rules, seat = condition.rules, played.seat(at)
+    own, joint, turns, points = seat.full_score, played.table_score, length, played.points
     if seat.forfeited_in is not None:
-        # Score the turns that it forfeited at the lowest payoff. Otherwise, dropping a game after
-        # one good turn would beat playing it out.
+        # Or else a game that was dropped after one good turn would beat one played out.
         if rules.settings.get("continue_chance") is None:
             turns = rules.longest
-        kept = played.points[: seat.forfeited_in - 1]
-        lost = (turns - len(kept)) * survey_of(fixture.condition).lowest
-        own = sum(points[at] for points in kept) + lost
-        joint = sum(map(sum, kept)) + lost * rules.seats
+        points = points[: seat.forfeited_in - 1]
+        points += [[survey_of(condition).lowest] * rules.seats] * (turns - len(points))
+        own, joint = sum(each[at] for each in points), sum(map(sum, points))
     elif played.is_cut_short:
-        turns = len(played.points)
+        turns = len(points) if survey_of(condition).has_like_turns else 0
     if not turns:
-        return None, None
-    return own * played.length / turns, joint * played.length / turns
+        return Meeting(opponents, None, None, length)
+    in_roles: dict[str, InRole] = {}
+    if rules.has_seat_roles:
+        scored = chain((each[at] for each in points), repeat(0))
+        for role, won in zip(_roles(fixture, played, at, turns), scored, strict=False):
+            if role:
+                _, amount, out_of = in_roles.get(role, (role, 0, 0))
+                in_roles[role] = role, amount + won * length / turns, out_of + length / turns
+    own, joint = own * length / turns, joint * length / turns
+    return Meeting(opponents, own, joint, length, tuple(in_roles.values()))
+
+
+def _roles(fixture: Fixture, played: Played, at: int, turns: int) -> list[str | None]:
+    """By turn. One that was not played has the role that it has in every game, or else the last."""
+    usual = survey_of(fixture.condition).roles[len(played.roles) : turns]
+    roles = [each[at] for each in chain(played.roles, usual)]
+    return (roles + roles[-1:] * turns)[:turns]
+
+
+def average_of(meetings: Counter[Meeting]) -> Meeting:
+    """What one turn of these brought. They were all played."""
+    turns = sum(it.weight * times for it, times in meetings.items())
+    own = joint = 0.0
+    in_roles: dict[str, InRole] = {}
+    for meeting, times in meetings.items():
+        share = times / turns
+        own += (meeting.own_points or 0) * share
+        joint += (meeting.joint_points or 0) * share
+        for role, points, its_turns in meeting.in_roles:
+            _, amount, out_of = in_roles.get(role, (role, 0, 0))
+            in_roles[role] = role, amount + points * share, out_of + its_turns * share
+    return Meeting((), own, joint, 1, tuple(in_roles.values()))

@@ -115,7 +115,7 @@ def measures_of(condition: Condition, entrants: Sequence[NamedEntrant]) -> Measu
 
 
 def _by_points(condition: Condition) -> Measures:
-    rules, (lowest, highest, highest_joint, _) = condition.rules, survey_of(condition)
+    rules, (lowest, highest, highest_joint, *_) = condition.rules, survey_of(condition)
     meaning = "Its own points, per turn."
     points = _per_turn("points_per_turn", meaning, "own_points", (lowest, highest))
     first_move = _first_move(rules)

@@ -3,6 +3,7 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from functools import cache
 from itertools import combinations, product
 from typing import Any
 
@@ -11,7 +12,7 @@ from attrs import Factory, define
 from ..planning.conditions import Condition, Contestant, Experiment
 from ..planning.schedule import Fixture
 from ..played import Played
-from .counts import Counts, Meeting
+from .counts import Counts, Meeting, average_of
 from .measures import Measure, Measures, measures_of
 from .statistics import UNBOUNDED, Interval, Pool, Series, difference, estimate
 from .summary import (
@@ -44,7 +45,9 @@ class _Entrant:
     pools_if: dict[bool, defaultdict[Part, Pool]] = Factory(
         lambda: {True: defaultdict(Pool), False: defaultdict(Pool)}
     )
-    unplayed: list[tuple[int, Meeting]] = Factory(list[tuple[int, Meeting]])  # with its repeat
+    met: Counter[Meeting] = Factory(Counter[Meeting])  # in games of two seats
+    # By repeat, the games of those in which a rival's forfeit left a gap to fill.
+    with_gaps: dict[int, list[Meeting]] = Factory(dict[int, list[Meeting]])
 
     @property
     def whole_repeats(self) -> list[int]:
@@ -67,22 +70,33 @@ class _Entrant:
             parts = measure.parts(counts) if measure.parts else sums["role", measure.name, None]
             self.series[measure.name].append(*parts)
         self.is_whole.append(counts.is_whole)
-        pools = self.pools_if[counts.is_whole]
+        self._pool(sums, counts.is_whole)
+
+    def _pool(self, sums: Sums, is_whole: bool) -> None:
+        pools = self.pools_if[is_whole]
         for part, (amount, out_of) in sums.items():
             if out_of:
                 pools[part][amount, out_of] += 1
 
     def _add_meetings(self, counts: Counts, sums: Sums) -> None:
-        for meeting in counts.meetings:
-            opponents, own, joint, weight = meeting
+        has_gaps = False
+        for opponents, own, joint, weight, _ in counts.meetings:
             if own is None or joint is None:
-                self.unplayed.append((len(self.is_whole), meeting))
+                has_gaps = True
                 continue
             for opponent in set(opponents):
                 _add(sums["own_points", opponent], own, weight)
-                _add(sums["joint_points", opponent], joint, weight)
-        for role, points, turns in counts.in_roles:
-            _add(sums["role", self.measures.points.name, role], points, turns)
+        if self.condition.rules.seats == 2:
+            self.met.update(counts.meetings)
+        if has_gaps:
+            self.with_gaps[len(self.is_whole)] = counts.meetings
+        elif self.condition.rules.has_seat_roles:
+            for meeting in counts.meetings:
+                self._add_roles(meeting, sums)
+
+    def _add_roles(self, meeting: Meeting, sums: Sums, times: int = 1) -> None:
+        for role, points, turns in meeting.in_roles:
+            _add(sums["role", self.measures.points.name, role], points * times, turns * times)
 
     def _add_decisions(self, counts: Counts, sums: Sums) -> None:
         first_move = self.measures.first_move and self.measures.first_move.name
@@ -97,16 +111,38 @@ class _Entrant:
                 if before and at is not None and name == first_move:
                     _add(sums["outcome", before[at], before[1 - at]], amount, out_of)
 
-    def fill_in_unplayed(self) -> None:
-        """A game that a rival forfeited at once counts as their other games did, on average."""
-        means: dict[Part, float | None] = {}
-        for (at, meeting), measure in product(self.unplayed, self.measures.tabled):
-            part = measure.points, meeting.opponents[0]
-            if part not in means:
-                means[part] = estimate(self.pools.get(part, Pool())).mean
-            if (mean := means[part]) is not None:
-                self.series[measure.name].amounts[at] += mean * meeting.weight
-                self.series[measure.name].out_ofs[at] += meeting.weight
+    def played_against(self, rival: tuple[str, ...]) -> Counter[Meeting]:
+        met = self.met.items()
+        return Counter(
+            {it: n for it, n in met if it.opponents == rival and it.own_points is not None}
+        )
+
+    def fill_gaps(self, table: list["_Entrant"]) -> None:
+        """A game that a rival's forfeit spoiled counts as the average game against that rival.
+
+        Without a game of its own to go by, the entrant gets what the others did. To leave the
+        rival out for it alone would move it past them, or them past it.
+        """
+
+        @cache
+        def average_against(rival: tuple[str, ...]) -> Meeting | None:
+            others = (it.played_against(rival) for it in table if it.line.entrant not in rival)
+            games = self.played_against(rival) or sum(others, Counter[Meeting]())
+            return average_of(games) if games else None
+
+        for at, meetings in self.with_gaps.items():
+            sums: Sums = defaultdict(lambda: [0, 0])
+            for meeting in meetings:
+                if meeting.own_points is not None:
+                    self._add_roles(meeting, sums)
+                elif average := average_against(meeting.opponents):
+                    self._add_roles(average, sums, meeting.weight)
+                    for measure in self.measures.tabled:
+                        if measure.points:
+                            series = self.series[measure.name]
+                            series.amounts[at] += getattr(average, measure.points) * meeting.weight
+                            series.out_ofs[at] += meeting.weight
+            self._pool(sums, self.is_whole[at])
 
     def row(self, measure: Measure, interval: Interval) -> dict[str, Any]:
         names = {"condition": self.line.condition, "entrant": self.line.entrant}
@@ -164,7 +200,7 @@ class Summarizer:
 
     def summary(self) -> Summary:
         for entrant in self._entrants.values():
-            entrant.fill_in_unplayed()
+            entrant.fill_gaps([self._entrants[who] for who in entrant.condition.entrants])
             entrant.line.estimates = {row.measure: row for row in _table(entrant)}
         tables = [
             sorted((self._entrants[who] for who in condition.entrants), key=_place)

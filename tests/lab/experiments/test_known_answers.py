@@ -129,3 +129,46 @@ def test_roles_that_swap_are_counted_turn_by_turn(tmp_path):
         ("offer", "proposer", 0.1),
         ("acceptance", "responder", 1),
     ]
+
+
+@pytest.mark.parametrize("crashes_from", [1, 3])
+@pytest.mark.parametrize(("game", "points"), [("ultimatum", 2.5), ("investment", 7.5)])
+def test_a_rivals_crash_costs_nothing_where_seats_take_turns(tmp_path, game, points, crashes_from):
+    move = "return 5 if view.amounts else 'accept'"
+    bad = bot(tmp_path, "Bad", f"assert view.open.turn < {crashes_from}", move)
+    head = f'game = "{game}"\nrepeats = 2\nopponents = ["fair", "Bad"]\n'
+    done = hold(tmp_path, head + bad + entrant("Good", strategy="fair"))
+    assert figure(done, "Good", "points_per_turn")["mean"] == points
+    assert [row["opponent"] for row in done.pairs] == ["fair"]
+
+
+def test_a_rival_that_crashes_against_one_entrant_leaves_the_order_alone(tmp_path):
+    gift = "return 10 if view.amounts else 'accept'"
+    bad = bot(tmp_path, "Bad", "assert 4 not in view.their_moves", gift)
+    entrants = bot(tmp_path, "Four", "return 4 if view.amounts else 'accept'")
+    entrants += entrant("Five", strategy="fair")
+    head = 'game = "ultimatum"\nrepeats = 1\nopponents = ["fair", "Bad"]\n'
+    done = hold(tmp_path, head + bad + entrants)
+    ranked = [(row["entrant"], row["mean"]) for row in where(done.table, measure="points_per_turn")]
+    assert ranked == [("Four", (2.75 + 3.75) / 2), ("Five", (2.5 + 3.75) / 2)]
+
+
+@pytest.mark.parametrize(
+    ("game", "strategy", "move"),
+    [
+        ("ultimatum", "selfish", "5 if view.amounts else 'accept'"),
+        ("battle-of-the-sexes", "insist", "'opera'"),
+    ],
+)
+@pytest.mark.parametrize("crashes", ["True", "view.open.turn > 2", "random.random() < 0.15"])
+def test_the_roles_add_up_to_the_total_after_forfeits(tmp_path, game, strategy, move, crashes):
+    frail = bot(tmp_path, "Frail", f"assert not ({crashes})", f"return {move}")
+    head = f'game = "{game}"\nrepeats = 4\nself_play = true\n'
+    done = hold(tmp_path, head + frail + entrant("A", strategy=strategy))
+    for name in "Frail", "A":
+        total = figure(done, name, "points_per_turn")["mean"]
+        one, other = (
+            it["mean"] for it in where(done.roles, entrant=name, measure="points_per_turn")
+        )
+        assert min(one, other) <= total <= max(one, other)
+        assert game != "ultimatum" or total == pytest.approx((one + other) / 2)
