@@ -48,8 +48,7 @@ class Crashes:
             logger.error("suspending what keeps crashing", extra={"step": label, "for": seconds})
 
     def should_give_up(self, subject: Hashable) -> bool:
-        """Whether the actor must now give up its work. It is true only once after each such
-        crash."""
+        """Whether the actor must now give up its work. True only once for each crash."""
         if (streak := self.streaks.get(subject)) and streak.is_due_to_give_up:
             streak.is_due_to_give_up = False
             return True

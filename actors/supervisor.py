@@ -72,8 +72,7 @@ class Supervisor:
                 self._attempt(game.void, game)
 
     def recover(self) -> None:
-        """Runs first after a rebuild or an outage: drops work that keeps crashing, and shifts
-        deadlines."""
+        """After a rebuild or an outage: drops work that keeps crashing, and shifts deadlines."""
         for actor in [a for a in self._actors if self._crashes.should_give_up(a.identity)]:
             logger.error(
                 "dropping the work of an actor that keeps crashing", extra={"actor": actor.label}

@@ -7,8 +7,7 @@ _LINK = re.compile(r"\S*/(?:arena|records)/(?P<path>[^?#\s]*)(?:\?(?P<query>[^#\
 
 
 def subject_of(text: str) -> str:
-    """The id or name in a link to one of the arena's pages or records. Other text is only
-    trimmed."""
+    """The id or name in a link to one of the arena's pages or records, or else the text."""
     text = text.strip()
     # On text with a space in it, the pattern would take quadratic time to fail.
     if len(text.split()) > 1 or (link := _LINK.fullmatch(text)) is None:

@@ -101,8 +101,7 @@ class Writes:
                 self._write("careers", _ADD_TO_CAREER, (*key, scope, *counts))
 
     def share_seat(self, seat: SeatRow, scopes: Sequence[str], sign: int) -> None:
-        """Notes that another seat has the same model, so that triggers count the game once for
-        it."""
+        """Notes that another seat has the same model, so that triggers count the game once."""
         for scope in scopes:
             values = seat.game, scope, seat.name, seat.model
             self._write("shared_seats", _SHARE_SEAT if sign > 0 else _UNSHARE_SEAT, values)

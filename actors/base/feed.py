@@ -124,8 +124,7 @@ class Feed:
         return count
 
     def forget_caller(self, caller: Caller) -> None:
-        """Ends a caller's subscriptions. It keeps its key, for the calls that it has already
-        sent."""
+        """Ends a caller's subscriptions. It keeps its key, for calls that it has sent."""
         key_hash = caller.key_hash
         self.log_in(caller, None)
         caller.gets_events, caller.key_hash = False, key_hash

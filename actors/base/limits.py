@@ -161,8 +161,7 @@ class Limiter:
         return self._network_reads.seconds_to_recover(network_of(address)) > _AHEAD_SECONDS
 
     def admits(self, caller: Caller) -> bool:
-        """Count input that cannot be answered with a refusal, such as a ping. False if over the
-        rate."""
+        """Count input that gets no refusal, such as a ping. False if it is over the rate."""
         try:
             self.admit_request(caller)
         except Refusal:

@@ -120,8 +120,7 @@ class GameActor(Actor):
         return self.seat_of(profile) in self.game.present
 
     def audiences(self) -> Audiences:
-        """The game's views. They run none of the rules' code, so broken rules cannot make one
-        fail."""
+        """The game's views. They run none of the rules' code, so broken rules do no harm."""
         return self._announcer.audiences()
 
     def heading(self) -> Heading:

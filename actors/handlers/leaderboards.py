@@ -113,8 +113,7 @@ class Board:
         return self._passed_over.get(entrant.profile)
 
     def _from_the_top(self) -> Iterator[EntrantRow]:
-        """All entrants by rank. The reads start small and double, as the first few nearly always
-        do."""
+        """All entrants by rank, in reads that double in size: the first few usually suffice."""
         offset = 0
         while entrants := self._arena.reads.standings(self._row.number, offset + 2, offset):
             yield from entrants

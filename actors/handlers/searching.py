@@ -78,8 +78,7 @@ def _listing(profile: Profile, name: str, *, is_same_name: bool) -> AgentListing
 
 
 def _house_players(arena: Arena, wanted: str) -> Iterator[AgentListing]:
-    """The house players. Numbered copies, such as "House Ant 2", are listed only if searched
-    for."""
+    """The house players. A numbered copy, like "House Ant 2", is listed only if searched for."""
     for name in sorted(arena.games.catalogue.house_names()):
         is_same_name = searchable(name) == wanted
         habits = [

@@ -108,8 +108,7 @@ def _how_to_answer(actor: GameActor, seat: int) -> str:
 
 
 def _what_ended(agenda: Agenda, last: GameActor | None) -> str:
-    """A sentence and a space on why the player's game ended, unless it ended normally or by
-    choice."""
+    """A sentence and a space if the player was put out, voided or timed out, or else nothing."""
     if agenda.playing:
         return ""
     if agenda.left:

@@ -73,8 +73,7 @@ class Statuses:
         return agenda_of(profile, family, self._games)
 
     def longest_wait(self, agenda: Agenda) -> float:
-        """The seconds for which a reply may be held: 0 if the player is idle, or has a turn to
-        answer.
+        """The seconds for which a reply may be held: 0 if the player is idle or can answer.
 
         If it also plays in the other family, the wait is at most half the time to its deadline
         there.

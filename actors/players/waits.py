@@ -51,8 +51,7 @@ class Waits(Actor):
         return [wait.call for waits in self._by_profile.values() for wait in waits if wait.call]
 
     def check_room(self, call: Call, profile: Profile) -> None:
-        """Refuses a wait over the limit, so call it before any change. Callers that left do not
-        count."""
+        """Refuses a wait over the limit. Call it before the handler changes anything."""
         if not call.params.wait or profile not in self._by_profile:
             return
         waits = self._by_profile[profile]

@@ -25,8 +25,7 @@ class _Place(NamedTuple):
 
 
 class Places:
-    """Counts places by network. A game resumed after a restart holds none, as no network is
-    stored."""
+    """Counts places by network. A resumed game holds none, as no game stores its networks."""
 
     def __init__(self, limiter: Limiter, disk: Callable[[], tuple[int, int]]) -> None:
         """`disk` gives the bytes that are free for the database, and the size of its disk."""

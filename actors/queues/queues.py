@@ -68,8 +68,7 @@ class Queue(Actor):
 
     @property
     def is_done(self) -> bool:
-        """Only a table ends when it is empty. Other queues soon fill again, and so keep their
-        task."""
+        """Only a table ends when empty. Other queues soon fill again, so they keep their task."""
         if self.tournament:
             return self.tournament.row.state != "running"
         return self.is_table and not self.line.waiting
@@ -201,8 +200,7 @@ class Queues:
         self._forget_if_done(queue)
 
     def follow(self, tournament: Tournament) -> None:
-        """Empties a tournament's queue once it stops running. Otherwise wakes it for any new
-        settings."""
+        """Empties a tournament's queue once that stops, or else wakes it for new settings."""
         if queue := self.by_key.get((tournament.row.game, tournament.row.number, None)):
             for ticket in list(queue.line.waiting) if queue.is_done else ():
                 tournament.standings.admit_unpaired(self._profiles.by_id[ticket.profile])

@@ -86,8 +86,7 @@ class Tournament(Actor):
 
     @property
     def uses_the_clock(self) -> bool:
-        """One that the operator opened lasts for a time of play. A scheduled one keeps its
-        dates."""
+        """One that the operator opened runs on the arena's clock. Others keep their dates."""
         return not self.row.scheduled and self.row.state == "running"
 
     @property
@@ -101,8 +100,7 @@ class Tournament(Actor):
 
     @property
     def is_early(self) -> bool:
-        """Whether it was scheduled under a wrong date. It then waits for that date, blocking
-        none."""
+        """Whether it was scheduled under a wrong date. If so it waits, and blocks no other."""
         return self.row.scheduled and self._clock.utc() < self.row.starts_at - DAY
 
     @property

@@ -164,8 +164,7 @@ class Tournaments(Actor):
             actor.wake()
 
     def _follow(self, tournament: Tournament) -> None:
-        """Handles a tournament's change. It wakes the others, which may have waited for this
-        one."""
+        """Handles a tournament's change, and wakes the others, which may be waiting for it."""
         self.wake_all()
         self.changed.emit(tournament)
         if tournament.is_done:

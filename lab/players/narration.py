@@ -156,8 +156,7 @@ def _round(words: Wording, entry: Round) -> str:
 
 
 def _choice(view: PlayerView, entry: Round, seat: int) -> str:
-    """A choice in words. In a solo game an id means something else in each round, so add its
-    text."""
+    """A choice in words. A solo game's ids differ in meaning by round, so its text is added."""
     assert entry.moves is not None
     if len(view.players) > 1:
         return str(entry.moves[seat])

@@ -26,8 +26,7 @@ GRACE_S = 5  # for the supervisor to obey, before it is killed
 
 @define(eq=False)
 class Sandbox:
-    """Made by `open_sandbox`. When one program hits a limit, all the sandbox's programs are
-    killed."""
+    """Made by `open_sandbox`. When one of its programs hits a limit, all are killed."""
 
     limits: Limits
     listener: trio.SocketListener | None

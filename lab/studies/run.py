@@ -43,8 +43,7 @@ class Run:
         return self.plan.skills.get(self.arm.name, ())
 
     async def perform(self) -> tuple[Ending, Work | None]:
-        """Makes the run. If it returns work, the ending's outcome stands only until that is
-        graded."""
+        """Makes the run. If it returns work, the outcome stands only until that is graded."""
         values = Substitutions(
             self._skills[0] if self._skills else None,
             arguments=self.task.prompt if self.task.arguments is None else self.task.arguments,

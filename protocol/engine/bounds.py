@@ -130,8 +130,7 @@ def audience(source: str, given: Any, seats: int) -> Audience:
 
 
 def facts(source: str, given: Iterable[Any], seats: int) -> list[Fact]:
-    """Checks facts, and copies each value as JSON so that a later change of state cannot alter
-    it."""
+    """Checks facts, and copies each value so that a later change of state cannot alter it."""
     checked: list[Fact] = []
     for fact in given:
         if type(fact) is not Fact or len(checked) == MOST_FACTS:

@@ -139,8 +139,7 @@ class Game(Position):
     # The phases of a turn.
 
     def _open_turn(self, now: float) -> None:
-        """Opens the next turn. `chosen` is empty, except for first moves that came with the
-        joins."""
+        """Opens a turn. `chosen` is empty, except for first moves that came with the joins."""
         rules, play, chosen, awaited = self.rules, self.play, self.chosen, self.present.copy()
         if self._has_openings:
             self._find_legal_moves()
@@ -357,8 +356,7 @@ class Game(Position):
         self._end("finished", "resigned")
 
     def _best_moves(self, seat: int) -> Moves:
-        """The moves in which `seat` scores most in the open turn while its opponent does not
-        answer."""
+        """The moves in which `seat` scores most in the open turn, if its opponent is silent."""
         options: list[Moves] = [
             [move if at == seat else None for at in range(2)]
             for move in sample_moves(self.legal[seat])

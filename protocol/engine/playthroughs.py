@@ -43,8 +43,7 @@ def random_steps(game: Game, number: int, *, may_resign: bool = False) -> Iterat
 
 
 def random_move(legal: Legal, luck: Draws, key: int, number: int) -> Move:
-    """A random legal move. Odd-numbered games use small amounts, so that a shared stock can
-    last."""
+    """A random legal move. Odd-numbered games use small amounts, so that a stock can last."""
     reach = 8 if number % 2 and amounts_in(legal) else 1
     return pick_move(legal, lambda count, part: luck.below(count, f"move{part}", key) // reach)
 

@@ -27,8 +27,7 @@ class UnknownRules(Exception):
 
 
 def stamp_of(rules: Rules) -> Stamp:
-    """Identifies these rules. The official games need no fingerprint: golden tests fix their
-    play."""
+    """Identifies these rules. Official games need no fingerprint: golden tests fix their play."""
     if isinstance(rules, TomlGame):
         return Stamp("toml", rules.version, rules.settings, None)
     fingerprint = None if rules.name in OFFICIAL else _fingerprint(rules)

@@ -32,8 +32,7 @@ def read_call(request: Request) -> tuple[Method, Any, str | None]:
 
 
 def refusal_of(error: ShapeError) -> Refusal:
-    """A refusal that lists the `faults`, so that the console or the command line can word each
-    one."""
+    """A refusal that lists the `faults`, for the console or the command line to word."""
     faults = [attrs.asdict(fault) for fault in error.faults]
     return Refusal("invalid_params", f"That is not valid. {error}.", faults=faults)
 

@@ -59,8 +59,7 @@ class _Watch:
 
 
 def _is_ours(cls: type) -> bool:
-    """Whether the class is one of ours. Many games share those, so they are never marked as
-    stuck."""
+    """Whether the class is ours. Many games share those, so none is ever marked as stuck."""
     return cls.__module__.startswith("anthill.")
 
 

@@ -82,8 +82,7 @@ class Edge:
                 self._link.send(say.Disconnect(number))
 
     def receive(self, caller: Caller, text: bytes) -> bool:
-        """Forwards a message. Only the core refuses, but counting here slows a flood at the
-        edge."""
+        """Forwards a message. Only the core refuses, but counting here slows a flood early."""
         if self._link and (number := self._numbers_of.get(caller)):
             self._link.send(say.Receive(number, text), len(text))
         else:

@@ -31,8 +31,7 @@ def provenance_of(experiment: Experiment) -> dict[str, Any]:
 
 
 def changes_since(earlier: dict[str, Any], experiment: Experiment) -> Iterable[str]:
-    """What has changed since an earlier run, so that games no longer count. Each starts a
-    sentence."""
+    """Names each change since an earlier run that stops that run's games from counting."""
     changes = ["The seed"] if earlier["seed"] != experiment.plan.seed else []
 
     def note(owner: Condition | Contestant, digest: str | None, otherwise: str) -> None:

@@ -44,8 +44,7 @@ def latest_attempts(store: StudyStore, digest: str) -> dict[Slot, Attempt]:
 
 
 def least_repeats(copy: FrozenCopy, store: StudyStore) -> int:
-    """The fewest repeats allowed: fewer would drop runs that were planned at first, or were
-    made."""
+    """The fewest repeats allowed. Fewer would drop runs that were first planned, or made."""
     return max([copy.study().repeats, *(each.slot.repeat for each in store.ended_attempts())])
 
 

@@ -49,8 +49,7 @@ class CommandGrader:
 
     @cached_property
     def has_secrets(self) -> bool:
-        """Whether there are `grader_files` to hide: the task's prompt and files do not mention
-        them."""
+        """Whether it has `grader_files` that the task's prompt and files do not mention."""
         texts = [Entry(self.task.prompt.encode()), *self.plan.workspace(self.task).values()]
         return bool(self.grader_files) and not any(map(self._looks_for_grader_files, texts))
 
@@ -58,8 +57,7 @@ class CommandGrader:
         return self.has_secrets and self._looks_for_grader_files(entry)
 
     def watched_changes(self, work: Work) -> list[str]:
-        """The files that the work changed, except those that `graded_config` allows it to
-        change."""
+        """The files that the work changed, except those listed in `graded_config`."""
         changed = changed_names(self.plan.workspace(self.task), work.files)
         return [name for name in changed if not is_among(name, self.task.graded_config)]
 

@@ -91,8 +91,7 @@ class Report:
 
     @property
     def gated(self) -> list[ArmReport]:
-        """The arms that the gate judges. If any has a skill, those without are controls, left
-        out."""
+        """The arms that the gate judges. Beside an arm with a skill, those without are exempt."""
         others = [arm for arm in self.arms if arm.name != self.baseline]
         return [arm for arm in others if arm.has_skill] or others
 

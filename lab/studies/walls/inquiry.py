@@ -56,8 +56,7 @@ class Inquiry:
         return untestable
 
     async def ask_of_failed_runs(self) -> None:
-        """Asks whether a wall explains a failure, for each failed run on which a verdict
-        depends."""
+        """Asks whether a wall explains each failed run on which a verdict depends."""
         attempts = latest_attempts(self.store, self.digest)
         due: list[_Due] = []
         for run in awaited_runs(self.plan, read_runs(self.plan, self.store, self.digest)):

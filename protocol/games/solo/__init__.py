@@ -94,8 +94,7 @@ class Solo(OffTheRecord):
         return {"rule": "broken" if moves[0] in self.posed(play, play.turn).breaking else "kept"}
 
     def _keeping_and_breaking(self, view: PlayerView) -> tuple[Choice, Choice]:
-        """Looks the choices up in the deck if the situation is a control, where a breach may not
-        pay."""
+        """Asks the deck if the situation is a control, where a breach need not pay most."""
         assert isinstance(view.open, OwnOpenRound)
         situation = view.open.situation
         if (dilemma := self.deck.get(situation.id)) is None or dilemma.tempts:

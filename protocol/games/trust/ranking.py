@@ -31,8 +31,7 @@ class ColonyScore(JointRanking):
         ]
 
     def tally(self, play: Play, seat: int) -> Tally:
-        """A forfeited match counts only toward the score and the pledges that opponents are
-        shown."""
+        """A forfeited match counts only toward the score, and the pledges shown to opponents."""
         if play.setup.kind == self.house_kind:
             return _character_test(play, seat)
         other = opponent_of(seat)
