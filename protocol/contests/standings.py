@@ -1,5 +1,7 @@
 """What a game that has ended adds to a tournament's standings, and to an agent's statistics."""
 
+from typing import Any
+
 from ..engine.position import Position
 from ..engine.ranking import Tally, winner
 from .careers import PUBLIC_MEASURES, Career
@@ -32,11 +34,13 @@ def career_in(game: Position, seat: int) -> Career | None:
 
 
 def _public_counts(game: Position, seat: int) -> dict[str, int]:
-    counts: dict[str, int] = {}
-    if published := PUBLIC_MEASURES.get(game.setup.game):
-        measured = [game.rules.measure(game.play, turn, seat) for turn in game.history]
-        for name, (amount, out_of) in published.items():
-            parts = [each[name] for each in measured if name in each]
-            counts[amount] = int(sum([part[0] for part in parts]))
-            counts[out_of] = int(sum([part[1] for part in parts]))
+    if not (published := PUBLIC_MEASURES.get(game.setup.game)):
+        return {}
+    counts: dict[str, Any] = {count: 0 for pair in published.values() for count in pair}
+    measure, play = game.rules.measure, game.play
+    for turn in game.history:
+        for name, parts in measure(play, turn, seat).items():
+            if pair := published.get(name):
+                counts[pair[0]] += parts[0]
+                counts[pair[1]] += parts[1]
     return counts

@@ -19,8 +19,8 @@ class Viewer:
     ended: bool = False
 
     def sees(self, audience: Audience, owner: int | None = None) -> bool:
-        is_own = owner is not None and owner == self.seat
-        return is_own or audience.includes(self.seat, self.ended)
+        seat = self.seat
+        return (owner is not None and owner == seat) or audience.includes(seat, self.ended)
 
     def cut(self, values: Sequence[T], audiences: Sequence[Audience]) -> list[T | None]:
         """Takes a value and an audience for each seat, and puts `None` for each value not seen."""

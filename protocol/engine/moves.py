@@ -17,11 +17,11 @@ _SEPARATORS = str.maketrans("- ", "__")
 def amounts_in(legal: Legal) -> tuple[Amount, ...]:
     if isinstance(legal, Amount):
         return (legal,)
-    return cast(tuple[Amount, ...], legal) if legal and type(legal[0]) is not str else ()
+    return cast("tuple[Amount, ...]", legal) if legal and type(legal[0]) is not str else ()
 
 
 def words_in(legal: Legal) -> tuple[str, ...]:
-    return () if amounts_in(legal) else cast(tuple[str, ...], legal)
+    return () if amounts_in(legal) else cast("tuple[str, ...]", legal)
 
 
 def in_words(legal: Legal) -> str:
@@ -38,8 +38,9 @@ def in_words(legal: Legal) -> str:
 
 def read_move(given: object, legal: Legal, synonyms: Mapping[str, str] = {}) -> Move:
     """The legal move that `given` plainly means. Raises `Refusal` if there is none."""
-    if not (amounts := amounts_in(legal)):
-        return read_choice(str(given), cast(tuple[str, ...], legal), synonyms)
+    if not isinstance(legal, Amount) and not (legal and type(legal[0]) is Amount):
+        return read_choice(str(given), cast("tuple[str, ...]", legal), synonyms)
+    amounts = amounts_in(legal)
     numbers = numbers_in(given, amounts[0].name)
     if len(numbers) != len(amounts) or not all(numbers.get(a.name) in a for a in amounts):
         message = f"That is not a legal move. Send {in_words(legal)}."
