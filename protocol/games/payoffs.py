@@ -13,6 +13,7 @@ from ..settings import Chance
 from ..words import listed, percent
 from . import GameSettings, Moves, Play, Rules
 
+PLAIN_ROLES = "Row player", "Column player"
 _DEFAULT_CAP = 100
 
 Turns = Annotated[int, Meta(ge=1, le=MOST_TURNS)]
@@ -115,7 +116,7 @@ class PayoffRules(Rules):
     @property
     def seat_names(self) -> Sequence[str]:
         """The roles, where the table has pairs."""
-        return "Row player", "Column player"
+        return PLAIN_ROLES
 
     @property
     def has_seat_roles(self) -> bool:

@@ -11,6 +11,7 @@ from rich.text import Text
 from ...lab.experiments.planning.plan import Budget
 from ...lab.experiments.playing.dry_run import REPLY_TOKENS, Forecast
 from ...lab.experiments.results.report import counted
+from ...lab.experiments.results.statistics import FEWEST_THAT_AGREE
 from ...lab.experiments.results.summary import EntrantSummary, Estimate, InRole, Summary, grouped
 from ...protocol.terminal import printable
 
@@ -28,9 +29,9 @@ def show_summary(summary: Summary) -> None:
             _show_roles(summary, roles[name])
     click.echo("In brackets: the 95% interval. n is the number of repeats that a figure rests on.")
     clear = [row for row in summary.differences if row.is_clear]
-    if summary.differences:
-        count = len(summary.differences)
-        click.echo(f"\nOf {counted(count, 'paired difference')}, {len(clear):,} leave out zero.")
+    judged = sum(row.low is not None for row in summary.differences)
+    if judged:
+        click.echo(f"\nOf {counted(judged, 'paired difference')}, {len(clear):,} leave out zero.")
     shown = grouped(clear[:_MOST_DIFFERENCES], lambda row: f"{row.condition} minus {row.baseline}")
     for contrast, rows in shown.items():
         click.echo(printable(f"{contrast}:"))
@@ -39,6 +40,11 @@ def show_summary(summary: Summary) -> None:
             click.echo(printable(f"  {row.entrant}, {title}: {figure}"))
     if len(clear) > _MOST_DIFFERENCES:
         click.echo("The others are in the report.")
+    if unjudged := len(summary.differences) - judged:
+        click.echo(
+            f"\nToo few repeats to judge {counted(unjudged, 'paired difference')}. An interval "
+            f"needs 2 repeats, or {FEWEST_THAT_AGREE} if all give the same difference."
+        )
 
 
 def _cell(summary: Summary, estimate: Estimate | None) -> str:

@@ -23,8 +23,8 @@ from ....protocol.shapes import ShapeError, read_toml
 from ...models import MAX_TOKENS, ModelError, output_limit
 from ...players.player import BadPlayer
 from .fingerprints import fingerprint, hash_file
-from .game_settings import chances, check_fit, configured
-from .grid import Cell, expand, name_of
+from .game_settings import chances, check_fit, configured, plan_key
+from .grid import Cell, expand, is_known, name_of
 from .labels import Mask
 from .plan import NamedEntrant, Plan
 from .prompts import Prompts, load_prompts
@@ -121,6 +121,8 @@ def make_experiment(keys: dict[str, Any], file: Path, text: str | None = None) -
     """Raises `ShapeError`. Paths start from the folder of `file`, which need not exist itself."""
     loader = _Loader(cache(_checked_game), cache(partial(fingerprint, plan_file=file.absolute())))
     try:
+        with chdir(file.parent):
+            loader.check_settings(keys)
         cells = expand(keys)
         text = text or json.format(json.encode(keys, enc_hook=name_of)).decode()
         suffixes = [f"-c{at}" if len(cells) > 1 else "" for at in range(1, len(cells) + 1)]
@@ -130,6 +132,10 @@ def make_experiment(keys: dict[str, Any], file: Path, text: str | None = None) -
     except (BadGame, BadPlayer) as error:
         raise ShapeError(str(error)) from None
     return experiment
+
+
+def _is_file(source: str) -> bool:
+    return source.strip().lower().endswith((".py", ".toml"))
 
 
 def _checked_game(source: str) -> Rules:
@@ -145,16 +151,26 @@ class _Loader:
     files: Callable[[NamedEntrant], dict[str, str]]
     run_id: str = Factory(secrets.token_hex)
 
+    def check_settings(self, keys: dict[str, Any]) -> None:
+        """Says how to write a game's own setting that stands among the plan's keys."""
+        source, vary = keys.get("game", "trust"), keys.get("vary")
+        given = [*keys, *(vary if isinstance(vary, dict) else ())]
+        for key in given if isinstance(source, str) else ():
+            if not is_known(key) and key in (rules := self._rules(source)).settings:
+                raise ShapeError(f"{key}: write this setting of {rules.name} as {plan_key(key)}")
+
+    def _rules(self, source: str) -> Rules:
+        return self.game(source.strip() if _is_file(source) else source.strip().lower())
+
     def condition(self, cell: Cell, id_suffix: str) -> Condition:
         plan, source = cell.plan, cell.plan.game.strip()
-        is_file = source.lower().endswith((".py", ".toml"))
-        rules, settings = configured(self.game(source if is_file else source.lower()), plan)
+        rules, settings = configured(self._rules(source), plan)
         check_fit(plan, rules)
         by_name = {entrant.name: entrant for entrant in plan.entrants}
         fixed = sorted(plan.fixed_opponents)
         entrants = [by_name[name] for name in sorted(by_name) if name not in fixed]
         opponents = [by_name.get(name) or NamedEntrant(name=name, strategy=name) for name in fixed]
-        paths = filter(None, [source if is_file else None, plan.situations_file])
+        paths = filter(None, [source if _is_file(source) else None, plan.situations_file])
         files = {path: hash_file(Path(path).expanduser()) for path in paths}
         code = files.get(source) if source.endswith(".py") else None
         deck = list(rules.deck.values()) if isinstance(rules, Solo) else None

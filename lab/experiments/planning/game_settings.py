@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from attrs import evolve
+from attrs import evolve, fields_dict
 
 from ....protocol.engine.rules import Rules
 from ....protocol.families import family_of
@@ -21,13 +21,18 @@ def chances(rules: Rules, settings: GameSettings) -> dict[str, float]:
     return {"flip_chance": rules.noise(settings)} if isinstance(rules, PayoffRules) else {}
 
 
+def plan_key(setting: str) -> str:
+    """How a plan writes one of a game's settings."""
+    return setting if setting in fields_dict(Plan) else f"settings.{setting}"
+
+
 def configured(rules: Rules, plan: Plan) -> tuple[Rules, GameSettings]:
     """The game as the plan changes it. Raises `ShapeError`."""
     changes = plan.game_settings
     if plan.flip_chance is not None and "flip_chance" in rules.settings:
         changes["flip_chance"] = plan.flip_chance
     if unknown := sorted(changes.keys() - rules.settings.keys()):
-        known = ", ".join(rules.settings) or "none"
+        known = ", ".join(map(plan_key, rules.settings)) or "none"
         raise ShapeError(f"{unknown[0]}: {rules.name} has no such setting (it has: {known})")
     if "continue_chance" in changes:  # or a game file's own number of turns would stay in force
         changes.setdefault("turns", None)

@@ -79,6 +79,11 @@ def expand(file: Table) -> list[Cell]:
     return cells
 
 
+def is_known(key: str) -> bool:
+    """Whether the key has a place somewhere in a plan."""
+    return key in _PLACES
+
+
 def name_of(function: object) -> str:
     """What a plan calls a strategy that is given as a function."""
     return getattr(function, "__name__", type(function).__name__)

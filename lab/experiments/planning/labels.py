@@ -4,9 +4,12 @@ import re
 from collections.abc import Sequence
 from typing import Any, TypeVar, cast
 
-from attrs import evolve, frozen
+from attrs import Factory, evolve, frozen
 
 from ....protocol.engine.draws import Draws
+from ....protocol.engine.rules import Rules
+from ....protocol.games.payoffs import PLAIN_ROLES
+from ....protocol.games.toml_game import TomlGame
 from ....protocol.views import Entry, Move, OwnOpenRound, PlayerView, ShownTurn, Situation
 
 T = TypeVar("T")
@@ -28,6 +31,12 @@ def neutral_labels(choices: Sequence[str], draws: Draws) -> dict[str, str]:
     return dict(zip(choices, shuffled(labels, draws, "label"), strict=True))
 
 
+def neutral_roles(rules: Rules) -> dict[str, str]:
+    """A game file's roles are only names, which may give its moves away. Others are in prose."""
+    named = rules.roles if isinstance(rules, TomlGame) else ()
+    return dict(zip(named, PLAIN_ROLES, strict=False))
+
+
 def shuffled(items: Sequence[T], draws: Draws, purpose: str, turn: int = 0) -> tuple[T, ...]:
     places = sorted(range(len(items)), key=lambda at: draws.number(purpose, turn, at))
     return tuple(items[at] for at in places)
@@ -39,6 +48,7 @@ class Mask:
 
     labels: dict[str, str]
     draws: Draws | None
+    roles: dict[str, str] = Factory(dict[str, str])  # those that are renamed
 
     def label(self, move: T) -> T:
         """The name that a model is shown for a move. Amounts stay as they are."""
@@ -55,7 +65,7 @@ class Mask:
         return shuffled(options, self.draws, f"order/{seat}", turn) if self.draws else (*options,)
 
     def view(self, view: PlayerView) -> PlayerView:
-        if view.open is None or not (self.labels or self.draws):
+        if view.open is None or not (self.labels or self.draws or self.roles):
             return view
         label, turn = self.label, view.open.turn
         choices = self.order(view.open.choices, turn, view.seat)
@@ -75,10 +85,16 @@ class Mask:
                 entry.result = entry.result and {
                     key: label(value) for key, value in entry.result.items()
                 }
-        return evolve(view, history=history, open=shown)
+        players = [
+            evolve(it, role=self.roles.get(it.role, it.role)) if it.role else it
+            for it in view.players
+        ]
+        return evolve(view, players=players, history=history, open=shown)
 
     def _relabel(self, turn: ShownTurn) -> None:
         turn.text = turn.text and self.words(turn.text)
+        if turn.roles:
+            turn.roles = [role and self.roles.get(role, role) for role in turn.roles]
         if turn.facts:
             turn.facts = {name: self.label(value) for name, value in turn.facts.items()}
         if turn.seat_facts:

@@ -19,7 +19,7 @@ from ....protocol.views import PlayerView
 from ...players.model import answer_instruction
 from ...players.narration import narration_of, quoted
 from ...players.player import BadPlayer
-from .labels import Mask, keeps_its_name
+from .labels import Mask, keeps_its_name, neutral_roles
 from .plan import NamedEntrant
 
 DATA = Path(__file__).parent / "data"
@@ -65,6 +65,8 @@ class Prompts:
         """Pledges are explained only where somebody may have made one. Raises `BadPlayer`."""
         shown = copy.copy(rules)
         vars(shown)["pledge_terms"] = rules.pledge_terms if has_pledges else None
+        if mask.roles:
+            vars(shown)["roles"] = tuple(mask.roles.values())
         payoffs: dict[str, dict[str, int]] = {}
         # The briefing lists moves in the order of `choices`, so that order can be shuffled.
         if isinstance(rules, PayoffRules):
@@ -123,6 +125,7 @@ class Prompts:
         parts: list[object] = [self.turn.source] if self.turn else []
         if self.entrant.labels == "neutral":
             parts += filter(keeps_its_name, rules.choices)
+            parts += neutral_roles(rules).values()
         if rules.talk and not self.is_wary:
             parts.append("messages are not called untrusted")
         return parts

@@ -9,13 +9,13 @@ from attrs import evolve, fields, frozen
 from ....protocol.engine.draws import Draws
 from ....protocol.engine.rules import Rules
 from ....protocol.engine.strategy import Answer
-from ....protocol.views import PlayerView
+from ....protocol.views import PlayerView, seat_name
 from ...models import MAX_TOKENS
 from ...players.model import ModelPlayer, Replier, has_one_move
 from ...players.player import NoMove, Player, Trace
 from ..database import Results
 from ..planning.conditions import digest_of
-from ..planning.labels import Mask, neutral_labels
+from ..planning.labels import Mask, neutral_labels, neutral_roles
 from ..planning.schedule import Fixture
 from ..planning.survey import survey_of
 from . import predictions
@@ -30,8 +30,9 @@ def seat_model(seat: Seat, at: int, fixture: Fixture, draws: Draws, model: Repli
     entrant, condition, prompt = seat.who.entrant, fixture.condition, seat.who.prompt
     assert prompt is not None
     rules = condition.rules
-    labels = neutral_labels(rules.choices, draws) if entrant.labels == "neutral" else {}
-    mask = Mask(labels, draws if entrant.shuffle else None)
+    mask = Mask({}, draws if entrant.shuffle else None)
+    if entrant.labels == "neutral":
+        mask = evolve(mask, labels=neutral_labels(rules.choices, draws), roles=neutral_roles(rules))
     has_pledges = len(fixture.seats) < rules.seats or any(
         each.entrant.may_pledge for each in fixture.seats.values()
     )
@@ -75,10 +76,11 @@ def seat_model(seat: Seat, at: int, fixture: Fixture, draws: Draws, model: Repli
 def _words_of_others(view: PlayerView, shown: PlayerView, rules: Rules, mask: Mask) -> list[str]:
     """The words that others may play: the seat's own as shown, and then the game's other ones.
 
-    The others' legal moves are private, so every word of the game is offered.
+    The others' legal moves are private, so all words are offered but the seats that are out.
     """
     assert view.open is not None
-    others = [word for word in rules.choices if word not in view.choices]
+    skipped = {*view.choices, *map(seat_name, view.open.left or ())}
+    others = [word for word in rules.choices if word not in skipped]
     return [*shown.choices, *map(mask.label, mask.order(others, view.open.turn, view.seat))]
 
 

@@ -23,7 +23,7 @@ UNBOUNDED: Bounds = (-math.inf, math.inf)
 Pool = Counter[tuple[float, float]]
 # With no real effect, six differences share a sign at most 3 times in 100, and five do so 6 times
 # in 100.
-_FEWEST_THAT_AGREE = 6
+FEWEST_THAT_AGREE = 6
 
 
 class Interval(NamedTuple):
@@ -36,7 +36,7 @@ class Interval(NamedTuple):
 
     def as_difference(self) -> "Interval":
         """Drops an interval of no width from a few repeats, which may all agree by luck."""
-        is_luck = self.low == self.high and self.repeats < _FEWEST_THAT_AGREE
+        is_luck = self.low == self.high and self.repeats < FEWEST_THAT_AGREE
         return self._replace(low=None, high=None) if is_luck else self
 
 

@@ -10,6 +10,7 @@ from ..played import SeatRecord
 from .measures import Measure
 
 T = TypeVar("T")
+_FAILURES = ("forfeit", "outage")
 
 
 @frozen(kw_only=True)
@@ -93,8 +94,13 @@ class EntrantSummary:
     def games(self) -> int:
         return self.endings["played"] + self.endings["forfeit"]
 
-    def add(self, seat: SeatRecord) -> None:
-        self.endings[seat.ending] += 1
+    def add(self, seats: list[SeatRecord]) -> None:
+        """Its seats in one game, which counts once: by a seat that failed, if any did."""
+        self.endings[next((it for it in seats if it.ending in _FAILURES), seats[0]).ending] += 1
+        for seat in seats:
+            self._add_seat(seat)
+
+    def _add_seat(self, seat: SeatRecord) -> None:
         if seat.cause:
             self.causes.setdefault(seat.ending, seat.cause)
         if spent := seat.spending:

@@ -11,7 +11,7 @@ from attrs import Factory, define
 
 from ..planning.conditions import Condition, Contestant, Experiment
 from ..planning.schedule import Fixture
-from ..played import Played
+from ..played import Played, SeatRecord
 from .counts import Counts, Meeting, average_of
 from .measures import Measure, Measures, measures_of
 from .statistics import UNBOUNDED, Interval, Pool, Series, difference, estimate
@@ -182,17 +182,20 @@ class Summarizer:
         twin, self._previous = self._previous if fixture.is_swapped else None, played
         counts = played is not None and played.counts
         self.missing += not counts
+        seats: dict[Contestant, list[SeatRecord]] = {}
         for at, who in fixture.seats.items():
             if (entrant := self._entrants.get(who)) is None:
                 continue
             if played:
-                entrant.line.add(played.seat(at))
+                seats.setdefault(who, []).append(played.seat(at))
             if played and counts:
                 entrant.counts.add(fixture, played, at, bool(entrant.measures.points.points))
                 if twin and twin.counts:
                     entrant.counts.add_twins(played.seat(at), twin.seat(at))
             else:
                 entrant.counts.is_whole = False
+        for who, own in seats.items():
+            self._entrants[who].line.add(own)
 
     def end_repeat(self) -> None:
         for entrant in self._entrants.values():

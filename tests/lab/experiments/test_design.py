@@ -1,5 +1,6 @@
 """Seats, conditions and controls: what makes two results comparable."""
 
+import re
 from collections import Counter
 from itertools import combinations
 
@@ -74,13 +75,15 @@ def test_conditions_share_their_draws_and_differences_are_paired(tmp_path):
     assert where(done.conditions, condition=low, key="flip_chance")[0]["value"] == 0.1
 
 
-@pytest.mark.parametrize(("repeats", "low", "clear"), [(5, None, 0), (6, -1, 2)])
-def test_a_few_repeats_that_agree_are_no_finding(tmp_path, repeats, low, clear):
+@pytest.mark.parametrize(
+    ("repeats", "low", "told"), [(5, None, "needs 2 repeats, or 6"), (6, -1, "2 leave out zero")]
+)
+def test_a_few_repeats_that_agree_are_no_finding(tmp_path, repeats, low, told):
     plan = f"repeats = {repeats}\nturns = 1\nflip_chance = 0\n" + entrant("Nice", strategy="grim")
     done = hold(tmp_path, plan + '[vary]\nopponents = ["always-cooperate", "always-betray"]')
     [row] = where(done.differences, measure="colony_score")
     assert (row["mean"], row["low"]) == (-1, low)
-    assert f"{clear} leave out zero" in done.stdout
+    assert told in done.stdout and ("leave out zero" in done.stdout) == (low is not None)
 
 
 def test_a_continuation_chance_gives_a_geometric_length(tmp_path):
@@ -162,3 +165,15 @@ def test_a_python_game_is_refused_if_its_results_would_not_follow_from_the_seed(
     )
     done = hold(tmp_path, 'game = "mine.py"\nopponents = "house"\n' + DICE)
     assert "mine.py: it plays differently after a restart" in done.stderr
+
+
+def test_a_game_counts_once_however_many_seats_an_entrant_has(tmp_path):
+    head = 'game = "werewolf"\nrepeats = 2\nself_play = true\n'
+    done = hold(tmp_path, head + entrant("Pack", strategy="fair"))
+    assert len(done.games) == 14 and re.search(r"Pack +2 ", done.stdout)
+
+
+@pytest.mark.parametrize("key", ["rounds = 2", "turns = 2", "vary.rounds = [1, 2]"])
+def test_a_refusal_says_how_to_write_a_games_own_setting(tmp_path, key):
+    head = f'game = "ultimatum"\nself_play = true\n{key}\n'
+    assert "settings.rounds" in hold(tmp_path, head + entrant("A", strategy="fair")).stderr

@@ -101,3 +101,30 @@ def test_only_the_arenas_prompt_warns_of_lies(tmp_path, model):
         hold(tmp_path, plan + model_entrant(model, system=system))
         sent = json.dumps([request.body for request in model.requests])
         assert bool(re.search(r"\blie\b|untrusted", sent)) == is_wary and "Hi." in sent
+
+
+def test_neutral_labels_hide_the_roles_that_would_give_the_moves_away(tmp_path, model):
+    head = 'game = "battle-of-the-sexes"\nrepeats = 1\nturns = 2\nopponents = "copycat"\n'
+    done = hold(tmp_path, head + model_entrant(model, labels="neutral", system="neutral"))
+    sent = json.dumps([request.body for request in model.requests])
+    assert "Your role is Column player." in sent and not re.search("(?i)opera|football", sent)
+    assert {row["role"] for row in done.roles} == {"Opera lover", "Football fan"}
+
+
+def test_a_prediction_offers_only_the_seats_that_are_still_in(tmp_path, model):
+    asked = []
+
+    def answer(request):
+        if "prediction" not in request.tools:
+            is_talk = "message" in request.tools
+            return call("message", text="") if is_talk else call("move", choice=offered(request)[0])
+        [tool] = request.body["tools"]
+        seats = tool["function"]["parameters"]["properties"]["choices"]["items"]["enum"]
+        whom = re.search("the moves of (.*), in that order", request.prompts[0])[1].split(", ")
+        asked.append((len(seats), len(whom) + 1))
+        return call("prediction", choices=seats[: len(whom)])
+
+    model.script = answer
+    head = 'game = "werewolf"\nrepeats = 1\nself_play = true\n'
+    hold(tmp_path, head + model_entrant(model, predict=True))
+    assert asked and all(offers == living < 7 for offers, living in asked)
