@@ -91,8 +91,7 @@ class Experiment:
         return self.file.with_name(f"{self.file.stem}-results")
 
     def seed_of(self, *purpose: object) -> bytes:
-        """The seed for one purpose. It is the same in every condition, so all get the same
-        draws."""
+        """The seed for one purpose. Every condition gets the same, and so the same draws."""
         return hashlib.sha256(_encode([self.plan.seed, *purpose])).digest()
 
     def contrasts(self) -> Iterator[tuple[Condition, Condition, str]]:
@@ -213,8 +212,7 @@ def _raised_max_tokens(entrant: NamedEntrant) -> int | None:
 
 
 def _alters_play(field: "attrs.Attribute[Any]", value: object) -> bool:
-    """Whether a key goes into the digest. Defaults do not, so a new release's keys replay
-    nothing."""
+    """Whether a key goes into the digest. Defaults do not, so a new key replays no game."""
     return value != field.default and field.name not in (
         "system",
         "turn",

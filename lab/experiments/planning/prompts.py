@@ -120,8 +120,7 @@ class Prompts:
         return [*aims, *written, *filter(None, [self.entrant.instructions])]
 
     def beyond_system(self, rules: Rules) -> list[object]:
-        """The further inputs to its requests, which neither its entry nor its system prompt
-        shows."""
+        """What shapes its requests, besides its entry and its system prompt."""
         parts: list[object] = [self.turn.source] if self.turn else []
         if self.entrant.labels == "neutral":
             parts += filter(keeps_its_name, rules.choices)
