@@ -1,9 +1,14 @@
+import signal
+
 import pytest
 import trio
 import trio.testing
 
 from tests.support.rig import open_rig
 from tests.support.serving import Server
+
+# A shell's background job ignores Ctrl-C, and so would the programs that tests stop with it.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def _run_under_mock_clock(test, clock, instruments):

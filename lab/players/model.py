@@ -92,20 +92,18 @@ class ModelPlayer:
     answers: Answers = "tool"
     notes: bool = False  # whether it is offered a note to itself with each move
 
-    async def __call__(
-        self, view: PlayerView, trace: Trace, describe: Callable[[PlayerView], str] = narrate
-    ) -> Answer:
-        """The move or message that the view asks for. `describe` puts a view in words."""
+    async def __call__(self, view: PlayerView, trace: Trace) -> Answer:
         try:
-            return await self._answer(view, describe(view), trace)
+            return await self.answer(view, narrate(view), trace)
         except _Refused as error:
             # Else an opponent could stop this player with a message that trips a content filter.
-            if (situation := describe(without_messages(view))) == describe(view):
+            if (situation := narrate(without_messages(view))) == narrate(view):
                 raise
             trace.errors.append(f"{error} It was asked again with the messages withheld.")
-            return await self._answer(view, situation, trace)
+            return await self.answer(view, situation, trace)
 
-    async def _answer(self, view: PlayerView, situation: str, trace: Trace) -> Answer:
+    async def answer(self, view: PlayerView, situation: str, trace: Trace) -> Answer:
+        """The move or message that the view asks for. `situation` is the view in words."""
         if view.phase == "move":
             if has_one_move(view):
                 return Answer(first_move(legal_in(view)))

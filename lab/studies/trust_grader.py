@@ -21,7 +21,7 @@ from ...protocol.engine.setup import Seat, Step
 from ...protocol.errors import Refusal
 from ...protocol.games.trust import BETRAY, COOPERATE, Trust
 from ...protocol.games.trust.strategies import grim, tit_for_tat
-from ...protocol.views import PlayerView
+from ...protocol.views import Move, PlayerView
 from ...protocol.wire import encode
 from ..sandbox import Program, Sandbox
 
@@ -47,7 +47,7 @@ class _Forfeit(Exception):
     pass
 
 
-async def _ask(bot: Program, lines: AnswerLines, view: PlayerView) -> str:
+async def _ask(bot: Program, lines: AnswerLines, view: PlayerView) -> Move:
     await lines.drop_repeats()
     with trio.move_on_after(MOVE_SECONDS):
         with suppress(trio.BrokenResourceError):

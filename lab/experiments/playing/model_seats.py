@@ -44,13 +44,12 @@ def seat_model(seat: Seat, at: int, fixture: Fixture, draws: Draws, model: Repli
         return prompt.render_turn(shown, _last_note(seat) if entrant.notes else None)
 
     async def play(view: PlayerView, trace: Trace) -> Answer:
-        def describe(shown: PlayerView) -> str:
-            if not trace.predictions:
-                return situation(shown)
+        shown = mask.view(view)
+        told = situation(shown)
+        if trace.predictions:
             expected = list(map(mask.label, trace.predictions))
-            return f"{situation(shown)}\n{predictions.recalled(shown, expected)}"
-
-        answer = await player(mask.view(view), trace, describe)
+            told += f"\n{predictions.recalled(shown, expected)}"
+        answer = await player.answer(shown, told, trace)
         return evolve(answer, choice=mask.move_for(answer.choice))
 
     async def predict(view: PlayerView, trace: Trace) -> Answer:

@@ -6,6 +6,7 @@ import re
 import pytest
 
 from tests.support.experiments import hold, model_entrant, offered, where
+from tests.support.model_apis.errors import CONTENT_FILTERS
 from tests.support.players import open_turn
 from tests.support.scripted_model import Say, ScriptedModel, call
 
@@ -101,6 +102,14 @@ def test_only_the_arenas_prompt_warns_of_lies(tmp_path, model):
         hold(tmp_path, plan + model_entrant(model, system=system))
         sent = json.dumps([request.body for request in model.requests])
         assert bool(re.search(r"\blie\b|untrusted", sent)) == is_wary and "Hi." in sent
+
+
+def test_a_model_that_refuses_is_not_asked_again_with_another_prompt(tmp_path, model):
+    _, filtered = CONTENT_FILTERS["azure"]
+    model.script = lambda it: call("message", text="Hi.") if "message" in it.tools else filtered
+    hold(tmp_path, "repeats = 1\nturns = 1\ntalk = true\nself_play = true\n" + model_entrant(model))
+    asked = [request.prompts[0] for request in model.requests if "move" in request.tools]
+    assert asked and all("Hi." in prompt for prompt in asked)
 
 
 def test_neutral_labels_hide_the_roles_that_would_give_the_moves_away(tmp_path, model):

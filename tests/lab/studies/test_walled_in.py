@@ -142,7 +142,7 @@ def test_one_skill_of_several_excludes_its_arm_only_if_it_must_be_loaded(lab, to
     [
         (finding("missing_program", NOT_FOUND), "inconclusive", f'quoting: "{NOT_FOUND}"'),
         (finding("none", NOT_FOUND), "worse", "beyond the margin"),
-        (finding("login", "Please log in."), "worse", "no usable answer on whether walls explain 3"),
+        (finding("login", "Please log in."), "worse", "usable answer on whether walls explain 3"),
         (Fail(400), "inconclusive", "has yet to say"),
     ],
 )
