@@ -28,7 +28,7 @@ OVERLAPPING = """seats => seats.filter((seat) => {
 
 @pytest.fixture(scope="module")
 def arena(tmp_path_factory):
-    games = ["stag-hunt", "public-goods", "ultimatum", "punishment", "commons"]
+    games = ["stag-hunt", "public-goods", "ultimatum", "punishment", "commons", "werewolf"]
     with Server(tmp_path_factory.mktemp("arena"), f"games = {games}{SETTINGS}") as server:
         yield server
 
@@ -179,6 +179,45 @@ def test_the_rest_of_a_sentence_plays_nothing_when_the_talk_ends(page, arena):
         page.keyboard.press(key)
     expect(fish).to_have_value("")
     assert person.my_game(game_id=game_id)["open"]["your_move"] is None
+
+
+def test_typing_on_after_a_message_is_sent_plays_nothing(page, arena):
+    start(page, arena, "Public Goods")
+    stop_the_clock(page)
+    page.keyboard.type("hello\n")
+    expect(turn(page).get_by_role("group", name="Your move")).to_be_visible()
+    page.clock.fast_forward(500)
+    for key in "and ant 2 lies":
+        page.keyboard.press(key)
+        page.clock.fast_forward(150)
+    expect(turn(page).locator(".chosen")).to_have_count(0)
+    view = socket_of(page, arena).my_game(game_id=game_id_of(page))
+    assert (view["history"], view["open"]["your_move"]) == ([], None)
+
+    page.clock.fast_forward(500)
+    page.keyboard.press("2")
+    expect(turn(page).locator(".recap")).to_be_visible()
+
+
+def test_spaces_do_not_scroll_the_page_when_the_talk_ends(page, arena):
+    page.set_viewport_size(PHONE)
+    start(page, arena, "Public Goods")
+    page.keyboard.type("I will")
+    socket_of(page, arena).arena_say(game_id=game_id_of(page), turn=1, message="")
+    asked(page, "The talk ended before you sent your message.")
+    before = page.evaluate("scrollY")
+    page.keyboard.type(" give all I have", delay=30)
+    assert page.evaluate("scrollY") == before
+
+
+@pytest.mark.parametrize(("opponent", "name"), [(None, "House Ant 6"), ("fair", "fair 6")])
+def test_playing_again_keeps_the_opponents(page, arena, opponent, name):
+    start(page, arena, "Werewolf", opponent)
+    first = game_id_of(page)
+    socket_of(page, arena).arena_leave(game_id=first)
+    result(page).get_by_role("button", name="Play again").click()
+    expect(page).to_have_url(re.compile(f"id=(?!{first})"))
+    expect(page.locator(".seat .name").filter(has_text=name)).to_have_count(1)
 
 
 def test_several_amounts_are_entered_on_a_phone_and_an_unsent_move_is_marked(page, arena):

@@ -85,7 +85,9 @@ function again({ game, kind, players, seat: own }, table = seat.newTableCode()) 
   const pledge = players[own].pledged || undefined;
   acceptedTable = undefined;
   if (kind === "table") return join(game, { pledge, table });
-  return practise(game, { pledge, opponent: players.find(({ strategy }) => strategy)?.strategy });
+  // The house's own players may have a strategy too, but only a chosen one is named after it.
+  const chosen = players.find(({ name, strategy }) => name === strategy);
+  return practise(game, { pledge, opponent: chosen?.strategy });
 }
 
 const actionsIn = (view) => ({
