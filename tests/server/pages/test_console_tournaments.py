@@ -109,6 +109,7 @@ def test_settings_are_a_form_with_units_and_each_change_is_told(page, server):
 
     for action, answers, words in [
         ("Extend", {"By": "0"}, "“By” must be more than 0 s and at most 30 d."),
+        ("Extend", {"By": "-5"}, "“By” must be more than 0 s and at most 30 d."),
         ("Extend", {"By": "31", "By, unit": "days"}, "at most 30 d."),
         (
             "Settings",

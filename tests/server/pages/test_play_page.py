@@ -220,6 +220,21 @@ def test_playing_again_keeps_the_opponents(page, arena, opponent, name):
     expect(page.locator(".seat .name").filter(has_text=name)).to_have_count(1)
 
 
+def test_a_game_of_sides_tells_a_person_whether_they_won(page, arena):
+    page.set_viewport_size({"width": 320, "height": 640})
+    start(page, arena, "Werewolf")
+    name = page.locator(".seat .name bdi", has_text="House Ant 6")
+    assert name.evaluate("name => name.getClientRects().length") == 1
+    person, game_id = socket_of(page, arena), game_id_of(page)
+    while asking := (view := person.my_game(game_id=game_id))["open"]:
+        which = {"game_id": game_id, "turn": asking["turn"]}
+        if asking["choices"]:
+            person.arena_move(**which, move=asking["choices"][0])
+        else:
+            person.arena_say(**which, message="")
+    expect(result(page)).to_contain_text("You won." if view["full_score"] else "You lost.")
+
+
 def test_several_amounts_are_entered_on_a_phone_and_an_unsent_move_is_marked(page, arena):
     sockets, is_down = [], False
 

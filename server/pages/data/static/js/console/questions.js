@@ -45,7 +45,8 @@ export function amount(name, words, { hint, unit, scale = 1, ...attributes } = {
 }
 
 export function duration(name, words, { hint, seconds = 0 } = {}) {
-  const box = input({ type: "number", step: "any", min: 0, required: true });
+  // The field has no bounds of its own, since the arena's refusal states the exact ones.
+  const box = input({ type: "number", step: "any", required: true });
   const unit = h("select", { "aria-label": `${words}, unit` }, UNITS.toReversed().map(option));
   function write(value) {
     [unit.value] = UNITS.find(([size]) => value && value % size === 0) ?? UNITS.at(-1);

@@ -33,6 +33,13 @@ const group = (view, seats) =>
     seats.toSorted((a, b) => (b === view.seat) - (a === view.seat)).map((at) => nameOf(view, at)),
   );
 
+/** What a list of the `top` scorers means for the reader. Secret roles win or lose by sides. */
+function verdict({ seat, info }, top) {
+  if (seat === undefined) return null;
+  if (info.has_secret_roles) return top.includes(seat) ? "You won. " : "You lost. ";
+  return top.length > 1 && !top.includes(seat) && "You are not among the top scorers. ";
+}
+
 function leaders(view) {
   const [{ players }, top] = [view, topScorers(view)];
   if (players.length === 1) return null;
@@ -41,6 +48,7 @@ function leaders(view) {
   if (!top.length) return `${subject} are level, with ${points} each. `;
   const where = isOffTheRecord(view) ? " in public" : "";
   return [
+    verdict(view, top),
     group(view, top),
     ` scored most${where}, with ${points}${top.length > 1 ? " each" : ""}. `,
   ];
