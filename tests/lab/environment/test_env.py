@@ -5,6 +5,9 @@ from functools import cache
 
 import numpy as np
 import pytest
+
+pytest.importorskip("pettingzoo", reason="PettingZoo needs a Python before 3.15")
+
 from attrs import evolve
 from gymnasium.spaces import Discrete, MultiDiscrete
 from gymnasium.utils.env_checker import data_equivalence
