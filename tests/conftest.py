@@ -7,9 +7,6 @@ import trio.testing
 from tests.support.rig import open_rig
 from tests.support.serving import Server
 
-# A shell's background job ignores Ctrl-C, and so would the programs that tests stop with it.
-signal.signal(signal.SIGINT, signal.default_int_handler)
-
 
 def _run_under_mock_clock(test, clock, instruments):
     return trio.run(test, clock=trio.testing.MockClock(autojump_threshold=0))
@@ -28,6 +25,16 @@ def state_home(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
         yield
+
+
+@pytest.fixture(autouse=True)
+def stop_signals():
+    """Programs inherit an ignored signal, and tests could then not stop them with it.
+
+    A shell's background job ignores SIGINT, and a command that was stopped here ignores SIGHUP.
+    """
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
 
 @pytest.fixture
