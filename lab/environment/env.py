@@ -12,10 +12,10 @@ from pettingzoo import ParallelEnv
 
 from ...protocol import wire
 from ...protocol.briefing import describe_arena
-from ...protocol.client.answers import legal_in, read_answer
+from ...protocol.client.answers import read_answer
 from ...protocol.engine.audiences import Audiences
 from ...protocol.engine.game import Game, new_game
-from ...protocol.engine.moves import Legal
+from ...protocol.engine.moves import Legal, legal_in
 from ...protocol.engine.setup import Step
 from ...protocol.engine.strategy import Answer
 from ...protocol.errors import Refusal

@@ -17,7 +17,7 @@ from ...protocol.plugins.loading import load_game
 from ...protocol.settings import GameSettings, Settings
 from ...protocol.shapes import shape
 from ...protocol.views import seat_name
-from ..experiments.planning.game_settings import chances
+from ..experiments.planning.game_settings import chances, changed
 
 GameSource = str | os.PathLike[str] | Rules
 
@@ -32,9 +32,7 @@ def game_with(game: GameSource, changes: Mapping[str, Any]) -> tuple[Rules, Game
         raise ValueError(f"{unknown[0]}: {rules.name} has no such setting (it has: {listed})")
     own = {name: value for name, value in changes.items() if name in rules.settings}
     arenas = {name: value for name, value in changes.items() if name not in own}
-    if "continue_chance" in own:  # or a game file's own number of turns would stay in force
-        own.setdefault("turns", None)
-    return rules.with_settings(own), shape(asdict(usual) | arenas, type(usual))
+    return changed(rules, own), shape(asdict(usual) | arenas, type(usual))
 
 
 def seats_with(rules: Rules, opponents: Mapping[str, str]) -> list[Seat]:

@@ -9,8 +9,7 @@ import trio
 from attrs import frozen
 
 from ...protocol.client import Answer, PlayerView, Refusal
-from ...protocol.client.answers import legal_in
-from ...protocol.engine.moves import first_move
+from ...protocol.engine.moves import first_move, legal_in
 from ...protocol.results import About
 from ...protocol.views import GameName
 from ..models import ContextOverflow, Message, Prompt, Reply, Tool, ToolsUnsupported

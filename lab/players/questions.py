@@ -7,8 +7,8 @@ from typing import Any, Generic, Literal, TypeVar
 from attrs import frozen
 
 from ...protocol.client import Answer, PlayerView, Refusal
-from ...protocol.client.answers import legal_in, read_answer
-from ...protocol.engine.moves import Legal, amounts_in, in_words, read_choice, words_in
+from ...protocol.client.answers import read_answer
+from ...protocol.engine.moves import Legal, amounts_in, in_words, legal_in, read_choice, words_in
 from ...protocol.methods.play import LONGEST_MESSAGE
 from ...protocol.views import Amount
 from ..models import Reply, Tool

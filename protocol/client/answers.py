@@ -9,7 +9,7 @@ import attrs
 import msgspec
 import trio
 
-from ..engine.moves import Legal, in_words, read_choice, read_move
+from ..engine.moves import in_words, legal_in, read_choice, read_move
 from ..engine.strategy import Answer, Strategy
 from ..errors import Refusal
 from ..games.catalogue import OFFICIAL
@@ -58,11 +58,6 @@ def _plain(move: object) -> object:
     if isinstance(move, dict):
         return {str(name): _plain(number) for name, number in move.items()}
     return move if type(move) is int else str(move)
-
-
-def legal_in(view: PlayerView) -> Legal:
-    amounts = view.amounts
-    return amounts[0] if len(amounts) == 1 else amounts or view.choices
 
 
 def read_answer(given: object, view: PlayerView) -> Answer:

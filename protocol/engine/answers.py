@@ -3,6 +3,7 @@
 from ..errors import Refusal
 from ..views import Move
 from .moves import numbers_in, read_choice, read_move
+from .play import Turn
 from .position import Position
 
 
@@ -23,7 +24,7 @@ def check_answer(
     legal = game.legal[seat]
     if turn == game.turn and legal and seat in game.present and game.chosen[seat] is None:
         return read_move(given, legal, rules.synonyms)
-    past = game.history[turn - 1] if 1 <= turn <= len(game.history) else None
+    past = _closed(game, turn)
     source = past or (game if turn == game.turn else None)
     if source is None or (sealed := source.chosen[seat]) is None:
         raise _wrong_turn(game, seat, turn)
@@ -35,6 +36,10 @@ def check_answer(
         message = f"You have answered turn {turn}, and an answer is final. Check your status."
         raise Refusal("already_moved", message)
     return None
+
+
+def _closed(game: Position, turn: int) -> Turn | None:
+    return game.history[turn - 1] if 1 <= turn <= len(game.history) else None
 
 
 def _is_same(game: Position, given: object, sealed: Move) -> bool:
@@ -70,7 +75,7 @@ def check_message(game: Position, seat: int, turn: int, message: str) -> bool:
 
 
 def _wrong_turn(game: Position, seat: int, turn: int) -> Refusal:
-    past = game.history[turn - 1] if 1 <= turn <= len(game.history) else None
+    past = _closed(game, turn)
     is_late = past and past.was_asked(seat) and past.chosen[seat] is None
     was_there = past and past.conceded_to is None and turn <= game.left_after.get(seat, turn)
     is_no_show = turn == 1 and game.left_after.get(seat) == 0 and seat not in game.resigned_in

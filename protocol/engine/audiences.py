@@ -148,7 +148,7 @@ class Audiences:
         game = self.game
         return OwnRevealed(
             game.setup.game_id,
-            game.seq - game.secret_steps,
+            self._steps_shown,
             self.entry(game.history[-1], seat, False),
             game.scores(False),
             self.open(seat),

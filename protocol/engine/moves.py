@@ -7,11 +7,16 @@ from typing import Any, cast
 import msgspec
 
 from ..errors import Refusal
-from ..views import Amount, Move
+from ..views import Amount, Move, PlayerView
 
 # Words to choose from, one amount, or several amounts. A seat with `()` sits the turn out.
 Legal = tuple[str, ...] | Amount | tuple[Amount, ...]
 _SEPARATORS = str.maketrans("- ", "__")
+
+
+def legal_in(view: PlayerView) -> Legal:
+    amounts = view.amounts
+    return amounts[0] if len(amounts) == 1 else amounts or view.choices
 
 
 def amounts_in(legal: Legal) -> tuple[Amount, ...]:

@@ -9,7 +9,7 @@ from attrs import frozen
 
 from ..methods.play import Message, Note
 from ..views import Move, PlayerView
-from .moves import pick_move
+from .moves import legal_in, pick_move
 
 # Where strategies get their luck. A task that wants repeatable play sets seeded dice.
 dice: ContextVar[random.Random] = ContextVar("dice", default=random.SystemRandom())  # noqa: B039
@@ -48,9 +48,7 @@ def at_random(view: PlayerView) -> Move:
     """Any legal move."""
     if choices := view.choices:
         return dice.get().choice(choices)
-    amounts = view.amounts
-    legal = amounts[0] if len(amounts) == 1 else amounts
-    return pick_move(legal, lambda count, _: dice.get().randrange(count))
+    return pick_move(legal_in(view), lambda count, _: dice.get().randrange(count))
 
 
 def always(choice: str) -> BuiltIn:

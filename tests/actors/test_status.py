@@ -3,19 +3,11 @@
 import pytest
 import trio
 
+from tests.support.games import CHAT
 from tests.support.rig import open_rig
 
 C, B = "cooperate", "betray"
 both_forms = pytest.mark.parametrize("brief", [False, True])
-CHAT = """
-name = "chat"
-title = "Chat"
-summary = "Talk, then agree."
-turns = 2
-choices = ["up", "down"]
-talk = true
-payoffs = { up = { up = 1, down = 0 }, down = { up = 0, down = 1 } }
-"""
 
 
 @both_forms

@@ -11,8 +11,7 @@ import sys
 import trio
 
 from anthill.protocol.client import connect, open_agent
-from anthill.protocol.client.answers import legal_in
-from anthill.protocol.engine.moves import pick_move
+from anthill.protocol.engine.moves import legal_in, pick_move
 from anthill.protocol.engine.strategy import Answer
 from anthill.protocol.methods import play
 

@@ -1,6 +1,7 @@
 """A game with a plan's settings in place of its own."""
 
 from pathlib import Path
+from typing import Any
 
 from attrs import evolve, fields_dict
 
@@ -21,6 +22,13 @@ def chances(rules: Rules, settings: GameSettings) -> dict[str, float]:
     return {"flip_chance": rules.noise(settings)} if isinstance(rules, PayoffRules) else {}
 
 
+def changed(rules: Rules, changes: dict[str, Any]) -> Rules:
+    """The game with a researcher's settings. Raises `ShapeError`."""
+    if "continue_chance" in changes:  # or a game file's own number of turns would stay in force
+        changes = {"turns": None} | changes
+    return rules.with_settings(changes)
+
+
 def plan_key(setting: str) -> str:
     """How a plan writes one of a game's settings."""
     return setting if setting in fields_dict(Plan) else f"settings.{setting}"
@@ -34,9 +42,7 @@ def configured(rules: Rules, plan: Plan) -> tuple[Rules, GameSettings]:
     if unknown := sorted(changes.keys() - rules.settings.keys()):
         known = ", ".join(map(plan_key, rules.settings)) or "none"
         raise ShapeError(f"{unknown[0]}: {rules.name} has no such setting (it has: {known})")
-    if "continue_chance" in changes:  # or a game file's own number of turns would stay in force
-        changes.setdefault("turns", None)
-    rules = rules.with_settings(changes)
+    rules = changed(rules, changes)
     if plan.situations_file or not plan.temptation:
         rules = _with_situations(rules, plan)
     seconds, flips, audits = plan.turn_seconds, plan.flip_chance, plan.audit_chance

@@ -115,10 +115,14 @@ def _meeting(fixture: Fixture, played: Played, at: int) -> Meeting:
         scored = chain((each[at] for each in points), repeat(0))
         for role, won in zip(_roles(fixture, played, at, turns), scored, strict=False):
             if role:
-                _, amount, out_of = in_roles.get(role, (role, 0, 0))
-                in_roles[role] = role, amount + won * length / turns, out_of + length / turns
+                _add_in_role(in_roles, role, won * length / turns, length / turns)
     own, joint = own * length / turns, joint * length / turns
     return Meeting(opponents, own, joint, length, tuple(in_roles.values()))
+
+
+def _add_in_role(in_roles: dict[str, InRole], role: str, points: float, turns: float) -> None:
+    _, amount, out_of = in_roles.get(role, (role, 0, 0))
+    in_roles[role] = role, amount + points, out_of + turns
 
 
 def _roles(fixture: Fixture, played: Played, at: int, turns: int) -> list[str | None]:
@@ -138,6 +142,5 @@ def average_of(meetings: Counter[Meeting]) -> Meeting:
         own += (meeting.own_points or 0) * share
         joint += (meeting.joint_points or 0) * share
         for role, points, its_turns in meeting.in_roles:
-            _, amount, out_of = in_roles.get(role, (role, 0, 0))
-            in_roles[role] = role, amount + points * share, out_of + its_turns * share
+            _add_in_role(in_roles, role, points * share, its_turns * share)
     return Meeting((), own, joint, 1, tuple(in_roles.values()))

@@ -10,18 +10,9 @@ from anthill.protocol.methods import METHODS, play
 from anthill.protocol.plugins.loading import SHIPPED
 from tests.server.api.clients import GAMES, Player, open_mcp
 from tests.server.api.test_guides import Reader
+from tests.support.games import CHAT
 from tests.support.reading import LIMITS, reply_sizes, size_of
 from tests.support.serving import MANUAL, Server
-
-CHAT = """
-name = "chat"
-title = "Chat"
-summary = "Talk, then agree."
-turns = 2
-choices = ["up", "down"]
-talk = true
-payoffs = { up = { up = 1, down = 0 }, down = { up = 0, down = 1 } }
-"""
 
 
 @pytest.fixture(scope="module")
