@@ -1,10 +1,14 @@
 """A person plays in the browser."""
 
 import re
+from itertools import count
 
 import pytest
 from playwright.sync_api import expect
 
+from anthill.protocol.engine.game import new_game
+from anthill.protocol.engine.setup import Seat
+from anthill.protocol.games.werewolf import GAME as WEREWOLF
 from tests.server.pages.person import (
     asked,
     game_id_of,
@@ -17,6 +21,7 @@ from tests.server.pages.person import (
     turn,
 )
 from tests.server.pages.scenes import PHONE, SETTINGS, card, fits
+from tests.support import seeded
 from tests.support.serving import Refused, Server
 
 # The text of each seat in which the last move and the state of the open turn cover each other.
@@ -29,8 +34,20 @@ OVERLAPPING = """seats => seats.filter((seat) => {
 @pytest.fixture(scope="module")
 def arena(tmp_path_factory):
     games = ["stag-hunt", "public-goods", "ultimatum", "punishment", "commons", "werewolf"]
-    with Server(tmp_path_factory.mktemp("arena"), f"games = {games}{SETTINGS}") as server:
+    folder = tmp_path_factory.mktemp("arena")
+    with Server(folder, f"games = {games}{SETTINGS}", command=seeded.COMMAND) as server:
         yield server
+
+
+def deal_werewolf(arena, *, killed_at_once, kind="practice", opponent=None):
+    """Settles whether the first night of the next game puts the person out, before any question."""
+    for number in count():
+        seed = number.to_bytes(32)
+        game = new_game(WEREWOLF, seed, [Seat("Person")], kind=kind, opponent=opponent)
+        if not game.awaited:
+            game.play_turn([None] * WEREWOLF.seats)
+        if killed_at_once == (not game.present):
+            return (arena.folder / seeded.NEXT_SEED).write_bytes(seed)
 
 
 def test_one_click_starts_a_game_that_retaliates_and_survives_a_reload(page, arena):
@@ -212,6 +229,7 @@ def test_spaces_do_not_scroll_the_page_when_the_talk_ends(page, arena):
 
 @pytest.mark.parametrize(("opponent", "name"), [(None, "House Ant 6"), ("fair", "fair 6")])
 def test_playing_again_keeps_the_opponents(page, arena, opponent, name):
+    deal_werewolf(arena, killed_at_once=False, opponent=opponent)
     start(page, arena, "Werewolf", opponent)
     first = game_id_of(page)
     socket_of(page, arena).arena_leave(game_id=first)
@@ -220,7 +238,24 @@ def test_playing_again_keeps_the_opponents(page, arena, opponent, name):
     expect(page.locator(".seat .name").filter(has_text=name)).to_have_count(1)
 
 
+@pytest.mark.parametrize("kind", ["practice", "table"])
+def test_a_person_who_is_killed_before_any_question_is_shown_that_game(page, arena, kind):
+    deal_werewolf(arena, killed_at_once=True, kind=kind)
+    page.goto(f"{arena.url}/arena/play")
+    if kind == "table":
+        offer(page, "Werewolf").get_by_role("button", name="Open a table").click()
+        page.clock.fast_forward(500)
+        page.get_by_role("button", name="Start now").click()
+    else:
+        offer(page, "Werewolf").get_by_role("button", name="Play").click()
+    expect(result(page)).to_contain_text(re.compile("You (won|lost)"))
+    page.clock.fast_forward(500)
+    result(page).get_by_role("link", name="Another game").click()
+    expect(offer(page, "Werewolf")).to_be_visible()
+
+
 def test_a_game_of_sides_tells_a_person_whether_they_won(page, arena):
+    deal_werewolf(arena, killed_at_once=False)
     page.set_viewport_size({"width": 320, "height": 640})
     start(page, arena, "Werewolf")
     name = page.locator(".seat .name bdi", has_text="House Ant 6")

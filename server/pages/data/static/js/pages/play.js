@@ -11,7 +11,7 @@ import { gameUrl, playUrl } from "../parts/links.js";
 import { obey } from "../play/controls.js";
 import { guard } from "../play/guard.js";
 import { match } from "../play/match.js";
-import { claimForTable, codeOf, forgetTable, rememberTable } from "../play/memory.js";
+import { claim, codeOf, rememberJoin } from "../play/memory.js";
 import { menu } from "../play/menu.js";
 import * as seat from "../play/seat.js";
 import { invitation, waitingRoom } from "../play/table.js";
@@ -28,7 +28,7 @@ let gameId = query.id;
 let invitedTo = query.table && findGame(query.game);
 let acceptedTable;
 let name;
-let lastGame;
+let newestGame;
 let isActing = false;
 let sent; // the latest answer, and the `question` that it is for
 let shownQuestion;
@@ -70,10 +70,9 @@ function reply(view, move, send) {
 const join = (game, options) =>
   act(async () => {
     const typed = document.getElementById("name")?.value.trim();
-    const before = lastGame;
+    const before = newestGame;
     await seat.join(game, { name: typed || name || guest, ...options });
-    if (options.table) rememberTable(options.table, before);
-    else forgetTable();
+    rememberJoin(options.table, before);
     gameId = invitedTo = undefined;
     history.replaceState(null, "", playUrl({}));
   });
@@ -151,18 +150,18 @@ function showInvitation() {
   present("invited", h(".stack.narrow", invitation(name ?? guest, invitedTo, sit)));
 }
 
-/** A table's game can begin and end while this tab is hidden or closed. It is still shown, once. */
-async function gameToShow({ live, waiting, last }) {
-  if (live) claimForTable(live);
+/** A game can end, or put the person out, before this tab has looked. It is still shown, once. */
+async function gameToShow({ live, waiting, newest }) {
+  if (live) claim(live);
   if (live || waiting) return live;
   if (gameId) return endedView();
-  return !invitedTo && claimForTable(last) ? last : undefined;
+  return !invitedTo && claim(newest) ? newest : undefined;
 }
 
 async function look() {
   const where = await seat.whereabouts();
   const [{ live, waiting }, view] = [where, await gameToShow(where)];
-  ({ name, last: lastGame } = where);
+  ({ name, newest: newestGame } = where);
   if (name) setOwnName(name);
   if (view && view.game_id !== gameId) {
     gameId = view.game_id;

@@ -1,20 +1,19 @@
-// The table that this browser last sat down at. The arena forgets a code once its game starts.
+// The game that this browser last joined, so that it is shown even if the person never gets a turn.
+// A table's code is kept too, as the arena forgets it once the game starts.
 
-const ITEM = "latest table";
+const ITEM = "latest join";
 
 const read = () => JSON.parse(localStorage.getItem(ITEM));
-const write = (table) => localStorage.setItem(ITEM, JSON.stringify(table));
+const write = (join) => localStorage.setItem(ITEM, JSON.stringify(join));
 
-/** `last` is the person's latest ended game before they sat down, if any. */
-export const rememberTable = (code, last) => write({ code, after: last?.game_id });
-export const forgetTable = () => localStorage.removeItem(ITEM);
+/** `newest` is the person's newest game before they joined, if any. */
+export const rememberJoin = (code, newest) => write({ code, after: newest?.game_id });
 
-/** Whether `view` is that table's game, and has not been shown before. */
-export function claimForTable(view) {
-  const table = read();
-  if (!table || table.game_id || view?.kind !== "table" || view.game_id === table.after)
-    return false;
-  write({ ...table, game_id: view.game_id });
+/** Whether the person's `newest` game is the one that they joined, and has not been shown before. */
+export function claim(newest) {
+  const join = read();
+  if (!join || join.game_id || !newest || newest.game_id === join.after) return false;
+  write({ ...join, game_id: newest.game_id });
   return true;
 }
 

@@ -10,7 +10,7 @@ const methodOf = (game, verb) => `anthill_${infoOf(game).family}_${verb}`;
 export const newTableCode = () => crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
 export const guestName = () => `Guest-${100_000 + Math.floor(900_000 * Math.random())}`;
 
-/** The person's `name`, their `live` game, the one they are `waiting` for, and the `last` to end. */
+/** The person's `name`, their `live` game, the one they are `waiting` for, and their `newest`. */
 export async function whereabouts() {
   if (!hasProfile()) return {};
   try {
@@ -21,9 +21,9 @@ export async function whereabouts() {
     return {
       name: statuses[0].name,
       live: statuses.flatMap(({ games }) => games).find(({ open }) => open),
-      last: statuses
-        .flatMap(({ last }) => last ?? [])
-        .toSorted((a, b) => Date.parse(b.ended_at) - Date.parse(a.ended_at))[0],
+      newest: statuses
+        .flatMap(({ games, last }) => games.concat(last ?? []))
+        .toSorted((a, b) => Date.parse(b.started_at) - Date.parse(a.started_at))[0],
       waiting: statuses.flatMap(({ waiting }) => waiting)[0],
     };
   } catch (error) {
