@@ -121,6 +121,7 @@ class Entry(ShownTurn):
     proposals: list[str | None] | UnsetType = field(default=UNSET, kw_only=True)
     conceded: bool | UnsetType = field(default=UNSET, kw_only=True)  # by a seat that resigned
     hidden: list[int] | UnsetType = field(default=UNSET, kw_only=True)  # seats, for their moves
+    out: list[int] | UnsetType = field(default=UNSET, kw_only=True)  # seats, since an earlier turn
     # The end of the game showed more of this turn than the public saw at the time.
     shown_late: bool | UnsetType = field(default=UNSET, kw_only=True)
 

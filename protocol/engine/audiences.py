@@ -263,6 +263,7 @@ class Audiences:
             entry.proposals = turn.proposals
         if turn.opening is not PLAIN:
             show_opening(entry, turn.opening, seats, viewer)
+            entry.out = list(turn.opening.out) or UNSET
         if turn.closing:
             show_closing(entry, turn, viewer)
         if viewer.ended and (turn.closing or turn.opening is not PLAIN):

@@ -20,12 +20,13 @@ CLOSING_METHODS = frozenset(
 
 
 def opening_of(
-    rules: Rules, play: Play, legal: Sequence[Legal], missed: Collection[int]
+    rules: Rules, play: Play, legal: Sequence[Legal], out: Sequence[int], missed: Collection[int]
 ) -> Opening:
     count, seats = len(legal), range(len(legal))
     sitting_out = [seat for seat in seats if not legal[seat]]
     opening = Opening(
         sitting_out=sitting_out,
+        out=out,
         in_good_standing=[seat for seat in sitting_out if seat not in missed],
         is_secret=bool(rules.is_secret_turn(play)),
         facts=bounds.facts("turn_facts()", rules.turn_facts(play), count),

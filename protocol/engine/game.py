@@ -143,7 +143,7 @@ class Game(Position):
         rules, play, chosen, awaited = self.rules, self.play, self.chosen, self.present.copy()
         if self._has_openings:
             self._find_legal_moves()
-            self.opening = opening_of(rules, play, self.legal, self.missed)
+            self.opening = opening_of(rules, play, self.legal, self.out, self.missed)
             awaited = [seat for seat in awaited if self.legal[seat]]
         if "describe_turn" in self._methods:
             viewers = None, *range(len(chosen))

@@ -89,6 +89,7 @@ def _recorded_turn(entry: Json, stayed: int) -> Turn:
         conceded_to=stayed if entry.get("conceded") else None,
         opening=Opening(
             sitting_out=[seat for seat in seats if seat not in entry.get("asked", seats)],
+            out=entry.get("out", ()),
             is_secret=entry.get("secret", False),
             roles=roles,
             roles_seen_by=[EVERYONE] * len(roles),

@@ -16,6 +16,7 @@ class Opening:
     """What the rules said when a turn opened. Lists go by seat, or are empty if unused."""
 
     sitting_out: Sequence[int] = ()
+    out: Sequence[int] = ()  # those of them that the rules have put out for good
     # Seats that sit out, and did not miss the last turn that they were asked in.
     in_good_standing: Sequence[int] = ()
     is_secret: bool = False

@@ -172,6 +172,9 @@ async def test_a_night_tells_nobody_outside_it_who_is_awake(rig):
     assert "The seer?" not in repr([each.messages for each in (public, villager, seer)])
     status = await seer.arena_status(wait=50)
     assert (status["state"], "You are out" in status["next"]) == ("idle", True)
+    await trio.sleep(1200)
+    night, day, *_ = (await public.watch(game_id=game_id))["history"]
+    assert ("out" in night, day["out"]) == (False, [players.index(seer)])
 
 
 async def test_a_replay_can_show_what_one_seat_knew_once_the_game_has_ended(rig):
