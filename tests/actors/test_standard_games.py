@@ -172,7 +172,7 @@ async def test_a_night_tells_nobody_outside_it_who_is_awake(rig):
     assert "The seer?" not in repr([each.messages for each in (public, villager, seer)])
     status = await seer.arena_status(wait=50)
     assert (status["state"], "You are out" in status["next"]) == ("idle", True)
-    await trio.sleep(1200)
+    await trio.sleep(2 * rig.settings.matches.turn_seconds + 1)  # the talk, and then the vote
     night, day, *_ = (await public.watch(game_id=game_id))["history"]
     assert ("out" in night, day["out"]) == (False, [players.index(seer)])
 
