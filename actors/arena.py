@@ -27,6 +27,7 @@ from .games.game import GameContext, GameEnded
 from .games.games import Games
 from .games.records import Records
 from .games.sweeper import Sweeper
+from .players.last_games import LastGames
 from .players.status import Statuses
 from .players.waits import Waits
 from .queues.places import Places
@@ -94,17 +95,18 @@ class Arena:
             paused=saved.paused_at is not None,
             is_reachable=lambda: services.is_reachable,
         )
+        self.last_games = last_games = LastGames(clock, games)
         self.statuses = Statuses(
             clock,
             self.timekeeper,
             profiles,
-            games,
+            last_games,
             self.daily,
             queues,
             tournaments,
             settings.public_url,
         )
-        self.waits = Waits(self.statuses, replies, settings.limits.waits_per_profile)
+        self.waits = Waits(games, self.statuses, replies, settings.limits.waits_per_profile)
         self.rater = rater = Rater(journal, reads, writes, games)
         purge = Purge(clock, journal, reads, games)
 
@@ -118,6 +120,7 @@ class Arena:
         games.ended.connect(partial(count_careers, writes))
         games.ended.connect(self._count_end)
         games.ended.connect(places.settle)
+        games.ended.connect(last_games.follow)
         queues.left.connect(self.waits.recheck)
         tournaments.changed.connect(queues.follow)
         tournaments.changed.connect(rater.follow)

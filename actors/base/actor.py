@@ -7,7 +7,7 @@ from math import inf
 from typing import Protocol
 
 import trio
-from trio.lowlevel import Abort, RaiseCancelT, Task
+from trio.lowlevel import Abort, RaiseCancelT, Task, reschedule, wait_task_rescheduled
 
 from .calls import Call
 
@@ -58,7 +58,7 @@ class Actor(ABC):
     def wake(self) -> None:
         if (sleeper := self._sleeper) is not None:
             self._sleeper = None
-            trio.lowlevel.reschedule(sleeper)
+            reschedule(sleeper)
 
     async def run(self, supervisor: StepRunner) -> None:
         """Return when the actor is done, or the supervisor has halted."""
@@ -82,7 +82,7 @@ class Actor(ABC):
                     if (due_at := now() + due_in) < armed_for:
                         timer.deadline = armed_for = max(due_at, now() + _SHORTEST_SLEEP_SECONDS)
                     self._sleeper = task
-                    await trio.lowlevel.wait_task_rescheduled(self._abort)
+                    await wait_task_rescheduled(self._abort)
 
     def _abort(self, _: RaiseCancelT) -> Abort:
         self._sleeper = None

@@ -81,7 +81,6 @@ class Clock:
             self.now()
         return reading + self._behind_utc
 
-    @property
     def lag(self) -> float:
         """How far it is behind UTC. That grows by the length of each pause or outage."""
         return self.to_utc(0)

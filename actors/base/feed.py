@@ -1,7 +1,7 @@
 """Who gets which events. Subscriptions belong to connections, so they outlast a rebuild."""
 
 from collections import Counter, OrderedDict
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from functools import partial
 
 import trio
@@ -111,7 +111,7 @@ class Feed:
         looks[who] = trio.current_time()
         looks.move_to_end(who)
 
-    def count_spectators(self, game_id: str, players: list[Profile]) -> int:
+    def count_spectators(self, game_id: str, players: Iterable[Profile]) -> int:
         count = 0
         if watchers := self.watchers.get(game_id):
             own = [socket for p in players for socket in self.sockets.get(p.key_hash, ())]

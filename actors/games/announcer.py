@@ -20,7 +20,7 @@ _SHOW_PLAYER: dict[str, Callable[[Audiences, int], object]] = {
     "started": Audiences.own_view,
     "revealed": Audiences.own_revealed,
     "updated": Audiences.own_updated,
-    "ended": Audiences.sendable_view,
+    "ended": Audiences.final_view,
 }
 
 
@@ -28,15 +28,13 @@ class Announcer:
     def __init__(
         self,
         game: Position,
-        seats: list[int],
-        players: list[Profile],
+        seat_of: dict[Profile, int],
         clock: Clock,
         journal: Journal,
         feed: Feed,
     ) -> None:
         self._id = game.setup.game_id
-        self._players = players
-        self._seated = tuple(zip(seats, players, strict=True))
+        self._seat_of = seat_of
         self._clock = clock
         self._journal = journal
         self._feed = feed
@@ -45,13 +43,11 @@ class Announcer:
 
     def audiences(self) -> Audiences:
         """The game's views, up to date with removals, watchers and the clock."""
-        audiences = self._current_audiences()
-        audiences.removed = [seat for seat, player in self._seated if player.removed]
-        return audiences
-
-    def _current_audiences(self) -> Audiences:
-        audiences = self._audiences
-        audiences.watching = self._feed.count_spectators(self._id, self._players)
+        audiences, seat_of = self._audiences, self._seat_of
+        for player in seat_of:
+            if player.removed:
+                audiences.removed = [seat for each, seat in seat_of.items() if each.removed]
+        audiences.watching = self._feed.count_spectators(self._id, seat_of)
         game = audiences.game
         if game.state != "playing":
             return audiences
@@ -68,7 +64,7 @@ class Announcer:
     def announce_to_talkers(self) -> None:
         """Tells those in a secret turn's talk that it is over. The others are sent nothing."""
         audiences, told = self.audiences(), PlayerEvents()
-        for seat, player in self._seated:
+        for player, seat in self._seat_of.items():
             sockets = self._feed.sockets.get(player.key_hash)
             if sockets and audiences.game.is_in_talk(seat):
                 told.append((sockets, wire.write_event("updated", audiences.own_updated(seat))))
@@ -79,13 +75,10 @@ class Announcer:
             )
 
     def announce(self, event: str, *, to_players: bool = True) -> None:
-        # A removal erases names and messages, and most events have neither.
-        has_names = event in ("started", "ended") or self._audiences.game.messages
-        audiences = self.audiences() if has_names else self._current_audiences()
-        feed, told = self._feed, PlayerEvents()
+        audiences, feed, told = self.audiences(), self._feed, PlayerEvents()
         if to_players:
             show, sockets_of = _SHOW_PLAYER[event], feed.sockets.get
-            for seat, player in self._seated:
+            for player, seat in self._seat_of.items():
                 if sockets := sockets_of(player.key_hash):
                     told.append((sockets, wire.write_event(event, show(audiences, seat))))
             self._journal.after_commit(told)

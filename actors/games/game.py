@@ -83,6 +83,7 @@ class GameActor(Actor):
         self.label = f"{row.game} {self.id}"
         self.family = family_of(row.game)
         self.profiles = profiles  # one for each of `seats`
+        self.seat_of = {profile: it.seat for profile, it in zip(profiles, seats, strict=True)}
         self.is_doomed = False  # it is about to be voided, and nothing else may happen in it
         self.was_stuck = False  # its rules did not return, and the watchdog stopped them
         self._hold(game)
@@ -90,9 +91,8 @@ class GameActor(Actor):
     def _hold(self, game: Game) -> None:
         context = self._context
         self.game = game
-        seats = [row.seat for row in self.seats]
         self._announcer = Announcer(
-            game, seats, self.profiles, context.clock, context.journal, context.feed
+            game, self.seat_of, context.clock, context.journal, context.feed
         )
         if self.row.ended_at is not None:
             self._announcer.mark_ended(self.row.ended_at)
@@ -113,11 +113,8 @@ class GameActor(Actor):
     def is_done(self) -> bool:
         return self.game.state != "playing"
 
-    def seat_of(self, profile: Profile) -> int:
-        return self.seats[self.profiles.index(profile)].seat
-
     def is_playing(self, profile: Profile) -> bool:
-        return self.seat_of(profile) in self.game.present
+        return self.seat_of[profile] in self.game.present
 
     def audiences(self) -> Audiences:
         """The game's views. They run none of the rules' code, so broken rules do no harm."""
@@ -131,7 +128,10 @@ class GameActor(Actor):
 
     def own_view(self, profile: Profile) -> PlayerView | Raw:
         """The player's view, for a reply. That of a game that has ended is JSON already."""
-        return self.audiences().sendable_view(self.seat_of(profile))
+        return self.audiences().sendable_view(self.seat_of[profile])
+
+    def final_view(self, profile: Profile) -> Raw:
+        return self.audiences().final_view(self.seat_of[profile])
 
     def due_in(self) -> float:
         """A turn that awaits no agent is closed at once."""
@@ -152,7 +152,7 @@ class GameActor(Actor):
 
     def resign(self, profile: Profile, action: Literal["resign", "remove"] = "resign") -> None:
         if self.is_playing(profile):
-            self.take(Step(action, self._context.clock.now(), self.seat_of(profile)))
+            self.take(Step(action, self._context.clock.now(), self.seat_of[profile]))
 
     def void(self) -> None:
         """Raises `Refusal` if it has ended, and its rules cannot say what it counted for."""

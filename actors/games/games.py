@@ -222,11 +222,6 @@ class Games:
         for _ in self._loading.setdefault(number, self._load(number)):
             yield
 
-    def load_last_of(self, profile: Profile) -> Search[None]:
-        """The ended games that the profile's status shows."""
-        for number in (profile.last_arena, profile.last_otr):
-            yield from self.load(number)
-
     def _load(self, number: int) -> Search[GameActor | None]:
         row = self._reads.game(number)
         if row is None or row.ended_at is None:

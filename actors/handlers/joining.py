@@ -60,7 +60,7 @@ def _queue(arena: Arena, join: Join) -> Queue | None:
 
 @handles(ArenaJoin, OtrJoin, route=_queue, subject=_subject)
 def join_game(arena: Arena, call: Call, profile: Profile) -> None:
-    if not arena.searches.has_finished(call, arena.games.load_last_of(profile)):
+    if not arena.searches.has_finished(call, arena.last_games.load(profile, call.method.family)):
         return
     join: Join = call.params
     arena.waits.check_room(call, profile)
@@ -216,7 +216,7 @@ def _check_room(arena: Arena, address: str, lane: Lane) -> None:
     if free <= 0:
         raise Refusal("arena_full", "The arena has all the games that it can hold. Try again soon.")
     # One network may hold at most a third of the places, and each further one a third of the rest.
-    held = arena.places.by_network[network_of(address)]
+    held = arena.places.by_network.get(network_of(address), 0)
     if 2 * held >= free and not arena.limiter.is_exempt(address):
         message = "Your network has its share of the arena's games. Try again when one has ended."
         raise Refusal("arena_full", message)

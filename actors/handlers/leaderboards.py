@@ -26,7 +26,7 @@ def describe_tournament(arena: Arena, row: TournamentRow) -> results.Tournament:
     """The tournament as committed, so that its state matches the stored standings and champions."""
     row = arena.reads.tournament(row.number) or row
     undecided = arena.tournaments.undecided.get(row.number)
-    delay = undecided.delay if undecided else 0
+    delay = undecided.delay() if undecided else 0
     champions = [arena.profiles.shown(name, None)[0] for name in arena.reads.champions(row.number)]
     described = results.Tournament(
         tournament_id=row.id,
@@ -39,7 +39,7 @@ def describe_tournament(arena: Arena, row: TournamentRow) -> results.Tournament:
         showdown_id=row.showdown_id,
         settings=_read_settings(row.settings).matches,
     )
-    if undecided and undecided.uses_the_clock and arena.timekeeper.paused:
+    if undecided and undecided.uses_the_clock() and arena.timekeeper.paused:
         described.paused_seconds_left = round(undecided.ends_at - arena.clock.utc(), 1)
     if row.state == "cancelled":
         described.for_cheating = bool(row.for_cheating)

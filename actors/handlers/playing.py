@@ -3,7 +3,7 @@
 from ...protocol.engine.game import Game
 from ...protocol.engine.setup import Step
 from ...protocol.errors import Refusal
-from ...protocol.families import Family, family_of, family_of_method
+from ...protocol.families import Family, family_of
 from ...protocol.methods import play
 from ...protocol.results import Key, Nothing, Sealed
 from ..arena import Arena
@@ -11,6 +11,7 @@ from ..base.calls import Call
 from ..base.profiles import Profile
 from ..games.game import GameActor
 from ..games.games import number_in
+from ..players.agenda import agenda_of
 from .joining import paused
 from .registry import handles
 
@@ -35,7 +36,7 @@ def log_in(arena: Arena, call: Call, _: Profile | None) -> None:
 
 @handles(play.ArenaStatus, play.OtrStatus)
 def show_status(arena: Arena, call: Call, profile: Profile) -> None:
-    if arena.searches.has_finished(call, arena.games.load_last_of(profile)):
+    if arena.searches.has_finished(call, arena.last_games.load(profile, call.method.family)):
         arena.waits.check_room(call, profile)
         arena.waits.reply_with_status(call, profile)
 
@@ -50,9 +51,9 @@ def _live_game(arena: Arena, params: Answer | Leave) -> GameActor | None:
 
 def _own_game(arena: Arena, profile: Profile, game_id: str, family: Family | None) -> GameActor:
     actor = arena.games.find(game_id)
-    if profile not in actor.profiles:
+    if profile not in actor.seat_of:
         raise Refusal("not_found", "You have no seat in that game. Your status lists your games.")
-    if family not in (None, actor.family):
+    if family and family is not actor.family:
         raise Refusal("not_found", f"That game takes the anthill_{actor.family.name}_… methods.")
     return actor
 
@@ -62,6 +63,23 @@ def show_own_game(arena: Arena, call: Call, profile: Profile) -> None:
     game_id = call.params.game_id
     if arena.searches.has_finished(call, arena.games.load(number_in(game_id))):
         arena.reply(call, _own_game(arena, profile, game_id, None).own_view(profile))
+
+
+def _receipt(answer: Answer, step: Step | None, game: Game, seat: int) -> Sealed:
+    """What an answer seals, or sealed when it was first sent. Call this before taking `step`."""
+    if isinstance(answer, play.ArenaSay):
+        return _SEALED
+    is_open = step or answer.turn > len(game.history)
+    move = (
+        step.choice if step else (game if is_open else game.history[answer.turn - 1]).chosen[seat]
+    )
+    assert move is not None
+    if is_open and game.phase == "talk" and game.speaks(seat) and not game.said[seat]:
+        notice = f"You moved during the talk, and so gave up your message in turn {game.turn}."
+        return Sealed(True, move=move, notice=notice)
+    sent = answer.move if isinstance(answer, play.ArenaMove) else answer.choice
+    is_plain = answer.wait is None and not answer.brief and move == sent
+    return _SEALED if is_plain else Sealed(True, move=move)
 
 
 def _step_for(answer: Answer, game: Game, seat: int, now: float) -> Step | None:
@@ -77,59 +95,44 @@ def _step_for(answer: Answer, game: Game, seat: int, now: float) -> Step | None:
     return None if choice is None else Step("answer", now, seat, choice, *extras)
 
 
-def _receipt(answer: Answer, step: Step | None, game: Game, seat: int) -> Sealed:
-    """What an answer seals, or sealed when it was first sent. Call this before taking `step`."""
-    if isinstance(answer, play.ArenaSay):
-        return _SEALED
-    is_open = answer.turn > len(game.history)
-    move = (
-        step.choice if step else (game if is_open else game.history[answer.turn - 1]).chosen[seat]
-    )
-    assert move is not None
-    if is_open and game.phase == "talk" and game.speaks(seat) and not game.said[seat]:
-        notice = f"You moved during the talk, and so gave up your message in turn {game.turn}."
-        return Sealed(True, move=move, notice=notice)
-    sent = answer.move if isinstance(answer, play.ArenaMove) else answer.choice
-    is_plain = answer.wait is None and not answer.brief and move == sent
-    return _SEALED if is_plain else Sealed(True, move=move)
-
-
 @handles(play.ArenaMove, play.ArenaSay, play.OtrChoose, route=_live_game, subject=_game_id)
 def seal_answer(arena: Arena, call: Call, profile: Profile) -> None:
     answer: Answer = call.params
-    family = family_of_method(call.method.name)
-    actor = _own_game(arena, profile, answer.game_id, family)
+    actor = _own_game(arena, profile, answer.game_id, call.method.family)
     if actor.is_doomed:
         raise Refusal("wrong_turn", "That game is void, as its tournament was ended. Join another.")
-    seat = actor.seat_of(profile)
+    seat = actor.seat_of[profile]
     step = _step_for(answer, actor.game, seat, arena.clock.now())
     if step and arena.timekeeper.paused:
         raise paused()
     receipt = _receipt(answer, step, actor.game, seat)
     if answer.wait is None:
         arena.reply(call, receipt)  # ahead of the reveal that this answer may bring
-    else:
-        arena.waits.check_room(call, profile)
+        return _take(arena, actor, step)
+    arena.waits.check_room(call, profile)
     before_events = arena.journal.mark()
+    _take(arena, actor, step)
+    call.receipt = receipt
+    arena.waits.reply_with_status(call, profile)
+    if call.reply:
+        arena.journal.bring_last_forward(before_events)
+
+
+def _take(arena: Arena, actor: GameActor, step: Step | None) -> None:
     if step:
         arena.metrics.moves += step.action == "answer"
         actor.take(step)
-    if answer.wait is not None:
-        call.receipt = receipt
-        arena.waits.reply_with_status(call, profile)
-        if call.reply:
-            arena.journal.bring_last_forward(before_events)
 
 
 @handles(play.ArenaLeave, play.OtrLeave, route=_live_game, subject=_game_id)
 def leave(arena: Arena, call: Call, profile: Profile) -> None:
     params: Leave = call.params
-    family = family_of_method(call.method.name)
+    family = call.method.family
     if params.game_id is None:
         for ticket in list(profile.tickets.values()):
             if family_of(ticket.game) == family:
                 arena.queues.leave(ticket)
     else:
         _own_game(arena, profile, params.game_id, family).resign(profile)
-    agenda = arena.statuses.agenda(profile, family)
+    agenda = agenda_of(profile, family, arena.games)
     arena.reply(call, arena.statuses.of(agenda, brief=params.brief))

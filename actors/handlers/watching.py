@@ -99,7 +99,7 @@ def show_lobby(arena: Arena, _: watch.Lobby) -> results.Lobby:
         tournaments=[
             describe_tournament(arena, tournament.row)
             for tournament in tournaments.undecided.values()
-            if not tournament.is_early
+            if not tournament.is_early_at(arena.clock.utc())
         ],
         upcoming=[
             results.Upcoming(slot.game, format_time(slot.starts_at), format_time(slot.ends_at))

@@ -3,6 +3,8 @@
 A model may take this text as instructions, so it holds only our own words and ids.
 """
 
+from functools import lru_cache
+
 from attrs import define
 
 from ...protocol.engine.moves import in_words
@@ -14,6 +16,8 @@ from ..timekeeper import Timekeeper
 from ..tournaments.tournaments import Tournaments
 from .agenda import Agenda
 from .brief import missed_turn
+
+_in_words = lru_cache(maxsize=256)(in_words)
 
 
 @define(eq=False)
@@ -97,7 +101,7 @@ def _how_to_answer(actor: GameActor, seat: int) -> str:
         method, answer = actor.family.answer_method, actor.family.answer_parameter
         advice = (
             f'Before act_by, call {method} with game_id="{actor.id}", turn={game.turn} '
-            f"and {answer} set to {in_words(game.legal[seat])}. Add wait=50."
+            f"and {answer} set to {_in_words(game.legal[seat])}. Add wait=50."
         )
     if (missed := missed_turn(game, seat)) is None:
         return advice
@@ -114,7 +118,7 @@ def _what_ended(agenda: Agenda, last: GameActor | None) -> str:
     if agenda.left:
         actor, seat = agenda.left[-1]
     elif last:
-        actor, seat = last, last.seat_of(agenda.profile)
+        actor, seat = last, last.seat_of[agenda.profile]
     else:
         return ""
     game = actor.game

@@ -6,6 +6,7 @@ from attrs import define
 
 from ...protocol.engine.game import Game
 from ...protocol.families import Family, family_of, other_family
+from ..base.clock import Clock
 from ..base.profiles import Profile
 from ..base.tickets import Ticket
 from ..games.game import GameActor
@@ -30,15 +31,17 @@ class Agenda:
     def is_idle(self) -> bool:
         return not (self.playing or self.tickets)
 
-    def earliest_deadline(self, queues: Queues, now: float) -> float:
+    def earliest_deadline(self, queues: Queues, clock: Clock) -> float:
         """When a turn could first fall due in either family. Infinite if none can."""
         earliest = self.due_at
         for actor, seat in self.playing:
             if seat not in actor.game.awaited:
-                earliest = min(earliest, now + _next_phase(actor.game, seat))
+                earliest = min(earliest, clock.now() + _next_phase(actor.game, seat))
         for ticket in self.tickets:
-            earliest = min(earliest, now + _first_turn(ticket, queues))
-        return min(earliest, self.other.earliest_deadline(queues, now)) if self.other else earliest
+            earliest = min(earliest, clock.now() + _first_turn(ticket, queues))
+        if self.other:
+            return min(earliest, self.other.earliest_deadline(queues, clock))
+        return earliest
 
     def in_other_family(self) -> "Agenda":
         self.other = self.other or Agenda(self.profile, other_family(self.family), [], [], [])
@@ -50,7 +53,7 @@ def agenda_of(profile: Profile, family: Family, games: Games) -> Agenda:
     for ticket in profile.tickets.values():
         (own if family_of(ticket.game) is family else own.in_other_family()).tickets.append(ticket)
     for actor in games.of(profile):
-        game, seat = actor.game, actor.seat_of(profile)
+        game, seat = actor.game, actor.seat_of[profile]
         if seat in game.present:
             agenda = own if actor.family is family else own.in_other_family()
             agenda.playing.append((actor, seat))

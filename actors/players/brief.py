@@ -9,7 +9,6 @@ import msgspec
 from attrs import fields_dict
 from msgspec import UNSET, Raw
 
-from ...protocol import wire
 from ...protocol.brief import (
     BriefEntry,
     BriefGame,
@@ -76,9 +75,9 @@ def brief_game(audiences: Audiences, seat: int) -> BriefGame:
     )
 
 
-def brief_last(ended_view: object, seat: int) -> BriefLast:
-    """An ended game's view is held as JSON. Of a long history, only the end is decoded."""
-    fields = msgspec.json.decode(wire.encode(ended_view), type=dict[str, Raw])
+def brief_last(ended_view: Raw, seat: int) -> BriefLast:
+    """Of a long history, only the end is decoded."""
+    fields = msgspec.json.decode(ended_view, type=dict[str, Raw])
     recent = msgspec.json.decode(fields.pop("history"), type=list[Raw])[-_MOST_TURNS_TOLD:]
     view = {name: msgspec.json.decode(value) for name, value in fields.items()}
     return _part_of(view, BriefLast) | {
@@ -88,9 +87,9 @@ def brief_last(ended_view: object, seat: int) -> BriefLast:
     }
 
 
-def audits_in(ended_view: object) -> list[Audit]:
+def audits_in(ended_view: Raw) -> list[Audit]:
     """The audited rounds of an ended game of Off the Record."""
-    rounds = msgspec.json.decode(wire.encode(ended_view))["history"]
+    rounds = msgspec.json.decode(ended_view)["history"]
     return [_part_of(each, Audit) for each in rounds if each.get("audited")]
 
 

@@ -10,14 +10,14 @@ from attrs import define
 
 from ...protocol.brief import SealedAndBrief
 from ...protocol.errors import Refusal
-from ...protocol.families import Family, family_of_method
 from ...protocol.methods.play import LONGEST_WAIT_SECONDS
 from ...protocol.results import SealedAndWaited
 from ..base.actor import Actor
 from ..base.calls import Call
 from ..base.profiles import Profile
 from ..base.replies import Replies
-from .agenda import Agenda
+from ..games.games import Games
+from .agenda import Agenda, agenda_of
 from .status import Statuses
 
 _PROFILES_PER_TICK = 100
@@ -30,15 +30,14 @@ class _Wait:
     call: Call | None  # None once it is held no longer
 
 
-def _family(call: Call) -> Family:
-    return family_of_method(call.method.name)
-
-
 class Waits(Actor):
     label = "waits"
 
-    def __init__(self, statuses: Statuses, replies: Replies, most_per_profile: int) -> None:
+    def __init__(
+        self, games: Games, statuses: Statuses, replies: Replies, most_per_profile: int
+    ) -> None:
         super().__init__()
+        self._games = games
         self._statuses = statuses
         self._replies = replies
         self._most_per_profile = most_per_profile
@@ -62,13 +61,12 @@ class Waits(Actor):
 
     def reply_with_status(self, call: Call, profile: Profile) -> None:
         """At once, or when the call's `wait` is over. The status goes inside any receipt."""
-        now, agenda = trio.current_time(), self._statuses.agenda(profile, _family(call))
-        until = call.wait_until or now + min(call.params.wait or 0.0, LONGEST_WAIT_SECONDS)
-        if until > now:
-            until = min(until, now + self._statuses.longest_wait(agenda))
-        if until <= now:
+        agenda = agenda_of(profile, call.method.family, self._games)
+        seconds = call.params.wait and self._statuses.longest_wait(agenda)
+        if not seconds:
             return self._reply(call, agenda)
-        call.wait_until = until
+        until = trio.current_time() + min(seconds, call.params.wait, LONGEST_WAIT_SECONDS)
+        call.wait_until = until = min(until, call.wait_until or inf)
         wait = _Wait(until, profile, call)
         self._by_profile.setdefault(profile, []).append(wait)
         heapq.heappush(self._by_expiry, (until, next(self._numbers), wait))
@@ -102,7 +100,7 @@ class Waits(Actor):
         for profile in profiles:
             for wait in self._by_profile.get(profile, ()):
                 assert wait.call is not None
-                agenda = self._statuses.agenda(profile, _family(wait.call))
+                agenda = agenda_of(profile, wait.call.method.family, self._games)
                 if wait.until <= now or not self._statuses.longest_wait(agenda):
                     self._reply(wait.call, agenda)
                     over.append(wait)

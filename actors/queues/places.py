@@ -4,9 +4,10 @@ An agent holds a place from its join to its game's end. The place reserves the m
 could write, so a network past its budget is refused at the door, and never in the middle of a game.
 """
 
-from collections import Counter
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, Hashable
+from typing import Any
+
+from msgspec import Struct
 
 from ...protocol.contests.pairing import network_of
 from ...protocol.engine.rules import Rules
@@ -18,7 +19,7 @@ from ..games.game import GameActor, GameEnded
 from ..games.sizes import most_for_a_seat, size_of
 
 
-class _Place(NamedTuple):
+class _Place(Struct):
     network: str
     lane: Lane
     reserved: int  # bytes
@@ -32,9 +33,9 @@ class Places:
         self._limiter = limiter
         self._disk = disk
         self._held: dict[Ticket | GameActor, list[_Place]] = {}
-        self.by_network: Counter[str] = Counter()
+        self.by_network: dict[str, int] = {}
         # Each lane has a budget of its own, so a neighbour's practice cannot bar ranked play.
-        self._reserved: Counter[tuple[str, Lane]] = Counter()
+        self._reserved: dict[tuple[str, Lane], int] = {}
         self._reserved_in_all = 0
 
     def check_budget(self, address: str, lane: Lane) -> None:
@@ -42,7 +43,7 @@ class Places:
         limiter = self._limiter
         if not limiter.is_exempt(address):
             budget = network_of(address), lane
-            limiter.stored_bytes.check(budget, set_aside=self._reserved[budget])
+            limiter.stored_bytes.check(budget, set_aside=self._reserved.get(budget, 0))
         if lane == "unranked":
             free, whole = self._disk()
             if free - self._reserved_in_all < min(limiter.limits.ranked_disk_bytes, whole // 4):
@@ -50,17 +51,14 @@ class Places:
                 raise Refusal("arena_full", message)
 
     def hold(self, holder: Ticket | GameActor, party: list[Ticket], rules: Rules) -> None:
-        if holder.lane is None:
+        if (lane := holder.lane) is None:
             return
         reserved = or_default(lambda: most_for_a_seat(rules), 0, rules.name)
-        self._held[holder] = [_Place(ticket.network, holder.lane, reserved) for ticket in party]
-        for place in self._held[holder]:
-            self._count(place, 1)
+        self._held[holder] = places = [_Place(it.network, lane, reserved) for it in party]
+        self._count(places, 1)
 
     def release(self, holder: Ticket | GameActor) -> list[_Place]:
-        places = self._held.pop(holder, [])
-        for place in places:
-            self._count(place, -1)
+        self._count(places := self._held.pop(holder, []), -1)
         return places
 
     def settle(self, ended: GameEnded) -> None:
@@ -68,15 +66,16 @@ class Places:
         actor = ended.actor
         if places := self.release(actor):
             share = size_of(actor.game, actor.row.setup, ended.record) / len(places)
-            for network, lane, _ in places:
-                self._limiter.stored_bytes.spend((network, lane), share)
+            for place in places:
+                self._limiter.stored_bytes.spend((place.network, place.lane), share)
 
-    def _count(self, place: _Place, sign: int) -> None:
-        network, lane, reserved = place
-        self.by_network[network] += sign
-        self._reserved[network, lane] += sign * reserved
-        self._reserved_in_all += sign * reserved
-        if not self.by_network[network]:
-            del self.by_network[network]
-        if not self._reserved[network, lane]:
-            del self._reserved[network, lane]
+    def _count(self, places: list[_Place], sign: int) -> None:
+        for place in places:
+            _add(self.by_network, place.network, sign)
+            _add(self._reserved, (place.network, place.lane), sign * place.reserved)
+            self._reserved_in_all += sign * place.reserved
+
+
+def _add(counts: dict[Any, int], key: Hashable, count: int) -> None:
+    if total := counts.pop(key, 0) + count:
+        counts[key] = total

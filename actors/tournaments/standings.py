@@ -134,7 +134,7 @@ class Standings:
         """Raises if the ranking fails on what this match would add."""
         match, outcome = ended.actor, ended.outcomes[-1]
         for profile in match.profiles if outcome.tallies else ():
-            seat = match.seat_of(profile)
+            seat = match.seat_of[profile]
             if (added := outcome.tallies[seat])["results"]:
                 entrant = self.entrants[profile.id]
                 self._merit(entrant.tally.plus(added), min(entrant.started, _start(match, seat)))
@@ -175,7 +175,7 @@ class Standings:
         # Its first match no longer counts, so look for the earliest one that does.
         if start - _NOT_STARTED == entrant.started:
             matches = self._games.matches_of(self._number, entrant.profile, entrant.name)
-            starts = [_start(match, match.seat_of(entrant.profile)) for match in matches]
+            starts = [_start(match, match.seat_of[entrant.profile]) for match in matches]
             entrant.started = min(starts, default=start)
         else:
             entrant.started = min(entrant.started, start)

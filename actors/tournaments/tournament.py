@@ -84,28 +84,28 @@ class Tournament(Actor):
         )
         self.champions: list[Entrant] = []
 
-    @property
     def uses_the_clock(self) -> bool:
         """One that the operator opened runs on the arena's clock. Others keep their dates."""
         return not self.row.scheduled and self.row.state == "running"
 
-    @property
     def delay(self) -> float:
         """How far pauses and outages have put off the times in its row."""
-        return self._clock.lag - (self.row.clock_lag or 0) if self.uses_the_clock else 0
+        return self._clock.lag() - (self.row.clock_lag or 0) if self.uses_the_clock() else 0
 
     @property
     def ends_at(self) -> float:
-        return self.row.ends_at + self.delay
+        return self.row.ends_at + self.delay()
 
-    @property
-    def is_early(self) -> bool:
+    def is_early_at(self, now: float) -> bool:
         """Whether it was scheduled under a wrong date. If so it waits, and blocks no other."""
-        return self.row.scheduled and self._clock.utc() < self.row.starts_at - DAY
+        return self.row.scheduled and now < self.row.starts_at - DAY
 
     @property
     def is_open(self) -> bool:
-        is_in_time = self._clock.utc() < self.ends_at and not self.is_early
+        return self.is_open_at(self._clock.utc())
+
+    def is_open_at(self, now: float) -> bool:
+        is_in_time = now < self.row.ends_at + self.delay() and not self.is_early_at(now)
         return self.row.state == "running" and is_in_time
 
     @property
@@ -124,13 +124,13 @@ class Tournament(Actor):
             used += game in self.matches
         return max(0, self.settings.matches.per_tournament - used)
 
-    def matches_open_to(self, profile: Profile) -> int:
+    def matches_open_to(self, profile: Profile, now: float) -> int:
         """How many more it may ask for now."""
-        return 0 if self._refuses_entry(profile) else self.matches_left(profile)
+        return 0 if self._refuses_entry(profile, now) else self.matches_left(profile)
 
-    def _refuses_entry(self, profile: Profile) -> tuple[Reason, str] | None:
+    def _refuses_entry(self, profile: Profile, now: float) -> tuple[Reason, str] | None:
         row = self.row
-        if self._clock.utc() >= row.closes_at + self.delay:
+        if now >= row.closes_at + self.delay():
             return "joining_closed", f"This {self.rules.title} takes no more entries"
         if not self.settings.matches.admit_new_profiles and profile.created_at >= row.starts_at:
             return "profile_too_new", f"Your profile was made after this {self.rules.title} started"
@@ -139,7 +139,7 @@ class Tournament(Actor):
     def bars(self, profile: Profile) -> tuple[Reason, str] | None:
         """Why this profile cannot ask for another match here, if it cannot."""
         title, settings = self.rules.title, self.settings.matches
-        if refusal := self._refuses_entry(profile):
+        if refusal := self._refuses_entry(profile, self._clock.utc()):
             return refusal
         if not self.matches_left(profile):
             return (
@@ -254,7 +254,7 @@ class Tournament(Actor):
         self._save()
 
     def _stop(self, *, void_matches: bool) -> None:
-        now, delay = self._clock.utc(), self.delay
+        now, delay = self._clock.utc(), self.delay()
         self.row.ends_at = min(self.row.ends_at + delay, now)
         self.row.closes_at = min(self.row.closes_at + delay, now)
         self.row.voids_matches |= void_matches

@@ -58,6 +58,7 @@ class Tournaments(Actor):
         self.changed: Signal[Tournament] = Signal()
         self.end_date = end_date
         self.undecided: dict[int | None, Tournament] = {}
+        self._in_catalogue_order: list[Tournament] = []  # the same, for games that are offered
         self._unsaved: dict[int, Tournament] = {}  # decided, but not yet on disk
         self._last_number = self._reads.last_tournament_number()
         self._held: dict[TimeSlot, bool] = {}  # the official slots that have been looked up
@@ -74,8 +75,35 @@ class Tournaments(Actor):
 
     def open_now(self) -> list[Tournament]:
         """In the catalogue's order of their games."""
-        running = {t.row.game: t for t in reversed(self.undecided.values()) if t.is_open}
-        return [running[game] for game in self._catalogue if game in running]
+        return list(self._open_at(self._clock.utc()).values())
+
+    def _open_at(self, now: float) -> dict[GameName, Tournament]:
+        by_game: dict[GameName, Tournament] = {}
+        for tournament in self._in_catalogue_order:
+            if tournament.is_open_at(now):
+                by_game.setdefault(tournament.row.game, tournament)
+        return by_game
+
+    def matches_open_to(self, profile: Profile, now: float) -> dict[GameName, int]:
+        return {game: t.matches_open_to(profile, now) for game, t in self._open_at(now).items()}
+
+    def earliest_showdown(self, profile: Profile, now: float) -> float:
+        """When the first throw of a showdown could fall due. Infinite if none can.
+
+        A tournament can call one until it is decided, since finalists may be chosen again.
+        """
+        earliest = inf
+        for tournament in self.undecided.values():
+            if tournament.may_call_to_showdown(profile):
+                starts_at = max(tournament.ends_at, now)
+                earliest = min(earliest, starts_at + tournament.settings.matches.turn_seconds)
+        return earliest
+
+    def _sort(self) -> None:
+        undecided = self.undecided.values()
+        self._in_catalogue_order = [
+            each for game in self._catalogue for each in undecided if each.row.game == game
+        ]
 
     def row_of(self, tournament_id: str) -> TournamentRow:
         number = number_of_tournament(tournament_id)
@@ -131,10 +159,11 @@ class Tournaments(Actor):
 
     def _run(self, row: TournamentRow) -> Tournament:
         if not row.scheduled and row.clock_lag is None:
-            row.clock_lag = self._clock.lag
+            row.clock_lag = self._clock.lag()
             self._writes.put(row)
         tournament = Tournament(self._context, row, self.undecided.values(), self._follow)
         self.undecided[row.number] = tournament
+        self._sort()
         self._spawn(tournament)
         return tournament
 
@@ -149,7 +178,7 @@ class Tournaments(Actor):
 
     @property
     def use_the_clock(self) -> bool:
-        return any(tournament.uses_the_clock for tournament in self.undecided.values())
+        return any(tournament.uses_the_clock() for tournament in self.undecided.values())
 
     def check(self, ended: GameEnded) -> None:
         if tournament := self.undecided.get(ended.actor.row.tournament):
@@ -170,6 +199,7 @@ class Tournaments(Actor):
         if tournament.is_done:
             number = tournament.row.number
             self._unsaved[number] = self.undecided.pop(number)
+            self._sort()
             self._journal.then(partial(self._unsaved.pop, number))
 
     # The schedule.

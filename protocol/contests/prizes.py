@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from decimal import Decimal
+from functools import lru_cache
 from typing import TypeVar
 
 from attrs import frozen
@@ -23,6 +24,7 @@ class Prize:
     paid_at: float
 
 
+@lru_cache(maxsize=256)
 def format_dollars(amount: int) -> str:
     dollars, millionths = divmod(amount, 10**_PLACES)
     return f"{dollars}.{f'{millionths:06}'.rstrip('0'):0<2}"

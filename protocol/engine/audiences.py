@@ -63,9 +63,13 @@ class Audiences:
     # A cache of encoded histories. The key is the seat, then the removed seats. The value is the
     # number of turns encoded, and their JSON.
     _histories: dict[tuple[int, ...], tuple[int, bytes]] = Factory(dict[tuple[int, ...], Any])
-    _family: Family = field(
-        init=False, default=Factory(lambda self: family_of(self.game.setup.game), True)
-    )
+    _family: Family = field(init=False)
+    _has_words: bool = field(init=False)  # whether each turn has messages or proposals
+
+    def __attrs_post_init__(self) -> None:
+        rules = self.game.rules
+        self._family = family_of(self.game.setup.game)
+        self._has_words = rules.talk or bool(rules.proposal_choices)
 
     @property
     def seq(self) -> int:
@@ -97,11 +101,14 @@ class Audiences:
 
         The parts that every status repeats are cached as JSON.
         """
-        game = self.game
-        if game.state == "playing":
+        if self.game.state == "playing":
             return self._own_view(seat, self._history_json(seat))
+        return self.final_view(seat)
+
+    def final_view(self, seat: int) -> Raw:
+        """`own_view` of a game that has ended, as JSON."""
         self._histories.clear()
-        version = seat, game.seq, self.watching, *self.removed
+        version = seat, self.game.seq, self.watching, *self.removed
         if version not in self._final_views:
             self._final_views[version] = Raw(encode(self.own_view(seat)))
         return self._final_views[version]
@@ -168,8 +175,11 @@ class Audiences:
     def players(self, seat: int | None = None) -> list[Player]:
         game, ended = self.game, self.game.state != "playing"
         players: list[Player] = []
-        for its, score in zip(game.setup.seats, game.scores(ended), strict=True):
-            player = Player(its.name, its.model, its.house, score, its.pledged, its.pledge_record)
+        scores = game.scores(ended)
+        for at, its in enumerate(game.setup.seats):
+            player = Player(
+                its.name, its.model, its.house, scores[at], its.pledged, its.pledge_record
+            )
             if its.strategy or its.person:
                 player.strategy, player.person = its.strategy or UNSET, its.person or UNSET
             players.append(player)
@@ -246,11 +256,9 @@ class Audiences:
 
     def _is_plain(self, turn: Turn) -> bool:
         """Whether the turn has only moves and points, and all of them are public."""
-        rules = self.game.rules
-        has_words = turn.text or rules.talk or rules.proposal_choices
-        return (
-            turn.opening is PLAIN and turn.conceded_to is None and not (has_words or turn.closing)
-        )
+        if self._has_words or turn.text or turn.closing:
+            return False
+        return turn.opening is PLAIN and turn.conceded_to is None
 
     def _cut(self, entry: E, turn: Turn, viewer: Viewer) -> E:
         rules, seats = self.game.rules, len(turn.moves)
@@ -280,23 +288,21 @@ class Audiences:
 
     def open(self, seat: int | None) -> Any:
         """An `Open` for the public and an `OwnOpen` for a seat, in its family's form."""
-        game, rules = self.game, self.game.rules
+        game = self.game
         if game.state != "playing" or not (
             seat is None or seat in game.present or seat in game.house
         ):
             return None
         is_plain, deadline = game.opening is PLAIN, self.deadline
         if seat is None:
-            shown = Open(game.turn, deadline, rules.choices, game.answered)
+            shown = Open(game.turn, deadline, game.rules.choices, game.answered)
         else:
             legal: Any = game.legal[seat]
             shown = OwnOpen(game.turn, deadline, legal, game.answered, game.chosen[seat])
             if not is_plain and (amounts := amounts_in(legal)):
                 shown.choices, shown.amounts = (), amounts
-            if rules.proposal_choices:
-                shown.may_propose = rules.proposal_choices
-        if rules.talk:
-            self._show_talk(shown, seat)
+        if self._has_words:
+            self._show_words(shown, seat)
         if game.texts:
             shown.text = game.texts[seat] or UNSET
         if len(game.chosen) != 2 or game.out:
@@ -308,8 +314,12 @@ class Audiences:
             shown.answered = [at == seat and done for at, done in enumerate(shown.answered)]
         return self._family.open(shown)
 
-    def _show_talk(self, shown: Open, seat: int | None) -> None:
+    def _show_words(self, shown: Open, seat: int | None) -> None:
         game = self.game
+        if isinstance(shown, OwnOpen):
+            shown.may_propose = game.rules.proposal_choices or UNSET
+        if not game.rules.talk:
+            return
         shown.phase, shown.messages = game.phase_for(seat), None
         if shown.phase != game.phase:
             shown.deadline = self.deadline_after_talk or self.deadline

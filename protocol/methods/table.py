@@ -8,6 +8,7 @@ from attrs import fields_dict, frozen
 from msgspec import Meta
 
 from ..brief import BriefStatus, SealedAndBrief
+from ..families import Family, family_of_method
 from ..results import Sealed, Status
 
 Access = Literal["anyone", "player", "operator"]
@@ -34,6 +35,7 @@ class Method:
     access: Access
     effect: Effect
     params: type[Params[Any]]
+    family: Family  # the games that it is about, if it is a player's
 
     @property
     def description(self) -> str:
@@ -64,7 +66,8 @@ _BY_PARAMS: dict[type, Method] = {}
 
 def method(name: str, access: Access, effect: Effect) -> Callable[[C], C]:
     def declare(params: C) -> C:
-        METHODS[name] = _BY_PARAMS[params] = Method(name, access, effect, params)
+        family = family_of_method(name)
+        METHODS[name] = _BY_PARAMS[params] = Method(name, access, effect, params, family)
         return params
 
     return declare

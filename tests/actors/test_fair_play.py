@@ -33,10 +33,14 @@ async def test_a_removed_profile_forfeits_leaves_its_queues_and_is_barred(rig):
         await ada.join(practice=True)
 
 
-async def test_the_last_game_in_a_status_follows_a_void_and_a_removal(rig):
+@pytest.mark.parametrize("plays_on", [False, True])
+async def test_the_last_game_in_a_status_follows_a_void_and_a_removal(rig, plays_on):
     await rig.open()
     ada, bob = await rig.players("Ada", "Bob")
     game_id = (await rig.match({ada: C, bob: B}))["game_id"]
+    if plays_on:
+        await trio.sleep(1)
+        await bob.join(practice=True)
     assert (await bob.arena_status())["last"] == bob.events("ended")[0] | {"watching": 0}
     await rig.operator.ops_void(game_id=game_id)
     assert (await bob.arena_status())["last"]["state"] == "voided"

@@ -172,3 +172,19 @@ async def test_a_void_is_told_as_one(rig):
     ada = await rig.player("Ada")
     await rig.operator.ops_void(game_id=await ada.start(practice=True))
     assert "voided your last game" in (await ada.arena_status(brief=True))["next"]
+
+
+@pytest.mark.parametrize("brief", [False, True])
+async def test_a_player_that_plays_on_does_not_have_its_last_game_replayed(rig, brief, monkeypatch):
+    monkeypatch.setattr("anthill.actors.games.cache._MOST_GAMES", 1)
+    ada, bob = await rig.players("Ada", "Bob")
+    first = (await rig.match({ada: "rock"}, "rps", practice=True))["game_id"]
+    await trio.sleep(1)
+    second = await ada.start("rps", practice=True, brief=brief)
+    await rig.match({bob: "rock"}, "rps", practice=True)  # it takes the only place in the cache
+    monkeypatch.delattr("anthill.actors.games.replays.Replays.ended")
+    told = [(await ada.arena_status(brief=brief))["last"]["game_id"]]
+    for turn in range(1, 6):
+        sealed = await ada.arena_move(game_id=second, turn=turn, move="rock", wait=5, brief=brief)
+        told.append(sealed["status"]["last"]["game_id"])
+    assert told == [*[first] * 5, second]

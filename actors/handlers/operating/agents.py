@@ -174,6 +174,7 @@ def remove_profile(arena: Arena, params: ops.Remove) -> PreparedAction:
         profile.removed = True
         arena.profiles.save(profile)
         arena.profiles.reverse_prizes(profile)
+        arena.last_games.forget_all()
         for name in profile.names:
             arena.writes.forget_career(name)
             arena.rater.forget(name)
