@@ -1,6 +1,6 @@
 """Fehr and Gächter's public good with punishment: after giving, each may pay to hurt the others."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Annotated
 
@@ -13,6 +13,7 @@ from . import (
     Amount,
     Audience,
     BuiltIn,
+    Fact,
     GameSettings,
     Legal,
     Measured,
@@ -22,6 +23,7 @@ from . import (
     PlayerView,
     Rules,
     Turn,
+    only,
     seat_name,
 )
 
@@ -87,12 +89,24 @@ class Punishment(Rules):
         if play.turn % 2:
             payout = self.payout(moves)
             return [0 if gift is None else self.endowment - gift + payout for gift in moves]
-        points: list[int] = []
-        for seat, marks in enumerate(moves):
-            given = sum(marks.values()) if marks else self.all_marks
-            taken = sum(theirs.get(seat_name(seat), 0) for theirs in moves if theirs)
-            points.append(-given * self.mark_cost - taken * self.mark_harm)
-        return points
+        return [-sum(self.losses(moves, seat).values()) for seat in range(len(moves))]
+
+    def losses(self, moves: Moves, seat: int) -> dict[str, int]:
+        """The points that a turn of marks takes from a seat, by cause."""
+        marks = moves[seat]
+        taken = sum(theirs.get(seat_name(seat), 0) for theirs in moves if theirs)
+        return {
+            "cost_of_marks_given": sum(marks.values()) * self.mark_cost if marks else 0,
+            "cost_of_not_answering": 0 if marks else self.all_marks * self.mark_cost,
+            "cost_of_marks_received": taken * self.mark_harm,
+        }
+
+    def result_facts(self, play: Play, moves: Moves) -> Iterator[Fact]:
+        """A seat could work these out from its own move and points, so they tell it no secret."""
+        for seat in () if play.turn % 2 else range(len(moves)):
+            for cause, loss in self.losses(moves, seat).items():
+                if loss:
+                    yield Fact(cause, loss, only(seat), seat)
 
     def describe_result(self, play: Play, moves: Moves) -> str:
         if not play.turn % 2:
