@@ -15,6 +15,7 @@ import { claim, codeOf, rememberJoin } from "../play/memory.js";
 import { menu } from "../play/menu.js";
 import * as seat from "../play/seat.js";
 import { invitation, waitingRoom } from "../play/table.js";
+import { holdKeysDuringSentences } from "../play/typing.js";
 
 // Events bring every reveal. A fresh look adds who else has sat down, or has sealed a move.
 const BUSY_SECONDS = 3;
@@ -187,3 +188,4 @@ events.addEventListener("clock", () => show(trouble)); // a refusal for a pause 
 events.addEventListener("started", () => document.hidden && setTitle("Your game has started"));
 events.addEventListener("ended", () => document.hidden && setTitle("Your game has ended"));
 addEventListener("keydown", obey);
+holdKeysDuringSentences(screen);

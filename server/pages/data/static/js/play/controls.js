@@ -13,6 +13,7 @@ import { icon } from "../parts/icons.js";
 import { isolated } from "../parts/links.js";
 import { amountForm } from "./amounts.js";
 import { cutOffMessage, messageForm } from "./message.js";
+import { typingHint } from "./typing.js";
 
 const SHORTCUTS = 9;
 const DILEMMA_PROPOSALS = ["play_fair", "bend_rules"];
@@ -67,8 +68,10 @@ function moveControls(view, sending, answer) {
   const chosen = your_move ?? sending?.move ?? null;
   const play = (move) =>
     answer(move, document.querySelector("[name=proposal]")?.value || undefined);
-  if (amounts) return your_move === null && [proposalField(view), amountForm(view, play)];
-  return choices.length > 0 && [proposalField(view), moveButtons(view, chosen, play)];
+  const inputs = amounts
+    ? your_move === null && amountForm(view, play)
+    : choices.length > 0 && moveButtons(view, chosen, play);
+  return inputs && [proposalField(view), inputs, chosen === null && typingHint()];
 }
 
 /** Where the person's answer is: on its way, sealed, or not asked for. */
@@ -76,7 +79,9 @@ function progress(view, sending) {
   const { open, seat } = view;
   const move = open.your_move ?? sending?.move ?? null;
   const isSpeltOut = move !== null && !open.situation;
-  const what = [move === null ? "message" : "move", isSpeltOut && [", ", spoken(view, move), ","]];
+  const purpose = open.amounts?.length === 1 && `${spoken(view, open.amounts[0].name)} `;
+  const spelt = isSpeltOut && [", ", purpose, spoken(view, move), ","];
+  const what = [move === null ? "message" : "move", spelt];
   const line = (...words) => h("p.note.progress", { role: "status" }, words);
   if (!open.answered[seat]) {
     if (!sending) return null;

@@ -28,7 +28,7 @@ export function messageForm({ open, players }, say) {
 
 /**
  * If the talk has ended while its field had the focus, that field, to be kept for this turn.
- * The rest of the sentence then goes into it, and no digit in it plays a move.
+ * It says why the rest of the sentence goes nowhere.
  */
 export function cutOffMessage({ open }) {
   const form = document.querySelector(".say");
