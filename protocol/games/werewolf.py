@@ -67,7 +67,8 @@ class Werewolf(Rules):
         return [
             f"{self.seats} players draw secret roles: {self.wolves} `wolf`, one `seer`, and the "
             "rest `villager`. The wolves know each other. All others are the village's side.",
-            "Turn 1 is a night, and days and nights alternate. A move is a seat, as in `seat_3`.",
+            "Turn 1 is a night, and days and nights alternate. A move names a player, such as "
+            "`seat_3`.",
             "At night the wolves talk to each other alone, and name a victim, who is then out. "
             "The seer names a seat, and learns its side. The others sleep.",
             "By day all talk, and then vote. The seat with most votes is out. A draw breaks any "

@@ -9,7 +9,7 @@ import { amountChart, scoreChart } from "./chart.js";
 import { describeTurn } from "./commentary.js";
 import { describeEnd } from "./ending.js";
 import { turnFacts } from "./facts.js";
-import { flipOf, lookOf } from "./moves.js";
+import { flipOf, lookOf, moveOf, wasOut } from "./moves.js";
 import { seatNamed, withNames } from "./names.js";
 import { seats } from "./seats.js";
 import { timeline } from "./timeline.js";
@@ -20,15 +20,13 @@ const DILEMMA_KEY = {
   covered: "Covered",
   audited: "Audited",
 };
-// The words for a mark, and whether a turn has it.
+// The words for a mark, and whether a seat has it in a turn.
 const MARKS = {
-  idle: ["Sat out", (entry) => entry.asked && !(entry.secret && entry.hidden)],
-  covered: ["Hidden", (entry) => entry.hidden],
-  audited: ["Hidden until the end", (entry) => entry.shown_late],
-  flipped: [
-    "Flipped by noise",
-    (entry, view) => view.players.some((_, seat) => flipOf(view, entry, seat)),
-  ],
+  idle: ["Sat out", (...place) => moveOf(...place).mark === "idle"],
+  out: ["Out of the game", (_, entry, seat) => wasOut(entry, seat)],
+  covered: ["Hidden", (_, entry, seat) => entry.hidden?.includes(seat) && !wasOut(entry, seat)],
+  audited: ["Hidden until the end", (_, entry) => entry.shown_late],
+  flipped: ["Flipped by noise", flipOf],
 };
 
 function commentary(view, step, isSpoken) {
@@ -46,7 +44,10 @@ function commentary(view, step, isSpoken) {
 /** The facts of the turn on show, and what was or is hidden. */
 function disclosures(view, step) {
   const entry = view.history[step - 1];
-  const hasHiddenPoints = view.history.slice(0, step).some(({ points }) => points?.includes(null));
+  // Where roles are secret, points come at the end, so the scores leave nothing out.
+  const hasHiddenPoints =
+    !view.info.has_secret_roles &&
+    view.history.slice(0, step).some(({ points }) => points?.includes(null));
   const facts = turnFacts(view, entry);
   const contents = [
     facts.length > 0 && h("span", `In ${turnTitle(view, step).toLowerCase()}:`),
@@ -102,8 +103,10 @@ export function legend(view) {
     : view.info.choices
         .filter((move) => seatNamed(view, move) === undefined)
         .map((move) => lookOf(view, move));
+  const isOnBoard = (isAt) =>
+    view.history.some((entry) => view.players.some((_, seat) => isAt(view, entry, seat)));
   const marks = Object.entries(MARKS)
-    .filter(([, [, isIn]]) => view.history.some((entry) => isIn(entry, view)))
+    .filter(([, [, isAt]]) => isOnBoard(isAt))
     .map(([name, [words]]) => mark(name, words));
   return h(
     "ul.legend",

@@ -95,7 +95,7 @@ export function amountChart(view, step) {
   return chart(
     view,
     step,
-    "Amounts played",
+    "Amounts",
     (turn, seat) => amountOf(moveAt(turn, seat)),
     (turn, seat) => kindAt(turn, seat) === kindAt(turn - 1, seat),
   );

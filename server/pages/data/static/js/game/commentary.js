@@ -2,8 +2,9 @@
 
 import { count, joined, listed } from "../lib/words.js";
 import { isolated } from "../parts/links.js";
-import { flipOf, reckoning, sitsOut, spoken } from "./moves.js";
+import { flipOf, reckoning, sitsOut, spoken, wasOut } from "./moves.js";
 import { withNames } from "./names.js";
+import { isWord } from "./rules.js";
 
 // Sentences for well-known pairs of moves, in whatever game. They take the two movers' names.
 const PAIRS = new Map([
@@ -39,18 +40,22 @@ function knownPair(moves, names) {
   return told ?? PAIRS.get(moves.toReversed().join(" "))?.(...names.toReversed());
 }
 
-/** It says "played" and never "chose", since noise may have flipped a move unseen. */
+/** A word is "played" and an amount "named". Neither is "chosen", as noise may flip it unseen. */
 function movesPlayed(view, entry) {
-  const [{ moves, hidden = [] }, names] = [entry, namesOf(view)];
+  const [{ moves, roles }, names] = [entry, namesOf(view)];
+  const hidden = (entry.hidden ?? []).filter((seat) => !wasOut(entry, seat));
   const isSilent = (seat) =>
     moves[seat] === null && !hidden.includes(seat) && !sitsOut(entry, seat);
   const silent = names.filter((_, seat) => isSilent(seat));
   if (silent.length) return [listed(silent), " did not answer."];
   if (knownPair(moves, names)) return knownPair(moves, names);
   const words = moves.map((move) => move !== null && spoken(view, move));
+  const deed = (seat) => [isWord(moves[seat]) ? " played " : " named ", isolated(words[seat])];
   if (words[0] && new Set(words).size === 1)
-    return [moves.length === 2 ? "Both" : "All", " played ", isolated(words[0]), "."];
-  const seen = names.map((name, seat) => words[seat] && [name, " played ", isolated(words[seat])]);
+    return [moves.length === 2 ? "Both" : "All", deed(0), "."];
+  // An entry does not say what an amount is for, so the seat's role stands in for that.
+  const role = (seat) => !isWord(moves[seat]) && roles?.[seat] && `, as ${roles[seat]},`;
+  const seen = names.map((name, seat) => words[seat] && [name, role(seat), deed(seat)]);
   if (!seen.some(Boolean)) return hidden.length ? "The moves are hidden." : "Nobody had to move.";
   return [joined(seen.filter(Boolean), ", "), ".", hidden.length > 0 && " The rest is hidden."];
 }

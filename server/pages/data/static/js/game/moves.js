@@ -51,7 +51,7 @@ export function spoken(view, move) {
 /** The `symbol`, `words` and `tone` of one of a game's moves. */
 export function lookOf(view, move) {
   if (!isWord(move)) {
-    const words = typeof move === "number" ? `Played ${number(move)}` : spoken(view, move);
+    const words = typeof move === "number" ? `Amount ${number(move)}` : spoken(view, move);
     return { symbol: lettering(short(amountOf(move))), words, tone: "hue-0" };
   }
   const [words, seat] = [titled(view, move), seatNamed(view, move)];
@@ -62,10 +62,13 @@ export function lookOf(view, move) {
   return { symbol: lettering(initials(move, choices)), words, tone: `hue-${(place + 1) % HUES}` };
 }
 
-const marked = (name, words, tone) => ({ symbol: icon(name), words, tone });
+const marked = (name, words, tone) => ({ mark: name, symbol: icon(name), words, tone });
 
 /** In a secret turn, the reader knows that only of its own seat. */
 export const sitsOut = ({ asked }, seat) => Boolean(asked) && !asked.includes(seat);
+
+/** Whether the rules had put the seat out of the game before that turn. */
+export const wasOut = (entry, seat) => Boolean(entry?.out?.includes(seat));
 
 function dilemmaMove(entry, seat) {
   const move = entry.moves?.[seat];
@@ -78,9 +81,11 @@ function dilemmaMove(entry, seat) {
 }
 
 function absence(view, entry, seat) {
+  if (wasOut(entry, seat)) return marked("out", "Out", "blank");
   if (entry.hidden?.includes(seat)) return marked("covered", "Hidden", "covered");
-  if (entry.conceded)
-    return marked("missed", view.players[seat].resigned_in ? "Resigned" : "Not played", "plain");
+  if (entry.turn >= (view.players[seat].resigned_in ?? Infinity))
+    return marked("missed", "Resigned", "plain");
+  if (entry.conceded) return marked("missed", "Not played", "plain");
   if (sitsOut(entry, seat)) return marked("idle", "Sat out", "blank");
   return marked("missed", "No answer", "plain");
 }

@@ -9,7 +9,7 @@ import { agentLink, isolated, modelLink } from "../parts/links.js";
 import { PLEDGE } from "../parts/terms.js";
 import { badge } from "../parts/widgets.js";
 import { roleBadge, seatFacts } from "./facts.js";
-import { moveOf, reckoning, scoreAfter, sitsOut } from "./moves.js";
+import { moveOf, reckoning, scoreAfter, sitsOut, wasOut } from "./moves.js";
 
 const MOST_LISTED = 5; // more seats than this are shown as small cards
 
@@ -30,16 +30,20 @@ function pledge({ pledged, pledge_record: record }) {
   return [promise, past && h("small", past)];
 }
 
-function lastMove(view, entry, seat) {
+function lastMove(view, entry, seat, open) {
   if (!entry) return h(".move.blank", icon("unknown"), h("span", "No move yet"));
   const { symbol, words, tone, points, flip } = moveOf(view, entry, seat);
   const penalty = reckoning(view, entry, seat)?.penalty;
+  // The seat's badge has its role in the open turn, which may not be the one that it moved in.
+  const role = entry.roles?.[seat];
+  const formerRole = open && role && role !== open.roles?.[seat] && `, as ${role}`;
+  const hasPoints = tone === "blank" ? Boolean(points) : points !== undefined;
   return h(
     `.move.${tone}`,
     { "data-key": `${entry.turn} ${words}` },
-    h("small.when", turnTitle(view, entry.turn)),
+    h("small.when", turnTitle(view, entry.turn), formerRole),
     symbol,
-    h("span.what", isolated(words), points !== undefined && h("b", ` ${gain(points)}`)),
+    h("span.what", isolated(words), hasPoints && h("b", ` ${gain(points)}`)),
     Boolean(penalty) && h("small.aside", `after a ${signed(penalty)} penalty`),
     flip && h("small.aside", icon("flipped"), `Flipped ${flip}`),
     seatFacts(view, entry, seat).map((fact) => h("small.aside", fact)),
@@ -67,7 +71,7 @@ export function seats(view, step) {
     const proposal = entry?.proposals?.[seat];
     return h(
       "li.seat",
-      { class: open?.left?.includes(seat) && "out" },
+      { class: (wasOut(entry, seat) || (open && open.left?.includes(seat))) && "out" },
       h(
         ".who",
         h(".name", seatMark(seat), agentLink(player)),
@@ -80,7 +84,7 @@ export function seats(view, step) {
         ),
       ),
       h("strong.score", number(scoreAfter(history, seat))),
-      lastMove(view, entry, seat),
+      lastMove(view, entry, seat, open),
       h(
         ".says",
         proposal && h("span.proposal", proposalWords(proposal)),

@@ -29,7 +29,8 @@ export function timeline(view, step, goTo) {
   const cell = (turn, seat) => {
     if (history[turn - 1]) return chip(view, history[turn - 1], seat);
     if (turn !== open?.turn) return h("span.chip.blank");
-    if (!open.secret && sitsOut(open, seat)) return h("span.chip.blank");
+    if (open.left?.includes(seat) || (!open.secret && sitsOut(open, seat)))
+      return h("span.chip.blank");
     const isSealed = open.answered[seat] && open.phase !== "talk" && !sitsOut(open, seat);
     return h("span.chip.open", isSealed && [icon("sealed"), unseen("Sealed")]);
   };

@@ -1,6 +1,7 @@
 import { course, legend, stage } from "../game/board.js";
 import { learnt } from "../game/facts.js";
 import { follow } from "../game/follow.js";
+import { ruleWithNames } from "../game/names.js";
 import { Replay } from "../game/replay.js";
 import { situation } from "../game/situation.js";
 import { talk } from "../game/talk.js";
@@ -15,7 +16,7 @@ import { stateBadge, watchers } from "../parts/games.js";
 import { shellCommand } from "../parts/joining.js";
 import { gameUrl, isOffTheRecord, playUrl, tournamentLink } from "../parts/links.js";
 import { kindLine } from "../parts/terms.js";
-import { badge, bullets, card, command, link, note, ruleLine } from "../parts/widgets.js";
+import { badge, bullets, card, command, link, note } from "../parts/widgets.js";
 
 const replay = new Replay(draw);
 let view;
@@ -91,7 +92,7 @@ function about() {
         "details",
         { open: true },
         h("summary", view.ended_at ? "The rules that it was played under" : "Its rules"),
-        bullets(rules.map(ruleLine)),
+        bullets(rules.map((line) => ruleWithNames(view, line))),
       ),
     note(kindLine(view)),
     note(dotted(tournament, date(view.started_at))),

@@ -14,6 +14,7 @@ const OUTLINES = {
   broke: "M6 6l12 12M18 6L6 18",
   missed: "M7 12h10",
   idle: "M11 12a1 1 0 1 0 2 0a1 1 0 1 0-2 0",
+  out: "M5 12a7 7 0 1 0 14 0a7 7 0 1 0-14 0M7 17L17 7",
   covered: `${EYE}M4 21L20 3`,
   eye: EYE,
   sealed: "M5 11h14v10H5zM8 11V7a4 4 0 0 1 8 0v4",

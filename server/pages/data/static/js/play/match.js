@@ -3,14 +3,16 @@
 import { course, legend, stage } from "../game/board.js";
 import { describeTurn } from "../game/commentary.js";
 import { describeEnd } from "../game/ending.js";
+import { seatFacts } from "../game/facts.js";
 import { sitsOut } from "../game/moves.js";
+import { ruleWithNames } from "../game/names.js";
 import { talk } from "../game/talk.js";
 import { turnTitle } from "../lib/about.js";
 import { h } from "../lib/dom.js";
 import { count, number, signed } from "../lib/words.js";
 import { stateBadge } from "../parts/games.js";
 import { gameUrl, playUrl } from "../parts/links.js";
-import { bullets, card, link, note, ruleLine } from "../parts/widgets.js";
+import { bullets, card, link, note } from "../parts/widgets.js";
 import { controls } from "./controls.js";
 
 const LONGEST_RECAP = 4; // turns
@@ -27,7 +29,11 @@ function recap(view) {
     const role = entry.roles?.[seat];
     const inBrief = role ? `Your role was ${role}.` : "The same.";
     const words = isRepeat ? inBrief : describeTurn(view, entry);
-    return h("p", h("b", `${turnTitle(view, entry.turn)}: `), words, gain);
+    const own = seatFacts(view, entry, seat);
+    const title = turnTitle(view, entry.turn);
+    // The facts name their turn, or they could be taken for those of the open one.
+    const reasons = own.length > 0 && h("small.facts", `In ${title.toLowerCase()}:`, own);
+    return h("p", h("b", `${title}: `), words, gain, reasons);
   };
   const lines = played.slice(Math.max(0, lastOwn)).slice(-LONGEST_RECAP).map(line);
   const total = open && h("small", `Your score is ${number(full_score)}.`);
@@ -88,7 +94,7 @@ export function match(view, sending, actions) {
     h("button", { onclick: actions.resign }, "Resign"),
     link(gameUrl(view), "The spectators' page"),
   );
-  const lines = bullets([...rules, ...timing].map(ruleLine));
+  const lines = bullets([...rules, ...timing].map((line) => ruleWithNames(view, line)));
   return h(
     ".own-game",
     turn,
