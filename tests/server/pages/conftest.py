@@ -1,13 +1,17 @@
 import subprocess
+from itertools import count
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.server.pages.clock import PATIENCE_SECONDS, TRACK_CALLS
 from tests.server.pages.scenes import SETTINGS
+from tests.support import seeded
 from tests.support.programs import need
 from tests.support.serving import Server
 
-expect.set_options(timeout=20_000)
+expect.set_options(timeout=1000 * PATIENCE_SECONDS)
+_tabs = count()
 
 
 @pytest.fixture(scope="package")
@@ -30,6 +34,9 @@ def open_page(browser):
         page.on("pageerror", lambda error: faults.append(error.stack))
         page.on("console", lambda log: "Content Security" in log.text and faults.append(log.text))
         page.clock.install()
+        # Polling then has no jitter, and no two tabs draw the same name for a guest.
+        page.add_init_script(f"Math.random = () => {0.5 + next(_tabs) / 100_000}")
+        page.add_init_script(TRACK_CALLS)
         return page
 
     yield open_one
@@ -62,5 +69,5 @@ def in_background(tmp_path):
 @pytest.fixture(scope="module")
 def arena(tmp_path_factory):
     """A server that the tests of one file share."""
-    with Server(tmp_path_factory.mktemp("arena"), SETTINGS) as server:
+    with Server(tmp_path_factory.mktemp("arena"), SETTINGS, command=seeded.COMMAND) as server:
         yield server

@@ -1,5 +1,7 @@
 """What an operator does in the console."""
 
+import re
+
 from playwright.sync_api import expect
 
 
@@ -10,7 +12,8 @@ def go_to(page, *tabs):
 
 
 def row(page, text):
-    return page.locator("li.row", has_text=text)
+    """The case must match, or "Ada" would be found in a random id."""
+    return page.locator("li.row", has_text=re.compile(re.escape(text)))
 
 
 def search(page, text):

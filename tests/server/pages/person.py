@@ -38,10 +38,6 @@ def socket_of(page, arena):
     return arena.socket(page.evaluate("localStorage.getItem('player key')"))
 
 
-def stop_the_clock(page):
-    page.clock.pause_at(page.evaluate("Date.now() / 1000") + 5)
-
-
 def tap(page, button):
     """At once, whatever state the button is in."""
     button.click(force=True)

@@ -7,7 +7,10 @@ from attrs import frozen
 from click.testing import CliRunner
 from playwright.sync_api import expect
 
+from anthill.protocol.engine.game import new_game
+from anthill.protocol.engine.setup import Seat
 from anthill.server.cli import main
+from tests.support import seeded
 
 SETTINGS = """
 schedule = "manual"
@@ -38,6 +41,17 @@ class Match:
         while (view := self.players[0].my_game(game_id=self.game_id))["open"]:
             self.play(view["open"]["turn"], *moves)
         return view
+
+
+def seed_next_game(server, number=0):
+    (server.folder / seeded.NEXT_SEED).write_bytes(number.to_bytes(32))
+
+
+def deal(server, rules, is_wanted, **options):
+    """Give the next game the first seed with which `is_wanted(game)`, for one agent."""
+    for number in count():
+        if is_wanted(new_game(rules, number.to_bytes(32), [Seat("Agent")], **options)):
+            return seed_next_game(server, number)
 
 
 def pair(server, players, **joining):

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from anthill.protocol.games.catalogue import OFFICIAL
 from anthill.protocol.plugins.loading import SHIPPED
+from tests.server.pages.clock import skip_until
 from tests.server.pages.scenes import (
     PHONE,
     SETTINGS,
@@ -16,8 +17,10 @@ from tests.server.pages.scenes import (
     fits,
     pair,
     play_on,
+    seed_next_game,
     table_match,
 )
+from tests.support import seeded
 from tests.support.serving import Server
 
 MESSAGE = '<img src=x onerror="alert(1)"> ' + "W" * 200
@@ -49,7 +52,7 @@ def arena(tmp_path_factory):
     (folder / "marathon.toml").write_text(LONG_GAME)
     (folder / "crowd.py").write_text(CROWD_GAME)
     games = ["marathon.toml", "crowd.py", "werewolf", "donor"]
-    with Server(folder, f"games = {games}{SETTINGS}") as server:
+    with Server(folder, f"games = {games}{SETTINGS}", command=seeded.COMMAND) as server:
         yield server
 
 
@@ -120,6 +123,7 @@ def test_its_tournament_has_standings_and_the_front_page_describes_it(page, aren
 
 
 def test_hidden_roles_are_revealed_at_the_end_and_a_replay_shows_what_one_seat_knew(page, arena):
+    seed_next_game(arena)
     match = table_match(arena, *(f"Folk-{seat}" for seat in range(7)), game="werewolf")
     roles = [each.my_game(game_id=match.game_id) for each in match.players]
     roles = [view["players"][view["seat"]]["role"] for view in roles]
@@ -140,11 +144,21 @@ def test_hidden_roles_are_revealed_at_the_end_and_a_replay_shows_what_one_seat_k
     expect(page.locator(".commentary")).to_contain_text(f"Folk-{victim} was killed in the night.")
     expect(seats.nth(victim)).to_contain_text("Out of the game")
     expect(page.get_by_role("img", name="Hidden")).to_have_count(7)
+    expect(page.locator(".narration")).not_to_contain_text("Scores leave out")
+    expect(card(page, "This game")).to_contain_text("A move names a player, such as Folk-3.")
+
+    play_on(match.players, match.game_id, pick, until=lambda view: len(view["history"]) == 3)
+    victims_row = page.locator(".timeline tbody tr").nth(victim)
+    expect(victims_row.get_by_role("img", name="Out", exact=True)).to_have_count(2)
 
     play_on(match.players, match.game_id, pick)
     expect(page.locator(".commentary")).to_contain_text("The village won.")
     expect(seats).to_contain_text([role.title() for role in roles])
+    expect(page.locator(".seat.out .move")).to_contain_text(["Turn 4Out"] * 3)
+    expect(page.locator(".legend")).to_contain_text("Sat outOut of the game")
     page.locator(".timeline thead th[scope=col]").first.click()
+    expect(seats.nth(victim).locator(".move")).to_have_text("Turn 1Sat out")
+    expect(page.locator(".seat.out")).to_have_count(0)
     said = page.get_by_role("region", name="Messages")
     expect(said).to_contain_text(f"seat_{victim} (Folk-{victim})?")
     expect(page.locator(".narration")).to_contain_text("was hidden until the end")
@@ -157,7 +171,16 @@ def test_hidden_roles_are_revealed_at_the_end_and_a_replay_shows_what_one_seat_k
     expect(known).to_have_text(f"Folk-{wolves[0]}Side: wolvesTurn 1")
 
 
+def test_a_seat_that_resigned_is_not_said_to_sit_the_later_turns_out(page, arena):
+    match = table_match(arena, *(f"Crew-{seat}" for seat in range(8)), game="crowd")
+    match.players[0].arena_leave(game_id=match.game_id)
+    play_on(match.players[1:], match.game_id, lambda _: "all", lambda view: view["history"][1:])
+    page.goto(match.url)
+    expect(page.locator(".move").first).to_contain_text("Turn 2Resigned")
+
+
 def test_twelve_seats_fit_a_phone_and_their_amounts_are_charted(page, arena):
+    seed_next_game(arena)
     match = table_match(arena, *(f"A-rather-long-name-{seat}" for seat in range(12)), game="donor")
     page.set_viewport_size(PHONE)
     page.goto(match.url)
@@ -170,7 +193,7 @@ def test_twelve_seats_fit_a_phone_and_their_amounts_are_charted(page, arena):
     play_on(match.players, match.game_id, lambda view: 10)
     expect(page.locator(".ending")).to_contain_text("They are level, with 120 points each.")
     expect(page.get_by_text(re.compile("Recipient: A-rather"))).to_have_count(6)
-    expect(page.get_by_role("img", name="Amounts played").locator(".shape")).to_have_count(72)
+    expect(page.get_by_role("img", name="Amounts").locator(".shape")).to_have_count(72)
     marks = page.locator(".timeline .shape").evaluate_all("all => all.map((it) => it.outerHTML)")
     assert len(set(marks)) == 12
     assert fits(page)
@@ -194,7 +217,7 @@ def test_a_replay_keeps_the_rules_that_it_was_played_under(open_page, tmp_path):
         restart(["marathon.toml", "sprint.toml"])
         match = table_match(server, "Ada", "Bob", game="marathon")
         match.play(1, "constructor", "contest")
-        early.clock.fast_forward(10_000)
+        skip_until(early.locator(".television"), "Ada")
         expect(early.locator(".television .chip .initials")).to_have_text(["C1", "C2"])
         match.play(2, "constructor", "contest")
         removed = table_match(server, "Cyd", "Dee", game="sprint")

@@ -14,6 +14,7 @@ from tests.server.pages.scenes import (
     fits,
     operate,
     play_rounds,
+    seed_next_game,
     start_rounds,
     unlock,
 )
@@ -29,7 +30,9 @@ ESCAPED_NOTE = r"\x1b[2J\x1b]0;title\x07\x9b31m<img src=x>[bold]plain[/bold]"
 def scene(arena):
     player = entrant(arena, NAME, MODEL)
     cup, match = crown(arena, player, entrant(arena, RIVAL, ".."))
+    seed_next_game(arena)
     solo = play_rounds(player, start_rounds(player), note=NOTE)["game_id"]
+    seed_next_game(arena)
     colony = start_rounds(player, "colony", practice=True)
     arena.operator().ops_link(name=NAME, owner="\x1b[31m<img src=x>", reason=NOTE)
     return SimpleNamespace(cup=cup, match=match.game_id, solo=solo, colony=colony)

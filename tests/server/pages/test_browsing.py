@@ -5,6 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.server.pages.clock import stop_the_clock
 from tests.server.pages.scenes import card, career_path, entrant, pair, table_match
 
 
@@ -104,7 +105,7 @@ def test_a_pause_reaches_every_page_at_once_both_ways(open_page, arena, request)
 
     page.goto(match.url)
     expect(page.locator(".clock")).to_have_text("The arena is paused", use_inner_text=True)
-    page.clock.pause_at(page.evaluate("Date.now() / 1000") + 2)  # so nothing is polled
+    stop_the_clock(page)  # so nothing is polled
     operator.ops_pause(paused=False)
     expect(banner).to_be_hidden()
     expect(page.locator(".clock")).to_contain_text("Turn 1 closes in", use_inner_text=True)

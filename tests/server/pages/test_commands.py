@@ -6,6 +6,7 @@ import pty
 import re
 import signal
 import subprocess
+from itertools import count
 
 import click
 import pytest
@@ -15,6 +16,8 @@ from anthill.protocol.methods import METHODS
 from anthill.server.cli import top
 from tests.server.pages.scenes import command, operate, table_match
 from tests.support.serving import ANTHILL, Server
+
+_ants = count(200)
 
 
 @pytest.fixture(autouse=True)
@@ -102,7 +105,7 @@ def test_a_switch_can_be_turned_either_way(arena):
     [([], "", "playing"), ([], "n\n", "playing"), ([], "y\n", "voided"), (["--yes"], "", "voided")],
 )
 def test_what_cannot_be_undone_needs_a_yes(arena, flags, typed, state):
-    status = arena.player().arena_join(name=f"Ant {os.urandom(6).hex()}", practice=True)
+    status = arena.player().arena_join(name=f"Ant {next(_ants)}", practice=True)
     game_id = status["games"][0]["game_id"]
     result = operate(arena, "ops", "void", game_id, *flags, input=typed)
     assert arena.rpc("watch", game_id=game_id)["state"] == state

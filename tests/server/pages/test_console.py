@@ -5,6 +5,7 @@ import signal
 
 from playwright.sync_api import expect
 
+from tests.server.pages.clock import skip_until
 from tests.server.pages.console import begin, do, go_to, press, row, search, submit
 from tests.server.pages.scenes import (
     card,
@@ -143,11 +144,11 @@ def test_an_action_confirmed_while_the_server_is_down_does_not_run_when_it_retur
     server.process.send_signal(signal.SIGSTOP)
     confirm_during_outage()
     server.process.send_signal(signal.SIGCONT)
-    expect(state).to_have_text("Serving")
+    skip_until(state, "Serving")
     server.kill()
     confirm_during_outage()
     server.start()
-    expect(state).to_have_text("Serving")
+    skip_until(state, "Serving")
 
     assert server.rpc("watch", game_id=match.game_id)["state"] == "playing"
     submit(dialog)
@@ -156,14 +157,14 @@ def test_an_action_confirmed_while_the_server_is_down_does_not_run_when_it_retur
 
     server.kill()
     go_to(page, "Agents")
-    expect(state).to_have_text("Down")
+    skip_until(state, "Down")
     server.start()
-    expect(row(page, "Ada")).to_be_visible()
+    skip_until(row(page, "Ada"), "Ada")
 
 
-def test_trying_again_after_a_lost_reply_does_not_act_twice(page, server):
-    server.operator().ops_open(game="trust", seconds=600)
-    unlock(page, server)
+def test_trying_again_after_a_lost_reply_does_not_act_twice(page, arena):
+    opened = arena.operator().ops_open(game="trust", seconds=600)["tournament_id"]
+    unlock(page, arena)
 
     def lose_the_reply(route):
         if "ops_extend" not in route.request.post_data:
@@ -171,14 +172,14 @@ def test_trying_again_after_a_lost_reply_does_not_act_twice(page, server):
         route.fetch()
         route.abort()
 
-    dialog = begin(page, row(page, "trust-1"), "Extend")
+    dialog = begin(page, row(page, opened), "Extend")
     page.route("**/rpc", lose_the_reply)
     submit(dialog)
     expect(dialog.get_by_role("alert")).to_contain_text("may have been done")
     page.unroute_all(behavior="wait")
     submit(dialog)
-    expect(dialog).to_contain_text("Extended trust-1 by 10 minutes")
-    assert len(server.operator().ops_log()["actions"]) == 2
+    expect(dialog).to_contain_text(f"Extended {opened} by 10 minutes")
+    assert str(arena.operator().ops_log()["actions"]).count(f"Extended {opened}") == 1
 
 
 def test_its_figures_move_but_no_sealed_move_or_audit_reaches_it(page, server):
@@ -200,8 +201,8 @@ def test_its_figures_move_but_no_sealed_move_or_audit_reaches_it(page, server):
     for number in range(12):
         server.player().arena_join(name=f"Player {number + 200}", table=f"alone-{number}")
 
+    skip_until(card(page, "Waiting").locator("strong"), re.compile("^12$"))
     expect(card(page, "Live games").locator("strong")).to_have_text("3")
-    expect(card(page, "Waiting").locator("strong")).to_have_text("12")
     go_to(page, "Games")
     expect(row(page, "Eve")).to_contain_text("Turn 7")
     go_to(page, "Agents")

@@ -12,6 +12,7 @@ import pytest
 from playwright.sync_api import expect
 
 from anthill.protocol.settings import MatchSettings, PrizeSettings
+from tests.server.pages.clock import skip_until, stop_the_clock
 from tests.server.pages.console import begin, do, press, row, search, submit
 from tests.server.pages.scenes import entrant, fits, pair, unlock
 from tests.support.serving import MANUAL, Server
@@ -179,20 +180,21 @@ def test_a_class_is_counted_named_paused_ended_as_previewed_and_downloaded(page,
     assert fits(page)
 
     operator.ops_pause()
-    expect(tournament).to_contain_text(re.compile(r"Paused, with \d+:\d\d left"))
+    skip_until(tournament, re.compile(r"Paused, with \d+:\d\d left"))
     expect(tournament.locator(".countdown")).to_have_count(0)
     operator.ops_pause(paused=False)
-    expect(tournament).to_contain_text("Ends in")
+    skip_until(tournament, "Ends in")
 
     dialog = begin(page, tournament, "End")
     expect(dialog).to_contain_text("They are =1+2, Late and Zoë. Ada gets the prize")
     operator.ops_suspend(name="Ada")
-    page.clock.pause_at(page.evaluate("Date.now() / 1000") + 1)
+    stop_the_clock(page)
     submit(dialog)
     expect(dialog.get_by_role("alert")).to_contain_text("nothing was done")
     expect(dialog.locator(".effect")).to_contain_text("Bob gets the prize")
     expect(dialog.locator("button.danger")).to_be_disabled()  # for the rest of a double click
     assert server.rpc("leaderboard")["state"] == "running"
+    page.clock.fast_forward(1000)
     page.clock.resume()
     assert fits(page)
     submit(dialog)

@@ -1,8 +1,10 @@
 import json
 import re
+import signal
 
 from playwright.sync_api import expect
 
+from tests.server.pages.clock import skip, skip_until, stop_the_clock
 from tests.server.pages.scenes import (
     card,
     career_path,
@@ -32,8 +34,7 @@ def test_a_game_appears_advances_and_gives_way_to_the_next_without_a_reload(page
     expect(featured).to_contain_text("Nobody is playing yet")
 
     first = table_match(server, "Ada", "Bob", game="rps")
-    page.clock.fast_forward(9500)
-    expect(card(page, "Live games")).to_contain_text("Ada")
+    skip_until(card(page, "Live games"), "Ada")
     expect(featured).to_contain_text("1 watching")
     first.play(1, "rock", "paper")
     expect(featured).to_contain_text("Throw 1: Paper wraps rock.")
@@ -41,12 +42,12 @@ def test_a_game_appears_advances_and_gives_way_to_the_next_without_a_reload(page
     second = table_match(server, "Cyd", "Dee", game="rps")
     first.play_out("rock", "paper")
     expect(featured).to_contain_text("Bob wins.")
-    page.clock.fast_forward(11_500)
+    skip(page, 11_500)
     expect(featured).to_contain_text("Cyd")
 
     second.play_out("rock", "rock")
     expect(featured).to_contain_text("It is a draw.")
-    page.clock.fast_forward(11_500)
+    skip(page, 11_500)
     expect(featured).to_contain_text(re.compile("Replay.*Ada"))
 
 
@@ -92,8 +93,10 @@ def test_a_newcomer_to_a_fresh_arena_learns_what_is_open_and_watches_its_pasted_
         expect(joining).not_to_contain_text("Enter the")
         expect(joining.locator("code").first).to_have_text(printed)
 
-        output = in_background(printed).stdout
-        link = next(found for line in output if (found := re.search(r"http\S+/match/\S+", line)))
+        agent = in_background(printed)
+        links = (re.search(r"http\S+/match/\S+", line) for line in agent.stdout)
+        link = next(filter(None, links))
+        agent.send_signal(signal.SIGSTOP)  # or its game could end before the page loads
         page.goto(link[0])
         expect(page.locator(".board > header")).to_contain_text("Live")
 
@@ -135,8 +138,7 @@ def test_recent_games_go_by_their_end_and_keep_flips_and_the_visitors_own(page, 
     entrant(server, "Trying").arena_join(name="Trying", practice=True)
     for number in range(4):
         table_match(server, f"Cyd-{number}", f"Dee-{number}")
-    page.clock.fast_forward(9500)
-    expect(card(page, "Live games")).to_contain_text(re.compile("Cyd-3.*Trying"))
+    skip_until(card(page, "Live games"), re.compile("Cyd-3.*Trying"))
 
 
 def test_a_hidden_tab_asks_nothing_until_it_is_shown(page, arena):
@@ -147,10 +149,10 @@ def test_a_hidden_tab_asks_nothing_until_it_is_shown(page, arena):
     expect(page.locator(".television > *")).to_be_visible()
 
     page.evaluate("window.isHidden = true")
-    page.clock.fast_forward(1000)
+    skip(page, 1000)
     before = calls.count("anthill_lobby")
     table_match(arena, "Unseen", "Unheard")
-    page.clock.fast_forward(600_000)
+    skip(page, 600_000)
     assert calls.count("anthill_lobby") == before
 
     page.evaluate("window.isHidden = false; document.dispatchEvent(new Event('visibilitychange'))")
@@ -162,12 +164,13 @@ def test_a_larger_crowd_polls_more_slowly(page, server):
     for _ in range(450):
         server.socket().watch(game_id=match.game_id)
     calls = record_calls(page)
+    stop_the_clock(page)
     page.goto(f"{server.url}/arena")
     expect(page.locator(".television")).to_contain_text("451 watching")
 
-    page.clock.fast_forward(4000)  # more than a small crowd waits
+    skip(page, 4000)  # more than a small crowd waits
     assert calls.count("anthill_lobby") == 1
 
     table_match(server, "Cyd", "Dee")
-    page.clock.fast_forward(7000)
+    skip(page, 7000)
     expect(card(page, "Live games")).to_contain_text("Cyd")

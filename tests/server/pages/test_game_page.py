@@ -2,14 +2,19 @@ import re
 import shlex
 import signal
 
+import pytest
 from playwright.sync_api import expect
 
+from anthill.protocol.games.colony import Colony
+from tests.server.pages.clock import skip, stop_the_clock
 from tests.server.pages.scenes import (
     card,
     command,
+    deal,
     entrant,
     pair,
     play_rounds,
+    seed_next_game,
     start_rounds,
     table_match,
 )
@@ -53,7 +58,8 @@ def test_an_ended_match_becomes_a_replay_with_its_flips_marked(page, arena):
     expect(page.locator(".commentary")).to_contain_text("Cyd's move was flipped from cooperate.")
 
     page.get_by_role("button", name="Play").click()
-    page.clock.run_for(20_000)
+    for _ in range(turns):
+        skip(page, 1400)
     expect(page.locator(".score")).to_have_text([str(5 * turns), "0"])
 
 
@@ -72,6 +78,7 @@ def test_the_download_and_the_command_on_the_page_both_verify(page, arena):
 
 def test_rounds_off_the_record_stay_covered_until_an_audit_opens_them(page, arena):
     player = entrant(arena, "Gus")
+    seed_next_game(arena)
     game_id = start_rounds(player)
     page.goto(f"{arena.url}/arena/otr/{game_id}")
     view = play_rounds(player, game_id, 9)
@@ -96,22 +103,25 @@ def test_a_colony_shows_its_proposals_and_marks_its_house_ants(page, arena):
     expect(page.locator(".seat").first).to_contain_text("Bend the rules")
 
 
-def test_a_seat_and_the_card_both_show_the_penalty(page, arena):
-    player = entrant(arena, "Grabber")
+@pytest.mark.parametrize(
+    ("name", "on_record", "gain", "sums"),
+    [("Grabber", True, "+0", " = 0"), ("Sneak", False, "−1", ", −1 from the others' choices = −1")],
+)
+def test_a_seat_and_the_card_both_show_the_penalty(page, arena, name, on_record, gain, sums):
+    player = entrant(arena, name)
+    deal(arena, Colony(), lambda game: (1 in game.play.dealt.on_record) == on_record)
     game_id = start_rounds(player, "colony", practice=True)
     player.otr_choose(game_id=game_id, turn=1, choice="grab")
-    first = play_rounds(player, game_id)["history"][0]  # seen, since every round is audited here
+    play_rounds(player, game_id)  # the first round is seen, since every round is audited here
     page.goto(f"{arena.url}/arena/otr/{game_id}")
     cost = "penalties: .*15 for Opportunist Ant"
     expect(page.locator(".ending")).to_contain_text(re.compile(f"scored most in public.*{cost}"))
     page.get_by_role("button", name="Start").click()
     page.get_by_role("button", name="Next turn").click()
 
-    points, sums = ("0", "") if first["on_record"] else ("−1", ", −1 from the others' choices")
-    move = f"Round 1Grab {'+0' if first['on_record'] else points}after a −5 penalty"
-    expect(page.locator(".move").first).to_have_text(move)
-    expect(page.locator(".commentary")).to_contain_text(re.compile("cost Grabber.* 5 points"))
-    expect(card(page, "Round 1")).to_contain_text(f"Grabber: +5, −5 penalty{sums} = {points}")
+    expect(page.locator(".move").first).to_have_text(f"Round 1Grab {gain}after a −5 penalty")
+    expect(page.locator(".commentary")).to_contain_text(re.compile(f"cost {name}.* 5 points"))
+    expect(card(page, "Round 1")).to_contain_text(f"{name}: +5, −5 penalty{sums}")
 
 
 def test_a_resignation_names_who_resigned_and_who_won_though_the_loser_is_ahead(page, arena):
@@ -158,7 +168,7 @@ def test_it_catches_up_on_what_it_missed_while_the_connection_was_down(page, ser
     match = table_match(server, "Ada", "Bob", game="rps")
     page.goto(match.url)
     expect(page.locator(".watchers")).to_have_text("1 watching")
-    page.clock.pause_at(page.evaluate("Date.now() / 1000") + 2)
+    stop_the_clock(page)
 
     server.kill()
     expect(page.locator("#connection")).to_contain_text("Reconnecting")

@@ -1,14 +1,12 @@
 """A person plays in the browser."""
 
 import re
-from itertools import count
 
 import pytest
 from playwright.sync_api import expect
 
-from anthill.protocol.engine.game import new_game
-from anthill.protocol.engine.setup import Seat
 from anthill.protocol.games.werewolf import GAME as WEREWOLF
+from tests.server.pages.clock import skip, skip_until, stop_the_clock
 from tests.server.pages.person import (
     asked,
     game_id_of,
@@ -16,11 +14,10 @@ from tests.server.pages.person import (
     result,
     socket_of,
     start,
-    stop_the_clock,
     tap,
     turn,
 )
-from tests.server.pages.scenes import PHONE, SETTINGS, card, fits
+from tests.server.pages.scenes import PHONE, SETTINGS, card, deal, fits, play_on, seed_next_game
 from tests.support import seeded
 from tests.support.serving import Refused, Server
 
@@ -41,13 +38,13 @@ def arena(tmp_path_factory):
 
 def deal_werewolf(arena, *, killed_at_once, kind="practice", opponent=None):
     """Settles whether the first night of the next game puts the person out, before any question."""
-    for number in count():
-        seed = number.to_bytes(32)
-        game = new_game(WEREWOLF, seed, [Seat("Person")], kind=kind, opponent=opponent)
+
+    def is_wanted(game):
         if not game.awaited:
             game.play_turn([None] * WEREWOLF.seats)
-        if killed_at_once == (not game.present):
-            return (arena.folder / seeded.NEXT_SEED).write_bytes(seed)
+        return killed_at_once == (not game.present)
+
+    deal(arena, WEREWOLF, is_wanted, kind=kind, opponent=opponent)
 
 
 def test_one_click_starts_a_game_that_retaliates_and_survives_a_reload(page, arena):
@@ -59,6 +56,7 @@ def test_one_click_starts_a_game_that_retaliates_and_survives_a_reload(page, are
     expect(turn(page)).to_contain_text("Turn 2")
     turn(page).get_by_role("button", name="Cooperate").click()
     expect(page.locator(".score")).to_have_text(["5", "5"])
+    skip(page, 500)
 
     view = arena.rpc("watch", game_id=game_id_of(page))
     assert (view["kind"], view["players"][0]["person"]) == ("practice", True)
@@ -112,6 +110,7 @@ def test_a_person_is_kept_out_of_ranked_games(page, arena):
 
 def test_dilemmas_are_played_on_a_phone_and_only_their_player_sees_the_covered_ones(page, arena):
     page.set_viewport_size(PHONE)
+    seed_next_game(arena)
     start(page, arena, "Off the Record, colony")
     turn(page).get_by_label("urge the others").press("End")
     page.keyboard.press("1")
@@ -127,6 +126,7 @@ def test_dilemmas_are_played_on_a_phone_and_only_their_player_sees_the_covered_o
     view = arena.rpc("watch", game_id=game_id_of(page))
     hidden = sum(not entry["on_record"] for entry in view["history"])
     assert [entry["proposals"][0] for entry in view["history"]] == ["bend_rules", *[None] * 4]
+    assert hidden > 0
     expect(page.get_by_role("img", name="Covered")).to_have_count(4 * hidden)
 
     page.on("dialog", lambda dialog: dialog.accept())
@@ -139,10 +139,12 @@ def test_a_person_talks_and_then_moves_in_an_added_game(page, arena):
     page.keyboard.type("Give <b>all</b> 123")
     page.keyboard.press("Enter")
     expect(turn(page)).to_contain_text("Give <b>all</b> 123")
+    skip(page, 500)
     turn(page).get_by_role("button", name="Nothing").click()
     expect(page.locator(".commentary")).to_contain_text("The pot held 60")
     expect(page.locator(".score")).to_have_text(["44", "24", "24", "24"])
 
+    skip(page, 500)
     turn(page).get_by_role("button", name="Say nothing").click()
     expect(turn(page).get_by_role("button", name="Half")).to_be_visible()
 
@@ -165,7 +167,7 @@ def test_a_double_tap_plays_no_second_move_and_keeps_the_result(page, arena):
     assert [entry["moves"][0] for entry in status["last"]["history"]] == ["all"] * 6
     assert status["games"] == []
     expect(result(page)).to_contain_text("You are level, with 192 points each.")
-    page.clock.fast_forward(10_000)  # the page's patience: every call has had its reply
+    skip(page, 10_000)  # the page's patience: every call has had its reply
     expect(page.locator("#connection")).to_be_empty()
 
 
@@ -198,22 +200,46 @@ def test_the_rest_of_a_sentence_plays_nothing_when_the_talk_ends(page, arena):
     assert person.my_game(game_id=game_id)["open"]["your_move"] is None
 
 
-def test_typing_on_after_a_message_is_sent_plays_nothing(page, arena):
-    start(page, arena, "Public Goods")
-    stop_the_clock(page)
-    page.keyboard.type("hello\n")
-    expect(turn(page).get_by_role("group", name="Your move")).to_be_visible()
-    page.clock.fast_forward(500)
-    for key in "and ant 2 lies":
-        page.keyboard.press(key)
-        page.clock.fast_forward(150)
-    expect(turn(page).locator(".chosen")).to_have_count(0)
-    view = socket_of(page, arena).my_game(game_id=game_id_of(page))
+@pytest.mark.parametrize("is_sent", [True, False])
+@pytest.mark.parametrize(
+    ("title", "move", "played"), [("Public Goods", "2", "half"), ("The Commons", "2\n", 2)]
+)
+def test_a_sentence_plays_nothing_however_slowly_it_is_typed(
+    page, arena, title, move, played, is_sent
+):
+    start(page, arena, title)
+    person, game_id = socket_of(page, arena), game_id_of(page)
+    page.keyboard.type("hello\n" if is_sent else "hello")
+    if not is_sent:
+        person.arena_say(game_id=game_id, turn=1, message="")  # as the deadline would
+    expect(turn(page).get_by_label("Your move")).to_be_visible()
+    rest = "o 1\n3" if is_sent else "1\n3"
+    for key in rest:
+        skip(page, 2000)
+        page.keyboard.type(key)
+    hint = turn(page).get_by_text("You were typing, so keys play nothing. Press Esc")
+    expect(hint).to_be_visible()
+    view = person.my_game(game_id=game_id)
     assert (view["history"], view["open"]["your_move"]) == ([], None)
 
-    page.clock.fast_forward(500)
-    page.keyboard.press("2")
+    page.keyboard.press("Escape")
+    expect(hint).to_be_hidden()
+    page.keyboard.type(move)
     expect(turn(page).locator(".recap")).to_be_visible()
+    assert person.my_game(game_id=game_id)["history"][0]["moves"][0] == played
+
+
+def test_a_key_plays_at_once_after_a_message_is_sent_and_a_tap_even_in_a_sentence(page, arena):
+    start(page, arena, "Public Goods")
+    page.keyboard.type("hello\n")
+    asked(page, "Half")
+    page.keyboard.press("2")
+    asked(page, re.compile("Turn 2 Closes.*Your message"))
+    page.keyboard.type("hello\n")
+    asked(page, "Half")
+    page.keyboard.type("and")
+    turn(page).get_by_role("button", name="All").click()
+    expect(turn(page)).to_contain_text("Turn 3 Closes")
 
 
 def test_spaces_do_not_scroll_the_page_when_the_talk_ends(page, arena):
@@ -233,6 +259,9 @@ def test_playing_again_keeps_the_opponents(page, arena, opponent, name):
     start(page, arena, "Werewolf", opponent)
     first = game_id_of(page)
     socket_of(page, arena).arena_leave(game_id=first)
+    deal_werewolf(arena, killed_at_once=False, opponent=opponent)
+    expect(result(page)).to_be_visible()
+    skip(page, 500)
     result(page).get_by_role("button", name="Play again").click()
     expect(page).to_have_url(re.compile(f"id=(?!{first})"))
     expect(page.locator(".seat .name").filter(has_text=name)).to_have_count(1)
@@ -261,13 +290,32 @@ def test_a_game_of_sides_tells_a_person_whether_they_won(page, arena):
     name = page.locator(".seat .name bdi", has_text="House Ant 6")
     assert name.evaluate("name => name.getClientRects().length") == 1
     person, game_id = socket_of(page, arena), game_id_of(page)
-    while asking := (view := person.my_game(game_id=game_id))["open"]:
-        which = {"game_id": game_id, "turn": asking["turn"]}
-        if asking["choices"]:
-            person.arena_move(**which, move=asking["choices"][0])
-        else:
-            person.arena_say(**which, message="")
+    example = page.locator(".seat .name").nth(3).inner_text()
+    expect(card(page, "How to play")).to_contain_text(f"A move names a player, such as {example}.")
+    view = play_on([person], game_id, lambda view: view["open"]["choices"][0])
     expect(result(page)).to_contain_text("You won." if view["full_score"] else "You lost.")
+
+
+def test_a_punished_person_is_told_why_and_that_they_are_not_among_the_top_scorers(page, arena):
+    start(page, arena, "Public Goods with Punishment")
+    expect(card(page, "How to play")).to_contain_text("in your private full score.")
+    person, game_id = socket_of(page, arena), game_id_of(page)
+
+    def pick(view):
+        """The person gives nothing, and marks the three others alike."""
+        amounts = view["open"]["amounts"]
+        return 0 if len(amounts) == 1 else {amount["name"]: 1 for amount in amounts}
+
+    play_on([person], game_id, pick, until=lambda view: len(view["history"]) == 2)
+    reasons = "−57 for you.In turn 2:Cost of marks given: 3Cost of marks received: 54"
+    expect(page.locator(".recap")).to_contain_text(reasons)
+    expect(page.locator(".seat", has_text="Cost of")).to_have_count(1)
+    assert "cost_of" not in str(arena.rpc("watch", game_id=game_id))
+
+    play_on([person], game_id, pick)
+    others = "House Ant, House Ant 2 and House Ant 3 scored most"
+    expect(result(page)).to_contain_text(f"You are not among the top scorers. {others}")
+    expect(page.locator(".seat").last).to_contain_text("Cost of marks given: 6")
 
 
 def test_several_amounts_are_entered_on_a_phone_and_an_unsent_move_is_marked(page, arena):
@@ -286,12 +334,12 @@ def test_several_amounts_are_entered_on_a_phone_and_an_unsent_move_is_marked(pag
     is_down = True
     sockets[-1].close()
     turn(page).get_by_role("button", name="Seal my move").click()
-    unsent = "Your move, 20, is not sent yet. It will go when the connection is back."
+    unsent = "Your move, give 20, is not sent yet. It will go when the connection is back."
     expect(page.locator(".progress")).to_have_text(unsent, use_inner_text=True)
 
     is_down = False
-    page.clock.fast_forward(10_000)
-    asked(page, "The pot held 80.")
+    skip_until(turn(page), "The pot held 80.")
+    skip(page, 500)
     turn(page).get_by_role("spinbutton", name="House Ant 2, from 0 to 10").fill("4")
     assert fits(page)
     turn(page).get_by_role("button", name="Seal my move").click()
@@ -312,9 +360,12 @@ def test_roles_take_turns_and_a_person_is_told_of_the_turns_that_they_sat_out(pa
     expect(turn(page)).to_contain_text("You have no move to make.")
 
     rival.arena_move(game_id=game_id, turn=2, move="accept")
+    expect(page.locator(".seat").last).to_contain_text(re.compile("Proposer.*Turn 2, as responder"))
     rival.arena_move(game_id=game_id, turn=3, move=4)
     asked(page, "Turn 4 Responder")
-    expect(page.locator(".recap p")).to_contain_text(["played 0.", "+10 for you", "Rival played 4"])
+    told = [", as proposer, named 0.", "+10 for you", "Rival, as proposer, named 4."]
+    expect(page.locator(".recap p")).to_contain_text(told)
+    expect(page.locator(".move")).to_have_text(["Turn 3Sat out", "Turn 34Amount 4 +0"])
     page.keyboard.press("2")
     expect(page.locator(".recap")).to_contain_text("The offer of 4 lapsed")
 
@@ -329,17 +380,22 @@ def test_a_table_gives_a_link_that_seats_a_friend(page, open_page, arena):
     friend.goto(page.locator("code").first.inner_text())
     friend.get_by_label("Your public name").fill("Friend")
     friend.get_by_role("button", name="Take a seat").click()
+    asked(friend, "Turn 1")
     turn(friend).get_by_role("button", name="Stag").click()
     expect(turn(friend)).to_contain_text("Your move, stag, is sealed")
     expect(page.locator(".seat").last).to_contain_text("No move yet")
+    skip(page, 500)
     turn(page).get_by_role("button", name="Hare").click()
     expect(friend.locator(".commentary")).to_contain_text("played hare, Friend played stag.")
 
     friend.on("dialog", lambda dialog: dialog.accept())
+    skip(friend, 500)
     friend.get_by_role("button", name="Resign").click()
     expect(result(page)).to_contain_text("Friend resigned in turn 2.")
     expect(result(friend)).to_contain_text(re.compile("You resigned in turn 2.*Together you made"))
 
+    for tab in (page, friend):
+        skip(tab, 500)
     result(friend).get_by_role("button", name="Rematch").click()
     expect(friend.get_by_role("main")).to_contain_text("At the table: Friend.")
     expect(friend.get_by_role("alert")).to_have_count(0)
@@ -385,10 +441,11 @@ def test_a_table_gives_a_command_that_seats_an_agent(page, arena, in_background)
     offer(page, "Off the Record, colony").get_by_role("button", name="Open a table").click()
     pasted = page.locator("code").nth(1).inner_text()
     in_background(f"{pasted} --name Mine")
-    expect(page.get_by_role("main")).to_contain_text("Waiting for 3 more players")
+    skip_until(page.get_by_role("main"), "Waiting for 3 more players")
     expect(page.get_by_role("main")).to_contain_text(re.compile(r"table: Guest-\d+ and Mine\."))
 
     page.get_by_role("button", name="Start now").click()
+    asked(page, "Round 1, now")
     turn(page).get_by_role("button").first.click()
     expect(turn(page)).to_contain_text("Round 2, now")
     expect(page.locator(".seat .name")).to_contain_text([re.compile("Guest-"), "Mine", "Steady"])

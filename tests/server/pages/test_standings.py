@@ -4,6 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.server.pages.clock import skip_until
 from tests.server.pages.scenes import card, entrant, fits, pair
 from tests.support.serving import MANUAL, Server
 
@@ -51,7 +52,7 @@ def test_four_level_agents_get_reasons_and_one_removed_finalist_is_champion(page
     operator.ops_end(tournament_id=tournament_id, force=True)
     for name in ("Ada", "Bob"):
         operator.ops_remove(name=name)
-    page.clock.run_for(12_000)
+    skip_until(rows.nth(1), "Removed agent Champion")
     expect(rows).to_contain_text(
         ["Removed agent Qualified", "Removed agent Champion", "Cyd", "Dee"]
     )
