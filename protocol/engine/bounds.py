@@ -73,23 +73,25 @@ def house_choice(choice: Move, legal: Legal) -> Move:
 def moves(
     made: list[Move | None], chosen: list[Move | None], legal: list[Legal], choices: frozenset[str]
 ) -> list[Move | None]:
-    if len(made) != len(chosen) or not all(
-        _is_like(move, choice, amounts_in(allowed), choices)
-        for move, choice, allowed in zip(made, chosen, legal, strict=True)
-    ):
-        wanted = "keep each None, and give choices, or amounts within their bounds"
-        raise BrokenRules(f"moves() gave {made!r} for {chosen}: {wanted}")
-    return made
+    if len(made) == len(chosen):
+        for move, choice, allowed in zip(made, chosen, legal, strict=True):
+            if not _is_like(move, choice, allowed, choices):
+                break
+        else:
+            return made
+    wanted = "keep each None, and give choices, or amounts within their bounds"
+    raise BrokenRules(f"moves() gave {made!r} for {chosen}: {wanted}")
 
 
-def _is_like(
-    move: Any, choice: Move | None, amounts: tuple[Amount, ...], choices: frozenset[str]
-) -> bool:
+def _is_like(move: Any, choice: Move | None, legal: Legal, choices: frozenset[str]) -> bool:
     if type(move) is not type(choice):
         return False
+    if type(move) is str:
+        return move in choices
+    amounts = amounts_in(legal)
     if isinstance(move, dict):
         return len(move) == len(amounts) and all(move.get(each.name) in each for each in amounts)
-    return move is None or move in (amounts[0] if amounts else choices)
+    return move is None or move in amounts[0]
 
 
 def points(scored: list[int], seats: int, source: str = "points()") -> list[int]:
@@ -156,7 +158,7 @@ def measured(given: Measured, names: Collection[str]) -> Measured:
         if name not in names:
             raise BrokenRules(f"measure() gave {name!r:.60}, which is not in measures")
         is_pair = type(parts) is tuple and len(parts) == 2
-        if not (is_pair and all(map(isfinite, parts)) and parts[1] >= 0):
+        if not (is_pair and isfinite(parts[0]) and isfinite(parts[1]) and parts[1] >= 0):
             wanted = "a pair of numbers: an amount, and what it could have been"
             raise BrokenRules(f"measure() gave {parts!r:.60} for {name}, and must give {wanted}")
     return given

@@ -33,3 +33,7 @@ class Draws:
 
     def happens(self, chance: float, purpose: str, turn: int = 0, seat: int = 0) -> bool:
         return self.number(purpose, turn, seat) < chance * _SPAN
+
+    def happens_to(self, chance: float, purpose: str, turn: int, seats: int) -> tuple[int, ...]:
+        """Those of so many seats for which it happens."""
+        return tuple([seat for seat in range(seats) if self.happens(chance, purpose, turn, seat)])

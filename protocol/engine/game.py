@@ -9,7 +9,7 @@ from operator import add
 from typing import Any, cast
 
 import msgspec
-from attrs import evolve
+from attrs import define, evolve
 
 from ..families import family_of
 from ..methods.play import LONGEST_MESSAGE
@@ -83,11 +83,17 @@ def _stand_in(rules: Rules, strategy: str, index: int) -> Seat:
     return Seat(name, house=True, pledge_record=record, strategy=strategy)
 
 
+@define(init=False, eq=False, repr=False)
 class Game(Position):
     """A game that can be played. Only `apply` and `play_turn` change it.
 
     Neither catches an exception that the rules raise.
     """
+
+    _methods: frozenset[str]
+    _has_openings: bool
+    _has_closings: bool
+    _turn_seconds: float
 
     def __init__(self, rules: Rules, setup: Setup, draws: Draws, opened_at: float = 0) -> None:
         super().__init__(rules, setup, draws)

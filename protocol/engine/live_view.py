@@ -1,6 +1,7 @@
 """A seat's view for a game's own strategies, which makes only the parts that they read."""
 
-from typing import Any
+from functools import partial
+from typing import Any, get_type_hints
 
 from ..views import Amount, Move, PlayerView
 from .audiences import Audiences
@@ -15,12 +16,9 @@ class LiveView(PlayerView):
     Building a whole view costs more than playing a turn, and most strategies read only the moves.
     """
 
-    _whole: PlayerView | None = None
-    _made_at = 0
-
     def __init__(self, game: Position, seat: int) -> None:
         self._game, self.seat = game, seat
-        self._moves = game.moves_by_seat = game.moves_by_seat or [[] for _ in game.chosen]
+        self._whole: tuple[int, PlayerView] | None = None  # with the `seq` at which it was made
 
     @property
     def choices(self) -> tuple[str, ...]:
@@ -42,17 +40,23 @@ class LiveView(PlayerView):
 
     @property
     def their_moves(self) -> list[Move | None]:
-        return self._moves_of(1 - self.seat) if len(self._moves) == 2 else super().their_moves
+        return self._moves_of(1 - self.seat) if len(self._game.chosen) == 2 else super().their_moves
 
     def _moves_of(self, seat: int) -> list[Move | None]:
-        game, moves = self._game, self._moves[seat]
+        game = self._game
         if game.kept_scores:  # some moves may be hidden
             return super()._moves_of(seat)
-        for turn in game.history[len(moves) :]:
-            moves.append(turn.moves[seat])
+        moves, history = game.moves_by_seat.setdefault(seat, []), game.history
+        while len(moves) < len(history):
+            moves.append(history[len(moves)].moves[seat])
         return moves.copy()
 
-    def __getattr__(self, name: str) -> Any:
-        if self._whole is None or self._made_at != self._game.seq:
-            self._whole, self._made_at = Audiences(self._game).own_view(self.seat), self._game.seq
-        return getattr(self._whole, name)
+    def _field(self, name: str) -> Any:
+        if self._whole is None or self._whole[0] != self._game.seq:
+            self._whole = self._game.seq, Audiences(self._game).own_view(self.seat)
+        return getattr(self._whole[1], name)
+
+
+# The other fields come from a whole view. A `__getattr__` would slow the reading of all of them.
+for _name in get_type_hints(PlayerView).keys() - {"seat", "history"}:
+    setattr(LiveView, _name, property(partial(LiveView._field, name=_name)))  # pyright: ignore[reportPrivateUsage]

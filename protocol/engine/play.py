@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from attrs import Factory, define
+from attrs import define
+from msgspec import Struct
 
 from ..views import Move
 from .draws import Draws
@@ -40,8 +41,7 @@ class Closing:
 PLAIN = Opening()
 
 
-@define
-class Turn:
+class Turn(Struct):
     """All that happened in a closed turn, secrets included. Lists go by seat."""
 
     number: int
@@ -82,16 +82,15 @@ class Turn:
         return self.points
 
 
-@define
-class Play:
+class Play(Struct):
     """What a game's rules are given. They read it, and only the engine changes it."""
 
     setup: Setup
     draws: Draws
     totals: list[int]  # each seat's points so far
-    history: list[Turn] = Factory(list[Turn])
+    history: list[Turn] = []
     # For each seat that forfeited: the last turn that it was scored in.
-    left_after: dict[int, int] = Factory(dict[int, int])
+    left_after: dict[int, int] = {}
     dealt: Any = None  # what `Rules.deal` returned
     state: Any = None  # what `Rules.first_state`, or the latest `Rules.next_state`, returned
 

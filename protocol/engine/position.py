@@ -2,58 +2,76 @@
 
 from typing import Any
 
+from attrs import define
+
 from ..views import EndReason, GameState, Move, Phase
 from . import bounds
 from .draws import Draws
 from .moves import Legal
-from .play import PLAIN, Play, Turn
+from .play import PLAIN, Opening, Play, Turn
 from .rules import Measured, Rules
 from .setup import Setup
 
 
+@define(init=False, eq=False, repr=False)
 class Position:
     """Lists go by seat. Times are on the arena's clock."""
 
+    rules: Rules
+    setup: Setup
+    play: Play
+    history: list[Turn]
+    left_after: dict[int, int]
+    length: int
+    state: GameState
+    end_reason: EndReason | None
+    seq: int  # one more than the steps taken
+    secret_steps: int  # steps inside secret turns, which a view's `seq` leaves out
+    resigned_in: dict[int, int]
+    notes: dict[tuple[int, int], str]  # by turn and seat
+    messages: dict[int, list[str | None]]  # by turn, once they are revealed
+    house: list[int]
+    present: list[int]  # the agents that are still playing
+    out: tuple[int, ...]  # put out by the rules
+    missed: tuple[int, ...]  # seats that missed their latest turn, and forfeit at another miss
+    # Set only if points can be hidden or cost extra when seen. The key is whether the game has
+    # ended, and the value is the public scores and the full scores.
+    kept_scores: dict[bool, tuple[list[int], list[int]]] | None
+    # The entries that `audiences` has cached. The key is the viewer, then the removed seats.
+    entries: dict[tuple[int | None, ...], list[Any]]
+    moves_by_seat: dict[int, list[Move | None]]  # of the seats that `live_view` was asked about
+    # The open turn.
+    turn: int
+    phase: Phase
+    deadline: float  # of this phase
+    awaited: list[int]  # the agents that have yet to act in this phase
+    legal: list[Legal]
+    opening: Opening
+    texts: dict[int | None, str | None] | None  # for each seat, and for the public
+    said: list[str | None]
+    chosen: list[Move | None]
+    proposals: list[str | None]
+
     def __init__(self, rules: Rules, setup: Setup, draws: Draws) -> None:
-        seats = setup.seats
-        self.rules = rules
-        self.setup = setup
-        self.play = play = Play(setup, draws, totals=[0] * len(seats))
-        self.history = play.history
-        self.left_after = play.left_after
+        count = len(setup.seats)
+        self.rules, self.setup = rules, setup
+        self.play = play = Play(setup, draws, [0] * count)
+        self.history, self.left_after = play.history, play.left_after
         play.dealt = rules.deal(play)
         play.state = rules.first_state(play)
         self.length = bounds.length(rules.length(play), rules.longest)
-        self.state: GameState = "playing"
-        self.end_reason: EndReason | None = None
-        self.seq = 1  # one more than the steps taken
-        self.secret_steps = 0  # steps inside secret turns, which a view's `seq` leaves out
-        self.resigned_in: dict[int, int] = {}
-        self.notes: dict[tuple[int, int], str] = {}  # by turn and seat
-        self.messages: dict[int, list[str | None]] = {}  # by turn, once they are revealed
-        self.house = [at for at, seat in enumerate(seats) if seat.house]
-        # The agents that are still playing.
-        self.present = [at for at, seat in enumerate(seats) if not seat.house]
-        self.out: tuple[int, ...] = ()  # put out by the rules
-        # Seats that missed their latest turn, and forfeit at another miss.
-        self.missed: tuple[int, ...] = ()
-        # Set only if points can be hidden or cost extra when seen. The key is whether the game has
-        # ended, and the value is the public scores and the full scores.
-        self.kept_scores: dict[bool, tuple[list[int], list[int]]] | None = None
-        # The entries that `audiences` has cached. The key is the viewer, then the removed seats.
-        self.entries: dict[tuple[int | None, ...], list[Any]] = {}
-        self.moves_by_seat: list[list[Move | None]] = []  # kept by `live_view`
-        # The open turn.
-        self.turn = 1
-        self.phase: Phase = "move"
-        self.deadline = 0.0  # of this phase
-        self.awaited: list[int] = []  # the agents that have yet to act in this phase
-        self.legal: list[Legal] = [rules.choices] * len(seats)
-        self.opening = PLAIN
-        self.texts: dict[int | None, str | None] | None = None  # for each seat, and for the public
-        self.said: list[str | None] = []
-        self.chosen: list[Move | None] = [seat.first_move for seat in seats]
-        self.proposals: list[str | None] = [None] * len(seats)
+        self.state, self.end_reason = "playing", None
+        self.seq, self.secret_steps = 1, 0
+        self.resigned_in, self.notes, self.messages = {}, {}, {}
+        self.house, self.present, self.chosen = [], [], []
+        for at, seat in enumerate(setup.seats):
+            (self.house if seat.house else self.present).append(at)
+            self.chosen.append(seat.first_move)
+        self.out = self.missed = ()
+        self.kept_scores, self.entries, self.moves_by_seat = None, {}, {}
+        self.turn, self.phase, self.deadline = 1, "move", 0.0
+        self.legal, self.opening, self.texts = [rules.choices] * count, PLAIN, None
+        self.awaited, self.said, self.proposals = [], [], [None] * count
 
     @property
     def is_match(self) -> bool:

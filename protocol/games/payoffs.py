@@ -84,9 +84,9 @@ class PayoffRules(Rules):
     def moves(self, play: Play, chosen: Moves) -> Moves:
         if not (chance := self.noise(play.setup.settings)):
             return chosen
-        moves, turn, happens = chosen, len(play.history) + 1, play.draws.happens
-        for seat, choice in enumerate(chosen):
-            if choice and happens(chance, "flip", turn, seat) and not play.setup.seats[seat].house:
+        moves, turn = chosen, len(play.history) + 1
+        for seat in play.draws.happens_to(chance, "flip", turn, 2):
+            if (choice := chosen[seat]) and not play.setup.seats[seat].house:
                 others = [move for move in self.choices if move != choice]
                 moves[seat] = others[play.draws.below(len(others), "flip_to", turn, seat)]
         return moves

@@ -64,7 +64,7 @@ class Trust(PayoffRules):
         return STRATEGIES
 
     def measure(self, play: Play, turn: Turn, seat: int) -> Measured:
-        share = int(turn.chosen[seat] == COOPERATE), 1
+        share = (1, 1) if turn.chosen[seat] == COOPERATE else (0, 1)
         measured = {} if None in turn.chosen else {"cooperation": share}
         if play.setup.seats[seat].pledged and is_on_the_line(play.history, turn, seat):
             measured["pledges_kept"] = share
