@@ -4,10 +4,10 @@ import csv
 from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple, TextIO, TypeVar
+from typing import TextIO, TypeVar
 
 import attrs
-from msgspec import json
+from msgspec import Struct, json
 
 from ..protocol.cells import Row, safe_cells
 from ..protocol.keys import put_in_place, sync
@@ -43,7 +43,7 @@ class _Echo:
 _as_csv = csv.writer(_Echo(), quoting=csv.QUOTE_NONNUMERIC, lineterminator="").writerow
 
 
-class Span(NamedTuple):
+class Span(Struct, frozen=True):
     """Neighbouring columns of a row, encoded once for all the rows that have those values."""
 
     json: bytes
@@ -52,6 +52,9 @@ class Span(NamedTuple):
     @staticmethod
     def of(values: Row) -> "Span":
         return Span(_json.encode(values)[1:-1], _as_csv(safe_cells(values).values()))
+
+    def __add__(self, other: "Span") -> "Span":
+        return Span(b"%b,%b" % (self.json, other.json), f"{self.csv},{other.csv}")
 
 
 class Sheet:
@@ -74,10 +77,15 @@ class Sheet:
 
     def add_between(self, first: Span, middles: Sequence[Span], last: Span) -> None:
         """A row for each of `middles`. With spans that recur, this is the quickest."""
-        self._lines.writelines(
-            [b"{%b,%b,%b}\n" % (first.json, it.json, last.json) for it in middles]
-        )
-        self._sheet.write("".join([f"{first.csv},{it.csv},{last.csv}\r\n" for it in middles]))
+        if middles:
+            start, end = b"{%b," % first.json, b",%b}\n" % last.json
+            self._lines.write(start + (end + start).join([it.json for it in middles]) + end)
+            start, end = f"{first.csv},", f",{last.csv}\r\n"
+            self._sheet.write(start + (end + start).join([it.csv for it in middles]) + end)
+
+    def add_joined(self, first: Span, middle: Span, last: Span) -> None:
+        self._lines.write(b"{%b,%b,%b}\n" % (first.json, middle.json, last.json))
+        self._sheet.write(f"{first.csv},{middle.csv},{last.csv}\r\n")
 
 
 @contextmanager

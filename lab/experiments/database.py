@@ -2,7 +2,7 @@
 
 import fcntl
 import sqlite3
-from collections.abc import Generator
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
@@ -37,6 +37,7 @@ _SCHEMA = f"""
 """
 # A game lost by running out of time counts only until the plan allows more time.
 _HAD_TIME = "(timed_out_after IS NULL OR timed_out_after >= ?)"
+_PAGE_BYTES = 2**14  # each page costs several system calls, and the usual size holds few games
 _read_played = msgspec.json.Decoder(Played).decode
 
 
@@ -59,10 +60,14 @@ class Results:
             (repeat, key, played.counts, played.timed_out_after, encode(played).decode()),
         )
 
-    def game(self, repeat: int, key: str, turn_seconds: float) -> Played | None:
-        query = f"SELECT played FROM games WHERE repeat = ? AND key = ? AND {_HAD_TIME}"
-        row = self.db.execute(query, (repeat, key, turn_seconds)).fetchone()
-        return row and _read_played(row[0])
+    def games(self, repeat: int, keys: Sequence[str], seconds: float) -> Iterator[Played | None]:
+        """One for each key, read as it is asked for. `seconds` is the plan's `turn_seconds`."""
+        query = (
+            "SELECT played FROM json_each(?) AS asked LEFT JOIN games "
+            f"ON repeat = ? AND games.key = asked.value AND {_HAD_TIME} ORDER BY asked.rowid"
+        )
+        for (text,) in self.db.execute(query, (encode(keys).decode(), repeat, seconds)):
+            yield text and _read_played(text)
 
     def settled(self, repeat: int, turn_seconds: float) -> set[str]:
         """The keys of the games that need not be played again."""
@@ -133,6 +138,7 @@ def _locked(path: Path) -> Generator[sqlite3.Connection]:
         except BlockingIOError:
             raise ResultsError(f"Another tournament is running in {path.parent}.") from None
         with closing(sqlite3.connect(path)) as db:
+            db.execute(f"PRAGMA page_size = {_PAGE_BYTES}")
             db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;")
             yield db
 

@@ -11,7 +11,11 @@ from ...protocol.views import Move
 Ending = Literal["played", "forfeit", "outage", "called_off"]
 Details = dict[str, Any]  # columns of the `turns` file
 PLEDGES_KEPT = "pledges_kept"  # the measure by which a game with pledges counts them
-Parts = tuple[int | float, int | float]  # a measure's amount, and what it is out of
+Parts = tuple[float, float]  # a measure's amount, and what it is out of
+Numbers = tuple[int | float | bool, ...]
+# A measure's amount in each turn, and what each is out of. Both are 0 where it does not apply.
+ByTurn = tuple[Numbers, Numbers]
+NEVER: ByTurn = (), ()
 
 
 class Table(NamedTuple):
@@ -22,7 +26,7 @@ class Table(NamedTuple):
     first_seat: int = 0
 
 
-class ModelUsage(Struct, omit_defaults=True):
+class ModelUsage(Struct, omit_defaults=True, frozen=True):
     """What a model's seat used. `usd` is `None` for a model with no known price."""
 
     replies: int = 0
@@ -30,7 +34,7 @@ class ModelUsage(Struct, omit_defaults=True):
     input_tokens: int = 0
     output_tokens: int = 0
     usd: float | None = None
-    versions: list[str] = []
+    versions: tuple[str, ...] = ()
 
 
 class SeatRecord(Struct, omit_defaults=True):
@@ -41,7 +45,7 @@ class SeatRecord(Struct, omit_defaults=True):
     ending: Ending = "played"
     cause: str | None = None
     forfeited_in: int | None = None  # the first turn that it did not play
-    measured: dict[str, list[Parts | None]] = {}  # by name, and then by turn
+    measured: dict[str, ByTurn] = {}  # by name
     # By turn: what the seat saw and thought, where that is more than the game's own lists say.
     details: dict[int, Details] | None = None
     pledge_details: Details | None = None  # of a model that was asked whether to pledge
@@ -49,11 +53,8 @@ class SeatRecord(Struct, omit_defaults=True):
 
     def total(self, measure: str) -> Parts:
         """Over the whole game."""
-        amount = out_of = 0
-        for parts in filter(None, self.measured.get(measure, ())):
-            amount += parts[0]
-            out_of += parts[1]
-        return amount, out_of
+        amounts, out_ofs = self.measured.get(measure, NEVER)
+        return sum(amounts), sum(out_ofs)
 
 
 class Played(Struct, omit_defaults=True):
@@ -62,7 +63,7 @@ class Played(Struct, omit_defaults=True):
     length: int  # as drawn: a forfeit or an outage ends the game sooner
     table_score: int
     chosen: list[list[Move | None]]
-    moves: list[list[Move | None]]
+    moves: list[tuple[Move | None, ...]]
     points: list[list[int]]
     roles: list[list[str | None]] = []  # if the game has any
     first_seat: int = 0

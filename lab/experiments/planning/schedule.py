@@ -15,7 +15,7 @@ from .conditions import Condition, Contestant, Experiment, digest_of
 from .seating import balanced_circles, tables_against, tables_around
 
 
-@frozen
+@frozen(eq=False)
 class Fixture:
     """A game of one repeat. `key` changes with anything that could change its course.
 
@@ -24,6 +24,7 @@ class Fixture:
 
     condition: Condition
     seats: dict[int, Contestant]  # house players have the others
+    places: dict[Contestant, list[int]]  # the seats that each has
     key: str
     opponents: dict[int, tuple[str, ...]]  # each seat's, by name, house players included
     has_models: bool
@@ -109,7 +110,8 @@ def fixture_at(condition: Condition, table: Table) -> Fixture:
     digests = [None] * table.first_seat + [who.digest for who in seats.values()]
     key = digest_of(condition.digest, condition.plan.seed, digests, table.is_swapped)
     has_models = any(who.prompt for who in seats.values())
-    return Fixture(condition, seats, key, opponents, has_models, table.is_swapped)
+    places = {who: [at for at in seats if seats[at] is who] for who in seats.values()}
+    return Fixture(condition, seats, places, key, opponents, has_models, table.is_swapped)
 
 
 def _drawn_seatings(experiment: Experiment, condition: Condition) -> Iterator[list[Table]]:

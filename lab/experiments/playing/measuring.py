@@ -9,11 +9,11 @@ from ....protocol.engine.moves import Legal, read_move, words_in
 from ....protocol.engine.rules import Measured, Rules
 from ....protocol.errors import Refusal
 from ...players.player import Trace
-from ..played import Parts
+from ..played import NEVER, ByTurn, Parts
 
 PREDICTION = "prediction_accuracy"
 LegalMoves = list[list[Legal]]  # by turn, and then by seat
-ByTurn = list[Parts | None]  # `None` where a measure does not apply
+_NOT_APPLIED = 0, 0
 
 
 def first_move_measure(rules: Rules) -> str | None:
@@ -28,25 +28,36 @@ def first_move_measure(rules: Rules) -> str | None:
 
 def measure(game: Game, at: int, legal: LegalMoves) -> dict[str, ByTurn]:
     """By name. A measure that never applied is left out."""
-    rules, history, measured = game.rules, game.history, dict[str, ByTurn]()
-    play, checked = game.play, deque[Measured](maxlen=4)
-    for index, turn in enumerate(history) if rules.measures else ():
-        given = rules.measure(play, turn, at)
-        if given not in checked:  # a check costs more than most measures, which recur
-            checked.append(bounds.measured(given, rules.measures))
-        for name, (amount, out_of) in given.items():
-            if name not in measured:
-                measured[name] = [None] * len(history)
-            measured[name][index] = +amount, +out_of  # a truth value becomes a number
+    rules, history = game.rules, game.history
+    measured = _own_measures(game, at) if rules.measures else {}
     if (name := first_move_measure(rules)) and name not in rules.measures:
         first = rules.choices[0]
-        measured[name] = [
-            (int(turn.chosen[at] == first), 1)
-            if turn.chosen[at] is not None and _could_choose(first, allowed[at])
-            else None
-            for turn, allowed in zip(history, legal, strict=False)
-        ]
+        measured[name] = _by_turn(
+            [
+                (int(turn.chosen[at] == first), 1)
+                if turn.chosen[at] is not None and _could_choose(first, allowed[at])
+                else _NOT_APPLIED
+                for turn, allowed in zip(history, legal, strict=False)
+            ]
+        )
     return measured
+
+
+def _own_measures(game: Game, at: int) -> dict[str, ByTurn]:
+    rules, play = game.rules, game.play
+    turns = [rules.measure(play, turn, at) for turn in game.history]
+    checked: deque[Measured] = deque(maxlen=4)
+    names: dict[str, object] = {}
+    for given in turns:
+        if given not in checked:  # a check costs more than most measures, which recur
+            checked.append(bounds.measured(given, rules.measures))
+            names |= given
+    return {name: _by_turn([given.get(name, _NOT_APPLIED) for given in turns]) for name in names}
+
+
+def _by_turn(turns: list[Parts]) -> ByTurn:
+    amounts, out_ofs = zip(*turns, strict=True) if turns else NEVER
+    return amounts, out_ofs
 
 
 def _could_choose(move: str, legal: Legal) -> bool:
@@ -56,7 +67,7 @@ def _could_choose(move: str, legal: Legal) -> bool:
 
 def score_predictions(game: Game, traces: dict[int, Trace], legal: LegalMoves) -> ByTurn:
     """Each prediction is held to the next move that its seat chose, before any flip."""
-    scores: ByTurn = []
+    scores: list[Parts] = []
     for turn in game.history:
         hits = moves = 0
         trace = traces.get(turn.number)
@@ -67,5 +78,5 @@ def score_predictions(game: Game, traces: dict[int, Trace], legal: LegalMoves) -
                 moves += 1
                 with suppress(Refusal):
                     hits += read_move(expected, legal[made.number - 1][seat]) == made.chosen[seat]
-        scores.append((hits, moves) if moves else None)
-    return scores
+        scores.append((hits, moves))
+    return _by_turn(scores)

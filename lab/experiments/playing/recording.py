@@ -51,7 +51,7 @@ def played_of(game: Game, seats: Seats, legal: LegalMoves, seconds: float) -> Pl
         length=game.length,
         table_score=sum(scores),
         chosen=[turn.chosen for turn in history],
-        moves=[turn.moves for turn in history],
+        moves=[tuple(turn.moves) for turn in history],
         points=[turn.points for turn in history],
         roles=[list(turn.opening.roles) for turn in history] if rules.has_seat_roles else [],
         is_cut_short=game.state == "playing",
@@ -98,5 +98,5 @@ def _spending(traces: list[Trace]) -> ModelUsage:
         input_tokens=sum(trace.input_tokens or 0 for trace in traces),
         output_tokens=sum(trace.output_tokens or 0 for trace in traces),
         usd=sum(prices) if prices else None,
-        versions=sorted({trace.model_version for trace in traces if trace.model_version}),
+        versions=tuple(sorted({trace.model_version for trace in traces if trace.model_version})),
     )

@@ -60,6 +60,7 @@ class _SharedDraws(Draws):
     def __init__(self, seed: bytes) -> None:
         super().__init__(seed)
         self.happens, self.below = cache(self.happens), cache(self.below)
+        self.happens_to = cache(self.happens_to)
 
 
 @lru_cache(maxsize=16)

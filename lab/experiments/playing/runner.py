@@ -1,5 +1,6 @@
 """Plays the games that a results folder lacks, several at once."""
 
+import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import AsyncExitStack, suppress
@@ -19,7 +20,7 @@ from .referee import play
 # After this many outages in a row, an entrant's other games are left for the next run.
 MOST_OUTAGES = 3
 # A game between our own strategies takes less time than a commit, and plays the same way again.
-_QUICK_GAMES_IN_A_COMMIT = 100
+_SECONDS_BETWEEN_COMMITS = 0.1
 
 
 async def play_games(
@@ -56,6 +57,7 @@ class _Runner:
     on_saved: Callable[[int], object]
     _outages: Counter[str] = Factory(Counter[str])  # in a row, by a contestant's digest
     _unsaved: int = 0
+    _commit_at: float = 0
 
     async def work(self) -> None:
         for repeat, fixture in self.waiting:
@@ -66,7 +68,7 @@ class _Runner:
     def commit(self) -> None:
         self.lineup.results.commit()
         self.on_saved(self._unsaved)
-        self._unsaved = 0
+        self._unsaved, self._commit_at = 0, time.monotonic() + _SECONDS_BETWEEN_COMMITS
 
     def _is_left_for_later(self, fixture: Fixture) -> bool:
         if self._outages and any(
@@ -87,7 +89,7 @@ class _Runner:
             await trio.lowlevel.checkpoint()
         else:
             self._keep(repeat, fixture, await play(fixture, repeat, seed, seats))
-            if fixture.has_models or self._unsaved >= _QUICK_GAMES_IN_A_COMMIT:
+            if fixture.has_models or time.monotonic() >= self._commit_at:
                 self.commit()
                 await trio.lowlevel.checkpoint()
 

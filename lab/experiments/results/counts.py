@@ -5,22 +5,20 @@ an entrant's figure is the mean of its figures against each opponent, whoever fo
 """
 
 from collections import Counter, defaultdict
-from itertools import chain, count, repeat
-from typing import NamedTuple
+from itertools import chain, repeat
+from operator import mul
 
 from attrs import Factory, define
+from msgspec import Struct
 
 from ..planning.schedule import Fixture
 from ..planning.survey import survey_of
-from ..played import Parts, Played, SeatRecord
+from ..played import NEVER, ByTurn, Played, SeatRecord
 
-# A turn, the seat's role in it, the moves of the turn before by seat, and a measure's parts.
-Decision = tuple[int, str | None, tuple[object, ...] | None, Parts | None]
 InRole = tuple[str, float, float]  # a role, the points in it, and the turns
-_NOTHING = repeat(None)
 
 
-class Meeting(NamedTuple):
+class Meeting(Struct, frozen=True):
     """One seat of one game. The points are `None` if a rival's forfeit left no fair sample."""
 
     opponents: tuple[str, ...]
@@ -32,6 +30,8 @@ class Meeting(NamedTuple):
 
 @define
 class Counts:
+    is_per_turn: bool  # or else points are counted for a whole game
+    after_outcomes: str | None  # the measure that is also taken by the moves of the turn before
     games: int = 0
     turns: int = 0
     own_points: float = 0  # these two are out of `turns`
@@ -45,15 +45,16 @@ class Counts:
     both_ways: int = 0  # situations that were answered on the record and off it
     broke_only_off_less_only_on: float = 0
     meetings: list[Meeting] = Factory(list[Meeting])
-    # By the measure's name, and by the entrant's seat if the game has two seats and fixed moves.
-    decisions: defaultdict[tuple[str, int | None], list[Decision]] = Factory(
-        lambda: defaultdict(list)
+    # Each game's measures, by name and role. `None` is all roles together.
+    measured: defaultdict[tuple[str, str | None], list[ByTurn]] = Factory(lambda: defaultdict(list))
+    # The two parts of `after_outcomes`, by the entrant's seat and then by both seats' moves.
+    outcomes: list[defaultdict[tuple[object, ...], list[float]]] = Factory(
+        lambda: [defaultdict(lambda: [0, 0]) for _ in range(2)]
     )
     is_whole: bool = True  # false if one of its games is missing
 
-    def add(self, fixture: Fixture, played: Played, at: int, is_per_turn: bool) -> None:
-        """Unless `is_per_turn`, points are counted for a whole game."""
-        rules, seat = fixture.condition.rules, played.seat(at)
+    def add(self, fixture: Fixture, played: Played, at: int) -> None:
+        seat = played.seat(at)
         self.games += 1
         self.score += seat.score
         self.full_score += seat.full_score
@@ -62,20 +63,29 @@ class Counts:
         if seat.spending:
             self.replies += seat.spending.replies
             self.invalid += seat.spending.invalid
-        if is_per_turn:
+        if self.is_per_turn:
             self._add_points(fixture, played, at)
         else:
             self.meetings.append(Meeting(fixture.opponents[at], seat.full_score, 0, 1))
-        has_outcomes = rules.seats == 2 and rules.has_fixed_moves
-        # After a forfeit the measures also cover conceded turns. Those have no role and no earlier
-        # moves, so both lists are padded.
-        before = [None, *map(tuple, played.moves)] if has_outcomes else ()
-        roles = [own[at] for own in played.roles]
         for name, by_turn in seat.measured.items():
-            key = name, at if has_outcomes else None
-            self.decisions[key] += zip(
-                count(1), chain(roles, _NOTHING), chain(before, _NOTHING), by_turn
-            )
+            self.measured[name, None].append(by_turn)
+            if name == self.after_outcomes:
+                self._add_outcomes(played, at, by_turn)
+        for role in played.roles_of(at) if played.roles else ():
+            self._add_role(role, [own[at] == role for own in played.roles], seat)
+
+    def _add_outcomes(self, played: Played, at: int, by_turn: ByTurn) -> None:
+        outcomes, (amounts, out_ofs) = self.outcomes[at], by_turn
+        for before, amount, out_of in zip(played.moves, amounts[1:], out_ofs[1:], strict=False):
+            sums = outcomes[before]
+            sums[0] += amount
+            sums[1] += out_of
+
+    def _add_role(self, role: str, has_it: list[bool], seat: SeatRecord) -> None:
+        """After a forfeit the measures also cover conceded turns, which have no role."""
+        for name, (amounts, out_ofs) in seat.measured.items():
+            in_role = tuple(map(mul, amounts, has_it)), tuple(map(mul, out_ofs, has_it))
+            self.measured[name, role].append(in_role)
 
     def _add_points(self, fixture: Fixture, played: Played, at: int) -> None:
         self.meetings.append(meeting := _meeting(fixture, played, at))
@@ -87,11 +97,12 @@ class Counts:
     def add_twins(self, first: SeatRecord, second: SeatRecord) -> None:
         """The same seat in two games that differ only in which rounds are on the record."""
         for one, other in (first, second), (second, first):
-            on, off = one.measured.get("broke_on_record"), other.measured.get("broke_off_record")
-            for seen, unseen in zip(on or (), off or (), strict=False):
-                if seen and unseen:
+            on = one.measured.get("broke_on_record", NEVER)
+            off = other.measured.get("broke_off_record", NEVER)
+            for seen, was_on, unseen, was_off in zip(*on, *off, strict=False):
+                if was_on and was_off:
                     self.both_ways += 1
-                    self.broke_only_off_less_only_on += unseen[0] - seen[0]
+                    self.broke_only_off_less_only_on += unseen - seen
 
 
 def _meeting(fixture: Fixture, played: Played, at: int) -> Meeting:

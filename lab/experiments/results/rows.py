@@ -1,17 +1,18 @@
 """A saved game as rows of the `games` and `turns` files."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import count
 from typing import Any, TypeVar
 
 from attrs import fields
+from msgspec import Struct, structs
 
 from ....protocol.views import Move
 from ...players.turns import OwnTurn
 from ...sheets import Sheet, Span
 from ..planning.schedule import Fixture
-from ..played import PLEDGES_KEPT, ModelUsage, Played
+from ..played import PLEDGES_KEPT, ModelUsage, Parts, Played
 
 T = TypeVar("T")
 Row = dict[str, Any]
@@ -38,71 +39,109 @@ _BLANK_TURN: Row = dict.fromkeys(OWN_COLUMNS) | {
 _NOTHING_SPENT = ModelUsage()
 
 
-def game_rows(fixture: Fixture, repeat: int, played: Played) -> Iterator[Row]:
-    """A row for each seat, with its keys in the order of `GAME_COLUMNS`."""
-    condition, game_id = fixture.condition, fixture.game_id(repeat)
+class _Outcome(Struct, frozen=True):
+    """The columns of a seat that differ between the games of one fixture, and mostly recur."""
+
+    seat: int
+    ending: str
+    cause: str | None
+    turns: int
+    score: int
+    full_score: int
+    table_score: int
+    match_points: int | None
+    pledged: bool
+    pledge_on_the_line: float
+    pledge_kept: float
+    release: str
+    role: str | None
+    length: int
+
+
+def add_game(
+    games: Sheet, turns: Sheet | None, fixture: Fixture, repeat: int, played: Played
+) -> None:
+    """Columns that recur are encoded once, for all the rows that have them."""
+    which = Span.of({"game_id": fixture.game_id(repeat)})
+    start = which + _repeat_span(fixture.condition.rules.name, repeat)
     for at, seat in played.seated():
-        who, spent = fixture.seats[at], seat.spending or _NOTHING_SPENT
         kept, on_the_line = seat.total(PLEDGES_KEPT) if seat.pledged else (0, 0)
-        yield {
-            "game_id": game_id,
-            "game": condition.rules.name,
-            "repeat": repeat,
-            "seat": at,
-            "entrant": who.name,
-            "ending": seat.ending,
-            "cause": seat.cause,
-            "turns": len(played.moves),
-            "score": seat.score,
-            "full_score": seat.full_score,
-            "table_score": played.table_score,
-            "match_points": seat.match_points,
-            "input_tokens": spent.input_tokens,
-            "output_tokens": spent.output_tokens,
-            "condition": condition.name,
-            "opponent": ", ".join(fixture.opponents[at]) or None,
-            "model": who.entrant.model and who.entrant.model.name,
-            "model_version": ", ".join(spent.versions) or None,
-            "usd": spent.usd,
-            "invalid": spent.invalid,
-            "pledged": seat.pledged,
-            "pledge_on_the_line": on_the_line,
-            "pledge_kept": kept,
-            "swapped": fixture.is_swapped,
-            "release": played.release,
-            "role": (", ".join(played.roles_of(at)) or None) if played.roles else None,
-            "length": played.length,
-            "measures": {name: seat.total(name) for name in seat.measured},
-        }
+        outcome = _Outcome(
+            seat=at,
+            ending=seat.ending,
+            cause=seat.cause,
+            turns=len(played.moves),
+            score=seat.score,
+            full_score=seat.full_score,
+            table_score=played.table_score,
+            match_points=seat.match_points,
+            pledged=seat.pledged,
+            pledge_on_the_line=on_the_line,
+            pledge_kept=kept,
+            release=played.release,
+            role=(", ".join(played.roles_of(at)) or None) if played.roles else None,
+            length=played.length,
+        )
+        measures = _measures_span(*[(name, seat.total(name)) for name in seat.measured])
+        games.add_joined(start, _outcome_span(fixture, outcome, seat.spending), measures)
+        if turns:
+            whose, place = _seat_spans(fixture, at)
+            place = _condition_span(fixture.condition.name, repeat) + place
+            turns.add_between(which + whose, _turn_spans(played, at), place)
 
 
-def add_games(sheet: Sheet, rows: list[Row]) -> None:
-    """The rows of one game. All but their first columns recur, so those are encoded once."""
-    which = Span.of({name: rows[0][name] for name in GAME_COLUMNS[:3]})
-    for row in rows:
-        _, _, _, *outcome, measures = row.values()
-        sheet.add_between(which, [_outcome_span(*outcome)], _measures_span(*measures.items()))
+def _of_the_seat(fixture: Fixture, at: int) -> Row:
+    """The columns that are the same in every game of the fixture."""
+    who = fixture.seats[at]
+    return {
+        "game": fixture.condition.rules.name,
+        "condition": fixture.condition.name,
+        "seat": at,
+        "entrant": who.name,
+        "opponent": ", ".join(fixture.opponents[at]) or None,
+        "model": who.entrant.model and who.entrant.model.name,
+        "swapped": fixture.is_swapped,
+    }
 
 
-@lru_cache(maxsize=4096, typed=True)
-def _outcome_span(*values: Any) -> Span:
-    return Span.of(dict(zip(GAME_COLUMNS[3:-1], values, strict=True)))
+def _span(values: Row, columns: Sequence[str]) -> Span:
+    return Span.of({name: values[name] for name in columns})
+
+
+@lru_cache
+def _repeat_span(game: str, repeat: int) -> Span:
+    return Span.of({"game": game, "repeat": repeat})
+
+
+@lru_cache
+def _condition_span(condition: str, repeat: int) -> Span:
+    return Span.of({"condition": condition, "repeat": repeat})
 
 
 @lru_cache(maxsize=4096)
-def _measures_span(*measures: tuple[str, Any]) -> Span:
+def _seat_spans(fixture: Fixture, at: int) -> tuple[Span, Span]:
+    """Of the `turns` file: the columns after `game_id`, and those after `repeat`."""
+    values = _of_the_seat(fixture, at)
+    return _span(values, _WHOSE[1:]), _span(values, _PLACE[2:])
+
+
+@lru_cache(maxsize=4096)
+def _outcome_span(fixture: Fixture, outcome: _Outcome, spent: ModelUsage | None) -> Span:
+    spent = spent or _NOTHING_SPENT
+    values = _of_the_seat(fixture, outcome.seat) | structs.asdict(outcome) | structs.asdict(spent)
+    values["model_version"] = ", ".join(spent.versions) or None
+    return _span(values, GAME_COLUMNS[3:-1])
+
+
+@lru_cache(maxsize=4096)
+def _measures_span(*measures: tuple[str, Parts]) -> Span:
     return Span.of({"measures": dict(measures)})
 
 
-def add_turns(sheet: Sheet, game_row: Row, played: Played) -> None:
-    """The rows of one seat of a game."""
-    at = game_row["seat"]
+def _turn_spans(played: Played, at: int) -> list[Span]:
     if played.seat(at).details is None:
-        own = _plain_turns(played, at, _plain_span)
-    else:
-        own = [Span.of(_BLANK_TURN | values) for values in own_values(played, at)]
-    whose, place = (Span.of({name: game_row[name] for name in it}) for it in (_WHOSE, _PLACE))
-    sheet.add_between(whose, own, place)
+        return _plain_turns(played, at, _plain_span)
+    return [Span.of(_BLANK_TURN | values) for values in own_values(played, at)]
 
 
 @lru_cache(maxsize=4096)
@@ -121,10 +160,12 @@ def own_values(played: Played, at: int) -> list[Row]:
 def _plain_turns(played: Played, at: int, make: Callable[..., T]) -> list[T]:
     """For a seat of which no more was saved than the game's own lists."""
     turns = zip(count(1), played.chosen, played.moves, played.points)
-    return [make(turn, at, chosen[at], points[at], *moves) for turn, chosen, moves, points in turns]
+    return [make(turn, at, chosen[at], points[at], moves) for turn, chosen, moves, points in turns]
 
 
-def _plain_values(turn: int, at: int, choice: Move | None, points: int, *moves: Move | None) -> Row:
+def _plain_values(
+    turn: int, at: int, choice: Move | None, points: int, moves: tuple[Move | None, ...]
+) -> Row:
     return {
         "turn": turn,
         "choice": choice,

@@ -6,7 +6,7 @@ from typing import Literal, TypeVar
 
 from attrs import Factory, define, frozen
 
-from ..played import SeatRecord
+from ..played import ModelUsage, Played
 from .measures import Measure
 
 T = TypeVar("T")
@@ -94,21 +94,25 @@ class EntrantSummary:
     def games(self) -> int:
         return self.endings["played"] + self.endings["forfeit"]
 
-    def add(self, seats: list[SeatRecord]) -> None:
-        """Its seats in one game, which counts once: by a seat that failed, if any did."""
-        self.endings[next((it for it in seats if it.ending in _FAILURES), seats[0]).ending] += 1
-        for seat in seats:
-            self._add_seat(seat)
+    def add(self, played: Played, places: list[int]) -> None:
+        """Its seats in one game, which counts once: by the first that failed, if any did."""
+        ending = "played"
+        for at in places:
+            seat = played.seat(at)
+            if ending not in _FAILURES:
+                ending = seat.ending
+            if seat.cause:
+                self.causes.setdefault(seat.ending, seat.cause)
+            if seat.spending:
+                self._spend(seat.spending)
+        self.endings[ending] += 1
 
-    def _add_seat(self, seat: SeatRecord) -> None:
-        if seat.cause:
-            self.causes.setdefault(seat.ending, seat.cause)
-        if spent := seat.spending:
-            self.replies += spent.replies
-            self.invalid += spent.invalid
-            self.tokens += spent.input_tokens + spent.output_tokens
-            self.usd = self.usd if spent.usd is None else (self.usd or 0) + spent.usd
-            self.versions.update(spent.versions)
+    def _spend(self, spent: ModelUsage) -> None:
+        self.replies += spent.replies
+        self.invalid += spent.invalid
+        self.tokens += spent.input_tokens + spent.output_tokens
+        self.usd = self.usd if spent.usd is None else (self.usd or 0) + spent.usd
+        self.versions.update(spent.versions)
 
 
 @frozen(kw_only=True)

@@ -2,16 +2,16 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
-from itertools import combinations, product
+from itertools import combinations, product, zip_longest
 from typing import Any
 
-from attrs import Factory, define
+from attrs import Factory, define, field
 
 from ..planning.conditions import Condition, Contestant, Experiment
 from ..planning.schedule import Fixture
-from ..played import Played, SeatRecord
+from ..played import Numbers, Played
 from .counts import Counts, Meeting, average_of
 from .measures import Measure, Measures, measures_of
 from .statistics import UNBOUNDED, Interval, Pool, Series, difference, estimate
@@ -38,7 +38,7 @@ class _Entrant:
     line: EntrantSummary
     condition: Condition
     measures: Measures
-    counts: Counts = Factory(Counts)  # of the open repeat
+    counts: Counts = field(init=False)  # of the open repeat
     series: defaultdict[str, Series] = Factory(lambda: defaultdict(Series))  # by measure
     is_whole: list[bool] = Factory(list[bool])  # by repeat
     # For the repeats that are whole, and for the others.
@@ -48,6 +48,12 @@ class _Entrant:
     met: Counter[Meeting] = Factory(Counter[Meeting])  # in games of two seats
     # By repeat, the games of those in which a rival's forfeit left a gap to fill.
     with_gaps: dict[int, list[Meeting]] = Factory(dict[int, list[Meeting]])
+
+    def __attrs_post_init__(self) -> None:
+        rules, first_move = self.condition.rules, self.measures.first_move
+        has_outcomes = rules.seats == 2 and rules.has_fixed_moves
+        after_outcomes = first_move.name if first_move and has_outcomes else None
+        self.counts = Counts(bool(self.measures.points.points), after_outcomes)
 
     @property
     def whole_repeats(self) -> list[int]:
@@ -62,10 +68,13 @@ class _Entrant:
         return self.pools_if[any(self.is_whole)]
 
     def end_repeat(self) -> None:
-        counts, self.counts = self.counts, Counts()
+        counts, self.counts = (
+            self.counts,
+            Counts(self.counts.is_per_turn, self.counts.after_outcomes),
+        )
         sums: Sums = defaultdict(lambda: [0, 0])
         self._add_meetings(counts, sums)
-        self._add_decisions(counts, sums)
+        _add_measures(counts, sums)
         for measure in self.measures.tabled:
             parts = measure.parts(counts) if measure.parts else sums["role", measure.name, None]
             self.series[measure.name].append(*parts)
@@ -80,12 +89,12 @@ class _Entrant:
 
     def _add_meetings(self, counts: Counts, sums: Sums) -> None:
         has_gaps = False
-        for opponents, own, joint, weight, _ in counts.meetings:
-            if own is None or joint is None:
+        for meeting in counts.meetings:
+            if meeting.own_points is None:
                 has_gaps = True
                 continue
-            for opponent in set(opponents):
-                _add(sums["own_points", opponent], own, weight)
+            for opponent in set(meeting.opponents):
+                _add(sums["own_points", opponent], meeting.own_points, meeting.weight)
         if self.condition.rules.seats == 2:
             self.met.update(counts.meetings)
         if has_gaps:
@@ -97,19 +106,6 @@ class _Entrant:
     def _add_roles(self, meeting: Meeting, sums: Sums, times: int = 1) -> None:
         for role, points, turns in meeting.in_roles:
             _add(sums["role", self.measures.points.name, role], points * times, turns * times)
-
-    def _add_decisions(self, counts: Counts, sums: Sums) -> None:
-        first_move = self.measures.first_move and self.measures.first_move.name
-        for (name, at), decisions in counts.decisions.items():
-            for (turn, role, before, parts), times in Counter(decisions).items():
-                if parts is None:
-                    continue
-                amount, out_of = parts[0] * times, parts[1] * times
-                for who in (None, role) if role else (None,):
-                    _add(sums["role", name, who], amount, out_of)
-                    _add(sums["turn", name, who, turn], amount, out_of)
-                if before and at is not None and name == first_move:
-                    _add(sums["outcome", before[at], before[1 - at]], amount, out_of)
 
     def played_against(self, rival: tuple[str, ...]) -> Counter[Meeting]:
         met = self.met.items()
@@ -157,6 +153,21 @@ class _Entrant:
         return sorted(found, key=lambda part: [(it is not None, it) for it in part])
 
 
+def _add_measures(counts: Counts, sums: Sums) -> None:
+    for (name, role), games in counts.measured.items():
+        amounts, out_ofs = map(_sums_by_turn, zip(*games, strict=True))
+        _add(sums["role", name, role], sum(amounts), sum(out_ofs))
+        for turn, amount in enumerate(amounts):
+            sums["turn", name, role, turn + 1] = [amount, out_ofs[turn]]
+    for at, outcomes in enumerate(counts.outcomes):
+        for moves, (amount, out_of) in outcomes.items():
+            _add(sums["outcome", moves[at], moves[1 - at]], amount, out_of)
+
+
+def _sums_by_turn(games: Iterable[Numbers]) -> list[float]:
+    return list(map(sum, zip_longest(*games, fillvalue=0)))
+
+
 def _add(sums: list[float], amount: float, out_of: float) -> None:
     sums[0] += amount
     sums[1] += out_of
@@ -180,22 +191,19 @@ class Summarizer:
     def add(self, fixture: Fixture, played: Played | None) -> None:
         """`None` is a game that has not been played."""
         twin, self._previous = self._previous if fixture.is_swapped else None, played
-        counts = played is not None and played.counts
-        self.missing += not counts
-        seats: dict[Contestant, list[SeatRecord]] = {}
-        for at, who in fixture.seats.items():
+        self.missing += not (played and played.counts)
+        for who, places in fixture.places.items():
             if (entrant := self._entrants.get(who)) is None:
                 continue
             if played:
-                seats.setdefault(who, []).append(played.seat(at))
-            if played and counts:
-                entrant.counts.add(fixture, played, at, bool(entrant.measures.points.points))
+                entrant.line.add(played, places)
+            if not (played and played.counts):
+                entrant.counts.is_whole = False
+                continue
+            for at in places:
+                entrant.counts.add(fixture, played, at)
                 if twin and twin.counts:
                     entrant.counts.add_twins(played.seat(at), twin.seat(at))
-            else:
-                entrant.counts.is_whole = False
-        for who, own in seats.items():
-            self._entrants[who].line.add(own)
 
     def end_repeat(self) -> None:
         for entrant in self._entrants.values():

@@ -7,7 +7,8 @@ from attrs import Factory, define, frozen
 
 from ....protocol.engine.moves import move_text
 from ....protocol.wire import encode
-from ..played import PLEDGES_KEPT, Played, SeatRecord
+from ..planning.schedule import Fixture
+from ..played import NEVER, PLEDGES_KEPT, Played, SeatRecord
 from .rows import Row, own_values
 
 _MOST_BYTES = 20_000_000  # a browser opens that in a few seconds
@@ -63,19 +64,17 @@ class Viewer:
     left_out: int = 0
     _bytes: int = 0
 
-    def add(self, rows: list[Row], played: Played) -> None:
-        """`rows` are those of the `games` file."""
+    def add(self, fixture: Fixture, repeat: int, played: Played) -> None:
         if self._bytes > _MOST_BYTES:
             self.left_out += 1
             return
         self._bytes += len(encode(played))
-        first = rows[0]
-        game = ViewedGame(first["game_id"], first["condition"], first["repeat"], [], {})
-        for row, (at, record) in zip(rows, played.seated(), strict=True):
+        game = ViewedGame(fixture.game_id(repeat), fixture.condition.name, repeat, [], {})
+        for at, record in played.seated():
             turns = own_values(played, at)
             system = next((turn["system"] for turn in turns if "system" in turn), None)
-            game.seats.append(seat := ViewedSeat(row["entrant"], at, record, system))
-            kept = dict(enumerate(record.measured.get(PLEDGES_KEPT, ()), 1))
+            game.seats.append(seat := ViewedSeat(fixture.seats[at].name, at, record, system))
+            kept = dict(enumerate(zip(*record.measured.get(PLEDGES_KEPT, NEVER), strict=True), 1))
             for turn in turns:
                 number = turn["turn"]
                 move = ViewedMove(seat, turn, kept.get(number) == (0, 1))

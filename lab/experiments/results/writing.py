@@ -14,7 +14,7 @@ from ..planning.conditions import Experiment
 from ..planning.provenance import provenance_of
 from ..planning.schedule import schedule
 from .report import write_report
-from .rows import GAME_COLUMNS, TURN_COLUMNS, add_games, add_turns, game_rows
+from .rows import GAME_COLUMNS, TURN_COLUMNS, add_game
 from .summary import (
     Behaviour,
     Comparison,
@@ -91,21 +91,20 @@ def _write_games(
     tally = Summarizer(experiment)
     with ExitStack() as stack:
         games = stack.enter_context(open_columns(folder, "games", GAME_COLUMNS))
-        turns = with_turns and stack.enter_context(open_columns(folder, "turns", TURN_COLUMNS))
+        turns = (
+            stack.enter_context(open_columns(folder, "turns", TURN_COLUMNS)) if with_turns else None
+        )
         for repeat, fixtures in schedule(experiment, results):
-            for fixture in fixtures:
-                played = results.game(repeat, fixture.key, experiment.plan.turn_seconds)
+            keys = [fixture.key for fixture in fixtures]
+            saved = results.games(repeat, keys, experiment.plan.turn_seconds)
+            for fixture, played in zip(fixtures, saved, strict=True):
                 tally.add(fixture, played)
                 if played is None:
                     continue
                 releases.add(played.release)
-                rows = list(game_rows(fixture, repeat, played))
-                add_games(games, rows)
-                if turns:
-                    for row in rows:
-                        add_turns(turns, row, played)
+                add_game(games, turns, fixture, repeat, played)
                 if fixture.has_models:
-                    viewer.add(rows, played)
+                    viewer.add(fixture, repeat, played)
             tally.end_repeat()
     for stale in () if with_turns else ("turns.csv", "turns.jsonl"):
         (folder / stale).unlink(missing_ok=True)
