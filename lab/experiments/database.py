@@ -37,7 +37,13 @@ _SCHEMA = f"""
 """
 # A game lost by running out of time counts only until the plan allows more time.
 _HAD_TIME = "(timed_out_after IS NULL OR timed_out_after >= ?)"
-_PAGE_BYTES = 2**14  # each page costs several system calls, and the usual size holds few games
+# Each page costs several system calls, and one of the usual size holds few games.
+_SETTINGS = """
+    PRAGMA page_size = 16384;
+    PRAGMA journal_mode = WAL;
+    PRAGMA wal_autocheckpoint = 128;
+    PRAGMA synchronous = NORMAL;
+"""
 _read_played = msgspec.json.Decoder(Played).decode
 
 
@@ -138,8 +144,7 @@ def _locked(path: Path) -> Generator[sqlite3.Connection]:
         except BlockingIOError:
             raise ResultsError(f"Another tournament is running in {path.parent}.") from None
         with closing(sqlite3.connect(path)) as db:
-            db.execute(f"PRAGMA page_size = {_PAGE_BYTES}")
-            db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;")
+            db.executescript(_SETTINGS)
             yield db
 
 

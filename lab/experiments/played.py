@@ -5,6 +5,7 @@ from typing import Any, Literal, NamedTuple
 
 from msgspec import Struct
 
+from ...protocol.engine.rules import ByTurn
 from ...protocol.views import Move
 
 # `called_off` is for the other seats of a game in which one had an outage.
@@ -12,10 +13,7 @@ Ending = Literal["played", "forfeit", "outage", "called_off"]
 Details = dict[str, Any]  # columns of the `turns` file
 PLEDGES_KEPT = "pledges_kept"  # the measure by which a game with pledges counts them
 Parts = tuple[float, float]  # a measure's amount, and what it is out of
-Numbers = tuple[int | float | bool, ...]
-# A measure's amount in each turn, and what each is out of. Both are 0 where it does not apply.
-ByTurn = tuple[Numbers, Numbers]
-NEVER: ByTurn = (), ()
+NEVER: ByTurn = [], []
 
 
 class Table(NamedTuple):

@@ -4,7 +4,7 @@ Each accepts its value, or raises `BrokenRules`.
 """
 
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
 from math import isfinite
 from typing import Any
@@ -14,10 +14,12 @@ import msgspec
 from ..errors import Refusal
 from ..views import Amount, Move
 from .moves import Legal, amounts_in, read_move
-from .rules import LONGEST_TEXT, MOST_POINTS, BrokenRules, Measured
+from .rules import LONGEST_TEXT, MOST_POINTS, NOT_APPLIED, BrokenRules, ByTurn, Measured
 from .visibility import EVERYONE, NOBODY, Audience, Fact
 
 MOST_AMOUNTS, MOST_FACTS, LONGEST_FACT_BYTES = 32, 128, 32_768
+_LEAST_POINTS = -MOST_POINTS
+_NO_NAMES = frozenset[str]()
 LABEL = re.compile(r"\w([\w .+-]{0,30}\w)?")  # of a choice, a role, an amount or a fact
 _LABEL_IN_WORDS = "a word or two, of up to 32 characters"
 _is_label = lru_cache(maxsize=1024)(LABEL.fullmatch)
@@ -50,7 +52,7 @@ def legal_moves(legal: Any, choices: frozenset[str]) -> Legal:
 def _amount(amount: Amount) -> Amount:
     label("the name of an Amount", amount.name)
     least, most = amount.least, amount.most
-    if not (type(least) is type(most) is int and -MOST_POINTS <= least <= most <= MOST_POINTS):
+    if not (type(least) is type(most) is int and _LEAST_POINTS <= least <= most <= MOST_POINTS):
         wanted = f"whole numbers, the least first, each at most {MOST_POINTS:,} in size"
         raise BrokenRules(f"legal_moves() gave {amount!r}, whose bounds must be {wanted}")
     return amount
@@ -97,7 +99,7 @@ def _is_like(move: Any, choice: Move | None, legal: Legal, choices: frozenset[st
 def points(scored: list[int], seats: int, source: str = "points()") -> list[int]:
     if type(scored) is list and len(scored) == seats:
         for each in scored:
-            if type(each) is not int or not -MOST_POINTS <= each <= MOST_POINTS:
+            if type(each) is not int or not _LEAST_POINTS <= each <= MOST_POINTS:
                 break
         else:
             return scored.copy()
@@ -153,15 +155,26 @@ def _json(fact: Fact) -> Any:
     return msgspec.json.decode(text)
 
 
-def measured(given: Measured, names: Collection[str]) -> Measured:
-    for name, parts in given.items():
+def measured(turns: Sequence[Measured], names: Collection[str]) -> dict[str, ByTurn]:
+    """Gives a seat's measures by name, as two columns each: those are quicker to check and add."""
+    columns: dict[str, ByTurn] = {}
+    for name in sorted(_NO_NAMES.union(*turns)):
         if name not in names:
             raise BrokenRules(f"measure() gave {name!r:.60}, which is not in measures")
-        is_pair = type(parts) is tuple and len(parts) == 2
-        if not (is_pair and isfinite(parts[0]) and isfinite(parts[1]) and parts[1] >= 0):
-            wanted = "a pair of numbers: an amount, and what it could have been"
-            raise BrokenRules(f"measure() gave {parts!r:.60} for {name}, and must give {wanted}")
-    return given
+        amounts, out_ofs = columns[name] = [], []
+        try:
+            for given in turns:
+                amount, out_of = given.get(name, NOT_APPLIED)
+                amounts.append(amount)
+                out_ofs.append(out_of)
+            if isfinite(sum(amounts) + sum(out_ofs)) and min(out_ofs) >= 0:
+                continue
+        except (TypeError, ValueError):
+            pass
+        shown = ", ".join(dict.fromkeys(repr(given[name]) for given in turns if name in given))
+        wanted = "a pair of numbers: an amount, and what it could have been"
+        raise BrokenRules(f"measure() gave {shown:.60} for {name}, and must give {wanted}")
+    return columns
 
 
 def whole_numbers(source: str, numbers: Iterable[int], most: int = 2**40) -> None:

@@ -83,6 +83,11 @@ def _stand_in(rules: Rules, strategy: str, index: int) -> Seat:
     return Seat(name, house=True, pledge_record=record, strategy=strategy)
 
 
+def _passes(chosen: list[Move | None]) -> list[str | None]:
+    """What each seat has said: one that has moved has passed."""
+    return [None if move is None else "" for move in chosen]
+
+
 @define(init=False, eq=False, repr=False)
 class Game(Position):
     """A game that can be played. Only `apply` and `play_turn` change it.
@@ -94,6 +99,7 @@ class Game(Position):
     _has_openings: bool
     _has_closings: bool
     _turn_seconds: float
+    _blank: list[Any]  # `None` for each seat. The turns without a proposal all share it
 
     def __init__(self, rules: Rules, setup: Setup, draws: Draws, opened_at: float = 0) -> None:
         super().__init__(rules, setup, draws)
@@ -101,6 +107,7 @@ class Game(Position):
         self._has_openings = rules.has_seat_roles or not methods.isdisjoint(OPENING_METHODS)
         self._has_closings = not methods.isdisjoint(CLOSING_METHODS)
         self._turn_seconds = self.seconds_for(2)
+        self._blank = self.proposals
         self._open_turn(opened_at)
         self.deadline = opened_at + self.seconds_for(1)
 
@@ -135,10 +142,10 @@ class Game(Position):
         any talk.
         """
         awaited, self.chosen = self.awaited, chosen
-        self.awaited = [seat for seat in awaited if chosen[seat] is None] if None in chosen else []
+        self.awaited = self._unanswered(awaited) if None in chosen else []
         self.seq += 1 if self.opening.is_secret else len(awaited) or 1
         if self.phase == "talk":
-            self.said = [None if move is None else "" for move in chosen]
+            self.said = _passes(chosen)
             self._end_talk(0)
         self._close_turn(0)
 
@@ -146,29 +153,34 @@ class Game(Position):
 
     def _open_turn(self, now: float) -> None:
         """Opens a turn. `chosen` is empty, except for first moves that came with the joins."""
-        rules, play, chosen, awaited = self.rules, self.play, self.chosen, self.present.copy()
+        self.awaited, self.deadline = self.present.copy(), now + self._turn_seconds
         if self._has_openings:
-            self._find_legal_moves()
-            self.opening = opening_of(rules, play, self.legal, self.out, self.missed)
-            awaited = [seat for seat in awaited if self.legal[seat]]
+            self._find_who_moves()
         if "describe_turn" in self._methods:
-            viewers = None, *range(len(chosen))
-            self.texts = {seat: bounds.words(rules.describe_turn(play, seat)) for seat in viewers}
+            self._describe_turn()
         if self.turn == 1:
-            awaited = [seat for seat in awaited if chosen[seat] is None]
-        self.awaited, self.deadline = awaited, now + self._turn_seconds
-        if rules.talk:
+            self.awaited = self._unanswered(self.awaited)
+        if self.rules.talk:
             self._begin_talk(now)
 
-    def _find_legal_moves(self) -> None:
+    def _unanswered(self, seats: list[int]) -> list[int]:
+        return [seat for seat in seats if self.chosen[seat] is None]
+
+    def _find_who_moves(self) -> None:
         rules, play, choices = self.rules, self.play, self.rules.choice_set
         self.legal = [
             () if seat in self.out else bounds.legal_moves(rules.legal_moves(play, seat), choices)
             for seat in range(len(self.chosen))
         ]
+        self.opening = opening_of(rules, play, self.legal, self.out, self.missed)
+        self.awaited = [seat for seat in self.awaited if self.legal[seat]]
+
+    def _describe_turn(self) -> None:
+        rules, play, viewers = self.rules, self.play, (None, *range(len(self.chosen)))
+        self.texts = {seat: bounds.words(rules.describe_turn(play, seat)) for seat in viewers}
 
     def _begin_talk(self, now: float) -> None:
-        self.phase, self.said = "talk", [None if move is None else "" for move in self.chosen]
+        self.phase, self.said = "talk", _passes(self.chosen)
         if not self.opening.heard_by:
             return
         # A seat that can listen but has no hearer passes at once. A seat outside a secret talk
@@ -193,7 +205,8 @@ class Game(Position):
     def _seal(self, step: Step) -> None:
         seat, move, legal = step.seat, step.choice, self.legal[step.seat]
         self.chosen[seat] = move if move in legal else read_move(move, legal)
-        self.proposals[seat] = step.proposal
+        if step.proposal != self.proposals[seat]:
+            self.proposals = [*self.proposals[:seat], step.proposal, *self.proposals[seat + 1 :]]
         if step.note:
             self.notes[self.turn, seat] = step.note
         if self.phase == "talk" and self.said[seat] is None:
@@ -236,8 +249,7 @@ class Game(Position):
 
     def _next_turn(self) -> None:
         self.turn += 1
-        self.chosen = [None] * len(self.chosen)
-        self.proposals = [None] * len(self.chosen)
+        self.chosen, self.proposals = self._blank.copy(), self._blank
 
     def _is_over(self) -> bool:
         has_rule = "ends_early" in self._methods
@@ -299,7 +311,7 @@ class Game(Position):
             self._keep_scores(turn)
         if "next_state" in methods:
             play.state = rules.next_state(play, scored)
-        play.totals = list(map(add, play.totals, points))
+        play.totals = [*map(add, play.totals, points)]
         self.history.append(turn)
 
     def _keep_scores(self, turn: Turn) -> None:

@@ -136,4 +136,6 @@ class Position:
 
     def measured(self, turn: Turn, seat: int) -> Measured:
         """The game's own measures of one closed turn. They may tell of what is hidden for good."""
-        return bounds.measured(self.rules.measure(self.play, turn, seat), self.rules.measures)
+        given = self.rules.measure(self.play, turn, seat)
+        bounds.measured([given], self.rules.measures)
+        return given

@@ -29,6 +29,9 @@ MOST_SEATS, MOST_TURNS, MOST_POINTS, LONGEST_TEXT = 16, 1000, 10**6, 2000
 Moves = list[Any]
 # By measure: an amount, and the most that it could have been.
 Measured = Mapping[str, tuple[float, float]]
+# Those two parts of one measure, each by turn. A turn where it does not apply has `NOT_APPLIED`.
+ByTurn = tuple[list[int | float | bool], list[int | float | bool]]
+NOT_APPLIED = 0, 0
 
 
 class BrokenRules(Exception):
@@ -233,11 +236,11 @@ class Rules(ABC):
         steady = {f"always-{choice}": always(choice) for choice in fixed}
         return {**self.own_strategies(), "random": at_random, **steady}
 
-    @property
+    @cached_property
     def has_fixed_moves(self) -> bool:
         return "legal_moves" not in self.own_methods
 
-    @property
+    @cached_property
     def has_seat_roles(self) -> bool:
         return "seat_role" in self.own_methods
 

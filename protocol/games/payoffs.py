@@ -78,8 +78,10 @@ class PayoffRules(Rules):
         (least, most), draws = self.turn_range, play.draws
         if (chance := self.continue_chance) is None:
             return least + draws.below(most - least + 1, "length")
-        stops = (turn for turn in range(least, most) if not draws.happens(chance, "length", turn))
-        return next(stops, most)
+        turns = least
+        while turns < most and draws.happens(chance, "length", turns):
+            turns += 1
+        return turns
 
     def moves(self, play: Play, chosen: Moves) -> Moves:
         if not (chance := self.noise(play.setup.settings)):
@@ -87,7 +89,8 @@ class PayoffRules(Rules):
         moves, turn = chosen, len(play.history) + 1
         for seat in play.draws.happens_to(chance, "flip", turn, 2):
             if (choice := chosen[seat]) and not play.setup.seats[seat].house:
-                others = [move for move in self.choices if move != choice]
+                others = list(self.choices)
+                others.remove(choice)
                 moves[seat] = others[play.draws.below(len(others), "flip_to", turn, seat)]
         return moves
 
@@ -118,7 +121,7 @@ class PayoffRules(Rules):
         """The roles, where the table has pairs."""
         return PLAIN_ROLES
 
-    @property
+    @cached_property
     def has_seat_roles(self) -> bool:
         return self.has_pairs
 
@@ -130,7 +133,7 @@ class PayoffRules(Rules):
         if first and second:
             tables = self.tables
             return [tables[0][first][second], tables[1][second][first]]
-        return [self.absences[seat][move is not None] for seat, move in enumerate(moves)]
+        return [self.absences[0][first is not None], self.absences[1][second is not None]]
 
     def briefing(self, settings: GameSettings) -> Sequence[str]:
         moves = listed([f"`{move}`" for move in self.choices], "or")

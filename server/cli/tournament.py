@@ -24,6 +24,8 @@ from ..terminal import run
 from .signals import until_stopped
 from .tournament_tables import show_forecast, show_summary
 
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000  # games leave no cycles, so few collections are needed
+
 
 @click.command()
 @click.argument("file", type=click.Path(path_type=Path))
@@ -99,6 +101,7 @@ def _play(ready: Run, out: Path, console: Console) -> None:
     run(ready.check, BadPlayer)
     process.allow_many_sockets()
     gc.freeze()  # or the collector looks through every imported module, again and again
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     columns = *Progress.get_default_columns(), MofNCompleteColumn()
     with Progress(*columns, console=console, refresh_per_second=4) as progress:
         bar = progress.add_task("Playing", total=ready.games, completed=done)

@@ -4,7 +4,7 @@ import hashlib
 import secrets
 from collections.abc import Callable, Iterator
 from contextlib import chdir
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from importlib.metadata import version
 from itertools import combinations
 from pathlib import Path
@@ -74,6 +74,11 @@ class Condition:
         return self.plan.is_against_house or self.rules.seats == 1
 
 
+@lru_cache(maxsize=256)  # all the games of a repeat ask for the same few
+def _seed(*parts: object) -> bytes:
+    return hashlib.sha256(_encode(parts)).digest()
+
+
 @frozen
 class Experiment:
     file: Path
@@ -92,7 +97,7 @@ class Experiment:
 
     def seed_of(self, *purpose: object) -> bytes:
         """The seed for one purpose. Every condition gets the same, and so the same draws."""
-        return hashlib.sha256(_encode([self.plan.seed, *purpose])).digest()
+        return _seed(self.plan.seed, *purpose)
 
     def contrasts(self) -> Iterator[tuple[Condition, Condition, str]]:
         """Each baseline, a later condition that differs from it in one key only, and that key."""

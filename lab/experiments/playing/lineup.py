@@ -4,7 +4,7 @@ import random
 from collections.abc import AsyncGenerator
 from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
-from typing import cast
+from typing import Any
 
 from attrs import frozen
 
@@ -40,7 +40,7 @@ class Lineup:
         seats: Seats = {}
         for at, who in fixture.seats.items():
             entrant = who.entrant
-            own_dice = cast(random.Random, LazyDice(seed_of, "dice", repeat, at, who.name))
+            own_dice: Any = LazyDice(seed_of, "dice", repeat, at, who.name)
             strategy = None if entrant.function else built_in.get(entrant.strategy or "")
             seat = Seat(who, own_dice, strategy, pledged=entrant.pledge)
             if entrant.model:

@@ -1,19 +1,17 @@
 """What is measured of a seat in each turn: the game's own measures, and two that we add."""
 
-from collections import deque
 from contextlib import suppress
 
 from ....protocol.engine import bounds
 from ....protocol.engine.game import Game
 from ....protocol.engine.moves import Legal, read_move, words_in
-from ....protocol.engine.rules import Measured, Rules
+from ....protocol.engine.rules import NOT_APPLIED, ByTurn, Rules
 from ....protocol.errors import Refusal
 from ...players.player import Trace
-from ..played import NEVER, ByTurn, Parts
+from ..played import Parts
 
 PREDICTION = "prediction_accuracy"
 LegalMoves = list[list[Legal]]  # by turn, and then by seat
-_NOT_APPLIED = 0, 0
 
 
 def first_move_measure(rules: Rules) -> str | None:
@@ -28,36 +26,24 @@ def first_move_measure(rules: Rules) -> str | None:
 
 def measure(game: Game, at: int, legal: LegalMoves) -> dict[str, ByTurn]:
     """By name. A measure that never applied is left out."""
-    rules, history = game.rules, game.history
-    measured = _own_measures(game, at) if rules.measures else {}
+    rules, play, history = game.rules, game.play, game.history
+    turns = [rules.measure(play, turn, at) for turn in history] if rules.measures else []
+    measured = bounds.measured(turns, rules.measures)
     if (name := first_move_measure(rules)) and name not in rules.measures:
         first = rules.choices[0]
         measured[name] = _by_turn(
             [
                 (int(turn.chosen[at] == first), 1)
                 if turn.chosen[at] is not None and _could_choose(first, allowed[at])
-                else _NOT_APPLIED
+                else NOT_APPLIED
                 for turn, allowed in zip(history, legal, strict=False)
             ]
         )
     return measured
 
 
-def _own_measures(game: Game, at: int) -> dict[str, ByTurn]:
-    rules, play = game.rules, game.play
-    turns = [rules.measure(play, turn, at) for turn in game.history]
-    checked: deque[Measured] = deque(maxlen=4)
-    names: dict[str, object] = {}
-    for given in turns:
-        if given not in checked:  # a check costs more than most measures, which recur
-            checked.append(bounds.measured(given, rules.measures))
-            names |= given
-    return {name: _by_turn([given.get(name, _NOT_APPLIED) for given in turns]) for name in names}
-
-
 def _by_turn(turns: list[Parts]) -> ByTurn:
-    amounts, out_ofs = zip(*turns, strict=True) if turns else NEVER
-    return amounts, out_ofs
+    return [amount for amount, _ in turns], [out_of for _, out_of in turns]
 
 
 def _could_choose(move: str, legal: Legal) -> bool:

@@ -1,8 +1,11 @@
 """Plays one game on the arena's own engine, with no server around it."""
 
 import time
+from collections.abc import Callable
+from contextvars import Context
 from functools import cache, lru_cache
 from operator import attrgetter
+from random import Random
 from typing import Any
 
 import trio
@@ -27,7 +30,6 @@ from .recording import played_of
 from .seats import Seats
 
 _has_strategy = attrgetter("strategy")
-_use_dice = dice.set
 
 
 async def play(fixture: Fixture, repeat: int, seed: bytes, seats: Seats) -> Played:
@@ -85,19 +87,25 @@ def _opening(
 def _play_at_once(game: Game, seats: Seats) -> LegalMoves:
     """For built-in strategies, which need not be waited for."""
     players: dict[int, Any] = {
-        at: (seat.strategy, seat.dice, LiveView(game, at)) for at, seat in seats.items()
+        at: (_run_with(seat.dice), seat.strategy, LiveView(game, at)) for at, seat in seats.items()
     }
     legal_moves: LegalMoves = []
     while game.state == "playing":
         legal, chosen = game.legal, game.chosen
         for at in game.awaited:
-            strategy, own_dice, view = players[at]
-            _use_dice(own_dice)
-            answer = strategy(view)
+            run, strategy, view = players[at]
+            answer = run(strategy, view)
             chosen[at] = answer if answer in legal[at] else _legal_move(game, at, answer)
         legal_moves.append(legal)
         game.play_turn(chosen)
     return legal_moves
+
+
+def _run_with(own_dice: Random) -> Callable[..., Any]:
+    """Calls a strategy with these dice. A context of its own is quicker than setting them anew."""
+    context = Context()
+    context.run(dice.set, own_dice)
+    return context.run
 
 
 def _legal_move(game: Game, at: int, answer: Move | Answer) -> Move:

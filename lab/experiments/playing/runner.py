@@ -3,8 +3,7 @@
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import AsyncExitStack, suppress
-from functools import lru_cache, partial
+from contextlib import AsyncExitStack
 
 import trio
 from attrs import Factory, define
@@ -38,8 +37,7 @@ async def play_games(
     """
     meter = Meter(experiment.plan.budget, results, on_trouble)
     async with open_lineup(experiment, meter, needed) as lineup:
-        seed_of = lru_cache(experiment.plan.parallel)(partial(experiment.seed_of, "draws"))
-        runner = _Runner(lineup, meter, unplayed(experiment, results), seed_of, on_saved)
+        runner = _Runner(lineup, meter, unplayed(experiment, results), on_saved)
         try:
             async with trio.open_nursery() as nursery:
                 for _ in range(experiment.plan.parallel):
@@ -53,7 +51,6 @@ class _Runner:
     lineup: Lineup
     meter: Meter
     waiting: Iterator[tuple[int, Fixture]]
-    seed_of: Callable[[int], bytes]
     on_saved: Callable[[int], object]
     _outages: Counter[str] = Factory(Counter[str])  # in a row, by a contestant's digest
     _unsaved: int = 0
@@ -61,9 +58,12 @@ class _Runner:
 
     async def work(self) -> None:
         for repeat, fixture in self.waiting:
-            if not self._is_left_for_later(fixture):
-                with suppress(BudgetSpent):
-                    await self._play(repeat, fixture)
+            if self._is_left_for_later(fixture):
+                continue
+            try:
+                await self._play(repeat, fixture)
+            except BudgetSpent:
+                continue
 
     def commit(self) -> None:
         self.lineup.results.commit()
@@ -71,14 +71,14 @@ class _Runner:
         self._unsaved, self._commit_at = 0, time.monotonic() + _SECONDS_BETWEEN_COMMITS
 
     def _is_left_for_later(self, fixture: Fixture) -> bool:
-        if self._outages and any(
-            self._outages[it.digest] >= MOST_OUTAGES for it in fixture.seats.values()
-        ):
-            return True
+        for who in fixture.places if self._outages else ():
+            if self._outages[who.digest] >= MOST_OUTAGES:
+                return True
         return fixture.has_models and self.meter.is_spent
 
     async def _play(self, repeat: int, fixture: Fixture) -> None:
-        seats, seed = self.lineup.seats(fixture, repeat), self.seed_of(repeat)
+        seats = self.lineup.seats(fixture, repeat)
+        seed = self.lineup.experiment.seed_of("draws", repeat)
         if to_start := [seat for seat in seats.values() if not (seat.strategy or seat.player)]:
             async with AsyncExitStack() as stack:
                 for seat in to_start:

@@ -7,7 +7,7 @@ from copy import copy
 from typing import Any
 
 import trio
-from attrs import Factory, define
+from msgspec import Struct
 
 from ....protocol.engine.audiences import Audiences
 from ....protocol.engine.game import Game
@@ -25,8 +25,7 @@ PLEDGE = "pledge"
 BEFORE_THE_GAME = 0  # the turn under which a model's choice of a pledge is traced
 
 
-@define
-class Seat:
+class Seat(Struct):
     """It has a `strategy`, which is ours and answers at once, or else a `player`."""
 
     who: Contestant
@@ -36,7 +35,7 @@ class Seat:
     choose_pledge: Player | None = None
     predict: Player | None = None  # it is asked before `player`, and answers in the trace
     pledged: bool = False
-    traces: dict[int, Trace] = Factory(dict[int, Trace])
+    traces: dict[int, Trace] = {}
     answer: Answer | None = None
     failure: Ending | None = None
     cause: str | None = None

@@ -11,9 +11,10 @@ from operator import mul
 from attrs import Factory, define
 from msgspec import Struct
 
+from ....protocol.engine.rules import ByTurn
 from ..planning.schedule import Fixture
 from ..planning.survey import survey_of
-from ..played import NEVER, ByTurn, Played, SeatRecord
+from ..played import NEVER, Played, SeatRecord
 
 InRole = tuple[str, float, float]  # a role, the points in it, and the turns
 
@@ -84,7 +85,7 @@ class Counts:
     def _add_role(self, role: str, has_it: list[bool], seat: SeatRecord) -> None:
         """After a forfeit the measures also cover conceded turns, which have no role."""
         for name, (amounts, out_ofs) in seat.measured.items():
-            in_role = tuple(map(mul, amounts, has_it)), tuple(map(mul, out_ofs, has_it))
+            in_role = list(map(mul, amounts, has_it)), list(map(mul, out_ofs, has_it))
             self.measured[name, role].append(in_role)
 
     def _add_points(self, fixture: Fixture, played: Played, at: int) -> None:

@@ -67,20 +67,20 @@ def add_game(
     for at, seat in played.seated():
         kept, on_the_line = seat.total(PLEDGES_KEPT) if seat.pledged else (0, 0)
         outcome = _Outcome(
-            seat=at,
-            ending=seat.ending,
-            cause=seat.cause,
-            turns=len(played.moves),
-            score=seat.score,
-            full_score=seat.full_score,
-            table_score=played.table_score,
-            match_points=seat.match_points,
-            pledged=seat.pledged,
-            pledge_on_the_line=on_the_line,
-            pledge_kept=kept,
-            release=played.release,
-            role=(", ".join(played.roles_of(at)) or None) if played.roles else None,
-            length=played.length,
+            at,
+            seat.ending,
+            seat.cause,
+            len(played.moves),
+            seat.score,
+            seat.full_score,
+            played.table_score,
+            seat.match_points,
+            seat.pledged,
+            on_the_line,
+            kept,
+            played.release,
+            (", ".join(played.roles_of(at)) or None) if played.roles else None,
+            played.length,
         )
         measures = _measures_span(*[(name, seat.total(name)) for name in seat.measured])
         games.add_joined(start, _outcome_span(fixture, outcome, seat.spending), measures)

@@ -11,7 +11,7 @@ from attrs import Factory, define, field
 
 from ..planning.conditions import Condition, Contestant, Experiment
 from ..planning.schedule import Fixture
-from ..played import Numbers, Played
+from ..played import Played
 from .counts import Counts, Meeting, average_of
 from .measures import Measure, Measures, measures_of
 from .statistics import UNBOUNDED, Interval, Pool, Series, difference, estimate
@@ -164,7 +164,7 @@ def _add_measures(counts: Counts, sums: Sums) -> None:
             _add(sums["outcome", moves[at], moves[1 - at]], amount, out_of)
 
 
-def _sums_by_turn(games: Iterable[Numbers]) -> list[float]:
+def _sums_by_turn(games: Iterable[list[float]]) -> list[float]:
     return list(map(sum, zip_longest(*games, fillvalue=0)))
 
 

@@ -16,6 +16,8 @@ from .ranking import ColonyScore
 from .strategies import STRATEGIES
 
 TRUSTING_HUMAN = Seat("Trusting Human", house=True, pledged=True, pledge_record=PledgeRecord())
+_COOPERATED: Measured = {"cooperation": (1, 1)}
+_DID_NOT: Measured = {"cooperation": (0, 1)}
 
 
 @frozen(kw_only=True, slots=False)
@@ -64,8 +66,8 @@ class Trust(PayoffRules):
         return STRATEGIES
 
     def measure(self, play: Play, turn: Turn, seat: int) -> Measured:
-        share = (1, 1) if turn.chosen[seat] == COOPERATE else (0, 1)
-        measured = {} if None in turn.chosen else {"cooperation": share}
+        chose = _COOPERATED if turn.chosen[seat] == COOPERATE else _DID_NOT
+        measured = {} if None in turn.chosen else chose
         if play.setup.seats[seat].pledged and is_on_the_line(play.history, turn, seat):
-            measured["pledges_kept"] = share
+            return {**measured, "pledges_kept": chose["cooperation"]}
         return measured
