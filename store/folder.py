@@ -31,6 +31,7 @@ from .history import (
     mark_as_backup,
     mark_of,
     set_mark,
+    unsettled_doubt,
     was_copied_by_release_1,
 )
 from .journal import Writer
@@ -84,15 +85,15 @@ def open_folder(
                 raise copies.without_wal(database)
             db = stack.enter_context(open_database(path))
             signing_key = read_signing_key(path, db)
-            if found.doubt:
+            if doubt := found.doubt or unsettled_doubt(db):
                 if not answer and (live := db.table("games").count_where("state = 'playing'")):
-                    raise copies.undecided(path, found.doubt, live)
-                logger.warning("the data folder %s", found.doubt)
+                    raise copies.undecided(path, doubt, live)
+                logger.warning("the data folder %s", doubt)
             reader = stack.enter_context(connect(database))
             reader.execute("pragma query_only = on")
             operator_key_hash = _hash_of_key(path / OPERATOR_KEY)
             metrics_key_hash = _hash_of_key(path / METRICS_KEY)
-            history = begin_run(db, is_copy=bool(found.doubt), answer=answer)
+            history = begin_run(db, doubt=doubt, answer=answer)
             witness = Witness(database, witnesses, found.lineage, history)
             stack.callback(witness.close)
             folder = Folder(

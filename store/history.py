@@ -38,19 +38,27 @@ class History:
 
     def write_next_commit(self, db: Database) -> None:
         db.execute("update runs set commits = ? where id = ?", (self.commits + 1, self.run))
+        if not self.commits:  # only now has the operator's answer taken effect
+            db.execute("update restores set doubt = null, void_through = ?", (self.void_through,))
 
 
-def begin_run(db: Database, *, is_copy: bool, answer: Answer | None) -> History:
+def unsettled_doubt(db: Database) -> str | None:
+    """The doubt that --resume-games answered, in a start that failed before it served."""
+    return db.execute("select doubt from restores").fetchone()[0]
+
+
+def begin_run(db: Database, *, doubt: str | None, answer: Answer | None) -> History:
     """Note a new run. On a copy or a backup, also note the games to void, unless they resume."""
     run = secrets.token_hex(8)
     with db.conn:
         db.begin()
-        if is_backup := mark_of(db) == Mark.BACKUP:
+        if mark_of(db) == Mark.BACKUP:
+            doubt = "is a backup"
             set_mark(db, Mark.NONE)
             db.execute("delete from runs")
-        if answer == "resume":  # also after a first start that failed before it could void them
-            db.execute("update restores set void_through = 0")
-        elif is_copy or is_backup:
+        if answer == "resume":
+            db.execute("update restores set doubt = ?", (doubt,))
+        elif doubt:
             db.execute("update restores set void_through = (select last_game from arena)")
             # Drop waiting agents' first moves too, as the original may have played and published
             # them.
@@ -58,7 +66,7 @@ def begin_run(db: Database, *, is_copy: bool, answer: Answer | None) -> History:
         earlier_runs = dict(db.execute("select id, commits from runs").fetchall())
         [void_through] = db.execute("select void_through from restores").fetchone()
         db.execute("insert into runs values (?, 0)", (run,))
-    return History(run, earlier_runs, void_through)
+    return History(run, earlier_runs, 0 if answer == "resume" else void_through)
 
 
 def mark_of(db: Database) -> int:

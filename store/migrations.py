@@ -364,3 +364,4 @@ def format_3(db: Database) -> None:
     _store_headings(db)
     _keep_dates(db)
     _note_cheating(db)
+    db.execute("alter table restores add column doubt text")

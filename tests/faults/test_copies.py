@@ -187,3 +187,15 @@ def test_the_command_asks_about_a_copy_and_then_voids_its_games(server):
     assert len(list((server.folder / "state" / "anthill").iterdir())) == 1
     server.data, server.flags = copy, ["--void-games"]
     assert server.start().rpc("watch", game_id=game_id)["state"] == "voided"
+
+
+@pytest.mark.parametrize("is_backup", [False, True])
+def test_a_start_that_fails_does_not_use_up_its_answer(data, is_backup):
+    copy = data.with_name("copy")
+    back_up(data, copy) if is_backup else shutil.copytree(data, copy)
+    with serving(copy, answer="resume"):
+        pass  # as when the port is taken
+    with pytest.raises(FolderError, match=ASKS):
+        serve(copy)
+    assert serve(copy, answer="void")
+    assert serve(copy)

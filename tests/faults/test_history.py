@@ -95,6 +95,7 @@ async def test_a_showdown_in_a_backup_is_played_anew(rig, showdown, tmp_path):  
 
 def games_to_void(path, **options):
     with open_folder(path, **options) as folder:
+        trio.run(folder.writer.commit_inline, [])
         return folder.history.void_through
 
 
