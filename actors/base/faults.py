@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable
 from typing import TypeVar
 
+from ...protocol.games.catalogue import UnknownRules
 from ...protocol.plugins.watchdog import Stuck
 
 logger = logging.getLogger(__name__)
@@ -14,7 +15,10 @@ FAULTS = (Exception, SystemExit, Stuck)
 
 def log_fault(consequence: str, error: BaseException, **facts: str) -> None:
     facts["cause"] = f"{type(error).__name__}: {error}"
-    logger.error("a game's rules failed, so %s", consequence, exc_info=error, extra=facts)
+    if isinstance(error, UnknownRules):
+        logger.warning("a game's rules are missing, so %s", consequence, extra=facts)
+    else:
+        logger.error("a game's rules failed, so %s", consequence, exc_info=error, extra=facts)
 
 
 def or_default(ask: Callable[[], T], default: T, game: str) -> T:

@@ -8,6 +8,7 @@ from functools import lru_cache
 from attrs import define
 
 from ...protocol.engine.moves import in_words
+from ...protocol.engine.position import Position
 from ...protocol.times import format_time
 from ..games.daily import DailyLimits
 from ..games.game import GameActor
@@ -53,9 +54,11 @@ class Adviser:
         if self._timekeeper.paused:
             return f"The arena is paused, and no deadline is running. {again}"
         if agenda.playing:
-            if all(actor.game.legal[seat] for actor, seat in agenda.playing):
-                return f"Your answer is sealed, and others have yet to answer. {again}"
-            return f"You sit this turn out, so send nothing. {again}"
+            for actor, seat in agenda.playing:
+                if not actor.game.legal[seat]:
+                    missed = _what_was_missed(actor.game, seat)
+                    return f"{missed}You sit this turn out, so send nothing. {again}"
+            return f"Your answer is sealed, and others have yet to answer. {again}"
         if any(
             ticket.first_move is None and self._queues.of(ticket).rules.has_fixed_moves
             for ticket in agenda.tickets
@@ -103,31 +106,45 @@ def _how_to_answer(actor: GameActor, seat: int) -> str:
             f'Before act_by, call {method} with game_id="{actor.id}", turn={game.turn} '
             f"and {answer} set to {_in_words(game.legal[seat])}. Add wait=50."
         )
+    return _what_was_missed(game, seat) + advice
+
+
+# Each of these gives sentences that end in a space, or else nothing.
+
+
+def _what_was_missed(game: Position, seat: int) -> str:
     if (missed := missed_turn(game, seat)) is None:
-        return advice
+        return ""
     if seat not in game.missed or game.opening.is_secret:
-        return f"You missed turn {missed}. {advice}"
+        return f"You missed turn {missed}. "
+    another = "this one" if game.legal[seat] else "your next one"
     cost = "forfeits the match" if game.is_match else "ends your part in the game"
-    return f"You missed turn {missed}, and missing this one too {cost}. {advice}"
+    return f"You missed turn {missed}, and missing {another} too {cost}. "
 
 
 def _what_ended(agenda: Agenda, last: GameActor | None) -> str:
-    """A sentence and a space if the player was put out, voided or timed out, or else nothing."""
     if agenda.playing:
         return ""
-    if agenda.left:
-        actor, seat = agenda.left[-1]
-    elif last:
-        actor, seat = last, last.seat_of[agenda.profile]
-    else:
-        return ""
-    game = actor.game
-    if seat in game.out and game.state == "playing":
-        return "You are out of your game, which goes on. Your status has its result at the end. "
+    ended = _how_it_ended(last.game, last.seat_of[agenda.profile]) if last else ""
+    if not agenda.left:
+        return ended
+    actor, seat = agenda.left[-1]
+    subject = "You missed two turns in a row, and" if _timed_out(actor.game, seat) else "You"
+    return (
+        f"{ended}{subject} are out of game {actor.id}, which goes on. "
+        "Your status has its result at the end. "
+    )
+
+
+def _how_it_ended(game: Position, seat: int) -> str:
     if game.state == "voided":
         return "The operator or a fault voided your last game. It used up none of your games. "
-    if seat not in game.left_after or seat in game.resigned_in:
+    if not _timed_out(game, seat):
         return ""
     if game.end_reason == "no_show":
         return "You missed the first move of your last match, and forfeited it as a no-show. "
     return "You missed two turns in a row, and forfeited your last game. "
+
+
+def _timed_out(game: Position, seat: int) -> bool:
+    return seat in game.left_after and seat not in game.resigned_in

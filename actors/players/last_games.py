@@ -10,7 +10,7 @@ from ..base.profiles import Profile
 from ..base.searches import Search
 from ..games.game import GameActor, GameEnded
 from ..games.games import RETENTION_SECONDS, Games
-from .agenda import Agenda, Seated
+from .agenda import Agenda
 
 _LONGEST_KEPT_VIEW_BYTES = 32_768
 
@@ -25,12 +25,13 @@ class LastGame:
     view: Raw | None = None
 
 
-def _is_old_news(last: LastGame, playing: list[Seated]) -> bool:
-    """Whether the player has gone on to other games since `last` ended."""
-    for actor, _ in playing:
+def _is_old_news(last: LastGame, agenda: Agenda) -> bool:
+    """Whether the player has gone on to other games since `last` ended, even if it is out now."""
+    games = agenda.playing or agenda.left[-1:]
+    for actor, _ in games:
         if last.ended_at >= actor.row.started_at or actor.row.kind == "showdown":
             return False
-    return bool(playing)
+    return bool(games)
 
 
 @define(eq=False)
@@ -53,14 +54,14 @@ class LastGames:
         key = agenda.profile, agenda.family
         if last := self._kept.get(key):
             is_retained = last.ended_at > self._clock.surely_older_than(RETENTION_SECONDS)
-            if is_retained and _is_old_news(last, agenda.playing):
+            if is_retained and _is_old_news(last, agenda):
                 return last
             del self._kept[key]
         number = agenda.profile.last_game(agenda.family)
         if not number or (actor := self._games.find_ended(number)) is None:
             return None
         last = LastGame(number, actor.id, actor.row.game, actor.row.ended_at or 0, actor)
-        if _is_old_news(last, agenda.playing):
+        if _is_old_news(last, agenda):
             last.actor, self._kept[key] = None, last
         return last
 

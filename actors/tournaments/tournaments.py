@@ -1,5 +1,6 @@
 """All tournaments, and the actor that opens them on schedule."""
 
+import logging
 from collections.abc import Iterator
 from functools import partial
 from math import inf
@@ -22,6 +23,8 @@ from ..games.game import GameActor, GameEnded
 from ..games.games import number_in
 from .standings import read_tally
 from .tournament import Tournament, TournamentContext, tournament_rules
+
+logger = logging.getLogger(__name__)
 
 
 def number_of_tournament(tournament_id: str) -> int:
@@ -65,6 +68,11 @@ class Tournaments(Actor):
 
     def resume(self) -> None:
         for row in self._reads.undecided_tournaments():
+            if row.game not in self._catalogue:
+                logger.warning(
+                    "nobody can join an open tournament, as no --config offers its game",
+                    extra={"tournament_id": row.id},
+                )
             self._run(row)
 
     def current(self, game: GameName) -> Tournament | None:

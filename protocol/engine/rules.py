@@ -236,11 +236,11 @@ class Rules(ABC):
         steady = {f"always-{choice}": always(choice) for choice in fixed}
         return {**self.own_strategies(), "random": at_random, **steady}
 
-    @cached_property
+    @property
     def has_fixed_moves(self) -> bool:
         return "legal_moves" not in self.own_methods
 
-    @cached_property
+    @property
     def has_seat_roles(self) -> bool:
         return "seat_role" in self.own_methods
 

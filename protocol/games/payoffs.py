@@ -121,7 +121,7 @@ class PayoffRules(Rules):
         """The roles, where the table has pairs."""
         return PLAIN_ROLES
 
-    @cached_property
+    @property
     def has_seat_roles(self) -> bool:
         return self.has_pairs
 

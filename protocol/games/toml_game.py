@@ -1,7 +1,6 @@
 """A game from a TOML file: two seats and a payoff table."""
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property
 from typing import Any, Literal
 
 from attrs import Factory, frozen
@@ -73,7 +72,7 @@ class TomlGame(PayoffRules):
     def seat_names(self) -> Sequence[str]:
         return self.roles or super().seat_names
 
-    @cached_property
+    @property
     def has_seat_roles(self) -> bool:
         return self.has_pairs or bool(self.roles)
 

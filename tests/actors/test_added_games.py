@@ -188,3 +188,11 @@ async def test_a_removal_erases_messages_everywhere(rig):
     await rig.operator.ops_remove(name="Bob")
     shown = [await watcher.watch(game_id=game_id), await watcher.record(game_id=game_id)]
     assert bob.key[-8:] not in str(shown)
+
+
+async def test_a_start_names_an_open_tournament_whose_game_is_not_offered(rig, caplog):
+    await offer(rig)
+    await rig.open("big-chicken")
+    await rig.restart(games=[])
+    warned = [line.tournament_id for line in caplog.records if "nobody can join" in line.message]
+    assert warned == ["big-chicken-1"]

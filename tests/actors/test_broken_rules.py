@@ -179,7 +179,8 @@ async def test_a_live_game_whose_rules_are_lost_is_voided_at_the_start(
         await player.answer(game_id, "cross")
     seq = (await ada.view(game_id))["seq"]
     await lose_the_rules()
-    assert [line.game_id for line in caplog.records if line.levelname == "ERROR"] == [game_id]
+    [logged] = [line for line in caplog.records if "voided" in line.message]
+    assert (logged.game_id, bool(logged.exc_info)) == (game_id, "planted" in logged.cause)
     assert (await ada.view(game_id))["seq"] > seq
     await assert_voided(rig, ada, game_id)
 

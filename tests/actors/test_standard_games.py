@@ -127,6 +127,39 @@ async def test_two_missed_turns_forfeit_though_others_came_between(rig):
     assert (view["end_reason"], view["players"][0]["forfeited"]) == ("forfeit", True)
 
 
+async def test_a_miss_is_told_while_its_seat_sits_out(rig):
+    game_id, (ada, bob) = await table(rig, "ultimatum")
+    for player, move in (ada, 4), (bob, "reject"), (bob, 1), (ada, "accept"):
+        await player.answer(game_id, move)
+    await trio.sleep(7201)
+    assert (await ada.arena_status())["next"].startswith(
+        "You missed turn 5, and missing your next one too forfeits the match. You sit this turn out"
+    )
+
+
+@pytest.mark.parametrize("brief", [False, True])
+async def test_a_game_that_goes_on_without_a_player_is_not_taken_for_its_last(rig, brief):
+    game_id, (ada, *_) = await table(rig, "commons")
+    await ada.arena_leave(game_id=game_id)
+    await trio.sleep(1)
+    ended = (await ada.join("rps", practice=True))["games"][0]["game_id"]
+    await rig.operator.ops_void(game_id=ended)
+    status = await ada.arena_status(brief=brief)
+    assert status["replay"].endswith(ended)
+    assert "voided your last game" in status["next"]
+    assert f"You are out of game {game_id}, which goes on" in status["next"]
+
+    await trio.sleep(1)
+    bob = await rig.player("Bob")
+    for player in ada, bob:
+        await player.join("commons", table="again")
+    await trio.sleep(rig.settings.matches.house_wait_seconds + 1)
+    newer = (await bob.arena_status())["games"][0]["game_id"]
+    status = await ada.arena_leave(game_id=newer, brief=brief)
+    assert f"You are out of game {newer}" in status["next"]
+    assert "last game" not in status["next"] and "replay" not in status
+
+
 async def test_a_tournament_with_roles_credits_each_agent_whatever_its_seat(rig):
     await rig.open("battle-of-the-sexes", matches={"per_tournament": 8, "house_wait_seconds": 1})
     ada, seats, points = await rig.player("Ada"), set(), 0
