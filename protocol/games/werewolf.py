@@ -132,6 +132,9 @@ class Werewolf(Rules):
         if self.is_secret_turn(play) and moves[seer]:
             seen = SEATS[moves[seer]]
             yield Fact("side", self.side(play, seen), only(seer), seen)
+        if (victim := self.victim(play, moves)) is not None:
+            # Views list a seat as out only from the next turn, and the last turn has no next.
+            yield Fact("put_out", True, EVERYONE, victim)
 
     # What a turn does.
 

@@ -203,6 +203,8 @@ def test_the_village_wins_when_no_wolf_is_left():
     assert game.play.totals == [int(seat not in wolves) for seat in range(7)]
     assert measures(game, seer) == {"won": 1, "vote_accuracy": 1}
     assert (game.end_reason, game.left_after) == ("completed", {})
+    put_out = [entry.seat_facts["put_out"].index(True) for entry in Audiences(game).view().history]
+    assert put_out == [villagers[0], wolves[0], villagers[1], wolves[1]]
 
 
 def test_the_wolves_win_when_they_are_as_many_as_the_rest():

@@ -48,10 +48,14 @@ def seed_next_game(server, number=0):
 
 
 def deal(server, rules, is_wanted, **options):
-    """Give the next game the first seed with which `is_wanted(game)`, for one agent."""
+    """Give the next game the first seed with which `is_wanted(game)`, for one agent.
+
+    Returns that game.
+    """
     for number in count():
-        if is_wanted(new_game(rules, number.to_bytes(32), [Seat("Agent")], **options)):
-            return seed_next_game(server, number)
+        if is_wanted(game := new_game(rules, number.to_bytes(32), [Seat("Agent")], **options)):
+            seed_next_game(server, number)
+            return game
 
 
 def pair(server, players, **joining):

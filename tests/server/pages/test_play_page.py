@@ -17,7 +17,17 @@ from tests.server.pages.person import (
     tap,
     turn,
 )
-from tests.server.pages.scenes import PHONE, SETTINGS, card, deal, fits, play_on, seed_next_game
+from tests.server.pages.scenes import (
+    PHONE,
+    SETTINGS,
+    card,
+    deal,
+    entrant,
+    fits,
+    pair,
+    play_on,
+    seed_next_game,
+)
 from tests.support import seeded
 from tests.support.serving import Refused, Server
 
@@ -37,12 +47,19 @@ def arena(tmp_path_factory):
 
 
 def deal_werewolf(arena, *, killed_at_once, kind="practice", opponent=None):
-    """Settles whether the first night of the next game puts the person out, before any question."""
+    """Settles whether the first night of the next game puts the person out, before any question.
+
+    If it does, the game goes on for more turns than a result tells.
+    """
 
     def is_wanted(game):
         if not game.awaited:
             game.play_turn([None] * WEREWOLF.seats)
-        return killed_at_once == (not game.present)
+        if game.present:
+            return not killed_at_once
+        while game.state == "playing":
+            game.play_turn([None] * WEREWOLF.seats)
+        return killed_at_once and len(game.history) > 4
 
     deal(arena, WEREWOLF, is_wanted, kind=kind, opponent=opponent)
 
@@ -166,7 +183,7 @@ def test_a_double_tap_plays_no_second_move_and_keeps_the_result(page, arena):
     status = person.arena_status()
     assert [entry["moves"][0] for entry in status["last"]["history"]] == ["all"] * 6
     assert status["games"] == []
-    expect(result(page)).to_contain_text("You are level, with 192 points each.")
+    expect(result(page)).to_contain_text("is overYou are level, with 192 points each.")
     skip(page, 10_000)  # the page's patience: every call has had its reply
     expect(page.locator("#connection")).to_be_empty()
 
@@ -277,10 +294,40 @@ def test_a_person_who_is_killed_before_any_question_is_shown_that_game(page, are
         page.get_by_role("button", name="Start now").click()
     else:
         offer(page, "Werewolf").get_by_role("button", name="Play").click()
-    expect(result(page)).to_contain_text(re.compile("You (won|lost)"))
+    expect(result(page)).to_contain_text(re.compile("put out in turn 1.*You (won|lost)"))
+    expect(page.locator(".recap p").first).to_have_text(re.compile(r"Turn 1: Guest-\d+ was killed"))
+    expect(page.locator(".recap p")).to_have_count(4)
     page.clock.fast_forward(500)
     result(page).get_by_role("link", name="Another game").click()
     expect(offer(page, "Werewolf")).to_be_visible()
+
+
+def test_a_person_who_is_out_has_a_score_so_far_and_then_wins_with_their_side(page, arena):
+    roles = deal(arena, WEREWOLF, lambda game: game.play.dealt[0] == "villager").play.dealt
+    wolves = [f"seat_{seat}" for seat, role in enumerate(roles) if role == "wolf"]
+    page.goto(f"{arena.url}/arena/play?game=werewolf&table=village")
+    page.get_by_role("button", name="Take a seat").click()
+    expect(page.get_by_role("main")).to_contain_text("Waiting for 6 more")
+    others = [entrant(arena, f"Folk-{seat}") for seat in range(1, 7)]
+    game_id = pair(arena, others, game="werewolf", table="village").game_id
+
+    def pick(view):
+        """The wolves kill the person, whom the seer looks at. All else is aimed at the wolves."""
+        choices = view["open"]["choices"]
+        return next(seat for seat in ["seat_0", *wolves, *choices] if seat in choices)
+
+    play_on(others, game_id, pick, until=lambda view: view["history"])
+    expect(result(page)).to_contain_text("You were put out in turn 1. You have 0 points so far.")
+    expect(result(page).locator(".primary")).to_have_text("Watch the rest")
+    expect(result(page)).not_to_contain_text("Rematch")
+    expect(page.locator(".seat.out .move")).to_have_text("Turn 1Put out")
+    play_on(others, game_id, pick, until=lambda view: view["history"][1:])
+    expect(page.locator(".seat.out")).to_have_count(2)
+
+    play_on(others, game_id, pick)
+    expect(result(page)).to_contain_text("You were put out in turn 1. You won. You, Folk")
+    expect(result(page).locator(".primary")).to_have_text("Rematch")
+    expect(page.locator(".seat.out")).to_have_count(4)
 
 
 def test_a_game_of_sides_tells_a_person_whether_they_won(page, arena):

@@ -87,4 +87,12 @@ function result(view) {
   return [leaders(view), isOffTheRecord(view) ? audits(view) : together(view)];
 }
 
+/** Whether `describeEnd` gives the reader's full score, so that a page need not say it twice. */
+export function endTellsScore(view) {
+  const { players, seat, full_score, end_reason, info } = view;
+  if (end_reason in ENDS_FOR_ALL || info.has_winner || "winner" in view) return false;
+  const isBest = players.every(({ score }) => score <= full_score);
+  return players.length > 1 && isBest && players[seat].score === full_score;
+}
+
 export const describeEnd = (view) => [departures(view), result(view)];

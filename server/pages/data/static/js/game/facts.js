@@ -6,6 +6,7 @@ import { joined, label, number } from "../lib/words.js";
 import { icon } from "../parts/icons.js";
 import { isolated } from "../parts/links.js";
 import { badge } from "../parts/widgets.js";
+import { PUT_OUT } from "./moves.js";
 import { withNames } from "./names.js";
 
 /** Any JSON value. */
@@ -28,7 +29,7 @@ export const turnFacts = (view, turn) =>
 
 export const seatFacts = (view, turn, seat) =>
   Object.entries(turn?.seat_facts ?? {})
-    .filter(([, values]) => values[seat] !== null)
+    .filter(([name, values]) => values[seat] !== null && !(name === PUT_OUT && values[seat] === true))
     .map(([name, values]) => fact(view, [name, values[seat]]));
 
 export function roleBadge(turn, seat) {

@@ -70,6 +70,19 @@ export const sitsOut = ({ asked }, seat) => Boolean(asked) && !asked.includes(se
 /** Whether the rules had put the seat out of the game before that turn. */
 export const wasOut = (entry, seat) => Boolean(entry?.out?.includes(seat));
 
+/** The fact by which a game says at once that a turn put a seat out. */
+export const PUT_OUT = "put_out";
+
+/** Whether that very turn put the seat out of the game. */
+export function isPutOut(view, entry, seat) {
+  if (!entry || wasOut(entry, seat)) return false;
+  if (entry.seat_facts?.[PUT_OUT]?.[seat] === true) return true;
+  const next = view.history[entry.turn];
+  if (next) return wasOut(next, seat);
+  // A player who is out is shown no open turn.
+  return seat === view.seat && !view.open && !view.ended_at && !view.players[seat].forfeited;
+}
+
 function dilemmaMove(entry, seat) {
   const move = entry.moves?.[seat];
   if (!entry.answered[seat]) return marked("missed", "No answer", "plain");
@@ -107,6 +120,14 @@ export function moveOf(view, entry, seat) {
   const isBest = entry.points.every((other, at) => at === seat || other < points);
   if (isBest && look.tone === "plain") look.tone = "won";
   return { ...look, points, flip: flipOf(view, entry, seat) };
+}
+
+/** As `moveOf`, for a seat's card, where "Sat out" would hide that the turn put it out. */
+export function fateOf(view, entry, seat) {
+  const move = moveOf(view, entry, seat);
+  if (!isPutOut(view, entry, seat)) return move;
+  if (move.mark === "idle") return { ...move, ...marked("out", "Put out", "blank") };
+  return { ...move, isThenOut: true };
 }
 
 /** How a seat's points in a dilemma came about. They add up to its `points`. */

@@ -9,7 +9,7 @@ import { agentLink, isolated, modelLink } from "../parts/links.js";
 import { PLEDGE } from "../parts/terms.js";
 import { badge } from "../parts/widgets.js";
 import { roleBadge, seatFacts } from "./facts.js";
-import { moveOf, reckoning, scoreAfter, sitsOut, wasOut } from "./moves.js";
+import { fateOf, isPutOut, reckoning, scoreAfter, sitsOut, wasOut } from "./moves.js";
 
 const MOST_LISTED = 5; // more seats than this are shown as small cards
 
@@ -32,7 +32,7 @@ function pledge({ pledged, pledge_record: record }) {
 
 function lastMove(view, entry, seat, open) {
   if (!entry) return h(".move.blank", icon("unknown"), h("span", "No move yet"));
-  const { symbol, words, tone, points, flip } = moveOf(view, entry, seat);
+  const { symbol, words, tone, points, flip, isThenOut } = fateOf(view, entry, seat);
   const penalty = reckoning(view, entry, seat)?.penalty;
   // The seat's badge has its role in the open turn, which may not be the one that it moved in.
   const role = entry.roles?.[seat];
@@ -47,6 +47,7 @@ function lastMove(view, entry, seat, open) {
     Boolean(penalty) && h("small.aside", `after a ${signed(penalty)} penalty`),
     flip && h("small.aside", icon("flipped"), `Flipped ${flip}`),
     seatFacts(view, entry, seat).map((fact) => h("small.aside", fact)),
+    isThenOut && h("small.aside", icon("out"), "Put out"),
   );
 }
 
@@ -69,9 +70,11 @@ export function seats(view, step) {
   const open = isLatest && view.open;
   const seatOf = (player, seat) => {
     const proposal = entry?.proposals?.[seat];
+    const isOut =
+      wasOut(entry, seat) || isPutOut(view, entry, seat) || (open && open.left?.includes(seat));
     return h(
       "li.seat",
-      { class: (wasOut(entry, seat) || (open && open.left?.includes(seat))) && "out" },
+      { class: isOut && "out" },
       h(
         ".who",
         h(".name", seatMark(seat), agentLink(player)),

@@ -2,9 +2,9 @@
 
 import { course, legend, stage } from "../game/board.js";
 import { describeTurn } from "../game/commentary.js";
-import { describeEnd } from "../game/ending.js";
+import { describeEnd, endTellsScore } from "../game/ending.js";
 import { seatFacts } from "../game/facts.js";
-import { sitsOut } from "../game/moves.js";
+import { isPutOut, sitsOut } from "../game/moves.js";
 import { ruleWithNames } from "../game/names.js";
 import { talk } from "../game/talk.js";
 import { turnTitle } from "../lib/about.js";
@@ -15,9 +15,9 @@ import { gameUrl, playUrl } from "../parts/links.js";
 import { bullets, card, link, note } from "../parts/widgets.js";
 import { controls } from "./controls.js";
 
-const LONGEST_RECAP = 4; // turns
+const LATEST_TOLD = 3; // turns
 
-/** What came of the person's last move, and of the turns that they have sat out since. */
+/** The turn of the person's last move, the one that put them out, and the latest since. */
 function recap(view) {
   const { seat, open, full_score } = view;
   const played = view.history.filter(({ conceded }) => !conceded);
@@ -35,7 +35,11 @@ function recap(view) {
     const reasons = own.length > 0 && h("small.facts", `In ${title.toLowerCase()}:`, own);
     return h("p", h("b", `${title}: `), words, gain, reasons);
   };
-  const lines = played.slice(Math.max(0, lastOwn)).slice(-LONGEST_RECAP).map(line);
+  const isTold = (entry, index) =>
+    index === lastOwn ||
+    isPutOut(view, entry, seat) ||
+    index >= Math.max(lastOwn, played.length - LATEST_TOLD);
+  const lines = played.filter(isTold).map(line);
   const total = open && h("small", `Your score is ${number(full_score)}.`);
   return lines.length > 0 && h(".recap", lines, total);
 }
@@ -45,24 +49,39 @@ function againButton({ kind }, { again, rematch }) {
   return h("button.primary", { onclick: rematch ?? again }, words);
 }
 
-function outcome(view, actions) {
-  const { ended_at, state, full_score, players, seat } = view;
-  const seen = players[seat].score;
-  const secret = seen !== full_score && ` The public sees ${count(seen, "point")}.`;
-  const isCancelled = state === "cancelled";
-  const end = isCancelled ? "The game began, and was cancelled" : "The game is over";
+const anotherGame = () => h("a.button", { href: playUrl({}) }, "Another game");
+
+function exit(view) {
+  const entry = view.history.find((each) => isPutOut(view, each, view.seat));
+  return entry && `You were put out in ${turnTitle(view, entry.turn).toLowerCase()}. `;
+}
+
+function ownScore({ ended_at, full_score, players, seat }) {
+  const [points, seen] = [count(full_score, "point"), players[seat].score];
   return [
-    h("h2", ended_at ? end : "You are out of the game"),
-    h(
-      "p",
-      !isCancelled && [`You scored ${count(full_score, "point")}.`, secret, " "],
-      ended_at && describeEnd(view),
-    ),
+    ended_at ? `You scored ${points}. ` : `You have ${points} so far. `,
+    seen !== full_score && `The public sees ${count(seen, "point")}. `,
+  ];
+}
+
+/** A seat that is out can still score, and the others are not yet free for a rematch. */
+const sidelines = (view) => [
+  h("h2", "You are out of the game"),
+  h("p", exit(view), ownScore(view), "The others play on, and the result will appear here."),
+  h(".buttons", h("a.button.primary", { href: gameUrl(view) }, "Watch the rest"), anotherGame()),
+];
+
+function outcome(view, actions) {
+  if (!view.ended_at) return sidelines(view);
+  const isCancelled = view.state === "cancelled";
+  return [
+    h("h2", isCancelled ? "The game began, and was cancelled" : "The game is over"),
+    h("p", exit(view), !isCancelled && !endTellsScore(view) && ownScore(view), describeEnd(view)),
     h(
       ".buttons",
       againButton(view, actions),
-      h("a.button", { href: playUrl({}) }, "Another game"),
-      link(gameUrl(view), ended_at ? "Replay and signed record" : "Watch the rest"),
+      anotherGame(),
+      link(gameUrl(view), "Replay and signed record"),
     ),
     actions.rematch &&
       note("A rematch is at the same table. It starts when the others press it too."),
