@@ -55,12 +55,19 @@ def test_a_tournament_that_is_in_the_way_is_ended_without_losing_the_form(page, 
     server.operator().ops_open(game="trust", seconds=600)
     unlock(page, server)
     submit(begin(page, page, OPEN, {"Length": "7"}))
-    press(page, "End trust-1")
     ending, opening = (page.get_by_role("dialog", name=name) for name in ("End trust-1", OPEN))
+    expect(opening).to_contain_text("End trust-1")
+    for game in ("rps", "trust"):
+        opening.get_by_label("Game", exact=True).select_option(game)
+    expect(opening).not_to_contain_text("trust-1")
+
+    submit(opening)
+    press(page, "End trust-1")
     ending.get_by_label("Reason").fill("a class")
     submit(ending)
     expect(ending).to_contain_text("Ended trust-1")
     press(ending, "Close")
+    expect(opening).not_to_contain_text("trust-1")
     submit(opening)
     expect(opening).to_contain_text("Opened trust-2 for 7 minutes")
     assert [entry["reason"] for entry in server.operator().ops_log()["actions"]][1] == "a class"

@@ -40,7 +40,8 @@ export function describe(error, questions = []) {
  * - `title`, and `about`, a sentence on what it does;
  * - `needsReason`, if the arena wants one;
  * - `report(result)`, for what to show of a result in place of its summary;
- * - `remedy(error)`, for a button that deals with the cause of a refusal.
+ * - `remedy(error, onDone)`, for a button that deals with the cause of a refusal;
+ * - `onDone()`, which is called once the action has been carried out.
  */
 export const offer = (words, describeAction, kind) =>
   button(words, () => openAction({ verb: words, ...describeAction() }), kind);
@@ -85,10 +86,19 @@ function openAction({ method, params, questions = [], title, about, verb, isFina
     setTimeout(() => mine === previews && (submit.disabled = false), READING_MS);
   }
 
+  function clearRefusal() {
+    problem.textContent = "";
+    remedy.before(problem);
+    remedy.replaceChildren();
+  }
+
+  // A remedy is for the answers that were refused, and could hit the wrong thing after a change.
+  const dropRemedy = () => remedy.hasChildNodes() && clearRefusal();
+
   function showRefusal(error) {
     problem.textContent = describe(error, asked);
     if (error.reason === "preview_changed") return askAgain(error.data.preview);
-    show(remedy, extras.remedy?.(error));
+    show(remedy, extras.remedy?.(error, clearRefusal));
     submit.disabled = false;
     const [fault] = error.data?.faults ?? [];
     const node = fault && questionOf(asked, fault)?.node;
@@ -121,13 +131,12 @@ function openAction({ method, params, questions = [], title, about, verb, isFina
 
   async function onsubmit(event) {
     event.preventDefault();
-    problem.textContent = "";
-    remedy.before(problem);
-    remedy.replaceChildren();
+    clearRefusal();
     submit.disabled = true;
     try {
       const given = { ...answers(), reason: reason.read(), request_id, previewed };
       const result = await act(method, given);
+      extras.onDone?.();
       const report = (await extras.report?.(result)) ?? done(result.summary);
       fill(report, h(".buttons", close));
       close.focus();
@@ -139,7 +148,7 @@ function openAction({ method, params, questions = [], title, about, verb, isFina
   }
 
   const nodes = questions.map(({ node }) => node);
-  const questionsPart = h(".questions", { oninput: isFinal ? preview : null }, nodes);
+  const questionsPart = h(".questions", { oninput: isFinal ? preview : dropRemedy }, nodes);
   const buttons = h(".buttons", submit, close);
   const parts = [questionsPart, effect, reason.node, problem, remedy, buttons];
   fill(about && note(about), h("form", { onsubmit }, parts));

@@ -49,13 +49,14 @@ const runningMatches = () =>
     [true, "Void them"],
   ]);
 
-const offerToEnd = (words, { tournament_id, playing }) =>
+const offerToEnd = (words, { tournament_id, playing }, onDone) =>
   offerFinal(words, () => ({
     method: "end",
     title: `End ${tournament_id}`,
     verb: "End",
     params: { tournament_id },
     questions: playing ? [runningMatches()] : [],
+    onDone,
   }));
 
 function opening() {
@@ -90,8 +91,8 @@ function opening() {
     questions: [game, preset, length, folded],
     report: reportOpening,
     // On a fresh server the scheduled tournament is in the way.
-    remedy: ({ reason, data }) =>
-      reason === "already_open" && offerToEnd(`End ${data.tournament_id}`, data),
+    remedy: ({ reason, data }, onDone) =>
+      reason === "already_open" && offerToEnd(`End ${data.tournament_id}`, data, onDone),
   };
 }
 
