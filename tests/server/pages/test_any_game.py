@@ -171,6 +171,9 @@ def test_hidden_roles_are_revealed_at_the_end_and_a_replay_shows_what_one_seat_k
     page.get_by_role("button", name="Next turn").click()
     known = page.get_by_role("list", name="Known of the others")
     expect(known).to_have_text(f"Folk-{wolves[0]}Side: wolvesTurn 1")
+    page.get_by_role("button", name="End").click()
+    expect(page.locator(".ending")).to_contain_text(f"the scores as Folk-{seer} knew them")
+    expect(page.locator(".board")).not_to_contain_text(re.compile("Top score|scored most"))
 
 
 def test_a_seat_that_resigned_is_not_said_to_sit_the_later_turns_out(page, arena):

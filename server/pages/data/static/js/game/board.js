@@ -10,7 +10,7 @@ import { describeTurn } from "./commentary.js";
 import { describeEnd } from "./ending.js";
 import { turnFacts } from "./facts.js";
 import { flipOf, lookOf, moveOf, wasOut } from "./moves.js";
-import { seatNamed, withNames } from "./names.js";
+import { nameOf, seatNamed, withNames } from "./names.js";
 import { seats } from "./seats.js";
 import { timeline } from "./timeline.js";
 
@@ -29,15 +29,23 @@ const MARKS = {
   flipped: ["Flipped by noise", flipOf],
 };
 
+/** The result rests on points that one seat may not have known, so it would not fit the board. */
+const endAsKnown = (view) => [
+  "The game ended here. These are the scores as ",
+  nameOf(view, view.knower),
+  " knew them, before the end revealed the rest.",
+];
+
 function commentary(view, step, isSpoken) {
   const entry = view.history[step - 1];
   const isOver = view.ended_at !== null && step === view.history.length;
   const opening = !isOver && "Moves are sealed, then revealed together.";
+  const end = view.knower === undefined ? describeEnd : endAsKnown;
   return h(
     "p.commentary",
     { role: isSpoken && "status" },
     entry ? [h("b", `${turnTitle(view, step)}: `), describeTurn(view, entry)] : opening,
-    isOver && h("strong.ending", " ", describeEnd(view)),
+    isOver && h("strong.ending", " ", end(view)),
   );
 }
 

@@ -68,6 +68,8 @@ export function seats(view, step) {
   const entry = history.at(-1);
   const isLatest = step === view.history.length;
   const open = isLatest && view.open;
+  // The scores that one seat knew need not be those that decided the game.
+  const hasOutcome = isLatest && view.knower === undefined;
   const seatOf = (player, seat) => {
     const proposal = entry?.proposals?.[seat];
     const isOut =
@@ -81,7 +83,7 @@ export function seats(view, step) {
         h("small", nature(view, seat)),
         h(
           ".marks",
-          isLatest && outcomeBadge(view, seat),
+          hasOutcome && outcomeBadge(view, seat),
           roleBadge(open || entry || view.history[0], seat),
           view.info.pledges && pledge(player),
         ),
