@@ -87,9 +87,15 @@ class Investment(Rules):
     def describe_result(self, play: Play, moves: Moves) -> str | None:
         if (sent := play.state) is None:
             return None
+        given = moves[1 - self.sender(play)]
+        fate = (
+            "all of which went back, as the trustee did not answer"
+            if given is None
+            else f"of which the trustee returned {given}"
+        )
         return (
             f"The sender kept {self.endowment - sent}. The {sent} that it sent became "
-            f"{sent * self.multiplier}, of which the trustee returned {self.returned(play, moves)}."
+            f"{sent * self.multiplier}, {fate}."
         )
 
     def measure(self, play: Play, turn: Turn, seat: int) -> Measured:

@@ -100,7 +100,11 @@ class Ultimatum(Rules):
     def describe_result(self, play: Play, moves: Moves) -> str | None:
         if (offer := self.paid_offer(play, moves)) is not None:
             return f"The responder got {offer}, and the proposer kept {self.pie - offer}."
-        return None if play.state is None else f"The offer of {play.state} lapsed, so both got 0."
+        if play.state is None:
+            return None
+        if "reject" in moves:
+            return f"The responder rejected the offer of {play.state}, so both got 0."
+        return f"The offer of {play.state} lapsed without an answer, so both got 0."
 
     def measure(self, play: Play, turn: Turn, seat: int) -> Measured:
         move = turn.moves[seat]

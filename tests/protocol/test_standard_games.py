@@ -78,6 +78,19 @@ def test_ultimatum():
     assert by_strategies("ultimatum", ["selfish", "fair"]).play.totals == [10, 10]
 
 
+@pytest.mark.parametrize(
+    ("name", "answer", "words"),
+    [
+        ("ultimatum", "reject", "The responder rejected the offer of 3, so both got 0."),
+        ("ultimatum", None, "The offer of 3 lapsed without an answer, so both got 0."),
+        ("investment", 9, "became 9, of which the trustee returned 9."),
+        ("investment", None, "became 9, all of which went back, as the trustee did not answer."),
+    ],
+)
+def test_an_answer_and_a_silence_that_pay_alike_are_told_apart(name, answer, words):
+    assert played(name, [3, None], [None, answer]).history[-1].text.endswith(words)
+
+
 def test_a_dictator_is_not_answered():
     game = by_strategies(variant("ultimatum", veto=False), ["selfish", "fair"])
     assert points(game) == [[10, 0], [5, 5]] * 2

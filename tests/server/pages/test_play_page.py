@@ -414,7 +414,7 @@ def test_roles_take_turns_and_a_person_is_told_of_the_turns_that_they_sat_out(pa
     expect(page.locator(".recap p")).to_contain_text(told)
     expect(page.locator(".move")).to_have_text(["Turn 3Sat out", "Turn 34Amount 4 +0"])
     page.keyboard.press("2")
-    expect(page.locator(".recap")).to_contain_text("The offer of 4 lapsed")
+    expect(page.locator(".recap")).to_contain_text("The responder rejected the offer of 4")
 
 
 def test_a_table_gives_a_link_that_seats_a_friend(page, open_page, arena):
