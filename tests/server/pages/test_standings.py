@@ -9,6 +9,7 @@ from tests.server.pages.scenes import card, entrant, fits, pair
 from tests.support.serving import MANUAL, Server
 
 C = "cooperate"
+IS_WHOLE = "box => box.scrollWidth <= box.clientWidth"
 DUEL = """
 name = "duel"
 title = "Duel"
@@ -57,6 +58,7 @@ def test_four_level_agents_get_reasons_and_one_removed_finalist_is_champion(page
         ["Removed agent Qualified", "Removed agent Champion", "Cyd", "Dee"]
     )
     expect(rows).to_contain_text(["Played the showdown"] * 2 + left_out)
+    assert card(page, "Standings").locator(".scrolls").evaluate(IS_WHOLE)
     assert fits(page)
 
 

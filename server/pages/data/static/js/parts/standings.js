@@ -6,6 +6,7 @@ import { icon } from "./icons.js";
 import { agentLink, modelLink } from "./links.js";
 import { badge, note, table } from "./widgets.js";
 
+const MOST_BESIDE_NAME = 2; // figures, on a small phone
 const PASSED_OVER = {
   team: "it is one of the operator's team agents",
   staff: "it belongs to the operator's staff",
@@ -94,5 +95,6 @@ export function standings(board) {
   const isOver = ["decided", "cancelled"].includes(board.state);
   const noResult = isOver ? "No match counted." : "No match has finished yet.";
   const none = board.total ? "The standings end before this page." : noResult;
-  return [table(columns, board.rows, none), notes !== "" && note(notes)];
+  const rows = table(columns, board.rows, none);
+  return [merits.length > MOST_BESIDE_NAME ? h(".stacks", rows) : rows, notes !== "" && note(notes)];
 }
