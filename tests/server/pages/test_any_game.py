@@ -161,6 +161,7 @@ def test_hidden_roles_are_revealed_at_the_end_and_a_replay_shows_what_one_seat_k
     page.locator(".timeline thead th[scope=col]").first.click()
     expect(seats.nth(victim).locator(".move")).to_have_text("Turn 1Put out")
     expect(page.locator(".seat.out")).to_have_count(1)
+    expect(seats.nth(wolves[0])).to_contain_text(f"Folk-{victim} +0Folk-{wolves[0]}'s side: wolves")
     said = page.get_by_role("region", name="Messages")
     expect(said).to_contain_text(f"seat_{victim} (Folk-{victim})?")
     expect(page.locator(".narration")).to_contain_text("was hidden until the end")

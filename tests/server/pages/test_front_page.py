@@ -37,7 +37,7 @@ def test_a_game_appears_advances_and_gives_way_to_the_next_without_a_reload(page
     skip_until(card(page, "Live games"), "Ada")
     expect(featured).to_contain_text("1 watching")
     first.play(1, "rock", "paper")
-    expect(featured).to_contain_text("Throw 1: Paper wraps rock.")
+    expect(featured).to_contain_text("Throw 1: Bob's paper wraps Ada's rock.")
 
     second = table_match(server, "Cyd", "Dee", game="rps")
     first.play_out("rock", "paper")

@@ -327,6 +327,7 @@ def test_a_person_who_is_out_has_a_score_so_far_and_then_wins_with_their_side(pa
     play_on(others, game_id, pick)
     expect(result(page)).to_contain_text("You were put out in turn 1. You won. You, Folk")
     expect(result(page).locator(".primary")).to_have_text("Rematch")
+    expect(result(page)).not_to_contain_text("Side")
     expect(page.locator(".seat.out")).to_have_count(4)
 
 

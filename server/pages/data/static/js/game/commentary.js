@@ -6,14 +6,17 @@ import { flipOf, reckoning, sitsOut, spoken, wasOut } from "./moves.js";
 import { withNames } from "./names.js";
 import { isWord } from "./rules.js";
 
+const beats = (first, verb, second) => (winner, loser) =>
+  [winner, `'s ${first} ${verb} `, loser, `'s ${second}.`];
+
 // Sentences for well-known pairs of moves, in whatever game. They take the two movers' names.
 const PAIRS = new Map([
   ["cooperate cooperate", () => "Both cooperate."],
   ["betray betray", () => "Both betray."],
   ["betray cooperate", (betrayer, other) => [betrayer, " betrays ", other, "."]],
-  ["rock scissors", () => "Rock blunts scissors."],
-  ["paper rock", () => "Paper wraps rock."],
-  ["scissors paper", () => "Scissors cut paper."],
+  ["rock scissors", beats("rock", "blunts", "scissors")],
+  ["paper rock", beats("paper", "wraps", "rock")],
+  ["scissors paper", beats("scissors", "cut", "paper")],
 ]);
 
 const namesOf = ({ players }) => players.map(({ name }) => isolated(name));

@@ -7,7 +7,7 @@ import { icon } from "../parts/icons.js";
 import { isolated } from "../parts/links.js";
 import { badge } from "../parts/widgets.js";
 import { PUT_OUT } from "./moves.js";
-import { withNames } from "./names.js";
+import { seatNamed, withNames } from "./names.js";
 
 /** Any JSON value. */
 function inWords(view, value) {
@@ -20,17 +20,27 @@ function inWords(view, value) {
   return parts.length ? joined(parts, ", ") : "none";
 }
 
-const fact = (view, [name, value]) =>
-  h("span.fact", label(name), ": ", h("b", inWords(view, value)));
+function fact(view, [name, value], whose) {
+  const title = whose ? [whose, " ", label(name).toLowerCase()] : label(name);
+  return h("span.fact", title, ": ", h("b", inWords(view, value)));
+}
 
 /** The facts of a turn that are about no one seat. */
 export const turnFacts = (view, turn) =>
   Object.entries(turn?.facts ?? {}).map((pair) => fact(view, pair));
 
-export const seatFacts = (view, turn, seat) =>
+/** The facts of a turn about one seat, each after the words for `whose` it is, if given. */
+export const seatFacts = (view, turn, seat, whose) =>
   Object.entries(turn?.seat_facts ?? {})
     .filter(([name, values]) => values[seat] !== null && !(name === PUT_OUT && values[seat] === true))
-    .map(([name, values]) => fact(view, [name, values[seat]]));
+    .map(([name, values]) => fact(view, [name, values[seat]], whose));
+
+/** Beside a move that names another seat, a fact must say whose it is. */
+export function factsBesideMove(view, entry, seat) {
+  const namesSeats = view.info.choices.some((move) => seatNamed(view, move) !== undefined);
+  const whose = seat === view.seat ? "Your" : [isolated(view.players[seat].name), "'s"];
+  return seatFacts(view, entry, seat, namesSeats && whose);
+}
 
 export function roleBadge(turn, seat) {
   if (!turn?.roles) return null;

@@ -8,7 +8,7 @@ import { icon, seatMark } from "../parts/icons.js";
 import { agentLink, isolated, modelLink } from "../parts/links.js";
 import { PLEDGE } from "../parts/terms.js";
 import { badge } from "../parts/widgets.js";
-import { roleBadge, seatFacts } from "./facts.js";
+import { factsBesideMove, roleBadge, seatFacts } from "./facts.js";
 import { fateOf, isPutOut, reckoning, scoreAfter, sitsOut, wasOut } from "./moves.js";
 
 const MOST_LISTED = 5; // more seats than this are shown as small cards
@@ -46,7 +46,7 @@ function lastMove(view, entry, seat, open) {
     h("span.what", isolated(words), hasPoints && h("b", ` ${gain(points)}`)),
     Boolean(penalty) && h("small.aside", `after a ${signed(penalty)} penalty`),
     flip && h("small.aside", icon("flipped"), `Flipped ${flip}`),
-    seatFacts(view, entry, seat).map((fact) => h("small.aside", fact)),
+    factsBesideMove(view, entry, seat).map((fact) => h("small.aside", fact)),
     isThenOut && h("small.aside", icon("out"), "Put out"),
   );
 }

@@ -29,7 +29,8 @@ function recap(view) {
     const role = entry.roles?.[seat];
     const inBrief = role ? `Your role was ${role}.` : "The same.";
     const words = isRepeat ? inBrief : describeTurn(view, entry);
-    const own = seatFacts(view, entry, seat);
+    // Of a secret turn, the end also shows what others learnt of the seat, which explains nothing.
+    const own = entry.secret && entry.shown_late ? [] : seatFacts(view, entry, seat);
     const title = turnTitle(view, entry.turn);
     // The facts name their turn, or they could be taken for those of the open one.
     const reasons = own.length > 0 && h("small.facts", `In ${title.toLowerCase()}:`, own);
