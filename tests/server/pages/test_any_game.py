@@ -44,6 +44,12 @@ class Crowd(PublicGoods):
 
 GAME = Crowd()
 """
+# For each turn, whether it put out seat 0, in a game that has no `put_out` fact to say so.
+PUT_OUT_IN = """async (view) => {
+  const moves = new URL("../game/moves.js", document.querySelector("script[src]").src);
+  const { isPutOut } = await import(moves);
+  return view.history.map((entry) => isPutOut(view, entry, 0));
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -175,6 +181,12 @@ def test_hidden_roles_are_revealed_at_the_end_and_a_replay_shows_what_one_seat_k
     page.get_by_role("button", name="End").click()
     expect(page.locator(".ending")).to_contain_text(f"the scores as Folk-{seer} knew them")
     expect(page.locator(".board")).not_to_contain_text(re.compile("Top score|scored most"))
+
+    own = {"seat": 0, "players": [{}], "history": [{"turn": 1}, {"turn": 2}]}
+    assert page.evaluate(PUT_OUT_IN, own) == [False, True]
+    assert page.evaluate(PUT_OUT_IN, own | {"players": [{"forfeited": True}]}) == [False, False]
+    own["history"].append({"turn": 3, "out": [0]})
+    assert page.evaluate(PUT_OUT_IN, own) == [False, True, False]
 
 
 def test_a_seat_that_resigned_is_not_said_to_sit_the_later_turns_out(page, arena):
