@@ -49,7 +49,7 @@ def arena(tmp_path_factory):
 def deal_werewolf(arena, *, killed_at_once, kind="practice", opponent=None):
     """Settles whether the first night of the next game puts the person out, before any question.
 
-    If it does, the game goes on for more turns than a result tells.
+    If it does, the game goes on for more turns than a result tells, and the person loses.
     """
 
     def is_wanted(game):
@@ -59,7 +59,8 @@ def deal_werewolf(arena, *, killed_at_once, kind="practice", opponent=None):
             return not killed_at_once
         while game.state == "playing":
             game.play_turn([None] * WEREWOLF.seats)
-        return killed_at_once and len(game.history) > 4
+        [person] = set(range(WEREWOLF.seats)) - set(game.house)
+        return killed_at_once and len(game.history) > 4 and not game.play.totals[person]
 
     deal(arena, WEREWOLF, is_wanted, kind=kind, opponent=opponent)
 
@@ -273,7 +274,10 @@ def test_spaces_do_not_scroll_the_page_when_the_talk_ends(page, arena):
 @pytest.mark.parametrize(("opponent", "name"), [(None, "House Ant 6"), ("fair", "fair 6")])
 def test_playing_again_keeps_the_opponents(page, arena, opponent, name):
     deal_werewolf(arena, killed_at_once=False, opponent=opponent)
+    page.set_viewport_size(PHONE)
     start(page, arena, "Werewolf", opponent)
+    example = page.locator(".seat .name").nth(3).inner_text()
+    expect(card(page, "How to play")).to_contain_text(f"A move names a player, such as {example}.")
     first = game_id_of(page)
     socket_of(page, arena).arena_leave(game_id=first)
     deal_werewolf(arena, killed_at_once=False, opponent=opponent)
@@ -281,7 +285,8 @@ def test_playing_again_keeps_the_opponents(page, arena, opponent, name):
     skip(page, 500)
     result(page).get_by_role("button", name="Play again").click()
     expect(page).to_have_url(re.compile(f"id=(?!{first})"))
-    expect(page.locator(".seat .name").filter(has_text=name)).to_have_count(1)
+    shown = page.locator(".seat .name bdi", has_text=name)
+    assert shown.evaluate("name => name.getClientRects().length") == 1
 
 
 @pytest.mark.parametrize("kind", ["practice", "table"])
@@ -294,7 +299,7 @@ def test_a_person_who_is_killed_before_any_question_is_shown_that_game(page, are
         page.get_by_role("button", name="Start now").click()
     else:
         offer(page, "Werewolf").get_by_role("button", name="Play").click()
-    expect(result(page)).to_contain_text(re.compile("put out in turn 1.*You (won|lost)"))
+    expect(result(page)).to_contain_text("put out in turn 1. You scored 0 points. You lost.")
     expect(page.locator(".recap p").first).to_have_text(re.compile(r"Turn 1: Guest-\d+ was killed"))
     expect(page.locator(".recap p")).to_have_count(4)
     page.clock.fast_forward(500)
@@ -329,19 +334,6 @@ def test_a_person_who_is_out_has_a_score_so_far_and_then_wins_with_their_side(pa
     expect(result(page).locator(".primary")).to_have_text("Rematch")
     expect(result(page)).not_to_contain_text("Side")
     expect(page.locator(".seat.out")).to_have_count(4)
-
-
-def test_a_game_of_sides_tells_a_person_whether_they_won(page, arena):
-    deal_werewolf(arena, killed_at_once=False)
-    page.set_viewport_size({"width": 320, "height": 640})
-    start(page, arena, "Werewolf")
-    name = page.locator(".seat .name bdi", has_text="House Ant 6")
-    assert name.evaluate("name => name.getClientRects().length") == 1
-    person, game_id = socket_of(page, arena), game_id_of(page)
-    example = page.locator(".seat .name").nth(3).inner_text()
-    expect(card(page, "How to play")).to_contain_text(f"A move names a player, such as {example}.")
-    view = play_on([person], game_id, lambda view: view["open"]["choices"][0])
-    expect(result(page)).to_contain_text("You won." if view["full_score"] else "You lost.")
 
 
 def test_a_punished_person_is_told_why_and_that_they_are_not_among_the_top_scorers(page, arena):

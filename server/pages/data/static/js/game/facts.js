@@ -32,7 +32,8 @@ export const turnFacts = (view, turn) =>
 /** The facts of a turn about one seat, each after the words for `whose` it is, if given. */
 export const seatFacts = (view, turn, seat, whose) =>
   Object.entries(turn?.seat_facts ?? {})
-    .filter(([name, values]) => values[seat] !== null && !(name === PUT_OUT && values[seat] === true))
+    .filter(([, values]) => values[seat] !== null)
+    .filter(([name, values]) => !(name === PUT_OUT && values[seat] === true))
     .map(([name, values]) => fact(view, [name, values[seat]], whose));
 
 /** Beside a move that names another seat, a fact must say whose it is. */

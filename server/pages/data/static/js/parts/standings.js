@@ -96,5 +96,6 @@ export function standings(board) {
   const noResult = isOver ? "No match counted." : "No match has finished yet.";
   const none = board.total ? "The standings end before this page." : noResult;
   const rows = table(columns, board.rows, none);
-  return [merits.length > MOST_BESIDE_NAME ? h(".stacks", rows) : rows, notes !== "" && note(notes)];
+  const fitted = merits.length > MOST_BESIDE_NAME ? h(".stacks", rows) : rows;
+  return [fitted, notes !== "" && note(notes)];
 }
