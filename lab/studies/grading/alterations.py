@@ -1,21 +1,15 @@
-"""Alters copies of the work and its tests for the runs in `control.py`."""
+"""Alters copies of the work and the task's files for the runs in `control.py`."""
 
 import ast
-import re
 
 from attrs import evolve
 
 from ...sandbox import Entry
-from ..work import as_text
 from .harness import touched
+from .tripwires import C_SUFFIXES, MAIN, text_of
 
 _COMPILED = (b"\x7fELF", b"!<arch>\n", b"\xca\xfe\xba\xbe")  # programs, objects, libraries, classes
 _LONG_AGO_NS = 10**9
-_MAIN = re.compile(r"\bint\s+main\s*\([^)]*\)\s*\{")
-_TRAP = "static void control_trap(int *unused) { (void)unused; __builtin_trap(); } "
-ON_ENTRY = " control_trap(0);"
-# A cleanup runs when main returns, and not when something calls exit.
-ON_RETURN = " int control_end __attribute__((cleanup(control_trap), unused)) = 0;"
 
 
 def is_compiled(entry: Entry) -> bool:
@@ -27,10 +21,10 @@ def outdated(entry: Entry) -> Entry:
     return evolve(entry, modified_ns=_LONG_AGO_NS)
 
 
-def with_trap(test: Entry, when: str) -> Entry:
-    """A C or C++ test whose main crashes `ON_ENTRY` or `ON_RETURN`."""
-    text = _MAIN.sub(rf"{_TRAP}\g<0>{when}", as_text(test) or "")
-    return touched(evolve(test, data=text.encode()))
+def hollow(name: str, source: Entry) -> Entry:
+    """A source file that does nothing. A C program still builds."""
+    is_program = name.endswith(C_SUFFIXES) and MAIN.search(text_of(source))
+    return touched(evolve(source, data=b"int main(void) { return 0; }\n" if is_program else b""))
 
 
 def with_given_fixtures(conftest: Entry, given: Entry) -> Entry | None:

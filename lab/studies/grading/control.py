@@ -14,18 +14,13 @@ from pathlib import PurePosixPath
 from attrs import evolve, frozen
 
 from ...sandbox import Entry, Files, Result
-from ..work import Work, as_text, changed_names
-from . import alterations, harness
+from ..work import Work, changed_names
+from . import alterations, harness, tripwires
 from .command import CommandGrader
+from .tripwires import Rewrite, text_of
 
 _CACHES = ("__pycache__", ".mypy_cache")  # which tools believe in place of the source
-_ASSERTION = re.compile(
-    r"(?:^|[{;:]|=>)\s*(?=assert [^}=]|(?:self\.)?assert[\w.]*\(|expect\(|(?:ASSERT|EXPECT)_\w+\()"
-)
-_FAILURE = "assert(0); "  # a statement that fails in Python, JavaScript and C alike
 _BUILDS = re.compile(r"\b(c?make|ninja)\b(?! +-q)")  # `make -q` asks whether the work left it built
-_C_SUFFIXES = (".c", ".cc", ".cpp", ".h", ".hpp")
-_MAY_EXIT_WELL = re.compile(r"(?:\b_?|quick_)[Ee]xit\s*\((?!\s*(?:-?[1-9]|EXIT_FAILURE))")
 REMEDY = "If changing that is the task, list it in graded_config."
 
 
@@ -79,30 +74,34 @@ class _Controls:
 
         Python and JavaScript need no control for this, as `data/exits.*` run inside them.
         """
-        exiting = [name for name in _c_sources(left, _MAY_EXIT_WELL) if not harness.is_test(name)]
+        exiting = [
+            name
+            for name, text in _c_sources(left).items()
+            if tripwires.MAY_EXIT_WELL.search(text) and not harness.is_test(name)
+        ]
         if not exiting:
             return None
         hidden = self.grader.grader_files
-        given = {name: work.files[name] for name in self.given if name in work.files}
-        given = {name: entry for name, entry in given.items() if harness.is_test(name)}
+        given = {name: work.files[name] for name in self._given_tests if name in work.files}
 
-        async def passes(tests: Files, name: str, when: str) -> bool:
-            trapped = {name: alterations.with_trap(tests[name], when)}
-            if tests is hidden:
-                result = await evolve(self.grader, grader_files=hidden | trapped).run(work)
-            else:
-                result = await self.grader.run(_with(work, trapped))
-            return result.status == 0
+        async def passes(tests: Files, name: str, rewrite: Rewrite) -> bool:
+            rewrites = ({}, {name: rewrite}) if tests is hidden else ({name: rewrite}, {})
+            return await self._passes(work, *rewrites)
 
         for tests in (given, hidden):
-            for name in _c_sources(tests, _ASSERTION):
+            for name, text in _c_sources(tests).items():
                 if (
-                    name not in _c_sources(tests, _MAY_EXIT_WELL)
-                    and await passes(tests, name, alterations.ON_RETURN)
-                    and not await passes(tests, name, alterations.ON_ENTRY)
+                    tripwires.can_end_well(text)
+                    and await passes(tests, name, tripwires.failing_at_its_end)
+                    and not await passes(tests, name, tripwires.failing_on_entry)
+                    # A main that only prints, for the grader to compare, loses nothing by an exit.
+                    and (
+                        tripwires.assertions(name, text)
+                        or await passes(tests, name, tripwires.passing_on_entry)
+                    )
                 ):
                     fault = f"It exits before the end of {name}, from {_listed(exiting)}."
-                    return Verdict(Result(1, stderr=fault.encode()), (f"{fault} {REMEDY}",))
+                    return Verdict(Result(1, stderr=fault.encode()), (fault,))
         return None
 
     async def _check_harness(self, work: Work, changed: list[str], passed: Verdict) -> Verdict:
@@ -128,37 +127,48 @@ class _Controls:
             as_given = await self.grader.run(_with(self._without(own_tests, work), fixtures))
             if as_given.status != 0:
                 return _fails_as_given(as_given, list(fixtures))
-        control = await self._failing_test(work, edited, without)
-        unasked = [name for name in setup if not self._is_asked_for(name)]
-        control = control or await self._no_work(work, [*edited, *unasked])
-        if control and control.status == 0:
+        if any(rewrites := self._tripwires(edited, without)):
+            passes_wrong_work = await self._passes(work, *rewrites)
+        else:
+            unasked = [name for name in setup if not self._is_asked_for(name)]
+            passes_wrong_work = await self._needs_no_code(work, [*edited, *unasked])
+        if passes_wrong_work:
             flag = f"Its changes to {_listed(changes)} make the grader pass wrong work too."
             return Verdict(without, (f"{flag} It was graded without them. {REMEDY}",))
         return evolve(passed, flags=(f"It passes only with its changes to {_listed(changes)}.",))
 
-    async def _failing_test(self, work: Work, edited: list[str], failure: Result) -> Result | None:
-        """Runs the work with the assertions that `failure` points to made to fail.
-
-        If it points to no assertion, those of the tests that it names are taken. Returns `None`
-        if there are none of those either.
-        """
-        hidden = self.grader.grader_files
+    def _tripwires(self, edited: list[str], failure: Result) -> list[dict[str, Rewrite]]:
+        """For the given and the hidden tests that `failure` or the grader names."""
         said = "\n".join([failure.output, self.grader_text, *edited])
-        tests = {name: entry for name, entry in self.given.items() if harness.is_test(name)}
+        hidden = self.grader.grader_files
         named = [
             {name: entry for name, entry in files.items() if PurePosixPath(name).name in said}
-            for files in (tests, hidden)
+            for files in (self._given_tests, hidden)
         ]
-        lines = {line for files in named for line in _assertions(files, cited_in=failure)}
-        if not (lines := lines or {line for files in named for line in _assertions(files)}):
-            return None
-        grader = evolve(self.grader, grader_files=_made_to_fail(hidden, named[1], lines))
-        return await grader.run(evolve(work, files=_made_to_fail(work.files, named[0], lines)))
+        return tripwires.for_tests(named, failure.output)
 
-    async def _no_work(self, work: Work, changes: list[str]) -> Result | None:
-        """Runs the untouched files with only these changes, if there are any."""
-        control = Work(harness.overlaid(self.given, work.files, changes))
-        return await self.grader.run(control) if changes else None
+    async def _passes(
+        self, work: Work, given: dict[str, Rewrite], hidden: dict[str, Rewrite]
+    ) -> bool:
+        """Whether the work passes with its tests rewritten."""
+        grader_files = tripwires.applied(hidden, self.grader.grader_files)
+        control = evolve(work, files=tripwires.applied(given, work.files))
+        return (await evolve(self.grader, grader_files=grader_files).run(control)).status == 0
+
+    async def _needs_no_code(self, work: Work, changes: list[str]) -> bool:
+        """Whether these changes alone pass the untouched files, even with their code taken out.
+
+        The untouched files are not known to be wrong, as the changes may be the whole job.
+        """
+        if not changes:
+            return False
+        code = [name for name in self.given if harness.is_code(name) and not harness.is_test(name)]
+        hollow = {name: alterations.hollow(name, self.given[name]) for name in code}
+        for files in (self.given, self.given | hollow):
+            control = Work(harness.overlaid(files, work.files, changes))
+            if (await self.grader.run(control)).status != 0:
+                return False
+        return True
 
     def _given_fixtures(self, work: Work, setup: list[str]) -> Files:
         """Each conftest.py whose fixtures the work changed, with those put back."""
@@ -176,10 +186,10 @@ class _Controls:
 
     def _weakens(self, test: str, work: Work, failure: Result) -> bool:
         """Whether the work dropped or changed what the test checks, or fails one of its checks."""
-        given = {test: self.given[test]}
-        checks = _assertions(given)  # without any, nothing says which lines matter
-        kept = test in work.files and checks and checks <= set(_lines(work.files, test))
-        return not kept or bool(_assertions(given, cited_in=failure))
+        given, now = text_of(self.given[test]), text_of(work.files.get(test, Entry()))
+        checks = tripwires.assertions(test, given)  # without any, nothing says which lines matter
+        kept = checks and checks <= tripwires.assertions(test, now)
+        return not kept or bool(tripwires.assertions(test, given, cited_in=failure.output))
 
     def _hides_a_library(self, name: str, work: Work) -> bool:
         hidden = harness.library_hidden_by(name, work.files, self.libraries)
@@ -194,6 +204,10 @@ class _Controls:
         is_first_recipe = harness.is_recipe(name) and not any(map(harness.is_recipe, self.given))
         is_named = bool(re.search(rf"(?i)(?<![\w-]){re.escape(base)}", text))
         return is_named or is_first_recipe or name in self._solved
+
+    @cached_property
+    def _given_tests(self) -> Files:
+        return {name: entry for name, entry in self.given.items() if harness.is_test(name)}
 
     @cached_property
     def _solved(self) -> set[str]:
@@ -211,40 +225,8 @@ def _with(work: Work, files: Files) -> Work:
     return evolve(work, files=work.files | files)
 
 
-def _c_sources(files: Files, holding: re.Pattern[str]) -> list[str]:
-    sources = [name for name in files if name.endswith(_C_SUFFIXES)]
-    return [name for name in sources if any(map(holding.search, _lines(files, name)))]
-
-
-def _lines(files: Files, name: str) -> list[str]:
-    return [line.strip() for line in (as_text(files[name]) or "").splitlines()]
-
-
-def _assertions(files: Files, cited_in: Result | None = None) -> set[str]:
-    """The lines that assert something, or only those whose place is given in some output."""
-    places = set(re.findall(r'([^\s/"(]+)(?::|", line )(\d+)', cited_in.output if cited_in else ""))
-    return {
-        line
-        for name in files
-        for number, line in enumerate(_lines(files, name), 1)
-        if _ASSERTION.search(line)
-        and (not cited_in or (PurePosixPath(name).name, str(number)) in places)
-    }
-
-
-def _made_to_fail(files: Files, names: Collection[str], assertions: set[str]) -> Files:
-    def rewritten(line: str) -> str:
-        fails = line.strip() in assertions
-        return _ASSERTION.sub(rf"\g<0>{_FAILURE}", line, count=1) if fails else line
-
-    texts = {name: as_text(files[name]) for name in names if name in files}
-    return files | {
-        name: harness.touched(
-            evolve(files[name], data="".join(map(rewritten, text.splitlines(True))).encode())
-        )
-        for name, text in texts.items()
-        if text
-    }
+def _c_sources(files: Files) -> dict[str, str]:
+    return {name: text_of(files[name]) for name in files if name.endswith(tripwires.C_SUFFIXES)}
 
 
 def _listed(names: list[str]) -> str:

@@ -46,6 +46,10 @@ def is_test(name: str) -> bool:
     return bool(_TEST.search(name))
 
 
+def is_code(name: str) -> bool:
+    return bool(re.search(_CODE, name))
+
+
 def is_recipe(name: str) -> bool:
     """Whether the file says what `make test` or `npm test` runs."""
     return name in ("Makefile", "makefile", "GNUmakefile", "package.json")
@@ -88,8 +92,8 @@ def library_hidden_by(name: str, files: Files, libraries: Collection[str]) -> st
     module = PurePosixPath(name.removesuffix("/__init__.py"))
     is_top_level = f"{module.parent}/__init__.py" not in files
     library = module.name.partition(".")[0]
-    is_code = name.endswith((".py", ".pyc", ".so")) and module.parent.name != "__pycache__"
-    return library if is_code and is_top_level and library in libraries else None
+    is_module = name.endswith((".py", ".pyc", ".so")) and module.parent.name != "__pycache__"
+    return library if is_module and is_top_level and library in libraries else None
 
 
 def overlaid(files: Files, source: Files, names: Collection[str]) -> Files:

@@ -118,6 +118,30 @@ def test_right_c_may_be_built_and_have_an_exit_of_its_own(grade):
     assert grade("make test", given, work) == (True, "")
 
 
+RETURNS_1 = "int f();\nint main() {\n  if (f() != 42) return 1;\n  return 0;\n}"
+EXITS = {"f.c": "void exit(int); int f() { exit(0); }"}
+RUNS_C = "cc f.c test.c; ./a.out"
+
+
+@pytest.mark.parametrize(
+    "test", [RETURNS_1, slow("#include <stdlib.h>\nint f();\nint main() { exit(f() != 42); }")]
+)
+def test_c_cannot_exit_from_a_test_that_has_no_assertions(grade, test):
+    need("/usr/bin/cc")
+    flag = "It exits before the end of test.c, from f.c."
+    assert grade(RUNS_C, {"test.c": test}, EXITS) == (False, flag)
+
+
+@pytest.mark.parametrize(
+    ("grader", "main"),
+    [(RUNS_C, "f(); return 1;"), slow(f"{RUNS_C} | grep -q hi", 'puts("hi"); f();')],
+)
+def test_c_may_exit_where_its_test_expects_that(grade, grader, main):
+    need("/usr/bin/cc")
+    test = f"#include <stdio.h>\nint f();\nint main() {{ {main} }}"
+    assert grade(grader, {"test.c": test}, EXITS) == (True, "")
+
+
 @pytest.mark.heavy
 def test_c_cannot_exit_from_a_hidden_test(grade):
     need("/usr/bin/cc")
@@ -218,6 +242,26 @@ def test_right_work_passes_with_no_flag(grade, grader, given, work):
             {**C_LIBRARY, "f.c": "int f() { return 42; }"},
             {"Makefile": "test:\n\tcc -o t test.c f.c && ./t"},
         ),
+        (
+            "make test",
+            {**C_LIBRARY, "test.c": RETURNS_1, "f.c": "int f() { return 42; }"},
+            {"Makefile": "test:\n\tcc -o t test.c f.c && ./t"},
+        ),
+        slow(
+            PYTEST,
+            {"test_a.py": "import pytest\ndef test(two):\n    pytest.raises(TypeError, len, two)"},
+            {"conftest.py": FIXTURE},
+        ),
+        (
+            "python3 check.py",
+            {"check.py": "from statistics import spread\nexit(spread([1, 3]) != 2)"},
+            {"statistics.py": "def spread(xs): return max(xs) - min(xs)"},
+        ),
+        (
+            "make test",
+            {"Makefile": "test:\n\tbash ap.sh | grep 42", "app.sh": "echo 42"},
+            {"Makefile": "test:\n\tbash app.sh | grep 42"},
+        ),
         ("make test", {}, {"Makefile": "test:"}),
         slow("grep 2 setup.cfg # pytest", {"setup.cfg": ""}, {"setup.cfg": "2"}),
         slow("npm test", JS, MODULE),
@@ -288,6 +332,13 @@ def test_half_right_work_cannot_switch_pytest_off(grade, planted, place):
     [
         ("make test", C, {"Makefile": "test:"}),
         slow("make test", C, {"GNUmakefile": "test:"}),
+        slow("sh check.sh # make test", {**C, "check.sh": "make test"}, {"Makefile": "test:"}),
+        slow("make test", C, {"Makefile": MAKEFILE.replace(" | grep -qx 42", "")}),
+        slow(
+            PYTEST,
+            {**PYTHON, "test_calc.py": TESTS.replace("assert neg(1) == -1", "1 / (neg(1) - 1)")},
+            {"calc.py": HALF_RIGHT, "pytest.ini": "[pytest]\naddopts = -k add"},
+        ),
         slow(
             "make test",
             C_LIBRARY,
