@@ -135,11 +135,12 @@ async def run_study(
         judge = study.judging_model and models[study.judging_model]
         graders = Graders(plan, checks.grader_toolchain, checks.trials, judge)
         inquiry = Inquiry(plan, store, digest, open_judge, ledger_of, has_budget, jobs)
-        untestable = (
-            {} if grade_only else await inquiry.untestable_arms(checks.declared, checks.inventory)
-        )
+        untestable = await inquiry.untestable_arms(checks.declared, checks.inventory)
         for arm in sorted(untestable.keys() - checks.declared.untestable):
             on_note(f"Arm {arm} is left out. To overrule the judge, set testable = true.")
+        left_out = {slot.arm for slot in attempts if attempts[slot].ending.outcome == "untestable"}
+        for arm in sorted(left_out - untestable.keys()) if grade_only else ():
+            on_note(f"Arm {arm} is no longer left out. To make its runs, run the study again.")
         scheduler = _Scheduler(
             plan, store, digest, checks.toolchain, untestable, graders, models, spending, ledger_of
         )

@@ -8,6 +8,8 @@ import msgspec
 from attrs import asdict, fields_dict, frozen
 from sqlite_utils import Database, Migrations
 
+from ..models import Endpoint
+
 Outcome = Literal["passed", "failed", "copy_failed", "grader_error", "model_error", "untestable"]
 ModelCall = Literal["reply", "delegate", "judge"]
 Step = Literal["system", "prompt", "call", "result", "hook", "precompute", "load"]
@@ -160,6 +162,12 @@ def keep_findings(db: Database) -> None:
     """)
 
 
+@migrations()
+def keep_judges(db: Database) -> None:
+    """A regrade may bring another judge, who is then asked again."""
+    db.execute("ALTER TABLE findings ADD COLUMN judge TEXT")
+
+
 class StudyStore:
     """Each write is committed before it returns."""
 
@@ -187,13 +195,14 @@ class StudyStore:
         rows = self._db.execute(query, [copy, arm]).fetchall()
         return [event for (attempt,) in rows for event in self.transcript(attempt)]
 
-    def add_finding(self, copy: str, subject: str, finding: Finding) -> None:
-        row = {"copy": copy, "subject": subject, "finding": _json(finding)}
+    def add_finding(self, copy: str, judge: Endpoint, subject: str, finding: Finding) -> None:
+        row = {"copy": copy, "judge": _who(judge), "subject": subject, "finding": _json(finding)}
         self._db.table("findings").insert(row, replace=True)
 
-    def findings(self, copy: str) -> dict[str, Finding]:
-        """By subject, which is a skill's digest or a `run_subject`."""
-        rows = self._db.table("findings").rows_where("copy = ?", [copy])
+    def findings(self, copy: str, judge: Endpoint) -> dict[str, Finding]:
+        """This judge's, by subject, which is a skill's digest or a `run_subject`."""
+        condition = "copy = ? AND (judge = ? OR judge IS NULL)"
+        rows = self._db.table("findings").rows_where(condition, [copy, _who(judge)])
         return {row["subject"]: msgspec.json.decode(row["finding"], type=Finding) for row in rows}
 
     def asks_of_walls(self) -> bool:
@@ -264,6 +273,11 @@ class StudyStore:
         """Notes that these results are being shown. Returns how many different ones have been."""
         self._db.table("looks").insert({"results": results}, ignore=True)
         return self._db.table("looks").count
+
+
+def _who(judge: Endpoint) -> str:
+    """With another key, it is still the same judge."""
+    return _json([judge.api, judge.name, judge.base_url, judge.temperature, judge.reasoning])
 
 
 def _row(record: Slot | Event | Ending) -> dict[str, Any]:

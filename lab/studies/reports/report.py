@@ -208,7 +208,7 @@ def _arm_report(
     over_no_skill = None
     if against_control := verdicts.against_no_skill(plan, arm, all_runs):
         over_no_skill, reason = against_control.change, f"{reason} {against_control.reason}"
-    findings = store.findings(digest)
+    findings = store.findings(digest, plan.study.judge_or_model)
     untestable = next((run.reason for run in runs if run.outcome == "untestable"), None)
     events = [event for run in runs for event in run.transcript]
     events += store.calls_aside(digest, arm.name)

@@ -66,7 +66,8 @@ class RunReport:
 
 def read_runs(plan: StudyPlan, store: StudyStore, digest: str) -> list[RunReport]:
     """The runs that have ended, in the order that they were planned."""
-    attempts, findings = latest_attempts(store, digest), store.findings(digest)
+    attempts = latest_attempts(store, digest)
+    findings = store.findings(digest, plan.study.judge_or_model)
     rejected = {each.slot for each in made_again(store, digest) if _was_rejected(each, store)}
     examined_arms = plan.skills if store.asks_of_walls() else {}
     return [

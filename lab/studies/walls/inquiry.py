@@ -43,8 +43,11 @@ class Inquiry:
             if arm.skill_folders and not arm.testable and arm.name not in declared.untestable
         ]
         await self._ask_of_skills([arm.name for arm in arms], declared, inventory)
-        findings, untestable = self.store.findings(self.digest), dict(declared.untestable)
-        for arm in arms:
+        findings, untestable = self._findings(), dict(declared.untestable)
+        attempts = latest_attempts(self.store, self.digest).values()
+        # A late finding is shown in the report, but the runs that were made still count.
+        under_way = {each.slot.arm for each in attempts if is_settled(each.ending)}
+        for arm in (each for each in arms if each.name not in under_way):
             skills = self.plan.skills[arm.name]
             found = {
                 skill.name: finding.shown()
@@ -68,12 +71,8 @@ class Inquiry:
     async def _ask_of_skills(
         self, arms: list[str], declared: Declared, inventory: Inventory
     ) -> None:
-        findings = self.store.findings(self.digest)
-        attempts = latest_attempts(self.store, self.digest).values()
-        under_way = {each.slot.arm for each in attempts if is_settled(each.ending)} & set(arms)
-        # A judge that was out of reach is asked again, but not of a skill that has been run.
-        closed = {subject for subject, finding in findings.items() if finding.reached}
-        closed |= {skill.digest for arm in under_way for skill in self.plan.skills[arm]}
+        # A judge that was out of reach is asked again.
+        closed = {subject for subject, finding in self._findings().items() if finding.reached}
         due: list[_Due] = []
         for arm in arms:
             for skill in self.plan.skills[arm]:
@@ -84,6 +83,12 @@ class Inquiry:
                     due.append(_Due(skill.digest, attempt, question))
         await self._ask_all(due)
 
+    def _findings(self) -> dict[str, Finding]:
+        return self.store.findings(self.digest, self.plan.study.judge_or_model)
+
+    def _keep(self, subject: str, finding: Finding) -> None:
+        self.store.add_finding(self.digest, self.plan.study.judge_or_model, subject, finding)
+
     async def _ask_all(self, due: list[_Due]) -> None:
         if not due:
             return
@@ -92,7 +97,7 @@ class Inquiry:
         except ModelError as error:
             unreached = Finding(str(error), reached=False)
             for each in due:
-                self.store.add_finding(self.digest, each.subject, unreached)
+                self._keep(each.subject, unreached)
             return
         queue = iter(due)
 
@@ -100,7 +105,7 @@ class Inquiry:
             for each in queue:
                 if self.has_budget():
                     finding = await ask(each.question, judge, self.ledger_of(each.attempt))
-                    self.store.add_finding(self.digest, each.subject, finding)
+                    self._keep(each.subject, finding)
 
         async with trio.open_nursery() as nursery:
             for _ in range(self.jobs):

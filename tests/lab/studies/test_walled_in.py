@@ -2,6 +2,7 @@ import pytest
 import trio
 
 from anthill.lab.sandbox import Limits
+from anthill.lab.studies.regrade import freeze_graders
 from anthill.lab.studies.store import Event
 from anthill.lab.studies.walls.answers import read_answer
 from anthill.lab.studies.walls.declared import missing_needs
@@ -114,8 +115,24 @@ def test_the_gate_leaves_an_excluded_arm_out_if_another_was_tested(lab):
 def test_with_no_usable_answer_the_skill_is_tested_and_the_report_says_so(lab, answer):
     lab.server.judge = in_order(answer, NEEDS_SERVICE)
     assert lab.one_run(arm={"skill": lab.skill()}).outcome == "passed"
-    assert lab.run().runs[0].outcome == "passed" and len(lab.server.questions) == 1
     assert "was tested: the judge gave no usable" in lab.invoke("report", "results").stdout
+    lab.describe(arm={"skill": "skill"}, repeats=2)
+    report = lab.run()
+    assert [run.outcome for run in report.runs] == ["passed"] * 2
+    assert bool(report.arms[0].findings["demo"].wall) == isinstance(answer, Fail)
+
+
+def test_a_regrade_puts_the_questions_to_another_judge(lab):
+    two_arms(lab, repeats=3)
+    lab.server.judge = lambda _: Say("Hmm.")
+    assert lab.run(by_arm(in_turn(YES), HITS_A_WALL), jobs=3).arms[1].verdict == "worse"
+    url = lab.server.endpoint("openai").base_url
+    two_arms(lab, repeats=3, judge={"api": "openai", "name": "other", "base_url": url})
+    lab.server.judge = in_order(NEEDS_SERVICE, *[finding("missing_program", NOT_FOUND)] * 3)
+    assert freeze_graders(lab.copy, lab.study_file)
+    arm = lab.run(grade_only=True).arms[1]
+    assert (arm.verdict, arm.findings["demo"].wall) == ("inconclusive", "a live service")
+    assert len(lab.server.questions) == 8
 
 
 def test_a_judge_that_was_out_of_reach_is_asked_again_if_nothing_has_run(lab):
