@@ -201,10 +201,10 @@ def _arm_report(
     runs = verdicts.runs_of(arm.name, all_runs)
     base = verdicts.runs_of(plan.study.baseline, all_runs)
     if arm.name == plan.study.baseline:
-        differences, verdict, reason = {}, None, "The baseline."
+        differences, verdict, reason, better = {}, None, "The baseline.", False
     else:
         differences, decision = verdicts.differences(runs, base), verdicts.decide(plan, runs, base)
-        verdict, reason = decision.verdict, decision.reason
+        verdict, reason, better = decision.verdict, decision.reason, decision.better
     over_no_skill = None
     if against_control := verdicts.against_no_skill(plan, arm, all_runs):
         over_no_skill, reason = against_control.change, f"{reason} {against_control.reason}"
@@ -216,7 +216,7 @@ def _arm_report(
     return ArmReport(
         name=arm.name,
         verdict=verdict,
-        better=verdicts.is_better(verdict, differences.get("pass_rate")),
+        better=better,
         reason=f"Can't be tested here: {untestable}" if untestable else reason,
         has_skill=bool(arm.skill_folders),
         over_no_skill=over_no_skill,

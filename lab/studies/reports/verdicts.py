@@ -30,6 +30,7 @@ class Decision:
     change: Difference | None  # in the pass rate
     # Failed runs on which the judge's finding is still needed.
     awaits: list[RunReport] = Factory(list[RunReport])
+    better: bool = False  # as_good, with a gain that the baseline's walls do not explain
 
 
 def runs_of(arm: str, all_runs: list[RunReport]) -> list[RunReport]:
@@ -82,15 +83,22 @@ def decide(plan: StudyPlan, runs: list[RunReport], base: list[RunReport]) -> Dec
         too_few = f"Too few runs to tell whether any loss is within {margin}."
         return inconclusive(f"{too_few} {_walls(runs) or 'Raise repeats and run again.'}")
     if not _is_within(runs, _without_walls(base), study.margin):
-        return inconclusive(_walls(base, "the baseline's"))
+        return inconclusive(_walls(base, "the baseline"))
     if not _is_within(_first_tries(runs), _first_tries(base), study.margin):
         return inconclusive("It is as good only by making again the runs that the API rejected.")
     if not _is_within(runs, _without_walls(base, unexamined_too=True), study.margin):
         return _awaiting(base, "the baseline's", change)
-    if change.low > 0:
-        better = "It is better than the baseline: the whole interval is a gain."
-        return Decision("as_good", better, change)
-    return Decision("as_good", f"Any loss in pass rate is within {margin}.", change)
+    within = f"Any loss in pass rate is within {margin}."
+    if change.low <= 0:
+        return Decision("as_good", within, change)
+    if not _is_gain(runs, _without_walls(base)):
+        doubt = f"It is not shown to be better. {_walls(base, 'the baseline')}"
+        return Decision("as_good", f"{within} {doubt}", change)
+    if not _is_gain(runs, _without_walls(base, unexamined_too=True)):
+        open_question = _awaiting(base, "the baseline's", change)
+        return evolve(open_question, verdict="as_good", reason=f"{within} {open_question.reason}")
+    better = "It is better than the baseline: the whole interval is a gain."
+    return Decision("as_good", better + _unanswered(base, "the baseline's"), change, better=True)
 
 
 def against_no_skill(plan: StudyPlan, arm: Arm, all_runs: list[RunReport]) -> Decision | None:
@@ -101,7 +109,7 @@ def against_no_skill(plan: StudyPlan, arm: Arm, all_runs: list[RunReport]) -> De
     strict = evolve(plan, study=evolve(plan.study, margin=0))
     runs = runs_of(arm.name, all_runs)
     decision = decide(strict, runs, runs_of(control, all_runs))
-    if is_better(decision.verdict, decision.change):
+    if decision.better:
         return evolve(decision, reason="It is better than no skill.")
     if decision.verdict == "worse":
         return evolve(decision, reason=f"It is worse than no skill.{_unanswered(runs)}")
@@ -120,10 +128,6 @@ def awaited_runs(plan: StudyPlan, all_runs: list[RunReport]) -> list[RunReport]:
     return list({id(run): run for each in decisions if each for run in each.awaits}.values())
 
 
-def is_better(verdict: Verdict | None, change: Difference | None) -> bool:
-    return verdict == "as_good" and change is not None and (change.low or 0) > 0
-
-
 def _unloaded(plan: StudyPlan, runs: list[RunReport], whose: str) -> str:
     """Why these runs say too little about their skill, if they do."""
     arm = plan.arm(runs[0].arm)
@@ -138,14 +142,14 @@ def _unloaded(plan: StudyPlan, runs: list[RunReport], whose: str) -> str:
     return ""
 
 
-def _walls(runs: list[RunReport], whose: str = "its") -> str:
+def _walls(runs: list[RunReport], arm: str = "this") -> str:
     stopped = [run for run in runs if run.outcome == "failed" and run.walls]
     walls = [wall for wall, _ in Counter(w for run in stopped for w in run.walls).most_common(5)]
     if not stopped:
         return ""
     evidence = f" In the first, {finding.shown()}." if (finding := stopped[0].finding) else ""
     return (
-        f"It may be that this can't be tested here: {len(stopped)} of {whose} failed runs needed "
+        f"It may be that {arm} can't be tested here: {len(stopped)} of its failed runs needed "
         f"what the sandbox shuts out ({', '.join(walls)}).{evidence}"
     )
 
@@ -160,10 +164,10 @@ def _awaiting(runs: list[RunReport], whose: str, change: Difference) -> Decision
     return Decision("inconclusive", reason, change, awaits=due)
 
 
-def _unanswered(runs: list[RunReport]) -> str:
+def _unanswered(runs: list[RunReport], whose: str = "its") -> str:
     count = sum(run.finding is not None and run.finding.quote is None for run in runs)
-    note = f" The judge gave no usable answer on whether walls explain {count} of its failed runs."
-    return note if count else ""
+    note = f"The judge gave no usable answer on whether walls explain {count} of {whose}"
+    return f" {note} failed runs." if count else ""
 
 
 def _without_walls(runs: list[RunReport], *, unexamined_too: bool = False) -> list[RunReport]:
@@ -184,6 +188,11 @@ def _first_tries(runs: list[RunReport]) -> list[RunReport]:
 def _is_within(runs: list[RunReport], base: list[RunReport], margin: float) -> bool:
     change = _difference(runs, base, "pass_rate")
     return change is not None and change.low is not None and change.low >= -margin
+
+
+def _is_gain(runs: list[RunReport], base: list[RunReport]) -> bool:
+    change = _difference(runs, base, "pass_rate")
+    return change is not None and (change.low or 0) > 0
 
 
 def _difference(runs: list[RunReport], base: list[RunReport], measure: str) -> Difference | None:

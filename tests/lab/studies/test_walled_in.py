@@ -180,7 +180,22 @@ def test_a_walled_in_baseline_is_not_worse_than_no_skill_and_makes_no_other_arm_
     lab.server.judge = lambda _: finding("missing_program", NOT_FOUND)
     control, base, _ = lab.run(by_arm(in_turn(YES), HITS_A_WALL), jobs=3).arms
     assert "worse" not in base.reason and base.walls == {"a missing program or package": 3}
-    assert control.verdict == "inconclusive" and "the baseline's failed runs" in control.reason
+    assert control.verdict == "inconclusive" and "the baseline can't be tested" in control.reason
+
+
+@pytest.mark.parametrize(
+    ("answer", "reason"),
+    [
+        (finding("none", NOT_FOUND), "It is better"),
+        (finding("missing_program", NOT_FOUND), "the baseline can't be tested"),
+        (Fail(400), "has yet to say"),
+    ],
+)
+def test_no_arm_is_called_better_for_the_baselines_walls(lab, answer, reason):
+    two_arms(lab, {"testable": True}, baseline="new", repeats=3, margin=0.9)
+    lab.server.judge = lambda _: answer
+    arm = lab.run(by_arm(in_turn(YES), HITS_A_WALL), jobs=3).arms[0]
+    assert (arm.verdict, arm.better) == ("as_good", "better" in reason) and reason in arm.reason
 
 
 def test_a_budget_that_ends_before_the_judge_is_asked_leaves_the_verdict_open(lab):
