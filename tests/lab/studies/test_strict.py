@@ -26,6 +26,11 @@ def status(grader):
         "! (echo FAILED; exit 1) | grep -q FAILED",
         "false\n(exit 2); [ $? = 2 ]",
         "set -o pipefail; (echo ok; exit 1) | grep ok",
+        "test -f /none && grep x /none\ntrue",
+        "[ -d /none ] && cd /none\ntrue",
+        "[ -d / ] && . /none\ntrue",
+        "false && export A=1\ntrue",
+        "true\n[ -f /none ] && . /none",
         "echo é\nfalse\ntrue",
     ],
 )
@@ -38,6 +43,8 @@ def test_a_failure_anywhere_fails_the_grader(grader):
     [
         "true\ntrue",
         "false || true\ntrue",
+        "[ -f /none ] && . /none # if there is one\ntrue",
+        "test -d / && export A=1; [[ -d /none ]] && A=2; [ $A = 1 ]",
         "set +e\nfalse\ntrue",
         "(exit 2); [ $? = 2 ]",
         "(exit 2)\nstatus=$?\n[ $status = 2 ]",
@@ -54,3 +61,16 @@ def test_a_failure_anywhere_fails_the_grader(grader):
 )
 def test_a_failure_that_the_grader_expects_does_not(grader):
     assert not status(grader)
+
+
+@pytest.mark.parametrize(
+    ("grader", "line"),
+    [
+        ("! true\ntrue", "line 1: ! true"),
+        ("true\n\n[ 'a' = b ] || exit 3\ntrue", "line 3: [ 'a' = b ] || exit 3"),
+        ("true\n(exit 2)\n[ $? = 3 ]", "line 2: (exit 2); [ $? = 3 ]"),
+    ],
+)
+def test_the_line_that_failed_is_named(grader, line):
+    done = subprocess.run(["bash", "-c", strict(grader)], capture_output=True, text=True)
+    assert done.returncode and done.stderr == f"The grader failed at {line}\n"
