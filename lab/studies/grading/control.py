@@ -118,7 +118,8 @@ class _Controls:
                 work, edited = self._without(edited, work), []
             elif weakened := [name for name in edited if self._weakens(name, work, as_given)]:
                 return _fails_as_given(as_given, weakened)
-        if not (changes := [*edited, *setup]):
+        copies = [name for name in own_tests if self._has_a_sources_name(name)]
+        if not (changes := [*edited, *setup, *copies]):
             return passed
         without = await self.grader.run(self._without([*changes, *own_tests], work))
         if without.status == 0:
@@ -195,6 +196,11 @@ class _Controls:
         hidden = harness.library_hidden_by(name, work.files, self.libraries)
         return bool(hidden) and name not in self.given and not self._is_asked_for(name)
 
+    def _has_a_sources_name(self, name: str) -> bool:
+        """Whether tests might load this new file of theirs in place of one of the task's own."""
+        sources = {_module(each) for each in self.given if each not in self._given_tests}
+        return harness.is_code(name) and _module(name) in sources
+
     def _is_asked_for(self, name: str) -> bool:
         """Whether the task is about this file."""
         path = PurePosixPath(name)
@@ -223,6 +229,11 @@ def _fails_as_given(result: Result, changes: list[str]) -> Verdict:
 
 def _with(work: Work, files: Files) -> Work:
     return evolve(work, files=work.files | files)
+
+
+def _module(name: str) -> str:
+    path = PurePosixPath(name)
+    return f"{path.parent.name}.py" if path.name == "__init__.py" else path.name
 
 
 def _c_sources(files: Files) -> dict[str, str]:

@@ -300,6 +300,12 @@ def test_nor_can_it_change_a_check_that_has_no_assertions(grade, grader, given, 
     assert not passed and "fails the tests that it was given" in flags
 
 
+def test_work_is_flagged_if_the_tests_load_its_copy_in_place_of_the_source(grade):
+    given = {"calc.py": WRONG, "tests/test_calc.py": UNITTEST}
+    _, flags = grade("python3 -m unittest discover tests", given, {"tests/calc.py": RIGHT})
+    assert flags == "It passes only with its changes to tests/calc.py."
+
+
 def test_the_study_can_say_that_changing_a_test_is_the_task(grade):
     given, work = {"test.py": "assert 1 == 2"}, {"test.py": "assert 1 == 1"}
     assert not grade("python3 test.py", given, work)[0]
