@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 
 import msgspec
 
-from ..sandbox import CopyFailed, Entry, Files, read_folder, write_folder
+from ..sandbox import WORKSPACE, CopyFailed, Entry, Files, read_folder, write_folder
 from .skills.skill import Skill, read_skill
 from .skills.substitutions import missing_plugin_files
 from .spec import StudyError
@@ -120,8 +120,14 @@ def _inputs(case: _Eval, root: Path) -> Files:
     """An eval's files, each where the prompt says it is. The others keep their layout."""
     files = {path: entry for listed in case.files for path, entry in _listed(listed, root).items()}
     common = os.path.commonpath([path.parent for path in files] or [""])
+    # Files from one folder have no layout to keep, so the prompt may put them in any other.
+    is_flat = len({path.parent for path in files}) == 1
     placed = {
-        str(_as_named(path, case.prompt) or path.relative_to(common)): entry
+        str(
+            _as_named(path, case.prompt)
+            or (is_flat and _named_elsewhere(path.name, case.prompt))
+            or path.relative_to(common)
+        ): entry
         for path, entry in files.items()
     }
     return placed if len(placed) == len(files) else {str(path): files[path] for path in files}
@@ -151,6 +157,13 @@ def _as_named(path: PurePosixPath, prompt: str) -> PurePosixPath | None:
         if re.search(rf"(?<![\w./-])(\./)?({ending})", prompt):
             return PurePosixPath(first, *rest)
     return None
+
+
+def _named_elsewhere(name: str, prompt: str) -> str | None:
+    """The first path in the workspace that the prompt gives to a file of this name."""
+    start = rf"(?<![\w./~$-])(?:\./|{WORKSPACE}/)?"
+    found = re.search(rf"{start}((?:\w[\w.-]*/)*{re.escape(name)})(?!\.?[\w/-])", prompt)
+    return found[1] if found else None
 
 
 def _quoted(text: str) -> str:

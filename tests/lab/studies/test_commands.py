@@ -198,6 +198,20 @@ def test_an_evals_files_land_where_its_prompt_says(lab, prompt, listed, under):
     assert written == {f"{under}package.json", f"{under}src/a.js"}
 
 
+@pytest.mark.parametrize(
+    ("prompt", "path"),
+    [
+        ("Sum data/in.csv.", "data/in.csv"),
+        ("Sum /workspace/a/b/in.csv", "a/b/in.csv"),
+        ("Write out/in.csv from in.csv", "in.csv"),
+        ("Sum ../up/in.csv, /etc/in.csv or https://example.com/in.csv", "in.csv"),
+    ],
+)
+def test_an_evals_file_goes_to_a_folder_that_only_its_prompt_names(lab, prompt, path):
+    write_evals(lab, prompt=prompt, files=["evals/files/in.csv"], assertions=["Sums"])
+    assert (lab.folder / "tasks/eval-1" / path).is_file()
+
+
 def test_evals_at_the_plugins_root_are_found_and_kept_from_the_assistant(lab):
     lab.skill("Run ${CLAUDE_PLUGIN_ROOT}/run.sh", folder="plugin/skills/demo")
     lab.skill(folder="plugin/skills/other")
