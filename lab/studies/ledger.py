@@ -68,7 +68,8 @@ class Ledger:
             **asdict(counted.usage),
         )
         self.store.record(self.attempt, event)
-        if reply.usage is None:
+        # An error that stands for a reply never has usage, which says nothing about the server.
+        if reply.usage is None and not (reply.malformed or reply.refused):
             self.note("flag", ESTIMATED)
         return reply
 

@@ -31,6 +31,7 @@ def test_a_run_that_the_model_or_a_filter_ends_is_counted(lab, provider, answer,
     lab.describe(task={"grader": "test -e out"}, api=provider, limits={"turns": 2})
     [run] = lab.run(lambda _: answer).runs
     assert (run.outcome, run.stop_reason) == ("failed", stop_reason)
+    assert run.tokens and not run.flags
 
 
 def test_a_study_is_sent_its_level_and_one_frozen_without_room_for_it_says_so(lab):
