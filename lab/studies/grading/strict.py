@@ -59,7 +59,8 @@ def strict(command: str) -> str:
             if _HEAD.match(script.text(reader)):
                 inserts += [(reader.start_byte, "{ "), (reader.end_byte, "; cat >/dev/null; }")]
     source = script.source
-    for offset, text in reversed(sorted(inserts, key=lambda insert: insert[0])):
+    inserts.sort(key=lambda insert: insert[0])
+    for offset, text in reversed(inserts):
         source = source[:offset] + text.encode() + source[offset:]
     return source.decode()
 
