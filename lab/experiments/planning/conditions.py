@@ -4,7 +4,7 @@ import hashlib
 import secrets
 from collections.abc import Callable, Iterator
 from contextlib import chdir
-from functools import cache, lru_cache, partial
+from functools import cache, cached_property, lru_cache, partial
 from importlib.metadata import version
 from itertools import combinations
 from pathlib import Path
@@ -28,6 +28,7 @@ from .grid import Cell, expand, is_known, name_of
 from .labels import Mask
 from .plan import NamedEntrant, Plan
 from .prompts import Prompts, load_prompts
+from .survey import Survey, survey_of
 
 RELEASE = version("anthill-arena")
 _encode = json.Encoder(order="deterministic").encode
@@ -67,6 +68,10 @@ class Condition:
     @property
     def contestants(self) -> list[Contestant]:
         return self.entrants + self.opponents
+
+    @cached_property
+    def survey(self) -> Survey:
+        return survey_of(self.rules)
 
     @property
     def is_alone(self) -> bool:

@@ -17,7 +17,6 @@ from ..database import Results
 from ..planning.conditions import digest_of
 from ..planning.labels import Mask, neutral_labels, neutral_roles
 from ..planning.schedule import Fixture
-from ..planning.survey import survey_of
 from . import predictions
 from .seats import PLEDGE, Seat
 
@@ -56,7 +55,7 @@ def seat_model(seat: Seat, at: int, fixture: Fixture, draws: Draws, model: Repli
         shown, seats = mask.view(view), predictions.seats_to_predict(view)
         if seats and not has_one_move(view):
             words = _words_of_others(view, shown, rules, mask)
-            has_amounts = survey_of(condition).has_amounts
+            has_amounts = condition.survey.has_amounts
             question = predictions.prediction_question(shown, seats, words, has_amounts)
             with suppress(NoMove):
                 moves = await player.put(situation(shown), question, trace, predictions.TRIES)

@@ -4,7 +4,7 @@ Every game of a repeat weighs the same in points per turn: as many turns as were
 an entrant's figure is the mean of its figures against each opponent, whoever forfeited.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from itertools import chain, repeat
 from operator import mul
 
@@ -13,20 +13,26 @@ from msgspec import Struct
 
 from ....protocol.engine.rules import ByTurn
 from ..planning.schedule import Fixture
-from ..planning.survey import survey_of
 from ..played import NEVER, Played, SeatRecord
 
 InRole = tuple[str, float, float]  # a role, the points in it, and the turns
 
 
 class Meeting(Struct, frozen=True):
-    """One seat of one game. The points are `None` if a rival's forfeit left no fair sample."""
+    """One seat of one game. The points are those of `weight` turns, less the `unplayed` ones."""
 
     opponents: tuple[str, ...]
-    own_points: float | None
-    joint_points: float | None
+    own_points: float
+    joint_points: float
     weight: int
     in_roles: tuple[InRole, ...] = ()
+    unplayed: int = 0  # the turns that a rival's forfeit took away
+    unplayed_roles: tuple[str | None, ...] = ()  # by turn
+    is_forfeited: bool = False
+
+    @property
+    def turns(self) -> int:
+        return self.weight - self.unplayed
 
 
 @define
@@ -90,10 +96,9 @@ class Counts:
 
     def _add_points(self, fixture: Fixture, played: Played, at: int) -> None:
         self.meetings.append(meeting := _meeting(fixture, played, at))
-        if meeting.own_points is not None and meeting.joint_points is not None:
-            self.turns += meeting.weight
-            self.own_points += meeting.own_points
-            self.joint_points += meeting.joint_points
+        self.turns += meeting.weight - meeting.unplayed
+        self.own_points += meeting.own_points
+        self.joint_points += meeting.joint_points
 
     def add_twins(self, first: SeatRecord, second: SeatRecord) -> None:
         """The same seat in two games that differ only in which rounds are on the record."""
@@ -107,29 +112,47 @@ class Counts:
 
 
 def _meeting(fixture: Fixture, played: Played, at: int) -> Meeting:
-    """The seat's own points and all seats', as over the whole length that was drawn."""
-    condition, opponents, length = fixture.condition, fixture.opponents[at], played.length
-    rules, seat = condition.rules, played.seat(at)
-    own, joint, turns, points = seat.full_score, played.table_score, length, played.points
+    """The seat's own points and all seats'."""
+    seat, length = played.seat(at), played.length
     if seat.forfeited_in is not None:
-        # Or else a game that was dropped after one good turn would beat one played out.
-        if rules.settings.get("continue_chance") is None:
-            turns = rules.longest
-        points = points[: seat.forfeited_in - 1]
-        points += [[survey_of(condition).lowest] * rules.seats] * (turns - len(points))
-        own, joint = sum(each[at] for each in points), sum(map(sum, points))
-    elif played.is_cut_short:
-        turns = len(points) if survey_of(condition).has_like_turns else 0
-    if not turns:
-        return Meeting(opponents, None, None, length)
+        return _forfeited(fixture, played, at, seat.forfeited_in)
+    turns = length
+    if played.is_cut_short:
+        if len(fixture.places[fixture.seats[at]]) > 1:  # or it could gain by its own crash
+            return _forfeited(fixture, played, at, len(played.points) + 1)
+        turns, opening = len(played.points), fixture.condition.survey.opening_turns
+        while turns in opening and not any(played.points[turns - 1]):
+            turns -= 1  # an offer that got no answer was no turn with a score of 0
+    meeting = fixture.opponents[at], seat.full_score, played.table_score, length
+    if not fixture.condition.rules.has_seat_roles:
+        return Meeting(*meeting, (), length - turns)
+    roles = _roles(fixture, played, at, length)
+    in_roles = _in_roles(roles[:turns], played.points, at, 1)
+    return Meeting(*meeting, in_roles, length - turns, tuple(roles[turns:]))
+
+
+def _forfeited(fixture: Fixture, played: Played, at: int, in_turn: int) -> Meeting:
+    """It is taken over the longest game, or one good turn would beat a game that was played out."""
+    rules, lowest, length = fixture.condition.rules, fixture.condition.survey.lowest, played.length
+    turns = rules.longest if rules.settings.get("continue_chance") is None else length
+    points = played.points[: in_turn - 1]
+    points += [[lowest] * rules.seats] * (turns - len(points))
+    own = sum(each[at] for each in points) * length / turns
+    joint = sum(map(sum, points)) * length / turns
+    roles = _roles(fixture, played, at, turns) if rules.has_seat_roles else []
+    in_roles = _in_roles(roles, points, at, length / turns)
+    return Meeting(fixture.opponents[at], own, joint, length, in_roles, is_forfeited=True)
+
+
+def _in_roles(
+    roles: list[str | None], points: list[list[int]], at: int, weight: float
+) -> tuple[InRole, ...]:
+    """`weight` is that of one turn."""
     in_roles: dict[str, InRole] = {}
-    if rules.has_seat_roles:
-        scored = chain((each[at] for each in points), repeat(0))
-        for role, won in zip(_roles(fixture, played, at, turns), scored, strict=False):
-            if role:
-                _add_in_role(in_roles, role, won * length / turns, length / turns)
-    own, joint = own * length / turns, joint * length / turns
-    return Meeting(opponents, own, joint, length, tuple(in_roles.values()))
+    for role, won in zip(roles, chain((each[at] for each in points), repeat(0)), strict=False):
+        if role:
+            _add_in_role(in_roles, role, won * weight, weight)
+    return tuple(in_roles.values())
 
 
 def _add_in_role(in_roles: dict[str, InRole], role: str, points: float, turns: float) -> None:
@@ -139,20 +162,32 @@ def _add_in_role(in_roles: dict[str, InRole], role: str, points: float, turns: f
 
 def _roles(fixture: Fixture, played: Played, at: int, turns: int) -> list[str | None]:
     """By turn. One that was not played has the role that it has in every game, or else the last."""
-    usual = survey_of(fixture.condition).roles[len(played.roles) : turns]
+    usual = fixture.condition.survey.roles[len(played.roles) : turns]
     roles = [each[at] for each in chain(played.roles, usual)]
     return (roles + roles[-1:] * turns)[:turns]
 
 
-def average_of(meetings: Counter[Meeting]) -> Meeting:
-    """What one turn of these brought. They were all played."""
-    turns = sum(it.weight * times for it, times in meetings.items())
-    own = joint = 0.0
+def average_of(meetings: dict[Meeting, int]) -> Meeting | None:
+    """What one turn brought in these, each counted so many times. `None` if they had no turn."""
+    if not (turns := sum(it.turns * times for it, times in meetings.items())):
+        return None
+    own = sum(it.own_points * times for it, times in meetings.items())
+    joint = sum(it.joint_points * times for it, times in meetings.items())
     in_roles: dict[str, InRole] = {}
     for meeting, times in meetings.items():
-        share = times / turns
-        own += (meeting.own_points or 0) * share
-        joint += (meeting.joint_points or 0) * share
         for role, points, its_turns in meeting.in_roles:
-            _add_in_role(in_roles, role, points * share, its_turns * share)
-    return Meeting((), own, joint, 1, tuple(in_roles.values()))
+            _add_in_role(in_roles, role, points * times / turns, its_turns * times / turns)
+    return Meeting((), own / turns, joint / turns, 1, tuple(in_roles.values()))
+
+
+def unplayed_part(meeting: Meeting, averages: list[Meeting]) -> Meeting:
+    """Each unplayed turn as the first of `averages` has it, or the first that has its role."""
+    first, turns = averages[0], meeting.unplayed
+    rates = {role: won / share for it in reversed(averages) for role, won, share in it.in_roles}
+    in_roles: dict[str, InRole] = {}
+    for role in filter(None, meeting.unplayed_roles):
+        _add_in_role(in_roles, role, rates.get(role, first.own_points), 1)
+    with_no_role = turns - sum(its_turns for *_, its_turns in in_roles.values())
+    own = sum(won for _, won, _ in in_roles.values()) + with_no_role * first.own_points
+    joint = turns * first.joint_points
+    return Meeting(meeting.opponents, own, joint, turns, tuple(in_roles.values()))

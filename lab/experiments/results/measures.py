@@ -11,7 +11,6 @@ from ....protocol.engine.rules import Rules
 from ....protocol.families import family_of
 from ..planning.conditions import Condition
 from ..planning.plan import NamedEntrant
-from ..planning.survey import survey_of
 from ..played import PLEDGES_KEPT
 from ..playing.measuring import PREDICTION, first_move_measure
 from .counts import Counts
@@ -115,7 +114,7 @@ def measures_of(condition: Condition, entrants: Sequence[NamedEntrant]) -> Measu
 
 
 def _by_points(condition: Condition) -> Measures:
-    rules, (lowest, highest, highest_joint, *_) = condition.rules, survey_of(condition)
+    rules, (lowest, highest, highest_joint, *_) = condition.rules, condition.survey
     meaning = "Its own points, per turn."
     points = _per_turn("points_per_turn", meaning, "own_points", (lowest, highest))
     first_move = _first_move(rules)

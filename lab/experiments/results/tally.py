@@ -2,9 +2,10 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
-from functools import cache
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, partial
 from itertools import combinations, product, zip_longest
+from operator import attrgetter
 from typing import Any
 
 from attrs import Factory, define, field
@@ -12,7 +13,7 @@ from attrs import Factory, define, field
 from ..planning.conditions import Condition, Contestant, Experiment
 from ..planning.schedule import Fixture
 from ..played import Played
-from .counts import Counts, Meeting, average_of
+from .counts import Counts, Meeting, average_of, unplayed_part
 from .measures import Measure, Measures, measures_of
 from .statistics import UNBOUNDED, Interval, Pool, Series, difference, estimate
 from .summary import (
@@ -29,6 +30,8 @@ from .summary import (
 # A part of an entrant's play, such as ("turn", "offer", role, 3): its kind comes first.
 Part = tuple[Any, ...]
 Sums = defaultdict[Part, list[float]]  # an amount, and what it is out of
+Rivals = tuple[str, ...]
+_unplayed = attrgetter("unplayed")
 
 
 @define
@@ -88,56 +91,47 @@ class _Entrant:
                 pools[part][amount, out_of] += 1
 
     def _add_meetings(self, counts: Counts, sums: Sums) -> None:
-        has_gaps = False
-        for meeting in counts.meetings:
-            if meeting.own_points is None:
-                has_gaps = True
-                continue
-            for opponent in set(meeting.opponents):
-                _add(sums["own_points", opponent], meeting.own_points, meeting.weight)
         if self.condition.rules.seats == 2:
             self.met.update(counts.meetings)
-        if has_gaps:
+        if any(map(_unplayed, counts.meetings)):
             self.with_gaps[len(self.is_whole)] = counts.meetings
-        elif self.condition.rules.has_seat_roles:
+        else:
             for meeting in counts.meetings:
-                self._add_roles(meeting, sums)
+                self._add_meeting(meeting, sums)
 
-    def _add_roles(self, meeting: Meeting, sums: Sums, times: int = 1) -> None:
+    def _add_meeting(self, meeting: Meeting, sums: Sums) -> None:
+        for opponent in set(meeting.opponents):
+            _add(sums["own_points", opponent], meeting.own_points, meeting.turns)
         for role, points, turns in meeting.in_roles:
-            _add(sums["role", self.measures.points.name, role], points * times, turns * times)
+            _add(sums["role", self.measures.points.name, role], points, turns)
 
-    def played_against(self, rival: tuple[str, ...]) -> Counter[Meeting]:
-        met = self.met.items()
-        return Counter(
-            {it: n for it, n in met if it.opponents == rival and it.own_points is not None}
-        )
+    def fill_gaps(self, usual_turn: Callable[[Rivals], Meeting | None]) -> None:
+        """Counts each turn that a rival's forfeit took away as an average turn against that rival.
 
-    def fill_gaps(self, table: list["_Entrant"]) -> None:
-        """A game that a rival's forfeit spoiled counts as the average game against that rival.
-
-        Without a game of its own to go by, the entrant gets what the others did. To leave the
-        rival out for it alone would move it past them, or them past it.
+        The entrant's own average needs games that went further than this one did, since a turn or
+        two must not stand for a whole game. Without any, it gets the `usual_turn` of all entrants.
         """
 
         @cache
-        def average_against(rival: tuple[str, ...]) -> Meeting | None:
-            others = (it.played_against(rival) for it in table if it.line.entrant not in rival)
-            games = self.played_against(rival) or sum(others, Counter[Meeting]())
-            return average_of(games) if games else None
+        def averages_after(turns: int, rival: Rivals) -> list[Meeting]:
+            own = {
+                it: times
+                for it, times in self.met.items()
+                if it.opponents == rival and not it.unplayed and it.weight > turns
+            }
+            return [it for it in (average_of(own), usual_turn(rival)) if it]
 
         for at, meetings in self.with_gaps.items():
             sums: Sums = defaultdict(lambda: [0, 0])
             for meeting in meetings:
-                if meeting.own_points is not None:
-                    self._add_roles(meeting, sums)
-                elif average := average_against(meeting.opponents):
-                    self._add_roles(average, sums, meeting.weight)
+                self._add_meeting(meeting, sums)
+                if meeting.unplayed and (known := averages_after(meeting.turns, meeting.opponents)):
+                    self._add_meeting(rest := unplayed_part(meeting, known), sums)
                     for measure in self.measures.tabled:
                         if measure.points:
                             series = self.series[measure.name]
-                            series.amounts[at] += getattr(average, measure.points) * meeting.weight
-                            series.out_ofs[at] += meeting.weight
+                            series.amounts[at] += getattr(rest, measure.points)
+                            series.out_ofs[at] += rest.turns
             self._pool(sums, self.is_whole[at])
 
     def row(self, measure: Measure, interval: Interval) -> dict[str, Any]:
@@ -151,6 +145,15 @@ class _Entrant:
         """The parts that have data and begin with `start`, in order."""
         found = (part for part in self.pools if part[: len(start)] == start)
         return sorted(found, key=lambda part: [(it is not None, it) for it in part])
+
+
+def _usual_turn(table: list[_Entrant], rival: Rivals) -> Meeting | None:
+    """The average turn of all entrants against the rival, in the games they did not forfeit."""
+    games = Counter[Meeting]()
+    for entrant in table:
+        met = entrant.met.items()
+        games.update({it: n for it, n in met if it.opponents == rival and not it.is_forfeited})
+    return average_of(games)
 
 
 def _add_measures(counts: Counts, sums: Sums) -> None:
@@ -210,13 +213,14 @@ class Summarizer:
             entrant.end_repeat()
 
     def summary(self) -> Summary:
-        for entrant in self._entrants.values():
-            entrant.fill_gaps([self._entrants[who] for who in entrant.condition.entrants])
-            entrant.line.estimates = {row.measure: row for row in _table(entrant)}
-        tables = [
-            sorted((self._entrants[who] for who in condition.entrants), key=_place)
-            for condition in self._experiment.conditions
-        ]
+        tables: list[list[_Entrant]] = []
+        for condition in self._experiment.conditions:
+            table = [self._entrants[who] for who in condition.entrants]
+            usual_turn = cache(partial(_usual_turn, table))
+            for entrant in table:
+                entrant.fill_gaps(usual_turn)
+                entrant.line.estimates = {row.measure: row for row in _table(entrant)}
+            tables.append(sorted(table, key=_place))
         entrants = [entrant for table in tables for entrant in table]
         return Summary(
             measures={it.name: it for entrant in entrants for it in entrant.measures.all},

@@ -48,9 +48,58 @@ def test_the_table_agrees_with_pairs_whenever_a_rival_forfeits(tmp_path, crashes
     frail = bot(tmp_path, "Frail", f"assert not ({crashes})", "return 'cooperate'")
     done = hold(tmp_path, f"repeats = 5\nflip_chance = 0\n{NICE}{MEAN}{frail}")
     assert where(done.games, ending="forfeit")
-    assert where(done.pairs, entrant="Mean", opponent="Frail")[0]["mean"] == 5
+    assert len(done.pairs) == 6
     for name, mean in pandas.DataFrame(done.pairs).groupby("entrant")["mean"].mean().items():
         assert figure(done, name, "points_per_turn")["mean"] == pytest.approx(mean)
+
+
+def ranked(done, measure="points_per_turn"):
+    return [(row["entrant"], row["mean"]) for row in where(done.table, measure=measure)]
+
+
+def against(done, opponent):
+    return {row["entrant"]: row["mean"] for row in where(done.pairs, opponent=opponent)}
+
+
+@pytest.mark.parametrize("length", ["turns = 10", "continue_chance = 0.9"])
+def test_the_one_turn_before_a_crash_does_not_order_the_others(tmp_path, length):
+    names = ["always-cooperate", "tit-for-tat", "pavlov", "betray-once"]
+    plan = f"repeats = 20\n{length}\nflip_chance = 0\n"
+    plan += "".join(entrant(name, strategy=name) for name in names)
+    assert [name for name, _ in ranked(hold(tmp_path, plan), "colony_score")] == names
+    done = hold(tmp_path, plan + bot(tmp_path, "X", "assert not view.history", "return 'betray'"))
+    assert [name for name, _ in ranked(done, "colony_score")] == [*names, "X"]
+    points = against(done, "X")
+    assert points["betray-once"] - points["pavlov"] < 0.3  # one point in one turn of each game
+
+
+@pytest.mark.parametrize(
+    ("crashes", "nice", "mean"),
+    [
+        ("view.open.turn == 3", (2 * 3 + 8 * 4) / 10, (2 * 5 + 8 * 4) / 10),
+        ("'betray' in view.their_moves", 3, (5 + 9 * (10 * 3 + 5) / 11) / 10),
+        ("view.seat == 1 and view.open.turn == 3", 3, 5),
+        ("view.seat == 1", 3, 5),
+    ],
+)
+def test_an_unplayed_turn_is_an_average_one_against_that_rival(tmp_path, crashes, nice, mean):
+    frail = bot(tmp_path, "Frail", f"assert not ({crashes})", "return 'cooperate'")
+    done = hold(tmp_path, f"repeats = 1\nturns = 10\nflip_chance = 0\n{NICE}{MEAN}{frail}")
+    assert against(done, "Frail") == pytest.approx({"Nice": nice, "Mean": mean})
+
+
+def test_turns_that_all_paid_the_same_give_that_figure_however_few_they_were(tmp_path):
+    frail = bot(tmp_path, "Frail", "assert not view.history", "return 'cooperate'")
+    kind = entrant("Kind", strategy="always-cooperate")
+    done = hold(tmp_path, f"repeats = 3\nflip_chance = 0\n{NICE}{kind}{frail}")
+    assert against(done, "Frail") == {"Kind": 3, "Nice": 3}
+
+
+def test_an_entrant_gains_nothing_by_crashing_against_itself(tmp_path):
+    crash = "assert view.seat or 'betray' not in view.their_moves"
+    head = "repeats = 1\nturns = 10\nflip_chance = 0\nself_play = true\n"
+    done = hold(tmp_path, head + bot(tmp_path, "X", crash, "return 'betray'"))
+    assert ranked(done) == [("X", 0.1)]
 
 
 @pytest.mark.parametrize("seats", [2, 3])
@@ -59,8 +108,7 @@ def test_crashing_is_no_better_than_the_worst_play_in_a_game_of_costs(tmp_path, 
     entrants = bot(tmp_path, "Crash", "1 / 0") + entrant("Dear", strategy="always-dear")
     entrants += bot(tmp_path, "Late", "assert view.open.turn < 3", "return 'cheap'")
     done = hold(tmp_path, f'game = "costs.py"\nrepeats = 1\nopponents = "house"\n{entrants}')
-    ranked = [(row["entrant"], row["mean"]) for row in where(done.table, measure="points_per_turn")]
-    assert ranked == [("Late", -2), ("Dear", -3), ("Crash", -3)]
+    assert ranked(done) == [("Late", -2), ("Dear", -3), ("Crash", -3)]
 
 
 @pytest.mark.parametrize(("turns", "kept"), [(8, 2 / 4), (3, 2 / 3)])
@@ -131,15 +179,22 @@ def test_roles_that_swap_are_counted_turn_by_turn(tmp_path):
     ]
 
 
-@pytest.mark.parametrize("crashes_from", [1, 3])
-@pytest.mark.parametrize(("game", "points"), [("ultimatum", 2.5), ("investment", 7.5)])
-def test_a_rivals_crash_costs_nothing_where_seats_take_turns(tmp_path, game, points, crashes_from):
-    move = "return 5 if view.amounts else 'accept'"
-    bad = bot(tmp_path, "Bad", f"assert view.open.turn < {crashes_from}", move)
+@pytest.mark.parametrize(("crashes_from", "met"), [(1, ["fair"]), (3, ["Bad", "fair"])])
+@pytest.mark.parametrize(
+    ("game", "points", "move"),
+    [
+        ("ultimatum", 2.5, "5 if view.amounts else 'accept'"),
+        ("investment", 7.5, "10 if view.role == 'sender' else 15"),
+    ],
+)
+def test_a_rivals_crash_costs_nothing_where_seats_take_turns(
+    tmp_path, game, points, move, crashes_from, met
+):
+    bad = bot(tmp_path, "Bad", f"assert view.open.turn < {crashes_from}", f"return {move}")
     head = f'game = "{game}"\nrepeats = 2\nopponents = ["fair", "Bad"]\n'
     done = hold(tmp_path, head + bad + entrant("Good", strategy="fair"))
-    assert figure(done, "Good", "points_per_turn")["mean"] == points
-    assert [row["opponent"] for row in done.pairs] == ["fair"]
+    assert ranked(done) == [("Good", points)]
+    assert {row["opponent"]: row["mean"] for row in done.pairs} == dict.fromkeys(met, points)
 
 
 def test_a_rival_that_crashes_against_one_entrant_leaves_the_order_alone(tmp_path):
@@ -149,8 +204,7 @@ def test_a_rival_that_crashes_against_one_entrant_leaves_the_order_alone(tmp_pat
     entrants += entrant("Five", strategy="fair")
     head = 'game = "ultimatum"\nrepeats = 1\nopponents = ["fair", "Bad"]\n'
     done = hold(tmp_path, head + bad + entrants)
-    ranked = [(row["entrant"], row["mean"]) for row in where(done.table, measure="points_per_turn")]
-    assert ranked == [("Four", (2.75 + 3.75) / 2), ("Five", (2.5 + 3.75) / 2)]
+    assert ranked(done) == [("Four", (2.75 + 3.75) / 2), ("Five", (2.5 + 3.75) / 2)]
 
 
 @pytest.mark.parametrize(
