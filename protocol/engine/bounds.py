@@ -155,26 +155,68 @@ def _json(fact: Fact) -> Any:
     return msgspec.json.decode(text)
 
 
-def measured(turns: Sequence[Measured], names: Collection[str]) -> dict[str, ByTurn]:
-    """Gives a seat's measures by name, as two columns each: those are quicker to check and add."""
+def measured(
+    turns: Sequence[Measured], names: Collection[str], seat: int | None = None
+) -> dict[str, ByTurn]:
+    """Gives a seat's measures by name, as two columns each: those are quicker to check and add.
+
+    `seat` is given with the turns of a whole game, so that a fault can say where it is.
+    """
+    try:
+        columns = _columns(turns)
+        for name, (amounts, out_ofs) in columns.items():
+            total = sum(amounts) + sum(out_ofs)  # one number of NumPy's makes the sum one too
+            if type(total) is not int or name not in names or min(out_ofs) < 0:
+                break
+        else:
+            return columns
+    except Exception:  # the checks below say what is wrong
+        pass
+    plain: list[Measured] = []
+    for number, given in enumerate(turns, 1):
+        source = "measure()" if seat is None else f"in turn {number}, measure() for seat {seat}"
+        plain.append(_plain_measures(source, given, names))
+    return _columns(plain)
+
+
+def _columns(turns: Sequence[Measured]) -> dict[str, ByTurn]:
     columns: dict[str, ByTurn] = {}
     for name in sorted(_NO_NAMES.union(*turns)):
-        if name not in names:
-            raise BrokenRules(f"measure() gave {name!r:.60}, which is not in measures")
         amounts, out_ofs = columns[name] = [], []
-        try:
-            for given in turns:
-                amount, out_of = given.get(name, NOT_APPLIED)
-                amounts.append(amount)
-                out_ofs.append(out_of)
-            if isfinite(sum(amounts) + sum(out_ofs)) and min(out_ofs) >= 0:
-                continue
-        except (TypeError, ValueError):
-            pass
-        shown = ", ".join(dict.fromkeys(repr(given[name]) for given in turns if name in given))
-        wanted = "a pair of numbers: an amount, and what it could have been"
-        raise BrokenRules(f"measure() gave {shown:.60} for {name}, and must give {wanted}")
+        for given in turns:
+            amount, out_of = given.get(name, NOT_APPLIED)
+            amounts.append(amount)
+            out_ofs.append(out_of)
     return columns
+
+
+def _plain_measures(source: str, given: Any, names: Collection[str]) -> Measured:
+    if not isinstance(given, Mapping):
+        wanted = "a dict of measures by name, which is {} if none applies"
+        raise BrokenRules(f"{source} gave {given!r:.60}, and must give {wanted}")
+    plain: dict[str, tuple[float, float]] = {}
+    for name, pair in given.items():
+        if name not in names:
+            raise BrokenRules(f"{source} gave {name!r:.60}, which is not in measures")
+        try:
+            amount, out_of = plain[name] = _plain_pair(*pair)
+        except (TypeError, ValueError, OverflowError):
+            fault = "must give a pair of numbers: an amount, and what it could have been"
+        else:
+            if not isfinite(amount + out_of):
+                fault = "both numbers must be finite. Leave out a measure that does not apply"
+            elif out_of < 0:
+                fault = "the second number, what it could have been, must not be negative"
+            else:
+                continue
+        raise BrokenRules(f"{source} gave {pair!r:.60} for {name}, and {fault}")
+    return plain
+
+
+def _plain_pair(amount: Any, out_of: Any) -> tuple[float, float]:
+    """As Python's own numbers, which alone can be saved. Adding 0 refuses text."""
+    first, second = float(amount + 0), float(out_of + 0)
+    return (int(first), int(second)) if first % 1 == second % 1 == 0 else (first, second)
 
 
 def whole_numbers(source: str, numbers: Iterable[int], most: int = 2**40) -> None:

@@ -28,7 +28,7 @@ def measure(game: Game, at: int, legal: LegalMoves) -> dict[str, ByTurn]:
     """By name. A measure that never applied is left out."""
     rules, play, history = game.rules, game.play, game.history
     turns = [rules.measure(play, turn, at) for turn in history] if rules.measures else []
-    measured = bounds.measured(turns, rules.measures)
+    measured = bounds.measured(turns, rules.measures, at)
     if (name := first_move_measure(rules)) and name not in rules.measures:
         first = rules.choices[0]
         measured[name] = _by_turn(

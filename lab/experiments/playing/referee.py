@@ -16,7 +16,7 @@ from ....protocol.engine.draws import Draws
 from ....protocol.engine.game import Game, new_game
 from ....protocol.engine.live_view import LiveView
 from ....protocol.engine.ranking import Tally
-from ....protocol.engine.rules import Rules
+from ....protocol.engine.rules import BrokenRules, Rules
 from ....protocol.engine.setup import Setup, Step
 from ....protocol.engine.strategy import Answer, dice
 from ....protocol.times import format_time
@@ -35,20 +35,25 @@ _has_strategy = attrgetter("strategy")
 async def play(fixture: Fixture, repeat: int, seed: bytes, seats: Seats) -> Played:
     """Seats think at once and move in order, so the same answers always make the same game.
 
-    Raises `BudgetSpent`, and whatever the game's rules raise.
+    Raises `BudgetSpent`, `BrokenRules` with the game's name, and whatever the game's rules raise.
     """
     rules, seconds = fixture.condition.rules, fixture.condition.plan.turn_seconds
-    game = _start(fixture, repeat, seed, seats)
-    if not (rules.talk or rules.proposal_choices) and all(map(_has_strategy, seats.values())):
-        return played_of(game, seats, _play_at_once(game, seats), seconds)
-    if choosers := [at for at, seat in seats.items() if seat.choose_pledge]:
-        async with trio.open_nursery() as nursery:
-            for at in choosers:
-                nursery.start_soon(seats[at].decide_pledge, game, at, seconds)
+    try:
         game = _start(fixture, repeat, seed, seats)
-    game_id, now = fixture.shared_id(repeat), format_time(time.time())
-    game.setup = evolve(game.setup, game_id=game_id, started_at=now)
-    return played_of(game, seats, await _play_by_phases(game, seats, seconds), seconds)
+        if not (rules.talk or rules.proposal_choices) and all(map(_has_strategy, seats.values())):
+            return played_of(game, seats, _play_at_once(game, seats), seconds)
+        if choosers := [at for at, seat in seats.items() if seat.choose_pledge]:
+            async with trio.open_nursery() as nursery:
+                for at in choosers:
+                    nursery.start_soon(seats[at].decide_pledge, game, at, seconds)
+            game = _start(fixture, repeat, seed, seats)
+        game_id, now = fixture.shared_id(repeat), format_time(time.time())
+        game.setup = evolve(game.setup, game_id=game_id, started_at=now)
+        return played_of(game, seats, await _play_by_phases(game, seats, seconds), seconds)
+    except BrokenRules as error:
+        table = ", ".join(f"{who.name} in seat {at}" for at, who in fixture.seats.items())
+        where = f"That was in repeat {repeat}, with {table}."
+        raise BrokenRules(f"{fixture.condition.plan.game}: {error}. {where}") from None
 
 
 def _start(fixture: Fixture, repeat: int, seed: bytes, seats: Seats) -> Game:
