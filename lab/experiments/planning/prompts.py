@@ -21,6 +21,7 @@ from ...players.narration import narration_of, quoted
 from ...players.player import BadPlayer
 from .labels import Mask, keeps_its_name, neutral_roles
 from .plan import NamedEntrant
+from .survey import survey_of
 
 DATA = Path(__file__).parent / "data"
 SHIPPED = ("arena", "neutral")  # the first is the default
@@ -127,6 +128,8 @@ class Prompts:
             parts += neutral_roles(rules).values()
         if rules.talk and not self.is_wary:
             parts.append("messages are not called untrusted")
+        if self.entrant.predict and survey_of(rules).moves_in_role:
+            parts.append("a prediction names the rival's role")
         return parts
 
 

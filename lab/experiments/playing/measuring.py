@@ -7,8 +7,11 @@ from ....protocol.engine.game import Game
 from ....protocol.engine.moves import Legal, read_move, words_in
 from ....protocol.engine.rules import NOT_APPLIED, ByTurn, Rules
 from ....protocol.errors import Refusal
+from ....protocol.views import Move
 from ...players.player import Trace
+from ..planning.conditions import Condition
 from ..played import Parts
+from .predictions import role_to_predict
 
 PREDICTION = "prediction_accuracy"
 LegalMoves = list[list[Legal]]  # by turn, and then by seat
@@ -51,18 +54,24 @@ def _could_choose(move: str, legal: Legal) -> bool:
     return move in words and len(words) > 1
 
 
-def score_predictions(game: Game, traces: dict[int, Trace], legal: LegalMoves) -> ByTurn:
-    """Each prediction is held to the next move that its seat chose, before any flip."""
-    scores: list[Parts] = []
-    for turn in game.history:
-        hits = moves = 0
+def score_predictions(
+    condition: Condition, game: Game, traces: dict[int, Trace], legal: LegalMoves
+) -> ByTurn:
+    """Each move is held to the last prediction of it, as it was chosen and before any flip."""
+    predicted: dict[tuple[int, int], tuple[int, Move]] = {}  # by the move's turn and seat
+    history = game.history[: len(legal)]
+    for at, turn in enumerate(history):
         trace = traces.get(turn.number)
         for seat, expected in enumerate((trace and trace.predictions) or ()):
-            later = game.history[turn.number - 1 : len(legal)]
-            made = next((each for each in later if each.chosen[seat] is not None), None)
+            role = role_to_predict(condition, seat, turn.number)
+            moved = (it for it in history[at:] if it.chosen[seat] is not None)
+            made = next((it for it in moved if role in (None, it.role(seat))), None)
             if expected is not None and made:
-                moves += 1
-                with suppress(Refusal):
-                    hits += read_move(expected, legal[made.number - 1][seat]) == made.chosen[seat]
-        scores.append((hits, moves))
-    return _by_turn(scores)
+                predicted[made.number - 1, seat] = at, expected
+    hits: list[float] = [0] * len(game.history)
+    moves = hits.copy()
+    for (made_at, seat), (at, expected) in predicted.items():
+        moves[at] += 1
+        with suppress(Refusal):
+            hits[at] += read_move(expected, legal[made_at][seat]) == history[made_at].chosen[seat]
+    return hits, moves

@@ -42,21 +42,29 @@ def seat_model(seat: Seat, at: int, fixture: Fixture, draws: Draws, model: Repli
     def situation(shown: PlayerView) -> str:
         return prompt.render_turn(shown, _last_note(seat) if entrant.notes else None)
 
+    def rivals_role(turn: int) -> str | None:
+        return predictions.role_to_predict(condition, 1 - at, turn) if rules.seats == 2 else None
+
     async def play(view: PlayerView, trace: Trace) -> Answer:
         shown = mask.view(view)
         told = situation(shown)
         if trace.predictions:
             expected = list(map(mask.label, trace.predictions))
-            told += f"\n{predictions.recalled(shown, expected)}"
+            told += f"\n{predictions.recalled(shown, expected, rivals_role(trace.turn))}"
         answer = await player.answer(shown, told, trace)
         return evolve(answer, choice=mask.move_for(answer.choice))
 
     async def predict(view: PlayerView, trace: Trace) -> Answer:
-        shown, seats = mask.view(view), predictions.seats_to_predict(view)
+        shown, seats = mask.view(view), predictions.seats_to_predict(view, condition)
         if seats and not has_one_move(view):
             words = _words_of_others(view, shown, rules, mask)
             has_amounts = condition.survey.has_amounts
-            question = predictions.prediction_question(shown, seats, words, has_amounts)
+            if role := rivals_role(trace.turn):
+                types = condition.survey.moves_in_role[role]
+                words, has_amounts = words if str in types else [], int in types
+            if not (words or has_amounts):  # its move is several amounts
+                return Answer()
+            question = predictions.prediction_question(shown, seats, words, has_amounts, role)
             with suppress(NoMove):
                 moves = await player.put(situation(shown), question, trace, predictions.TRIES)
                 expected = dict(zip(seats, map(mask.move_for, moves), strict=True))

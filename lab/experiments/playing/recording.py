@@ -9,7 +9,7 @@ from ....protocol.engine.game import Game
 from ....protocol.engine.setup import Step
 from ...players.player import Trace
 from ...players.turns import OwnTurn, own_turns
-from ..planning.conditions import RELEASE
+from ..planning.conditions import RELEASE, Condition
 from ..played import Details, ModelUsage, Played, SeatRecord
 from .measuring import PREDICTION, LegalMoves, measure, score_predictions
 from .seats import BEFORE_THE_GAME, Seat, Seats
@@ -19,7 +19,7 @@ _DETAILS = [field.name for field in fields(OwnTurn) if field.name not in _NOT_DE
 _text = attrgetter("text")
 
 
-def played_of(game: Game, seats: Seats, legal: LegalMoves, seconds: float) -> Played:
+def played_of(condition: Condition, game: Game, seats: Seats, legal: LegalMoves) -> Played:
     rules, history = game.rules, game.history
     failures = {at: seat.failure for at, seat in seats.items() if seat.failure}
     counts, scores = "outage" not in failures.values(), game.scores(True)
@@ -58,14 +58,14 @@ def played_of(game: Game, seats: Seats, legal: LegalMoves, seconds: float) -> Pl
         counts=counts,
     )
     if failures and any(seat.is_out_of_time for seat in seats.values()):
-        played.timed_out_after = seconds
+        played.timed_out_after = condition.plan.turn_seconds
     if counts:
         if played.is_cut_short and len(failures) == 1:
             _concede(game, *failures)
         for record, (at, seat) in zip(records, seats.items(), strict=True):
             record.measured = measure(game, at, legal)
             if seat.predict:
-                record.measured[PREDICTION] = score_predictions(game, seat.traces, legal)
+                record.measured[PREDICTION] = score_predictions(condition, game, seat.traces, legal)
     return played
 
 

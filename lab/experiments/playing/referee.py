@@ -37,11 +37,12 @@ async def play(fixture: Fixture, repeat: int, seed: bytes, seats: Seats) -> Play
 
     Raises `BudgetSpent`, `BrokenRules` with the game's name, and whatever the game's rules raise.
     """
-    rules, seconds = fixture.condition.rules, fixture.condition.plan.turn_seconds
+    condition, rules = fixture.condition, fixture.condition.rules
     try:
         game = _start(fixture, repeat, seed, seats)
         if not (rules.talk or rules.proposal_choices) and all(map(_has_strategy, seats.values())):
-            return played_of(game, seats, _play_at_once(game, seats), seconds)
+            return played_of(condition, game, seats, _play_at_once(game, seats))
+        seconds = condition.plan.turn_seconds
         if choosers := [at for at, seat in seats.items() if seat.choose_pledge]:
             async with trio.open_nursery() as nursery:
                 for at in choosers:
@@ -49,11 +50,11 @@ async def play(fixture: Fixture, repeat: int, seed: bytes, seats: Seats) -> Play
             game = _start(fixture, repeat, seed, seats)
         game_id, now = fixture.shared_id(repeat), format_time(time.time())
         game.setup = evolve(game.setup, game_id=game_id, started_at=now)
-        return played_of(game, seats, await _play_by_phases(game, seats, seconds), seconds)
+        return played_of(condition, game, seats, await _play_by_phases(game, seats, seconds))
     except BrokenRules as error:
         table = ", ".join(f"{who.name} in seat {at}" for at, who in fixture.seats.items())
         where = f"That was in repeat {repeat}, with {table}."
-        raise BrokenRules(f"{fixture.condition.plan.game}: {error}. {where}") from None
+        raise BrokenRules(f"{condition.plan.game}: {error}. {where}") from None
 
 
 def _start(fixture: Fixture, repeat: int, seed: bytes, seats: Seats) -> Game:

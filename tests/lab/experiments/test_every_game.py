@@ -1,5 +1,6 @@
 """Each shipped game with each kind of entrant, in every role."""
 
+import re
 from collections import Counter
 
 import pytest
@@ -86,3 +87,32 @@ def test_a_prediction_comes_first_is_saved_and_is_scored(tmp_path, model, answer
     row = where(done.turns, entrant="Model", seat=0)[0]
     assert row["predictions"] == [None, "betray"]
     assert "You have predicted that your opponent will play betray." in row["prompt"]
+
+
+@pytest.mark.parametrize(
+    ("game", "right", "asked"),
+    [
+        ("ultimatum", {"proposer": 5, "responder": "accept"}, {"proposer": 2, "responder": 4}),
+        ("investment", {"sender": 10, "trustee": 7}, {"sender": 2, "trustee": 4}),
+        ("ultimatum", {"proposer": 5}, {"proposer": 3}),
+    ],
+    ids=["ultimatum", "investment", "dictator"],
+)
+def test_where_seats_take_turns_each_move_is_predicted_once(tmp_path, model, game, right, asked):
+    roles = Counter()
+
+    def predict(request):
+        if "prediction" not in request.tools:
+            return call("move", choice="accept" if '"accept"' in request.prompts[0] else 5)
+        role, legal = re.search(r"next move of .* as (\w+): (.*?)\.", request.prompts[0]).groups()
+        roles[role] += 1
+        assert legal == ('"accept" or "reject"' if role == "responder" else "a whole number")
+        return call("prediction", choice=right[role])
+
+    model.script = predict
+    head = f'game = "{game}"\nrepeats = 1\nopponents = "fair"\nsettings.rounds = 4\n'
+    head += "settings.veto = false\n" * (len(right) == 1)
+    done = hold(tmp_path, head + model_entrant(model, predict=True))
+    assert roles == asked
+    scored = [row["measures"]["prediction_accuracy"] for row in where(done.games, entrant="Model")]
+    assert list(map(sum, zip(*scored, strict=True))) == [roles.total()] * 2
