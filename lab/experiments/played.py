@@ -29,10 +29,21 @@ class ModelUsage(Struct, omit_defaults=True, frozen=True):
 
     replies: int = 0
     invalid: int = 0
-    input_tokens: int = 0
+    input_tokens: int = 0  # these two are what the server reported with its replies
     output_tokens: int = 0
     usd: float | None = None
     versions: tuple[str, ...] = ()
+    charged_tokens: int = 0  # with estimates and failed attempts; earlier releases saved none
+    is_unreported: bool = False  # whether a reply came with no count of its tokens
+
+    @property
+    def tokens(self) -> int:
+        return max(self.charged_tokens, self.input_tokens + self.output_tokens)
+
+    @property
+    def is_estimate(self) -> bool:
+        """An earlier release saved 0 tokens for a server that reports none."""
+        return self.is_unreported or (self.replies > 0 and not self.tokens)
 
 
 class SeatRecord(Struct, omit_defaults=True):

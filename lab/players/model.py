@@ -206,3 +206,5 @@ def _note(reply: Reply, trace: Trace) -> None:
     if reply.usage:
         trace.input_tokens = (trace.input_tokens or 0) + reply.usage.input_tokens
         trace.output_tokens = (trace.output_tokens or 0) + reply.usage.output_tokens
+    else:
+        trace.is_unreported = True

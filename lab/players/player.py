@@ -35,6 +35,10 @@ class Trace:
     input_tokens: int | None = None
     output_tokens: int | None = None
     usd: float | None = None
+    is_unreported: bool = False  # whether a reply came with no count of its tokens
+    # What an experiment's budget was charged, estimates and failed attempts included.
+    charged_tokens: int = 0
+    charged_usd: float = 0
     invalid: int = 0  # replies that held no legal answer
     errors: list[str] = Factory(list[str])  # the player's own
     api_errors: list[str] = Factory(list[str])

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 import trio
-from attrs import asdict, define
+from attrs import asdict, define, fields_dict
 
 from ...protocol.client import Answer, PlayerView
 from ...protocol.client.answers import is_message
@@ -71,6 +71,9 @@ class OwnTurn:
     predictions: list[Move | None] | None = None
 
 
+_COLUMNS = fields_dict(OwnTurn)
+
+
 async def ask(player: Player, view: PlayerView, trace: Trace) -> Answer:
     """The player's answer. However this ends, `trace` says how it went."""
     started, trace.outage = trio.current_time(), False
@@ -105,7 +108,7 @@ def own_turns(entrant: str, view: PlayerView, traces: Mapping[int, Trace]) -> li
             game=view.game,
             entrant=entrant,
             seat=view.seat,
-            **asdict(trace),
+            **asdict(trace, filter=lambda field, _: field.name in _COLUMNS),
         )
         if entry := entries.get(turn):
             _reveal(row, entry)

@@ -83,10 +83,12 @@ def _show_lines(summary: Summary, lines: list[EntrantSummary]) -> None:
         ),
     )
     for line in lines:
-        if line.replies:
-            price = "" if line.usd is None else f", {_dollars(line.usd)}"
+        if line.replies or line.tokens:
+            used = f"{line.tokens_in_words} tokens"
+            used += "" if line.usd is None else f", {_dollars(line.usd)}"
+            used += " (its server did not report them all)" if line.is_estimate else ""
             invalid = f"{line.invalid:,} of {line.replies:,} answers were invalid"
-            click.echo(printable(f"{line.entrant}: {invalid}; {line.tokens:,} tokens{price}."))
+            click.echo(printable(f"{line.entrant}: {invalid}; {used}."))
         for ending, cause in line.causes.items():
             games = counted(line.endings[ending], "game")
             click.echo(printable(f"{line.entrant}: {ending} in {games}. The first: {cause}"))

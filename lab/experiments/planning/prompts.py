@@ -64,6 +64,15 @@ class Prompts:
         self, rules: Rules, settings: GameSettings, mask: Mask, has_pledges: bool, seat: int = 0
     ) -> str:
         """Pledges are explained only where somebody may have made one. Raises `BadPlayer`."""
+        text = self.system.render(**self._variables(rules, settings, mask, has_pledges, seat))
+        if self.system.name in SHIPPED:
+            text = text.replace("\n\n\n", "\n\n")
+        instructions = "" if "instructions" in self.system.used else self.entrant.instructions
+        return f"{text}\n\n{instructions or ''}".strip()
+
+    def _variables(
+        self, rules: Rules, settings: GameSettings, mask: Mask, has_pledges: bool, seat: int
+    ) -> dict[str, object]:
         shown = copy.copy(rules)
         vars(shown)["pledge_terms"] = rules.pledge_terms if has_pledges else None
         if mask.roles:
@@ -75,19 +84,16 @@ class Prompts:
             vars(shown).pop("tables", None)  # to be made again in that order
             for mine, row in cast(PayoffRules, shown).tables[seat].items():
                 payoffs[mask.label(mine)] = {mask.label(it): points for it, points in row.items()}
-        info, instructions = game_info(shown, settings), self.entrant.instructions or ""
-        text = self.system.render(
-            title=info.title,
-            rules=mask.words(_bullets(info.rules)),
-            ranking=mask.words(_bullets(info.ranking)),
-            answer=answer_instruction(self.entrant.answers or "tool", rules.talk, self.is_wary),
-            instructions=instructions,
-            choices=list(map(mask.label, shown.choices)),
-            payoffs=payoffs,
-        )
-        if self.system.name in SHIPPED:
-            text = text.replace("\n\n\n", "\n\n")
-        return f"{text}\n\n{'' if 'instructions' in self.system.used else instructions}".strip()
+        info, answers = game_info(shown, settings), self.entrant.answers or "tool"
+        return {
+            "title": info.title,
+            "rules": mask.words(_bullets(info.rules)),
+            "ranking": mask.words(_bullets(info.ranking)),
+            "answer": answer_instruction(answers, rules.talk, self.is_wary),
+            "instructions": self.entrant.instructions or "",
+            "choices": list(map(mask.label, shown.choices)),
+            "payoffs": payoffs,
+        }
 
     def render_turn(self, view: PlayerView, note: str | None) -> str:
         """What comes before the question. `note` is the model's own. Raises `BadPlayer`."""
@@ -116,9 +122,12 @@ class Prompts:
     def aims(self, rules: Rules, settings: GameSettings) -> list[str]:
         """What it is told to aim for, as far as we can tell: all but the rules of play."""
         aims = game_info(rules, settings).ranking if "ranking" in self.system.used else []
-        own = [it for it in (self.system, self.turn) if it and it.name not in SHIPPED]
-        written = [f"From {template.name}: {template.source.strip()}" for template in own]
-        return [*aims, *written, *filter(None, [self.entrant.instructions])]
+        own = ""
+        if self.system.name not in SHIPPED:
+            without = dict.fromkeys(("rules", "ranking", "answer", "instructions"), "")
+            variables = self._variables(rules, settings, Mask({}, None), True, 0)
+            own = " ".join(self.system.render(**variables | without).split())
+        return [*aims, *filter(None, [own, self.entrant.instructions])]
 
     def beyond_system(self, rules: Rules) -> list[object]:
         """What shapes its requests, besides its entry and its system prompt."""

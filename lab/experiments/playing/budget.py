@@ -1,12 +1,17 @@
 """Counts what models use, and starts no request once the budget is spent."""
 
 from collections.abc import Callable
+from contextvars import ContextVar
 
 from attrs import frozen
 
 from ...models import Charge
+from ...players.player import Trace
 from ..database import Results
 from ..planning.plan import Budget
+
+# The turn that a request is made for. Seats share a model and its meter, but not a task.
+charged_turn = ContextVar[Trace]("charged_turn")
 
 
 class BudgetSpent(Exception):
@@ -35,6 +40,9 @@ class Meter:
             raise BudgetSpent
 
     def charge(self, charge: Charge) -> None:
+        trace = charged_turn.get()
+        trace.charged_tokens += charge.tokens
+        trace.charged_usd += charge.usd or 0
         self.results.spend(charge.tokens, charge.usd or 0)
         self.results.commit()
 

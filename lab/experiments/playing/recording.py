@@ -91,7 +91,7 @@ def _add_details(record: SeatRecord, game: Game, at: int, seat: Seat) -> None:
 
 
 def _spending(traces: list[Trace]) -> ModelUsage:
-    prices = [trace.usd for trace in traces if trace.usd is not None]
+    prices = [usd for trace in traces if (usd := trace.charged_usd or trace.usd) is not None]
     return ModelUsage(
         replies=sum(len(trace.replies) for trace in traces),
         invalid=sum(trace.invalid for trace in traces),
@@ -99,4 +99,6 @@ def _spending(traces: list[Trace]) -> ModelUsage:
         output_tokens=sum(trace.output_tokens or 0 for trace in traces),
         usd=sum(prices) if prices else None,
         versions=tuple(sorted({trace.model_version for trace in traces if trace.model_version})),
+        charged_tokens=sum(trace.charged_tokens for trace in traces),
+        is_unreported=any(trace.is_unreported for trace in traces),
     )

@@ -19,7 +19,7 @@ from ...players.player import NoMove, Player, Trace
 from ...players.turns import ask
 from ..planning.conditions import Contestant
 from ..played import Ending
-from .budget import BudgetSpent
+from .budget import BudgetSpent, charged_turn
 
 PLEDGE = "pledge"
 BEFORE_THE_GAME = 0  # the turn under which a model's choice of a pledge is traced
@@ -68,6 +68,7 @@ class Seat(Struct):
     ) -> Answer | None:
         trace = self.traces.setdefault(turn, Trace(turn))
         dice.set(self.dice)
+        charged_turn.set(trace)
         try:
             with trio.move_on_after(seconds) as timer, suppress(NoMove, ModelError):
                 return await ask(player, view, trace)

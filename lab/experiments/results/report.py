@@ -37,8 +37,9 @@ def write_report(
         summary=summary,
         conditions=grouped(summary.lines, lambda line: line.condition),
         tabled={estimate.measure for estimate in summary.table},
-        has_models=any(line.replies for line in summary.lines),
+        has_models=any(line.replies or line.tokens for line in summary.lines),
         aims=_aims(experiment),
+        turn_templates=_turn_templates(experiment),
         roles=_nested(
             summary.roles,
             lambda row: row.condition,
@@ -82,6 +83,11 @@ def _aims(experiment: Experiment) -> list[tuple[str, tuple[str, ...]]]:
         return name if is_everywhere else f"{name} ({'; '.join(conditions)})"
 
     return [(", ".join(starmap(whom, models.items())), aims) for aims, models in told.items()]
+
+
+def _turn_templates(experiment: Experiment) -> list[str]:
+    seated = (who for condition in experiment.conditions for who in condition.contestants)
+    return sorted({who.entrant.turn for who in seated if who.entrant.turn})
 
 
 def _nested(

@@ -23,7 +23,7 @@ GAME_COLUMNS = (
     *("full_score", "table_score", "match_points", "input_tokens", "output_tokens"),
     *("condition", "opponent", "model", "model_version", "usd", "invalid"),
     *("pledged", "pledge_on_the_line", "pledge_kept", "swapped", "release"),
-    *("role", "length", "measures"),
+    *("role", "length", "tokens", "measures"),
 )
 OWN_COLUMNS = tuple(field.name for field in fields(OwnTurn) if field.name not in _WHOSE)
 TURN_COLUMNS = (*_WHOSE, *OWN_COLUMNS, *_PLACE)
@@ -130,6 +130,9 @@ def _outcome_span(fixture: Fixture, outcome: _Outcome, spent: ModelUsage | None)
     spent = spent or _NOTHING_SPENT
     values = _of_the_seat(fixture, outcome.seat) | structs.asdict(outcome) | structs.asdict(spent)
     values["model_version"] = ", ".join(spent.versions) or None
+    values["tokens"] = spent.tokens
+    if spent.is_estimate:
+        values |= {"input_tokens": None, "output_tokens": None, "tokens": spent.tokens or None}
     return _span(values, GAME_COLUMNS[3:-1])
 
 

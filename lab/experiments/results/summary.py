@@ -87,12 +87,19 @@ class EntrantSummary:
     replies: int = 0
     invalid: int = 0
     tokens: int = 0
+    is_estimate: bool = False  # of the tokens and the price
     usd: float | None = None
     versions: set[str] = Factory(set[str])
 
     @property
     def games(self) -> int:
         return self.endings["played"] + self.endings["forfeit"]
+
+    @property
+    def tokens_in_words(self) -> str:
+        if not self.is_estimate:
+            return f"{self.tokens:,}"
+        return f"about {self.tokens:,}" if self.tokens else "unknown"
 
     def add(self, played: Played, places: list[int]) -> None:
         """Its seats in one game, which counts once: by the first that failed, if any did."""
@@ -110,7 +117,8 @@ class EntrantSummary:
     def _spend(self, spent: ModelUsage) -> None:
         self.replies += spent.replies
         self.invalid += spent.invalid
-        self.tokens += spent.input_tokens + spent.output_tokens
+        self.tokens += spent.tokens
+        self.is_estimate |= spent.is_estimate
         self.usd = self.usd if spent.usd is None else (self.usd or 0) + spent.usd
         self.versions.update(spent.versions)
 

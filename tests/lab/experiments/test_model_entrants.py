@@ -2,6 +2,8 @@
 
 import json
 import re
+import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -156,6 +158,31 @@ def test_no_request_starts_once_the_budget_is_spent_and_none_is_paid_twice(tmp_p
         assert (hold(tmp_path, f"{plan}1000").exit_code, len(model.requests)) == (0, 4)
 
 
+def charged(done):
+    with closing(sqlite3.connect(done.folder / "results.sqlite")) as db:
+        return db.execute("SELECT tokens, usd FROM spending").fetchone()
+
+
+def test_tokens_that_a_server_does_not_report_are_shown_as_an_estimate(tmp_path, model):
+    model.script = lambda request: Say(calls=COOPERATE.calls, usage=None)
+    done = hold(tmp_path, SHORT + model_entrant(model))
+    own, (tokens, _) = where(done.games, entrant="Model"), charged(done)
+    assert {(row["input_tokens"], row["output_tokens"]) for row in own} == {(None, None)}
+    assert sum(row["tokens"] for row in own) == tokens > 0
+    assert f"about {tokens:,} tokens (its server did not" in done.stdout
+    assert f"about {tokens:,}<" in (done.folder / "report.html").read_text()
+
+
+def test_the_total_includes_what_a_failed_attempt_reported(tmp_path, model):
+    empty = Say(usage=Usage(100, 0))
+    model.script = lambda request: empty if len(model.requests) == 1 else COOPERATE
+    done = hold(tmp_path, SHORT + model_entrant(model, model="claude-haiku-4-5", api="anthropic"))
+    own = where(done.games, entrant="Model")
+    assert "0 of 4 answers were invalid; 540 tokens, $0.0007." in done.stdout
+    totals = [sum(row[column] for row in own) for column in ("tokens", "usd")]
+    assert totals == pytest.approx(list(charged(done)))
+
+
 def test_a_budget_holds_for_a_server_that_reports_no_usage(tmp_path, model):
     model.script = lambda request: Say(calls=COOPERATE.calls, usage=None)
     hold(tmp_path, f"parallel = 1\n{SHORT}{model_entrant(model)}[budget]\ntokens = 50")
@@ -203,3 +230,13 @@ def test_the_report_says_what_a_model_aimed_for_and_marks_what_went_wrong(tmp_pa
     )
     assert re.findall('data-marks="(.*)"', body) == ["pledge broken,forfeited", "called off"]
     assert ["broke its pledge" in it for it in body.split("<h4>turn")[1:3]] == [False, True]
+
+
+def test_the_report_quotes_what_a_model_was_told_and_no_template_source(tmp_path, model):
+    (tmp_path / "system.j2").write_text("{{ rules }}\n\nWin the {{ title }}.\n{{ answer }}")
+    (tmp_path / "turn.j2").write_text("{{ history }} {{ now }}")
+    plan = SHORT + model_entrant(model, system="system.j2", turn="turn.j2")
+    done = hold(tmp_path, plan + '[vary]\ninstructions = ["", "Be kind."]')
+    head, _ = (done.folder / "report.html").read_text().split("<main>")
+    assert re.findall("<q>(.*?)</q>", head) == [*["Win the Trust Game."] * 2, "Be kind."]
+    assert head.count("turn.j2") == 1
