@@ -285,8 +285,12 @@ def test_playing_again_keeps_the_opponents(page, arena, opponent, name):
     skip(page, 500)
     result(page).get_by_role("button", name="Play again").click()
     expect(page).to_have_url(re.compile(f"id=(?!{first})"))
-    shown = page.locator(".seat .name bdi", has_text=name)
-    assert shown.evaluate("name => name.getClientRects().length") == 1
+    expect(page.locator(".seat .name bdi", has_text=name)).to_be_visible()
+    # The seats are drawn again with each event, so a name is found and measured in one step.
+    lines = (
+        "[...document.querySelectorAll('.seat .name bdi')].map(it => it.getClientRects().length)"
+    )
+    assert page.evaluate(lines) == [1] * 7
 
 
 @pytest.mark.parametrize("kind", ["practice", "table"])
