@@ -105,7 +105,7 @@ class Sandbox:
             await trio.sleep(WATCH_EVERY_S)
             if self._meters.memory_kb() > self.limits.memory_mb << 10:
                 await self._kill_programs("memory")
-        await self._kill_programs("disk")
+        self._mark_stopped("disk")
         await self.stop()
 
     async def _attend(self, program: Program, argv: Sequence[str], streams: list[int]) -> None:
@@ -131,10 +131,13 @@ class Sandbox:
         if capture.overflowed and program in self._running:
             await self._kill_programs("output")
 
-    async def _kill_programs(self, reason: Stop) -> None:
-        """Kills them all, as nothing less is sure to catch a child that left its session."""
+    def _mark_stopped(self, reason: Stop) -> None:
         for program in self._running:
             program.stopped = program.stopped or reason
+
+    async def _kill_programs(self, reason: Stop) -> None:
+        """Kills them all, as nothing less is sure to catch a child that left its session."""
+        self._mark_stopped(reason)
         with trio.move_on_after(GRACE_S):
             await self._request(b"kill", [])
             return
