@@ -1,6 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
+# Container images often set this, and each program that a test starts would compile the project again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: run test lint format bench simulate
 
 run: .venv/installed
@@ -8,7 +11,7 @@ run: .venv/installed
 
 test: .venv/installed-dev
 	-sh tests/install-programs.sh
-	$(BIN)/pytest -n 2
+	$(BIN)/pytest -n 2 --dist worksteal
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
