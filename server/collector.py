@@ -19,7 +19,7 @@ _PASS_SECONDS, _LONGEST_REST_SECONDS, _MEMORY_CHECK_SECONDS = 0.1, 2, 5
 _WATCHFUL_SECONDS = 5
 _REST_PER_SECOND_OF_LOOKING = 400
 _MOST_OBJECTS_PER_PASS = 60_000
-_SPARE_BLOCKS = 1_000_000  # about 70 MB
+_SPARE_BLOCKS = 2_000_000  # about 140 MB, which is twice what the cache of ended games may hold
 # Each socket, game and queue is one task, and takes about half of this.
 _BLOCKS_PER_TASK = 600
 

@@ -66,6 +66,20 @@ async def test_old_garbage_goes_once_memory_has_doubled_beyond_what_new_tasks_ex
         assert (knot() is None) == is_freed
 
 
+async def test_a_cache_of_ended_games_that_fills_brings_no_full_collection(
+    no_collection, nursery, autojump_clock, monkeypatch
+):
+    at_the_start, with_a_full_cache = (520_000, 10), (1_820_000, 10)  # as measured in solo games
+    monkeypatch.setattr(collector, "_memory_in_use", lambda: at_the_start)
+    nursery.start_soon(collector.collect)
+    held = Knot()
+    await trio.sleep(1)
+    knot, held = weakref.ref(held), None
+    monkeypatch.setattr(collector, "_memory_in_use", lambda: with_a_full_cache)
+    await trio.sleep(10)
+    assert knot()
+
+
 def ask(server, path, body):
     with dial(server) as wire:
         wire.sendall(post(path, body))
